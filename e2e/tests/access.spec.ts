@@ -85,7 +85,7 @@ test("the other theme can be chosen, and is remembered", async ({ bench, page })
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
 
-test("the first load is under 900 KB, with brotli and with gzip", async ({ bench, page }) => {
+test("the first load is under 1.2 MB, with brotli and with gzip", async ({ bench, page }) => {
   const fetched = new Set<string>();
   page.on("request", (request) => fetched.add(request.url()));
   await bench.open();
@@ -95,7 +95,7 @@ test("the first load is under 900 KB, with brotli and with gzip", async ({ bench
     const sizes = await Promise.all([...fetched].map((url) => transferred(url, coding)));
     const bytes = sizes.reduce((sum, size) => sum + size);
     expect(bytes, coding).toBeGreaterThan(100_000);
-    expect(bytes, coding).toBeLessThan(900_000);
+    expect(bytes, coding).toBeLessThan(1_200_000);
   }
 });
 

@@ -12,6 +12,7 @@ pub enum Job {
     Mpa,
     Abstract,
     Verify,
+    Trim,
 }
 
 /// One way to do a job, as users choose it.
@@ -25,6 +26,9 @@ const fn strategy(name: &'static str, summary: &'static str) -> Strategy {
     Strategy { name, summary }
 }
 
+/// The strategy that spends the operator's budget.
+pub const LANGUAGE_MODEL: &str = "llm";
+
 const SIMPLIFY: &[Strategy] = &[
     strategy("auto", "Combines all strategies and keeps the shortest result."),
     strategy("rewrite", "Rewrites without a solver: constants, bounds, sums, common parts."),
@@ -33,6 +37,7 @@ const SIMPLIFY: &[Strategy] = &[
     strategy("z3-propagate-values", "Z3 replaces symbols by the values that they must have."),
     strategy("z3-ctx-simplify", "Z3 rewrites each part using what surrounds it."),
     strategy("z3-ctx-solver-simplify", "Z3 asks its solver which parts are redundant."),
+    strategy(LANGUAGE_MODEL, "Asks a language model, and keeps its proposal only if it is proved."),
 ];
 
 const MPA: &[Strategy] = &[
@@ -54,11 +59,12 @@ const ENGINES: &[Strategy] = &[
     strategy("invariants", "Induction helped by invariants that are guessed and then proved."),
     strategy("pdr", "Property-directed reachability: learns lemmas until they are an invariant."),
     strategy("spacer", "Z3's engine for Horn clauses. Its answers are checked like any other."),
+    strategy("dss", "Summary synthesis, for C: blocks exchange summaries until these are a proof."),
 ];
 
 impl Job {
     pub const ALL: &[Job] =
-        &[Job::Simplify, Job::Implies, Job::Solve, Job::Mpa, Job::Abstract, Job::Verify];
+        &[Job::Simplify, Job::Implies, Job::Solve, Job::Mpa, Job::Abstract, Job::Verify, Job::Trim];
 
     /// The name in requests and on the command line.
     pub fn name(self) -> &'static str {
@@ -69,6 +75,7 @@ impl Job {
             Job::Mpa => "mpa",
             Job::Abstract => "abstract",
             Job::Verify => "verify",
+            Job::Trim => "trim",
         }
     }
 
@@ -84,6 +91,7 @@ impl Job {
             Job::Mpa => "Find which predicates are satisfiable with a context",
             Job::Abstract => "Find the tightest bounds that a formula implies",
             Job::Verify => "Prove Lustre, C or Horn clauses safe, or break them",
+            Job::Trim => "Shorten the formulas in a verifier's summary messages",
         }
     }
 
@@ -95,10 +103,15 @@ impl Job {
     /// The default comes first. Empty for a job that has only one way.
     pub fn strategies(self) -> &'static [Strategy] {
         match self {
-            Job::Simplify => SIMPLIFY,
+            Job::Simplify | Job::Trim => SIMPLIFY,
             Job::Mpa => MPA,
             Job::Verify => ENGINES,
             Job::Implies | Job::Solve | Job::Abstract => &[],
         }
+    }
+
+    /// Those that a comparison runs. A language model is asked only by name.
+    pub fn compared_strategies(self) -> impl Iterator<Item = &'static Strategy> {
+        self.strategies().iter().filter(|strategy| strategy.name != LANGUAGE_MODEL)
     }
 }

@@ -10,6 +10,7 @@ mod implies;
 mod job;
 pub mod languages;
 pub mod limits;
+mod llm;
 mod mpa;
 mod outcome;
 mod request;
@@ -17,23 +18,23 @@ mod run;
 mod simplify;
 mod solve;
 pub mod table;
+mod trim;
+mod validation;
 mod verify;
 
 pub use abstraction::{AbstractAnswer, BoundSide, BoundStatus, Domain, TermBounds};
 pub use failure::{Failure, FailureKind, Source};
 pub use implies::{Direction, ImpliesAnswer, ImpliesVerdict, Interpolant, ModelValues};
-pub use job::{Job, Strategy};
+pub use job::{Job, LANGUAGE_MODEL, Strategy};
+pub use llm::*;
 pub use mpa::{Call, MpaAnswer, Predicate, PredicateClass, Question};
 pub use outcome::{Answer, Figure, Headline, Outcome, Report, Tone};
-pub use request::{Language, Options, Request};
+pub use request::{Language, Options, Request, Trim};
 pub use run::{Event, Progress, Run, Status, Versions};
 pub use simplify::{Guarantee, Length, Pass, Removal, SimplifyAnswer};
 pub use solve::{Check, Evidence, Satisfiability, SolveAnswer};
-pub use verify::{
-    CCheck, CDetails, CEdge, CFailure, CFunction, CInvariant, CStep, DataModel, HornClause,
-    HornDetails, HornInference, HornPredicate, NamedValues, PdrStatistics, Place, Proof, Property,
-    Safety, Step, VerifyAnswer,
-};
+pub use trim::*;
+pub use verify::*;
 
 /// `1 check`, `2 checks`.
 pub fn counted(count: usize, noun: &str) -> String {

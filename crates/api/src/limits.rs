@@ -14,3 +14,5 @@ pub const TEMPLATE_TERMS: usize = 1024;
 pub const THREADS: usize = 32;
 /// Runs in one comparison.
 pub const COMPARED_RUNS: usize = 12;
+/// Times that a language model's rejected proposal is sent back.
+pub const RETRIES: u8 = 5;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AbstractAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer, SimplifyAnswer, SolveAnswer,
-    VerifyAnswer,
+    TrimAnswer, VerifyAnswer,
 };
 
 /// What `--json` prints and a run stores.
@@ -38,6 +38,7 @@ pub enum Answer {
     Mpa(MpaAnswer),
     Abstract(AbstractAnswer),
     Verify(VerifyAnswer),
+    Trim(TrimAnswer),
 }
 
 /// The verdict, as terminal and page both put it first.
@@ -129,6 +130,7 @@ impl Report {
             Answer::Mpa(answer) => answer.headline(),
             Answer::Abstract(answer) => answer.headline(),
             Answer::Verify(answer) => answer.headline(),
+            Answer::Trim(answer) => answer.headline(),
         }
     }
 
@@ -137,6 +139,7 @@ impl Report {
             Answer::Simplify(answer) => answer.figures(),
             Answer::Mpa(answer) => answer.figures(),
             Answer::Verify(answer) => answer.figures(),
+            Answer::Trim(answer) => answer.figures(),
             Answer::Implies(_) | Answer::Solve(_) | Answer::Abstract(_) => Vec::new(),
         };
         figures.push(Figure { label: "Time", unit: "ms", value: self.time_ms });
@@ -152,6 +155,7 @@ impl Report {
             Answer::Mpa(answer) => answer.text(),
             Answer::Abstract(answer) => answer.text(),
             Answer::Verify(answer) => answer.text(),
+            Answer::Trim(answer) => answer.text(),
             Answer::Solve(answer) => answer.output.clone(),
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CCheck, DataModel, Domain, Failure, Job, Source, limits};
+use crate::{CCheck, DataModel, Domain, Job, Prompt, Source, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -47,6 +47,18 @@ pub struct Options {
     /// With `weaken`: the length to reach; half that of the exact result when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_chars: Option<usize>,
+    /// Strategy `llm`: `detailed` when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<Prompt>,
+    /// Strategy `llm`: how often a rejected proposal is sent back with its reason; 1 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retries: Option<u8>,
+    /// `trim`: keep every symbol, not only the live ones.
+    #[serde(skip_serializing_if = "is_false")]
+    pub equivalent: bool,
+    /// `trim`: let violation conditions be weakened too, which can cause false alarms.
+    #[serde(skip_serializing_if = "is_false")]
+    pub weaken_violations: bool,
     /// `implies`: give an interpolant for each direction that holds.
     #[serde(skip_serializing_if = "is_false")]
     pub interpolate: bool,
@@ -80,6 +92,19 @@ pub struct Options {
     /// `verify`, for C: what to check besides the assertions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checks: Vec<CCheck>,
+    /// Engine `dss`: `exact` when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trim: Option<Trim>,
+}
+
+/// Whether a summary is simplified before it is sent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Trim {
+    Off,
+    #[default]
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -149,103 +174,5 @@ impl Request {
 
     pub fn bytes(&self) -> usize {
         Source::ALL.iter().filter_map(|&source| self.text(source)).map(str::len).sum()
-    }
-
-    /// Checks all that can be checked without reading the texts.
-    pub fn validate(&self) -> Result<(), Failure> {
-        if self.bytes() > limits::INPUT_BYTES {
-            let mebibytes = limits::INPUT_BYTES >> 20;
-            return Err(Failure::input(format!("the input is larger than {mebibytes} MiB")));
-        }
-        if self.job == Job::Implies && self.other.is_none() {
-            return Err(Failure::input("implies needs a second formula, in `other`"));
-        }
-        if self.options.timeout.is_some_and(|s| !(s > 0.0 && s <= limits::MAX_TIMEOUT_S)) {
-            let most = limits::MAX_TIMEOUT_S;
-            return Err(Failure::input(format!(
-                "the timeout must be above 0 and at most {most} s"
-            )));
-        }
-        if self.options.threads.is_some_and(|count| !(1..=limits::THREADS).contains(&count)) {
-            return Err(Failure::input(format!("`threads` must be 1 to {}", limits::THREADS)));
-        }
-        let program = match self.options.language {
-            Some(Language::Lustre) => Some("Lustre"),
-            Some(Language::C) => Some("C"),
-            _ => None,
-        };
-        if let Some(language) = program.filter(|_| self.job != Job::Verify) {
-            let job = self.job.name();
-            return Err(Failure::input(format!("{job} does not read {language}; `verify` does")));
-        }
-        self.refuse_foreign_options()?;
-        self.refuse_clashing_options()?;
-        self.validate_strategy()
-    }
-
-    fn refuse_clashing_options(&self) -> Result<(), Failure> {
-        let options = &self.options;
-        let has_goal = self.job == Job::Simplify && self.other.is_some();
-        let is_steered = options.keep.is_some()
-            || options.keep_latest
-            || options.weaken
-            || options.strategy_name() != "auto";
-        let clashes = [
-            (
-                options.keep.is_some() && options.keep_latest,
-                "give `keep` or `keep_latest`, not both",
-            ),
-            (options.max_chars.is_some() && !options.weaken, "`max_chars` needs `weaken`"),
-            (
-                has_goal && is_steered,
-                "a goal decides what is kept, so it takes no `keep`, `weaken` or `strategy`",
-            ),
-        ];
-        clashes
-            .iter()
-            .find(|(clashes, _)| *clashes)
-            .map_or(Ok(()), |(_, why)| Err(Failure::input(*why)))
-    }
-
-    /// An option that a job would ignore is more likely a mistake than a wish.
-    fn refuse_foreign_options(&self) -> Result<(), Failure> {
-        let (job, options) = (self.job, &self.options);
-        let has_strategies = job != Job::Verify && !job.strategies().is_empty();
-        let uses = [
-            ("other", self.other.is_some(), matches!(job, Job::Implies | Job::Simplify)),
-            ("strategy", options.strategy.is_some(), has_strategies),
-            ("engine", options.engine.is_some(), job == Job::Verify),
-            ("threads", options.threads.is_some(), job == Job::Verify),
-            ("seed", options.seed.is_some(), job == Job::Verify),
-            ("guarded", options.guarded, job == Job::Verify),
-            ("data_model", options.data_model.is_some(), job == Job::Verify),
-            ("checks", !options.checks.is_empty(), job == Job::Verify),
-            ("keep", options.keep.is_some(), job == Job::Simplify),
-            ("keep_latest", options.keep_latest, job == Job::Simplify),
-            ("weaken", options.weaken, job == Job::Simplify),
-            ("max_chars", options.max_chars.is_some(), job == Job::Simplify),
-            ("predicates", self.predicates.is_some(), job == Job::Mpa),
-            ("classify", options.classify, job == Job::Mpa),
-            ("domain", options.domain.is_some(), job == Job::Abstract),
-            ("signed", options.signed, job == Job::Abstract),
-            ("variables", options.variables.is_some(), job == Job::Abstract),
-            ("interpolate", options.interpolate, job == Job::Implies),
-        ];
-        match uses.iter().find(|(_, given, allowed)| *given && !allowed) {
-            Some((name, ..)) => Err(Failure::input(format!("{} takes no `{name}`", job.name()))),
-            None => Ok(()),
-        }
-    }
-
-    fn validate_strategy(&self) -> Result<(), Failure> {
-        let known: Vec<&str> = self.job.strategies().iter().map(|s| s.name).collect();
-        match self.options.strategy.as_deref().or(self.options.engine.as_deref()) {
-            Some(name) if !known.contains(&name) => Err(Failure::input(format!(
-                "unknown {} `{name}`; choose one of {}",
-                self.job.strategy_nouns().0,
-                known.join(", ")
-            ))),
-            _ => Ok(()),
-        }
     }
 }

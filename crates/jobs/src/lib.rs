@@ -8,6 +8,7 @@ mod mpa;
 mod runner;
 mod simplify;
 mod solve;
+mod trim;
 mod verify;
 mod work;
 
@@ -34,6 +35,7 @@ fn run(
         Job::Mpa => mpa::run(&mut work, request)?,
         Job::Abstract => abstraction::run(&mut work, request)?,
         Job::Solve => solve::run(&mut work, request)?,
+        Job::Trim => trim::run(&mut work, request)?,
         Job::Verify => verify::run(&mut work, request)?,
     };
     Ok(work.finish(answer).into())

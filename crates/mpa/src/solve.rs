@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use entail_logic::{Pool, Term};
-use entail_solver::{Budget, Context, STACK_BYTES};
+use entail_solver::{Budget, Context, OUT_OF_TIME, STACK_BYTES};
 
 use crate::board::{Board, Status};
 use crate::lane::Lane;
@@ -66,7 +66,7 @@ pub fn solve(
     });
     let mut findings = findings(board, pool, problem);
     for verdict in findings.verdicts.iter_mut().filter(|verdict| **verdict == Verdict::Pending) {
-        *verdict = Verdict::Unknown("the time limit was reached".into());
+        *verdict = Verdict::Unknown(OUT_OF_TIME.into());
     }
     findings
 }

@@ -26,7 +26,7 @@ pub use decide::{Decision, Witness};
 pub use model::SolverModel;
 pub use preprocess::Preprocessed;
 pub use script::{Reply, Session};
-pub use solver::{Answer, Solver};
+pub use solver::{Answer, OUT_OF_TIME, Solver};
 pub use spacer::{DerivedFact, SpacerAnswer};
 
 /// The stack of a thread that runs Z3 or a method, both of which recurse on the depth of terms.

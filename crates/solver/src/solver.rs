@@ -7,7 +7,7 @@ use z3_sys::*;
 use crate::context::{Ast, Counted, Error, Result, c_string, copied, make, pointers, z3};
 use crate::{Budget, Context, SolverModel, watchdog};
 
-pub(crate) const OUT_OF_TIME: &str = "the time limit was reached";
+pub const OUT_OF_TIME: &str = "the time limit was reached";
 
 /// Z3's word, not yet checked.
 #[derive(Clone, Debug, PartialEq, Eq)]

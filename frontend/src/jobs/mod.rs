@@ -6,6 +6,7 @@ mod mpa;
 mod reading;
 mod simplify;
 mod solve;
+mod trim;
 mod verify;
 
 use std::sync::Arc;
@@ -73,6 +74,7 @@ pub fn page(job: Job) -> &'static JobPage {
         Job::Mpa => &mpa::PAGE,
         Job::Abstract => &abstraction::PAGE,
         Job::Verify => &verify::PAGE,
+        Job::Trim => &trim::PAGE,
     }
 }
 
@@ -82,6 +84,7 @@ pub fn answer_view(request: &Request, answer: &Answer) -> AnyView {
         Answer::Simplify(answer) => simplify::view(request, answer),
         Answer::Implies(answer) => implies::view(request, answer),
         Answer::Verify(answer) => verify::view(request, answer),
+        Answer::Trim(answer) => trim::view(request, answer),
         Answer::Solve(answer) => solve::view(answer),
         Answer::Mpa(answer) => mpa::view(answer),
         Answer::Abstract(answer) => abstraction::view(answer),
@@ -146,9 +149,9 @@ pub async fn prepare(job: Job) {
     }
 }
 
-/// Whether the job can make something of a formula from another job. A formula is no program.
+/// Whether the job can make something of a formula from another job. It is no program or message.
 pub fn takes_over(request: &Request) -> bool {
-    request.job != Job::Verify && read(request).problem.is_none()
+    !matches!(request.job, Job::Verify | Job::Trim) && read(request).problem.is_none()
 }
 
 pub fn read(request: &Request) -> Reading {

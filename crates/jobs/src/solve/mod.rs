@@ -15,7 +15,7 @@ use entail_api::{
 use entail_logic::smtlib::policy::{self, Role};
 use entail_logic::smtlib::{self, Sexp, Syntax};
 use entail_logic::{Fault, Pool};
-use entail_solver::Session;
+use entail_solver::{OUT_OF_TIME, Session};
 use evaluation::Evaluation;
 use second_opinion::SecondOpinion;
 
@@ -27,7 +27,6 @@ const SHOW_EVIDENCE: &[&str] = &[
     "eval", "get-assignment", "get-model", "get-objectives", "get-proof", "get-unsat-assumptions",
     "get-unsat-core", "get-value", "labels",
 ];
-const OUT_OF_TIME: &str = "the time limit was reached";
 
 struct Script<'a, 's> {
     text: &'s str,

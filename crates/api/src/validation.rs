@@ -1,0 +1,119 @@
+//! What is wrong with a request, as far as that shows without reading its texts.
+
+use crate::{Failure, Job, LANGUAGE_MODEL, Language, Request, limits};
+
+impl Request {
+    pub fn validate(&self) -> Result<(), Failure> {
+        if self.bytes() > limits::INPUT_BYTES {
+            let mebibytes = limits::INPUT_BYTES >> 20;
+            return Err(Failure::input(format!("the input is larger than {mebibytes} MiB")));
+        }
+        if self.job == Job::Implies && self.other.is_none() {
+            return Err(Failure::input("implies needs a second formula, in `other`"));
+        }
+        if self.options.timeout.is_some_and(|s| !(s > 0.0 && s <= limits::MAX_TIMEOUT_S)) {
+            let most = limits::MAX_TIMEOUT_S;
+            return Err(Failure::input(format!(
+                "the timeout must be above 0 and at most {most} s"
+            )));
+        }
+        if self.options.threads.is_some_and(|count| !(1..=limits::THREADS).contains(&count)) {
+            return Err(Failure::input(format!("`threads` must be 1 to {}", limits::THREADS)));
+        }
+        if self.options.retries.is_some_and(|count| count > limits::RETRIES) {
+            return Err(Failure::input(format!("`retries` must be at most {}", limits::RETRIES)));
+        }
+        let program = match self.options.language {
+            Some(Language::Lustre) => Some("Lustre"),
+            Some(Language::C) => Some("C"),
+            _ => None,
+        };
+        if let Some(language) = program.filter(|_| self.job != Job::Verify) {
+            let job = self.job.name();
+            return Err(Failure::input(format!("{job} does not read {language}; `verify` does")));
+        }
+        self.refuse_foreign_options()?;
+        self.refuse_clashing_options()?;
+        self.validate_strategy()
+    }
+
+    fn refuse_clashing_options(&self) -> Result<(), Failure> {
+        let options = &self.options;
+        let has_goal = self.job == Job::Simplify && self.other.is_some();
+        let is_steered = options.keep.is_some()
+            || options.keep_latest
+            || options.weaken
+            || options.strategy_name() != "auto";
+        let asks_model = options.strategy_name() == LANGUAGE_MODEL;
+        let clashes = [
+            (
+                options.keep.is_some() && options.keep_latest,
+                "give `keep` or `keep_latest`, not both",
+            ),
+            (options.max_chars.is_some() && !options.weaken, "`max_chars` needs `weaken`"),
+            (options.prompt.is_some() && !asks_model, "`prompt` needs the strategy `llm`"),
+            (options.retries.is_some() && !asks_model, "`retries` needs the strategy `llm`"),
+            (
+                options.weaken_violations && !options.weaken && !asks_model,
+                "`weaken_violations` needs `weaken` or the strategy `llm`",
+            ),
+            (
+                options.trim.is_some() && options.strategy_name() != "dss",
+                "`trim` needs the engine `dss`",
+            ),
+            (
+                has_goal && is_steered,
+                "a goal decides what is kept, so it takes no `keep`, `weaken` or `strategy`",
+            ),
+        ];
+        clashes
+            .iter()
+            .find(|(clashes, _)| *clashes)
+            .map_or(Ok(()), |(_, why)| Err(Failure::input(*why)))
+    }
+
+    /// An option that a job would ignore is more likely a mistake than a wish.
+    fn refuse_foreign_options(&self) -> Result<(), Failure> {
+        let (job, options) = (self.job, &self.options);
+        let has_strategies = job != Job::Verify && !job.strategies().is_empty();
+        let shortens = matches!(job, Job::Simplify | Job::Trim);
+        let uses = [
+            ("other", self.other.is_some(), matches!(job, Job::Implies | Job::Simplify)),
+            ("strategy", options.strategy.is_some(), has_strategies),
+            ("engine", options.engine.is_some(), job == Job::Verify),
+            ("threads", options.threads.is_some(), job == Job::Verify),
+            ("seed", options.seed.is_some(), job == Job::Verify),
+            ("guarded", options.guarded, job == Job::Verify),
+            ("data_model", options.data_model.is_some(), job == Job::Verify),
+            ("checks", !options.checks.is_empty(), job == Job::Verify),
+            ("keep", options.keep.is_some(), job == Job::Simplify),
+            ("keep_latest", options.keep_latest, job == Job::Simplify),
+            ("weaken", options.weaken, shortens),
+            ("max_chars", options.max_chars.is_some(), shortens),
+            ("equivalent", options.equivalent, job == Job::Trim),
+            ("weaken_violations", options.weaken_violations, job == Job::Trim),
+            ("predicates", self.predicates.is_some(), job == Job::Mpa),
+            ("classify", options.classify, job == Job::Mpa),
+            ("domain", options.domain.is_some(), job == Job::Abstract),
+            ("signed", options.signed, job == Job::Abstract),
+            ("variables", options.variables.is_some(), job == Job::Abstract),
+            ("interpolate", options.interpolate, job == Job::Implies),
+        ];
+        match uses.iter().find(|(_, given, allowed)| *given && !allowed) {
+            Some((name, ..)) => Err(Failure::input(format!("{} takes no `{name}`", job.name()))),
+            None => Ok(()),
+        }
+    }
+
+    fn validate_strategy(&self) -> Result<(), Failure> {
+        let known: Vec<&str> = self.job.strategies().iter().map(|s| s.name).collect();
+        match self.options.strategy.as_deref().or(self.options.engine.as_deref()) {
+            Some(name) if !known.contains(&name) => Err(Failure::input(format!(
+                "unknown {} `{name}`; choose one of {}",
+                self.job.strategy_nouns().0,
+                known.join(", ")
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
