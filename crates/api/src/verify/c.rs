@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Place, Property, Safety, Step, VerifyAnswer};
+use super::{DssDetails, Place, Property, Safety, Step, VerifyAnswer};
 use crate::{Headline, counted};
 
 /// The command line shows the last steps of a longer trace.
@@ -50,6 +50,9 @@ pub struct CDetails {
     /// The Horn clauses as a script. Absent if they are too large.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub clauses: Option<String>,
+    /// With the engine `dss`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dss: Option<DssDetails>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -189,6 +192,7 @@ impl CDetails {
             format!("line {}: {}{subject}: {}", it.place.line, it.kind, it.text)
         }));
         lines.extend(self.unreachable.iter().map(|it| format!("line {}: unreachable", it.line)));
+        lines.extend(self.dss.as_ref().map(DssDetails::sentence));
         lines.push(self.semantics.clone());
         lines.into_iter().map(|line| line + "\n").collect()
     }

@@ -1,10 +1,12 @@
 //! The result of `verify`.
 
 mod c;
+mod dss;
 mod horn;
 mod text;
 
 pub use c::{CCheck, CDetails, CEdge, CFailure, CFunction, CInvariant, CStep, DataModel};
+pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -171,6 +173,10 @@ impl VerifyAnswer {
         VerifyAnswer { verdict, language, properties, certificate, trace, model, horn, inputs, c }
     }
 
+    pub fn dss(&self) -> Option<&DssDetails> {
+        self.c.as_ref()?.dss.as_ref()
+    }
+
     fn count(&self, verdict: Safety) -> usize {
         self.properties.iter().filter(|property| property.verdict == verdict).count()
     }
@@ -219,7 +225,9 @@ impl VerifyAnswer {
     }
 
     pub(crate) fn figures(&self) -> Vec<Figure> {
-        vec![Figure { label: "Undecided", unit: "", value: self.count(Safety::Unknown) as f64 }]
+        let open =
+            Figure { label: "Undecided", unit: "", value: self.count(Safety::Unknown) as f64 };
+        [open].into_iter().chain(self.dss().into_iter().flat_map(DssDetails::figures)).collect()
     }
 }
 
