@@ -1,0 +1,166 @@
+//! The result of `trim`.
+
+mod histogram;
+mod report;
+mod statistics;
+
+pub use histogram::Histogram;
+pub use report::{BarChart, milliseconds};
+use serde::{Deserialize, Serialize};
+pub use statistics::TrimStatistics;
+
+use crate::{Attempt, Failure, Figure, Guarantee, Headline, Tone};
+
+/// Seconds that one formula gets when the user names no limit.
+pub const TRIM_FORMULA_TIMEOUT_S: f64 = 2.0;
+/// Bytes of formulas, proofs and replies that the rows of one answer hold together.
+pub const TRIM_EVIDENCE_BYTES: usize = 4 << 20;
+/// Messages in one request. The command line takes any number.
+pub const TRIM_MESSAGES: usize = 20_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct TrimAnswer {
+    /// The messages, with only their formulas changed.
+    pub output: String,
+    pub messages: Vec<TrimmedMessage>,
+    pub statistics: TrimStatistics,
+}
+
+/// What became of one message.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct TrimmedMessage {
+    /// Where it starts, counting from 1.
+    pub line: usize,
+    /// The sender.
+    pub block: String,
+    /// As the message spells it, such as `ERROR_CONDITION`.
+    pub kind: String,
+    pub formulas: Vec<TrimmedFormula>,
+    /// Why it could not be read. It is passed on as it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Failure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct TrimmedFormula {
+    pub result: TrimResult,
+    /// Characters in the script, layout included.
+    pub before: usize,
+    /// Equal to `before` unless it was shortened.
+    pub after: usize,
+    /// Present if it was shortened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guarantee: Option<Guarantee>,
+    pub time_ms: f64,
+    /// Why it was not shortened, if `result` does not say it all. The place is in the messages.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Failure>,
+    /// Under the strategy `llm`: each question to the model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
+    /// Absent once the answer's room for evidence is used up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<TrimEvidence>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct TrimEvidence {
+    pub input: String,
+    /// The formula in the trimmed message.
+    pub output: String,
+    /// The live symbols, without bars. Null if every symbol was kept.
+    pub kept: Option<Vec<String>>,
+    /// An SMT-LIB script in which every `check-sat` answers `unsat`. Empty if nothing changed.
+    pub certificate: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum TrimResult {
+    Shortened,
+    NotShorter,
+    /// The shorter formula is not safe in this message.
+    Withheld,
+    /// A language model was asked, and none of its replies was accepted.
+    ModelFailed,
+    BadFormula,
+    /// Time or memory ran out, or the run was cancelled.
+    Limit,
+    Internal,
+}
+
+impl TrimResult {
+    pub const ALL: [TrimResult; 7] = {
+        use TrimResult::*;
+        [Shortened, NotShorter, Withheld, ModelFailed, BadFormula, Limit, Internal]
+    };
+
+    /// As in JSON and in metrics.
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    pub fn label(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            TrimResult::Shortened => ("shortened", "Shortened"),
+            TrimResult::NotShorter => ("not_shorter", "No shorter formula"),
+            TrimResult::Withheld => ("withheld", "Withheld as unsafe"),
+            TrimResult::ModelFailed => ("model_failed", "No proposal accepted"),
+            TrimResult::BadFormula => ("bad_formula", "Unreadable formula"),
+            TrimResult::Limit => ("limit", "Limit reached"),
+            TrimResult::Internal => ("internal", "Internal error"),
+        }
+    }
+}
+
+impl TrimmedMessage {
+    pub fn unreadable(line: usize, error: Failure) -> TrimmedMessage {
+        let (block, kind) = Default::default();
+        TrimmedMessage { line, block, kind, formulas: Vec::new(), error: Some(error) }
+    }
+
+    pub fn is_shortened(&self) -> bool {
+        self.formulas.iter().any(|formula| formula.result == TrimResult::Shortened)
+    }
+
+    /// Its own, and those of its formulas.
+    pub fn errors(&self) -> impl Iterator<Item = &Failure> {
+        self.error.iter().chain(self.formulas.iter().filter_map(|formula| formula.error.as_ref()))
+    }
+}
+
+impl TrimAnswer {
+    pub(crate) fn headline(&self) -> Headline {
+        let statistics = &self.statistics;
+        let (tone, verdict) = match (statistics.successes(), statistics.count(TrimResult::Limit)) {
+            (0, 0) => (Tone::Holds, "Unchanged"),
+            (0, _) => (Tone::Unknown, "Unchanged"),
+            (_, 0) => (Tone::Holds, "Trimmed"),
+            _ => (Tone::Holds, "Partly trimmed"),
+        };
+        Headline::new(tone, verdict, statistics.sentence())
+    }
+
+    pub(crate) fn figures(&self) -> Vec<Figure> {
+        let figure = |label, unit, value: u64| Figure { label, unit, value: value as f64 };
+        let statistics = &self.statistics;
+        vec![
+            figure("Length before", "chars", statistics.chars_before),
+            figure("Length after", "chars", statistics.chars_after),
+            figure("Not shortened", "", statistics.requests() - statistics.successes()),
+        ]
+    }
+
+    pub(crate) fn text(&self) -> String {
+        self.output.clone()
+    }
+}

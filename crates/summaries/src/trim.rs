@@ -1,0 +1,171 @@
+//! From a message to requests for `simplify`, and from their outcomes to the trimmed message.
+
+use entail_api::{
+    Answer, AttemptKind, Failure, FailureKind, Guarantee, Job, Language, Options, Outcome, Request,
+    SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
+};
+
+use crate::live::{Live, is_live, newly_highest};
+use crate::message::{Formula, Message};
+use crate::place::line_start;
+use crate::script::Script;
+
+pub struct Trimmed {
+    /// The message, in which only formulas have changed.
+    pub text: String,
+    pub row: TrimmedMessage,
+}
+
+/// Why a formula stays as it is.
+type Unchanged = (TrimResult, Option<Failure>);
+
+impl Message {
+    /// A request for each formula, under the options of `trim`. Their `timeout` is passed on.
+    pub fn requests(&self, options: &Options) -> Vec<Request> {
+        self.formulas.iter().map(|formula| self.request(formula, options)).collect()
+    }
+
+    /// Takes the outcome of each of [`Message::requests`], in order, and its time in milliseconds.
+    pub fn finish(
+        &self,
+        options: &Options,
+        outcomes: impl IntoIterator<Item = (Outcome, f64)>,
+    ) -> Trimmed {
+        let (mut text, mut copied) = (String::new(), 0);
+        let mut formulas = Vec::new();
+        for (formula, (outcome, time_ms)) in self.formulas.iter().zip(outcomes) {
+            let (row, spelled) = self.settle(formula, options, outcome, time_ms);
+            if let Some(spelled) = spelled {
+                text.extend([&self.text[copied..formula.span.start], &spelled]);
+                copied = formula.span.end;
+            }
+            formulas.push(row);
+        }
+        text += &self.text[copied..];
+        let (line, block, kind) = (self.start.line, self.block.clone(), self.kind.clone());
+        Trimmed { text, row: TrimmedMessage { line, block, kind, formulas, error: None } }
+    }
+
+    fn may_weaken(&self, options: &Options) -> bool {
+        options.weaken_violations || (options.weaken && self.is_postcondition())
+    }
+
+    fn request(&self, formula: &Formula, options: &Options) -> Request {
+        let weaken = options.weaken && self.may_weaken(options);
+        let mut options_of_formula = Options {
+            timeout: options.timeout,
+            language: Some(Language::Smtlib),
+            strategy: options.strategy.clone(),
+            prompt: options.prompt,
+            retries: options.retries,
+            weaken,
+            max_chars: options.max_chars.filter(|_| weaken),
+            ..Options::default()
+        };
+        match &formula.live {
+            _ if options.equivalent => {}
+            Live::HighestIndex => options_of_formula.keep_latest = true,
+            // If the script cannot be read, `simplify` says why.
+            Live::Indices(indices) => {
+                options_of_formula.keep = Script::read(&formula.script).map(|script| {
+                    script.symbols().into_iter().filter(|symbol| is_live(indices, symbol)).collect()
+                });
+            }
+        }
+        Request { options: options_of_formula, ..Request::new(Job::Simplify, &formula.script) }
+    }
+
+    /// The formula's row, and its new spelling if it has one.
+    fn settle(
+        &self,
+        formula: &Formula,
+        options: &Options,
+        outcome: Outcome,
+        time_ms: f64,
+    ) -> (TrimmedFormula, Option<String>) {
+        let before = formula.script.chars().count();
+        let mut evidence = TrimEvidence {
+            input: formula.script.clone(),
+            output: formula.script.clone(),
+            kept: None,
+            certificate: String::new(),
+        };
+        let mut attempts = Vec::new();
+        let shorter = answer_of(outcome).and_then(|mut answer| {
+            let script = self.shorter_script(formula, options, &answer);
+            attempts = std::mem::take(&mut answer.attempts);
+            evidence.kept = (!options.equivalent).then_some(answer.kept);
+            evidence.output = script?;
+            evidence.certificate = answer.certificate;
+            Ok(answer.guarantee)
+        });
+        let (result, guarantee, error) = match shorter {
+            Ok(guarantee) => (TrimResult::Shortened, Some(guarantee), None),
+            Err((result, error)) => (result, None, error.map(|error| self.placed(formula, error))),
+        };
+        let spelled = guarantee.map(|_| formula.spell(&evidence.output));
+        let (after, evidence) = (evidence.output.chars().count(), Some(evidence));
+        let row =
+            TrimmedFormula { result, before, after, guarantee, time_ms, error, attempts, evidence };
+        (row, spelled)
+    }
+
+    fn shorter_script(
+        &self,
+        formula: &Formula,
+        options: &Options,
+        answer: &SimplifyAnswer,
+    ) -> Result<String, Unchanged> {
+        let withheld = |why: String| Err((TrimResult::Withheld, Some(Failure::input(why))));
+        // A mere reprint would pass for the model's success, and end the formula's retries.
+        let is_accepted = answer.attempts.iter().any(|asked| asked.kind == AttemptKind::Accepted);
+        if !answer.attempts.is_empty() && !is_accepted {
+            return Err((TrimResult::ModelFailed, None));
+        }
+        if answer.guarantee == Guarantee::Weaker && !self.may_weaken(options) {
+            return withheld("the shorter formula is weaker, and this one must stay exact".into());
+        }
+        let unreadable =
+            || (TrimResult::Internal, Some(Failure::internal("the result could not be read back")));
+        let output = Script::read(&answer.output).ok_or_else(unreadable)?;
+        let script = output.printed();
+        if script.chars().count() >= formula.script.chars().count()
+            || formula.spell(&script).len() > formula.span.len()
+        {
+            return Err((TrimResult::NotShorter, None));
+        }
+        if let Live::HighestIndex = formula.live {
+            let before = Script::read(&formula.script).ok_or_else(unreadable)?.symbols();
+            if let Some(symbol) = newly_highest(&before, &output.symbols()) {
+                return withheld(format!(
+                    "in the shorter formula, the old value `{symbol}` would pass for the latest"
+                ));
+            }
+        }
+        Ok(script)
+    }
+
+    /// Moves an error from its place in the formula to that in the messages.
+    fn placed(&self, formula: &Formula, error: Failure) -> Failure {
+        let script = &formula.script;
+        let start = line_start(script, error.line.unwrap_or(1));
+        let before = script[start..].chars().take(error.column.unwrap_or(1).saturating_sub(1));
+        self.place_in(formula, start + before.map(char::len_utf8).sum::<usize>()).blame(error)
+    }
+}
+
+fn answer_of(outcome: Outcome) -> Result<SimplifyAnswer, Unchanged> {
+    let error = match outcome {
+        Outcome::Failed { error } => error,
+        Outcome::Answered(report) => match report.answer {
+            Answer::Simplify(answer) => return Ok(answer),
+            _ => Failure::internal("the answer is not that of `simplify`"),
+        },
+    };
+    let result = match error.kind {
+        FailureKind::Input => TrimResult::BadFormula,
+        FailureKind::Limit | FailureKind::Cancelled => TrimResult::Limit,
+        FailureKind::Internal => TrimResult::Internal,
+    };
+    Err((result, Some(error)))
+}
