@@ -47,6 +47,9 @@ pub struct Options {
     /// With `weaken`: the length to reach; half that of the exact result when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_chars: Option<usize>,
+    /// `simplify`: spend no time on the reasons for removals.
+    #[serde(skip_serializing_if = "is_false")]
+    pub no_reasons: bool,
     /// Strategy `llm`: `detailed` when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<Prompt>,

@@ -88,6 +88,7 @@ impl Request {
             ("checks", !options.checks.is_empty(), job == Job::Verify),
             ("keep", options.keep.is_some(), job == Job::Simplify),
             ("keep_latest", options.keep_latest, job == Job::Simplify),
+            ("no_reasons", options.no_reasons, job == Job::Simplify),
             ("weaken", options.weaken, shortens),
             ("max_chars", options.max_chars.is_some(), shortens),
             ("equivalent", options.equivalent, job == Job::Trim),
