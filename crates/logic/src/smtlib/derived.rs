@@ -29,7 +29,7 @@ const FOREIGN: &[&str] = &[
     "mod0", "/0", "at-most", "at-least", "mkbv", "choice",
 ];
 
-pub(crate) fn is_operator(name: &str) -> bool {
+pub fn is_operator(name: &str) -> bool {
     Op::from_name(name, &[]).is_some() || DERIVED.contains(&name) || SPECIAL_FORMS.contains(&name)
 }
 

@@ -15,8 +15,8 @@ mod terms;
 mod undeclared;
 
 pub use commands::{Command, Reader};
-pub use derived::{apply_leniently, apply_named};
-pub(crate) use derived::{is_builtin, is_core, is_operator};
+pub use derived::{apply_leniently, apply_named, is_operator};
+pub(crate) use derived::{is_builtin, is_core};
 pub use layout::{commands, lay_out, stated_length, stating_commands};
 pub use literals::read_value;
 pub(crate) use literals::{decimal, numeral};

@@ -164,6 +164,6 @@ fn is_allowed(key: Sexp) -> Result<bool, Fault> {
     Ok(PARAMETERS.iter().any(matches) && !name.contains("validate"))
 }
 
-pub(crate) fn is_command(name: &str) -> bool {
+pub fn is_command(name: &str) -> bool {
     REFUSED_COMMANDS.contains(&name) || COMMANDS.iter().any(|(_, names)| names.contains(&name))
 }
