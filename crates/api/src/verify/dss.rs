@@ -1,8 +1,12 @@
 //! What the engine `dss` did: its blocks, and the messages that passed between them.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{Figure, Trim, counted};
+
+const STATE: &str = "state0.org.sosy_lab.cpachecker.cpa.predicate.PredicateAbstractState";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -110,9 +114,38 @@ impl DssMessage {
     pub fn sent(&self) -> &str {
         self.after.as_deref().unwrap_or(&self.before)
     }
+
+    /// In CPAchecker's format. The C type in `ssa` is not known here, and no reader needs it.
+    fn json(&self, number: usize) -> serde_json::Value {
+        let indexed = self.live.iter().filter_map(|symbol| symbol.rsplit_once('@'));
+        let ssa: IndexMap<_, _> = indexed.map(|(name, at)| (name, format!("{at} auto"))).collect();
+        let kind = match self.kind {
+            DssMessageKind::Postcondition => "POST_CONDITION",
+            DssMessageKind::Violation => "VIOLATION_CONDITION",
+        };
+        json!({
+            "header": {
+                "senderId": format!("B{}", self.from),
+                "messageType": kind,
+                "timestamp": self.microseconds.saturating_mul(1000).to_string(),
+                "identifier": number.to_string(),
+            },
+            "content": {
+                "states": "1",
+                format!("{STATE}.state"): self.sent(),
+                format!("{STATE}.ssa"): json!(ssa).to_string(),
+            },
+        })
+    }
 }
 
 impl DssDetails {
+    /// The recorded messages as they were sent, one to a line, in CPAchecker's format.
+    pub fn json_lines(&self) -> String {
+        let line = |(number, message): (usize, &DssMessage)| format!("{}\n", message.json(number));
+        self.messages.iter().enumerate().map(line).collect()
+    }
+
     pub(super) fn sentence(&self) -> String {
         let DssTotals { bytes_before, bytes_sent, .. } = self.totals;
         let trimmed = match self.trim {
