@@ -9,6 +9,8 @@ pub enum Engine {
     Invariants,
     Pdr,
     Spacer,
+    /// For C alone.
+    Dss,
 }
 
 const NAMES: &[(&str, Engine)] = &[
@@ -18,6 +20,7 @@ const NAMES: &[(&str, Engine)] = &[
     ("invariants", Engine::Invariants),
     ("pdr", Engine::Pdr),
     ("spacer", Engine::Spacer),
+    ("dss", Engine::Dss),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,11 +30,13 @@ pub struct Settings {
     pub guarded: bool,
     pub threads: usize,
     pub seed: u32,
+    /// For `dss`: simplify each summary before it is sent.
+    pub trims: bool,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { engine: Engine::Auto, guarded: false, threads: 1, seed: 0 }
+        Settings { engine: Engine::Auto, guarded: false, threads: 1, seed: 0, trims: true }
     }
 }
 

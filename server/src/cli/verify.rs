@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use entail_api::{Answer, CCheck, DataModel, Failure, Job, Options, Source, VerifyAnswer};
+use entail_api::{Answer, CCheck, DataModel, Failure, Job, Options, Source, Trim, VerifyAnswer};
 
 use super::files;
 use super::jobs::{CommonFlags, by_name, strategies};
@@ -34,30 +34,62 @@ pub struct Verify {
     /// For unsafe C: save a program that gcc compiles to the first failing run
     #[arg(long, value_name = "FILE")]
     harness: Option<PathBuf>,
+    /// For dss: off, or exact to simplify each summary before it is sent [default: exact]
+    #[arg(long, value_name = "MODE", value_parser = by_name::<Trim>)]
+    trim: Option<Trim>,
+    /// For dss: save the recorded messages as JSON Lines, which `entail trim` reads
+    #[arg(long, value_name = "FILE")]
+    messages: Option<PathBuf>,
     #[command(flatten)]
     flags: CommonFlags,
 }
 
 impl Verify {
     pub fn run(self) -> ExitCode {
-        let Verify { file, engine, threads, seed, guarded, data_model, checks, harness, flags } =
-            self;
-        let options =
-            Options { engine, threads, seed, guarded, data_model, checks, ..Options::default() };
-        let overwrites = harness.as_ref().is_some_and(|harness| files::are_same(harness, &file));
-        let sources = [(Source::Input, file)];
+        let misuse = self.misuse();
+        let Verify { engine, threads, seed, guarded, data_model, checks, trim, .. } = self;
+        let options = Options {
+            engine,
+            threads,
+            seed,
+            guarded,
+            data_model,
+            checks,
+            trim,
+            ..Options::default()
+        };
+        let (flags, sources) = (self.flags, [(Source::Input, self.file)]);
         let mut request = flags.request(Job::Verify, &sources, options);
-        let outcome = if overwrites {
-            Failure::input("the harness would overwrite the program").into()
+        let outcome = match misuse {
+            Some(why) => Failure::input(why).into(),
+            None => flags.ask_once(&mut request, &sources),
+        };
+        let mut status = flags.print(&outcome, &request, &sources);
+        let Some(Answer::Verify(answer)) = outcome.report().map(|report| &report.answer) else {
+            return status.into();
+        };
+        if let Some((path, text)) = self.harness.zip(first_harness(answer)) {
+            status = status.max(save(&path, text));
+        }
+        if let Some((path, dss)) = self.messages.zip(answer.dss()) {
+            status = status.max(save(&path, &dss.json_lines()));
+        }
+        status.into()
+    }
+
+    fn misuse(&self) -> Option<&'static str> {
+        let is_program = |path: &Option<PathBuf>| {
+            path.as_ref().is_some_and(|it| files::are_same(it, &self.file))
+        };
+        if is_program(&self.harness) {
+            Some("the harness would overwrite the program")
+        } else if is_program(&self.messages) {
+            Some("the messages would overwrite the program")
+        } else if self.messages.is_some() && self.engine.as_deref() != Some("dss") {
+            Some("`--messages` needs the engine `dss`")
         } else {
-            flags.ask_once(&mut request, &sources)
-        };
-        let status = flags.print(&outcome, &request, &sources);
-        let text = match outcome.report().map(|report| &report.answer) {
-            Some(Answer::Verify(answer)) => first_harness(answer),
-            _ => None,
-        };
-        status.max(harness.zip(text).map_or(0, |(path, text)| save(&path, text))).into()
+            None
+        }
     }
 }
 

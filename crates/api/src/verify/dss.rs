@@ -85,8 +85,11 @@ pub struct DssMessage {
     /// The script that was sent in its place. Absent if `before` itself was sent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after: Option<String>,
-    /// The symbols that the summary is about, such as `x@2`. The others are intermediate values.
+    /// The symbols that `before` is about, such as `x@2`. The others are intermediate values.
     pub live: Vec<String>,
+    /// The same for `after`, whose indices start afresh.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub live_after: Vec<String>,
 }
 
 /// A message counts once, however many blocks get it.
@@ -115,9 +118,14 @@ impl DssMessage {
         self.after.as_deref().unwrap_or(&self.before)
     }
 
+    /// The symbols that the sent script is about.
+    pub fn sent_live(&self) -> &[String] {
+        if self.after.is_some() { &self.live_after } else { &self.live }
+    }
+
     /// In CPAchecker's format. The C type in `ssa` is not known here, and no reader needs it.
     fn json(&self, number: usize) -> serde_json::Value {
-        let indexed = self.live.iter().filter_map(|symbol| symbol.rsplit_once('@'));
+        let indexed = self.sent_live().iter().filter_map(|symbol| symbol.rsplit_once('@'));
         let ssa: IndexMap<_, _> = indexed.map(|(name, at)| (name, format!("{at} auto"))).collect();
         let kind = match self.kind {
             DssMessageKind::Postcondition => "POST_CONDITION",

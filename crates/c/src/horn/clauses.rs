@@ -35,6 +35,8 @@ pub struct Meaning {
     pub function: FunctionId,
     /// For each parameter its variable, and whether it holds the value at the procedure's entry.
     pub variables: Vec<(VariableId, bool)>,
+    /// Its procedure, and a node of that.
+    pub(super) node: (usize, usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -158,7 +160,7 @@ impl Builder<'_> {
             .rules
             .predicates
             .push(Predicate { name: format!("{kind}{number}_{stem}"), parameters });
-        self.clauses.meanings.push(Meaning { role, function, variables });
+        self.clauses.meanings.push(Meaning { role, function, variables, node: (index, node) });
         self.predicates.insert(point, number);
         self.pending.extend((role != Role::Summary).then_some(point));
         number

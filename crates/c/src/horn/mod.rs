@@ -9,6 +9,7 @@
 //! | symbolic states that merge where paths join | `machine`, `guards` |
 //! | large-block encoding (Beyer and others, FMCAD 2009) | `clauses` |
 //! | from a model back to a run | `choices` |
+//! | from a clause back to lines | `outline` |
 //! | from a formula back to C | `show` |
 
 mod bits;
@@ -22,6 +23,7 @@ mod integers;
 mod liveness;
 mod machine;
 mod order;
+mod outline;
 mod script;
 mod show;
 mod unroll;

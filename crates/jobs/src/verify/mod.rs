@@ -9,7 +9,7 @@ mod places;
 use std::num::NonZeroUsize;
 use std::thread;
 
-use entail_api::{Answer, Failure, Language, Options, Request};
+use entail_api::{Answer, Failure, Language, Options, Request, Trim};
 use entail_verify::{Engine, Settings};
 
 use crate::Work;
@@ -23,6 +23,9 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let language = options.language.unwrap_or_else(|| Language::of_program(text));
     if language != Language::C && (options.data_model.is_some() || !options.checks.is_empty()) {
         return Err(Failure::input("`data_model` and `checks` are for C alone"));
+    }
+    if language != Language::C && settings.engine == Engine::Dss {
+        return Err(Failure::input("the engine `dss` is for C alone"));
     }
     match language {
         Language::Lustre => lustre::run(work, text, &settings).map(Answer::Verify),
@@ -43,5 +46,6 @@ fn settings(options: &Options) -> Result<Settings, Failure> {
         guarded: options.guarded,
         threads: options.threads.unwrap_or(cores.min(DEFAULT_THREADS)),
         seed: options.seed.unwrap_or(default.seed),
+        trims: options.trim.unwrap_or_default() == Trim::Exact,
     })
 }

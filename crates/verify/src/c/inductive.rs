@@ -10,7 +10,8 @@ use super::{Proof, replay, values};
 use crate::horn::evidence::check_solution;
 use crate::horn::{Outcome, check_horn};
 
-const UNCONFIRMED: &str = "the clauses have a failing path, but the interpreter did not confirm it";
+pub(super) const UNCONFIRMED: &str =
+    "the clauses have a failing path, but the interpreter did not confirm it";
 
 pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result<Report, String> {
     let (context, pool) = (Context::new(), &mut Pool::new());
@@ -56,10 +57,10 @@ pub(super) fn by_values(
     ))
 }
 
-fn explaining(task: &Task, budget: &Budget) -> Budget {
+pub(super) fn explaining(task: &Task, budget: &Budget) -> Budget {
     budget.within(task.limit / 100)
 }
 
-fn proved(task: &Task, proof: Proof) -> Report {
+pub(super) fn proved(task: &Task, proof: Proof) -> Report {
     Report { failures: Vec::new(), proved: Some((task.sites.clone(), proof)) }
 }

@@ -8,9 +8,11 @@
 //! | combinations of constants | the invariants of state machines | `values` |
 //! | each block alone | unreachable branches, and sites that are safe locally | `local` |
 //!
-//! `race` runs them side by side. A failure counts once `replay` has seen it happen.
+//! `race` runs them side by side, and `dss` is an engine apart. A failure counts once `replay`
+//! has seen it happen.
 
 mod bounded;
+pub mod dss;
 mod inductive;
 mod invariants;
 mod local;
@@ -26,18 +28,17 @@ use entail_c::Run;
 use entail_c::automaton::{FunctionId, SiteId};
 use entail_c::horn::Graph;
 use entail_logic::Span;
-use entail_solver::Budget;
+use entail_solver::{Budget, OUT_OF_TIME};
 pub use local::unreachable_branches;
 use race::{Report, Task};
 pub use replay::replay;
 
-use crate::Settings;
+use crate::{Engine, Settings};
 
 /// The share of the time that several sites get together, before each is tried alone.
 const TOGETHER: f64 = 0.8;
 /// Once a site has failed, the verdict stands, and the others get this share of the time limit.
 const AFTER_A_FAILURE: f64 = 0.2;
-const OUT_OF_TIME: &str = "the time limit was reached";
 
 #[derive(Clone)]
 pub enum Finding {
@@ -79,6 +80,21 @@ pub fn check_program(
     budget: &Budget,
     progress: &mut dyn FnMut(&[Finding]),
 ) -> Vec<Finding> {
+    if settings.engine == Engine::Dss {
+        let crew = &mut dss::Threads::start(graph, settings.threads, budget);
+        return dss::check_program(graph, settings, crew, budget, progress).0;
+    }
+    settle(graph, settings, budget, progress, &mut race::race)
+}
+
+/// Gives the open sites to `search` until all are settled.
+fn settle(
+    graph: &Arc<Graph>,
+    settings: &Settings,
+    budget: &Budget,
+    progress: &mut dyn FnMut(&[Finding]),
+    search: &mut dyn FnMut(&Task, &Budget) -> Result<Report, String>,
+) -> Vec<Finding> {
     let mut findings = vec![Finding::Unknown(OUT_OF_TIME.into()); graph.program.sites.len()];
     let (started, limit, mut budget) = (Instant::now(), budget.remaining(), budget.clone());
     let is_open =
@@ -104,7 +120,7 @@ pub fn check_program(
             }
         };
         let task = Task { graph: graph.clone(), sites, settings: settings.clone(), started, limit };
-        let report = match race::race(&task, &budget.share(share)) {
+        let report = match search(&task, &budget.share(share)) {
             Ok(report) => report,
             Err(why) => {
                 task.sites.iter().for_each(|&site| findings[site] = Finding::Unknown(why.clone()));

@@ -72,7 +72,7 @@ impl Search {
 }
 
 /// Whether linear arithmetic says all that the program does.
-fn suits_integers(task: &Task) -> bool {
+pub(super) fn suits_integers(task: &Task) -> bool {
     let pool = &mut Pool::new();
     let clauses = Clauses::new(pool, &task.graph, Encoding::Integers);
     let system = clauses.system(pool, &task.sites).0;

@@ -99,6 +99,7 @@ impl Lane {
         let (system, settings, seed) = (&*self.system, &self.settings, self.settings.seed);
         let (mut seen, mut statistics) = (0, None);
         let outcome = match engine {
+            Engine::Dss => Outcome::Unknown("the engine dss is for C alone".into()),
             Engine::Bmc => bmc::solve(context, pool, system, budget),
             Engine::KInduction => induction::solve(context, pool, system, settings, budget),
             Engine::Invariants => {

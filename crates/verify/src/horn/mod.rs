@@ -3,9 +3,9 @@
 mod bmc;
 pub mod evidence;
 mod induction;
-mod invariants;
+pub(crate) mod invariants;
 mod lane;
-mod needed;
+pub(crate) mod needed;
 pub mod passes;
 pub mod pdr;
 mod portfolio;
@@ -13,10 +13,9 @@ mod runs;
 pub mod spacer;
 mod unfolding;
 
+use entail_solver::OUT_OF_TIME;
 use entail_systems::{Derivation, Solution};
 pub use portfolio::{Verdict, check_horn};
-
-const OUT_OF_TIME: &str = "the time limit was reached";
 
 /// What an engine found. It has been checked only where it is part of a [`Verdict`].
 #[derive(Clone, Debug, PartialEq, Eq)]

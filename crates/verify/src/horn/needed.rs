@@ -8,7 +8,7 @@ use entail_systems::{HornSystem, Solution};
 const SMALL_CORE: usize = 24;
 
 /// `None` unless the solution rules out the queries, and what that needs is inductive.
-pub(super) fn needed(
+pub(crate) fn needed(
     context: &Context,
     pool: &mut Pool,
     system: &HornSystem,

@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use entail_logic::Pool;
-use entail_solver::{Budget, Context};
+use entail_solver::{Budget, Context, OUT_OF_TIME};
 use entail_systems::TransitionSystem;
 
 use super::board::{Board, Claim, Seat};
@@ -15,7 +15,6 @@ type Search = fn(&mut Seat, &TransitionSystem);
 
 /// The share of the time that the search gets. The rest is for checking a late proof.
 const SEARCHING: f64 = 0.92;
-const OUT_OF_TIME: &str = "the time limit was reached";
 
 /// Each with its start. Most properties are settled at once, and sooner without rivals for a core.
 fn searches(engine: Engine) -> Vec<(Engine, Search, Duration)> {
@@ -24,6 +23,7 @@ fn searches(engine: Engine) -> Vec<(Engine, Search, Duration)> {
     let step: (_, Search, _) = (Engine::KInduction, induction::run, after(0));
     let guesses: (_, Search, _) = (Engine::Invariants, invariants::run, after(15));
     match engine {
+        Engine::Dss => Vec::new(),
         Engine::Bmc => vec![base],
         Engine::KInduction => vec![base, step],
         Engine::Invariants => vec![base, step, guesses],

@@ -1,5 +1,6 @@
 //! C: a verdict for each assertion and each requested check, with the views of the program.
 
+mod dss;
 mod failure;
 mod views;
 
@@ -11,8 +12,9 @@ use entail_api::{
 };
 use entail_c::automaton::{Site, SiteKind};
 use entail_c::horn::Graph;
-use entail_verify::Settings;
+use entail_verify::c::dss::{Threads, check_program as synthesise};
 use entail_verify::c::{Finding, Proof, check_program, unreachable_branches};
+use entail_verify::{Engine, Settings};
 
 use super::pacing::Pacing;
 use super::places::Places;
@@ -60,11 +62,19 @@ pub(super) fn run(
     let mut progress = |findings: &[Finding]| {
         pacing.report(|| work.offer(Answer::Verify(subject.answer(findings))));
     };
-    let findings = check_program(&subject.graph, settings, &work.budget, &mut progress);
+    let (graph, budget) = (&subject.graph, &work.budget);
+    let (findings, log) = if settings.engine == Engine::Dss {
+        let crew = &mut Threads::start(graph, settings.threads, budget);
+        let (findings, log) = synthesise(graph, settings, crew, budget, &mut progress);
+        (findings, Some(log))
+    } else {
+        (check_program(graph, settings, budget, &mut progress), None)
+    };
     let mut answer = subject.answer(&findings);
     if let Some(details) = &mut answer.c {
         details.functions = views::functions(&subject.graph.program);
         details.clauses = views::clauses(&subject.graph);
+        details.dss = log.map(|log| dss::details(&graph.program, settings, log));
     }
     Ok(answer)
 }

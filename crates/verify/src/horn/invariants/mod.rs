@@ -8,7 +8,7 @@ use std::time::Duration;
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{Clause, HornSystem, Solution};
-use vocabulary::{Round, multiplies, words};
+pub(crate) use vocabulary::{Round, Words, multiplies, words};
 
 use super::needed::needed;
 use super::runs::Runs;
@@ -16,9 +16,9 @@ use super::{OUT_OF_TIME, Outcome};
 use crate::guess::{Guess, Vocabulary};
 
 /// A round, after further runs: how many, how long, and in how many milliseconds at most.
-type Stage = (Round, usize, usize, u64);
+pub(crate) type Stage = (Round, usize, usize, u64);
 
-const STAGES: [Stage; 8] = [
+pub(crate) const STAGES: [Stage; 8] = [
     (Round::Plain, 12, 20, 20),
     (Round::Polynomial(2), 150, 20, 200),
     (Round::Locations, 60, 100, 100),
@@ -65,17 +65,7 @@ pub(super) fn solve(
         tried.push(vocabularies.clone());
         // Where there are program counters, little can be proved without telling them apart.
         let part = budget.share(if round == Round::Locations { 0.55 } else { 0.35 });
-        let mut guesses = Vec::new();
-        for (predicate, vocabulary) in vocabularies.into_iter().enumerate() {
-            let mut guess = Guess::new(vocabulary);
-            for values in runs.samples(predicate, SAMPLES).take_while(|_| !part.is_spent()) {
-                let mut state = houdini::state(pool, &system.predicates[predicate], values);
-                guess.admit(pool, &mut state, true);
-            }
-            guesses.push(guess);
-        }
-        let mut solver = context.incremental_solver();
-        let facts = houdini::weaken(&mut solver, pool, system, &known, guesses, &part);
+        let facts = guess(context, pool, (system, &known), &runs, vocabularies, &part);
         let (mut stronger, mut new) = (known.clone(), Vec::new());
         for (predicate, mut facts) in facts.into_iter().flatten().enumerate() {
             let old = pool.conjuncts(known.0[predicate]);
@@ -96,4 +86,43 @@ pub(super) fn solve(
         None if budget.is_spent() => Outcome::Unknown(OUT_OF_TIME.into()),
         None => Outcome::Unknown("the guessed invariants do not rule out the queries".into()),
     }
+}
+
+/// What one stage proves of a system with one predicate, given what is known of that.
+pub(crate) fn strongest_facts(
+    context: &Context,
+    pool: &mut Pool,
+    (system, known, words): (&HornSystem, &Solution, &Words),
+    (round, count, length, time): Stage,
+    seed: u32,
+    budget: &Budget,
+) -> Option<Vec<Term>> {
+    let mut runs = Runs::new(context, pool, system, seed);
+    // A stage without runs of its own expects those of the first.
+    let (count, length, time) =
+        (count.max(STAGES[0].1), length.max(STAGES[0].2), time.max(STAGES[0].3));
+    runs.explore(pool, count, length, &budget.share(0.2).within(Duration::from_millis(time)));
+    let vocabulary = words.vocabulary(pool, round);
+    guess(context, pool, (system, known), &runs, vec![vocabulary], budget)?.pop()
+}
+
+/// For each predicate, the facts that all samples satisfy and that are inductive.
+fn guess(
+    context: &Context,
+    pool: &mut Pool,
+    (system, known): (&HornSystem, &Solution),
+    runs: &Runs,
+    vocabularies: Vec<Vocabulary>,
+    budget: &Budget,
+) -> Option<Vec<Vec<Term>>> {
+    let mut guesses = Vec::new();
+    for (predicate, vocabulary) in vocabularies.into_iter().enumerate() {
+        let mut guess = Guess::new(vocabulary);
+        for values in runs.samples(predicate, SAMPLES).take_while(|_| !budget.is_spent()) {
+            let mut state = houdini::state(pool, &system.predicates[predicate], values);
+            guess.admit(pool, &mut state, true);
+        }
+        guesses.push(guess);
+    }
+    houdini::weaken(&mut context.incremental_solver(), pool, system, known, guesses, budget)
 }

@@ -8,13 +8,14 @@ use num_rational::BigRational;
 use crate::guess::{Vocabulary, is_comparison, is_number, monomials, thresholds};
 
 const MOST_ATOMS: usize = 150;
+const MOST_PREFERRED: usize = 12;
 const MOST_FLAGS: usize = 10;
 /// A number that is tested for so many values is taken for a program counter.
 const COUNTER_VALUES: usize = 4;
 
 /// The kinds of guess, the cheapest and likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Round {
+pub(crate) enum Round {
     Plain,
     /// Equations up to this degree.
     Polynomial(usize),
@@ -31,7 +32,7 @@ pub(super) enum Round {
 
 /// What the clauses say of one predicate, in terms of its parameters.
 #[derive(Clone, Default)]
-pub(super) struct Words {
+pub(crate) struct Words {
     parameters: Vec<Term>,
     /// What would rule out a query.
     goals: Vec<Term>,
@@ -59,7 +60,7 @@ fn expressed(
     terms.iter().filter_map(|term| images.get(term).copied()).collect()
 }
 
-pub(super) fn words(pool: &mut Pool, system: &HornSystem) -> Vec<Words> {
+pub(crate) fn words(pool: &mut Pool, system: &HornSystem) -> Vec<Words> {
     let blank =
         |parameters: &Vec<Term>| Words { parameters: parameters.clone(), ..Words::default() };
     let mut all: Vec<Words> = system.predicates.iter().map(|p| blank(&p.parameters)).collect();
@@ -107,7 +108,7 @@ pub(super) fn words(pool: &mut Pool, system: &HornSystem) -> Vec<Words> {
 }
 
 /// Whether some term multiplies two variables.
-pub(super) fn multiplies(pool: &Pool, terms: &[Term]) -> bool {
+pub(crate) fn multiplies(pool: &Pool, terms: &[Term]) -> bool {
     pool.postorder(terms).into_iter().any(|term| {
         let varying = pool.args(term).iter().filter(|&&arg| !pool.constants(&[arg]).is_empty());
         matches!(pool.op(term), Op::Mul | Op::BvMul) && varying.count() > 1
@@ -115,6 +116,14 @@ pub(super) fn multiplies(pool: &Pool, terms: &[Term]) -> bool {
 }
 
 impl Words {
+    /// Puts these goals and their comparisons before those of the clauses.
+    pub fn prefer(&mut self, pool: &Pool, goals: &[Term]) {
+        self.goals = goals.iter().chain(&self.goals).copied().collect();
+        let each = goals.iter().flat_map(|&goal| pool.postorder(&[goal]));
+        let atoms = each.filter(|&term| is_comparison(pool, term)).take(MOST_PREFERRED);
+        self.atoms = atoms.chain(self.atoms.iter().copied()).collect();
+    }
+
     pub fn vocabulary(&self, pool: &mut Pool, round: Round) -> Vocabulary {
         let (booleans, numbers, paired) = match round {
             Round::Plain => (24, 24, 8),

@@ -1,0 +1,75 @@
+//! Where workers run. The coordinator knows them only through [`Crew`].
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use entail_c::horn::Graph;
+use entail_solver::Budget;
+
+use super::messages::{Reply, Task};
+use super::worker::Worker;
+use crate::threads;
+
+/// Any worker may take any task. Tasks and replies may be lost, late or repeated.
+pub trait Crew {
+    /// How many tasks should be under way at once.
+    fn size(&self) -> usize;
+    fn send(&mut self, task: Task);
+    /// `None` if no reply came in this time. The task that is due first is then sent again.
+    fn receive(&mut self, patience: Duration) -> Option<Reply>;
+    /// No reply to the tasks so far is wanted any more.
+    fn abandon(&mut self);
+}
+
+/// Workers on threads of this process, with one queue.
+pub struct Threads {
+    size: usize,
+    tasks: Sender<(Task, Budget)>,
+    replies: Receiver<Reply>,
+    whole: Budget,
+    /// Of the tasks that are still wanted.
+    part: Budget,
+}
+
+impl Threads {
+    pub fn start(graph: &Arc<Graph>, size: usize, budget: &Budget) -> Threads {
+        let ((tasks, queue), (reply, replies)) =
+            (mpsc::channel::<(Task, Budget)>(), mpsc::channel());
+        let queue = Arc::new(Mutex::new(queue));
+        for _ in 0..size {
+            let (graph, queue, reply) = (graph.clone(), queue.clone(), reply.clone());
+            threads::detach(move || {
+                let mut worker = Worker::new(graph);
+                let next = || queue.lock().ok()?.recv().ok();
+                let wanted = std::iter::from_fn(next).filter(|(_, budget)| !budget.is_spent());
+                // Either end hangs up only when the search is over.
+                let _ = { wanted }.try_for_each(|it| reply.send(worker.perform(&it.0, &it.1)));
+            });
+        }
+        Threads { size, tasks, replies, whole: budget.clone(), part: budget.share(1.0) }
+    }
+}
+
+impl Crew for Threads {
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn send(&mut self, task: Task) {
+        // If the workers are gone no reply comes, and the search ends with its time.
+        let _ = self.tasks.send((task, self.part.clone()));
+    }
+
+    fn receive(&mut self, patience: Duration) -> Option<Reply> {
+        match self.replies.recv_timeout(patience) {
+            Err(mpsc::RecvTimeoutError::Disconnected) => std::thread::sleep(patience),
+            reply => return reply.ok(),
+        }
+        None
+    }
+
+    fn abandon(&mut self) {
+        std::mem::replace(&mut self.part, self.whole.share(1.0)).cancel();
+    }
+}
