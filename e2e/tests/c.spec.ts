@@ -50,6 +50,25 @@ test("a failing run is stepped through, and its path opens elsewhere", async ({ 
   await bench.run("Satisfiable");
 });
 
+test("a link to a step opens the failure that it belongs to", async ({ bench, page }) => {
+  await bench.open("Verify");
+  await bench.paste("Program", FAILING.replace("y > 0", "x != 7"));
+  await bench.run("Unsafe");
+  const second = page.getByRole("button", { name: /line 8/ });
+  await second.click();
+  await bench.button("First").click();
+  await bench.group("Trace").getByText("y = x + 1").click();
+  await expect(page.locator(".narration")).toHaveText("At line 5, in main, y is now 42.");
+  await expect(page).toHaveURL(/\?trace2=\d+$/);
+
+  await bench.button("Copy link to this step").click();
+  await page.goto(await bench.clipboard());
+  await expect(second).toHaveAttribute("aria-expanded", "true");
+  await expect(page.locator(".cm-line.lit")).toContainText("y = x + 1");
+  await second.click();
+  await expect(page).toHaveURL(/\/r\/[^?]+$/);
+});
+
 test("an invariant stands beside its loop, and the clauses are safe too", async ({
   bench,
   page,

@@ -23,7 +23,7 @@ interface Remark {
   to: number;
   /**
    * Styled as `remark-KIND` in the text, and as `sign-KIND` beside its first line. A `note` shows
-   * its title, and a `step` lights its line.
+   * its title, and a `step` or a `block` lights its line.
    */
   kind: string;
   title: string;
@@ -63,6 +63,7 @@ function lineDecorations(state: EditorState): DecorationSet {
   const ranges = state.field(field).flatMap(({ from, kind, title }) => {
     const line = state.doc.lineAt(from);
     if (kind === "step") return Decoration.line({ class: "lit" }).range(line.from);
+    if (kind === "block") return Decoration.line({ class: "in-block" }).range(line.from);
     if (kind !== "note") return [];
     return Decoration.widget({ widget: new Note(title), side: 1 }).range(line.to);
   });
@@ -71,9 +72,11 @@ function lineDecorations(state: EditorState): DecorationSet {
 
 /** Scrolls the editor alone, since moving the page would take the trace's buttons away. */
 function followStep({ view, state, startState }: ViewUpdate): void {
-  const lit = (of: EditorState) => of.field(field).find(({ kind }) => kind === "step")?.from;
-  const position = lit(state);
-  if (position === undefined || position === lit(startState)) return;
+  const lit = (of: EditorState, by: string) =>
+    of.field(field).find(({ kind }) => kind === by)?.from;
+  const moved = ["step", "block"].find((kind) => lit(state, kind) !== lit(startState, kind));
+  const position = moved === undefined ? undefined : lit(state, moved);
+  if (position === undefined) return;
   // Before a measure, the heights of wrapped lines are guesses.
   view.requestMeasure({
     read: (): number => {

@@ -4,6 +4,7 @@ mod diff;
 mod rows;
 mod speed_up;
 mod table;
+mod trimming;
 
 use entail_api::limits::COMPARED_RUNS;
 use futures::future::join_all;
@@ -53,6 +54,7 @@ fn comparison(ids: Vec<String>) -> AnyView {
             <div class="row"><CancelButton watches /></div>
         </div>
         {own}
+        {move || trimming::view(&rows.read())}
         {move || table::view(&rows.read())}
         {move || speed_up::view(&rows.read())}
         <diff::Difference rows />

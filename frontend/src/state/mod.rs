@@ -6,8 +6,10 @@ mod history;
 mod notice;
 mod remark;
 mod router;
+mod step_address;
 pub mod storage;
 mod task;
+pub mod variants;
 mod watch;
 mod workbench;
 
@@ -17,6 +19,7 @@ pub use history::{Entry, History};
 pub use notice::Notice;
 pub use remark::Remark;
 pub use router::{Route, Router};
+pub use step_address::StepAddress;
 pub use task::Task;
 pub use watch::{STREAMS, Watch};
 pub use workbench::Workbench;

@@ -3,15 +3,14 @@
 //! At `/` the editor holds the job's draft; at `/r/{id}`, that run's request. An edit there forks:
 //! the text becomes the draft and the address goes back to `/`, while the run stays as it is.
 
-use entail_api::{Job, Request, Run, Source, counted, limits};
+use entail_api::{Job, Request, Run, Source};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
+use super::variants::{self, Variant};
 use super::{Batch, Drafts, History, Notice, Remark, Route, Router, Task, Watch};
 use crate::{client, format, gallery, jobs};
-
-const COMPARED_THREADS: [usize; 3] = [1, 2, 4];
 
 #[derive(Clone, Copy)]
 pub struct Workbench {
@@ -130,9 +129,7 @@ impl Workbench {
         let Some(request) = self.begin_sending() else { return };
         spawn_local(async move {
             let mut ids = Vec::new();
-            for strategy in request.job.strategies().iter().take(limits::COMPARED_RUNS) {
-                let mut variant = request.clone();
-                variant.set_strategy(Some(strategy.name.into()));
+            for variant in variants::by_strategy(&request) {
                 let Some(run) = self.create(&variant).await else { break };
                 ids.push(run.id);
             }
@@ -147,18 +144,15 @@ impl Workbench {
         });
     }
 
-    /// Runs the request by `pdr` on more and more threads, and opens the comparison. Each run
-    /// waits for the one before, or they would take each other's cores.
-    pub fn compare_threads(self) {
+    /// Runs the request's variants, and opens the comparison. Each run waits for the one before,
+    /// or they would take each other's cores.
+    pub fn compare_in_turn(self, variants: fn(&Request) -> Vec<Variant>) {
         let Some(request) = self.begin_sending() else { return };
         let (watch, route) = (Watch::default(), self.router.route.get_untracked());
         spawn_local(async move {
             let mut ids = Vec::new();
-            for threads in COMPARED_THREADS {
-                let mut variant = request.clone();
-                variant.set_strategy(Some("pdr".into()));
-                variant.options.threads = Some(threads);
-                self.notice.show(format!("Running pdr on {}…", counted(threads, "thread")));
+            for (words, variant) in variants(&request) {
+                self.notice.show(format!("Running {words}…"));
                 let Some(run) = self.create(&variant).await else { break };
                 ids.push(run.id.clone());
                 watch.reset(Some(run));
@@ -168,7 +162,7 @@ impl Workbench {
             self.drafts.mark_sent(&request);
             // Someone who has moved on meanwhile finds the runs in the history.
             if ids.len() >= 2 && self.router.is_at(&route) {
-                self.notice.show(format!("Ran pdr {} times, one after the other.", ids.len()));
+                self.notice.show(format!("The {} runs were made one after the other.", ids.len()));
                 self.router.go(Route::Compare(ids));
             }
         });

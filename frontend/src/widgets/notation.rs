@@ -20,9 +20,9 @@ pub fn NotationSwitch(notation: RwSignal<Notation>) -> impl IntoView {
 #[component]
 pub fn FormulaPane(
     title: &'static str,
-    formula: String,
+    #[prop(into)] formula: Signal<String>,
     #[prop(optional)] notation: RwSignal<Notation>,
-    #[prop(optional)] caption: String,
+    #[prop(optional, into)] caption: Signal<String>,
     /// Parts to strike out.
     #[prop(optional)]
     removed: Vec<Removal>,
@@ -31,12 +31,12 @@ pub fn FormulaPane(
     file_name: Option<&'static str>,
     #[prop(optional)] gauge: Option<AnyView>,
 ) -> impl IntoView {
-    let file = file_name.map(|name| (name, formula.clone()));
+    let file = file_name.map(|name| (name, formula.get_untracked()));
     // Zero until the pane has been measured, so that a long formula is laid out only once.
     let columns = RwSignal::new(0);
     let typeset = Memo::new(move |_| match columns.get() {
         0 => Typeset::default(),
-        columns => notation.get().typeset(&formula, columns, &removed),
+        columns => notation.get().typeset(&formula.read(), columns, &removed),
     });
     let text = Signal::derive(move || typeset.read().text.clone());
     let preamble = Signal::derive(move || typeset.read().declarations.clone());

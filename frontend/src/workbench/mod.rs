@@ -7,7 +7,7 @@ mod many_files;
 mod options;
 mod output;
 
-use entail_api::{Failure, Job, Outcome};
+use entail_api::{Failure, Job, Outcome, Request};
 use futures::future::join;
 use gloo_timers::future::TimeoutFuture;
 use leptos::ev;
@@ -15,6 +15,7 @@ use leptos::prelude::*;
 pub use many_files::file_link;
 
 use crate::jobs::{self, Field, Reading};
+use crate::state::variants::{self, Variant};
 use crate::state::{Task, Workbench};
 use crate::widgets::prose;
 
@@ -64,9 +65,10 @@ fn input(bench: Workbench, job: Job) -> AnyView {
         let label = format!("Compare {}", job.strategy_nouns().1);
         view! { <button on:click=move |_| bench.compare_strategies()>{label}</button> }
     };
-    let compare_threads = move || {
-        view! { <button on:click=move |_| bench.compare_threads()>"Compare threads"</button> }
+    let compare_in_turn = move |label: &'static str, variants: fn(&Request) -> Vec<Variant>| {
+        view! { <button on:click=move |_| bench.compare_in_turn(variants)>{label}</button> }
     };
+    let is_dss = Memo::new(move |_| bench.request.read().options.strategy_name() == variants::DSS);
     let refusal = move || {
         let refusal = prose(&bench.refusal.get()?);
         Some(view! { <p class="banner" role="alert">"Nothing was run. " {refusal}</p> })
@@ -82,7 +84,8 @@ fn input(bench: Workbench, job: Job) -> AnyView {
                 {page.action} <kbd aria-hidden="true">"Ctrl+Enter"</kbd>
             </button>
             {move || strategies.get().then(compare)}
-            {(job == Job::Verify).then(compare_threads)}
+            {(job == Job::Verify).then(|| compare_in_turn("Compare threads", variants::by_threads))}
+            {move || is_dss.get().then(|| compare_in_turn("Compare trimming", variants::by_trimming))}
         </div>
     }
     .into_any()

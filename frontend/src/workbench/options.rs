@@ -1,12 +1,14 @@
 //! The options of a request: the job's own, then its strategy and its time limit.
 
-use entail_api::{Job, Options, Request, Strategy, limits};
+use entail_api::{Job, Options, Request, Strategy, Trim, limits};
 use leptos::prelude::*;
 
-use super::controls::number;
+use super::controls::{choice, number};
 use crate::format;
 use crate::jobs::{self, Reading};
-use crate::state::Workbench;
+use crate::state::{Workbench, variants};
+
+const TRIMS: &[(Trim, &str)] = &[(Trim::Exact, "exact"), (Trim::Off, "off")];
 
 #[component]
 pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> impl IntoView {
@@ -41,10 +43,16 @@ fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {
     let chosen = Memo::new(move |_| bench.request.read().options.strategy_name().to_string());
     let choose = move |event| {
         let name = Some(event_target_value(&event)).filter(|name| name != default);
-        bench.edit(|request| request.set_strategy(name));
+        bench.edit(|request| variants::choose_strategy(request, name.as_deref()));
     };
-    let option = move |&Strategy { name, summary }: &Strategy| {
-        view! { <option title=summary prop:selected=move || chosen.get() == name>{name}</option> }
+    let option = move |strategy: &'static Strategy| {
+        let Strategy { name, summary } = *strategy;
+        let is_chosen = move || chosen.get() == name;
+        let is_offered =
+            Memo::new(move |_| is_chosen() || variants::suits(strategy, &bench.request.read()));
+        let option =
+            move || view! { <option title=summary prop:selected=is_chosen>{name}</option> };
+        move || is_offered.get().then(option)
     };
     let summary = move || Some(job.strategies().iter().find(|s| chosen.get() == s.name)?.summary);
     let control = view! {
@@ -54,7 +62,17 @@ fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {
                 {job.strategies().iter().map(option).collect_view()}
             </select>
         </label>
+        {move || (chosen.get() == variants::DSS).then(|| trimming(bench))}
         <p id="strategy-summary" class="muted">{summary}</p>
     };
     Some(control.into_any())
+}
+
+fn trimming(bench: Workbench) -> AnyView {
+    let chosen = Memo::new(move |_| bench.request.read().options.trim.unwrap_or_default());
+    let choose = move |trim| {
+        let trim = Some(trim).filter(|&trim| trim != Trim::default());
+        bench.edit(|request| request.options.trim = trim);
+    };
+    choice("Trim summaries", TRIMS, chosen, choose)
 }

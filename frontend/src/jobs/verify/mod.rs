@@ -2,6 +2,7 @@
 
 mod c;
 mod controls;
+mod dss;
 mod evidence;
 mod horn;
 mod lustre;
@@ -13,6 +14,7 @@ pub use properties::arriving;
 
 use super::{Field, JobPage, Reading};
 use crate::languages;
+use crate::state::variants;
 use crate::widgets::Certificate;
 
 pub const PAGE: JobPage = JobPage {
@@ -63,6 +65,9 @@ fn drop_foreign_options(request: &mut Request) {
     options.guarded &= language == Language::Lustre;
     if language != Language::C {
         (options.data_model, options.checks) = Default::default();
+        if options.strategy_name() == variants::DSS {
+            variants::choose_strategy(request, None);
+        }
     }
 }
 

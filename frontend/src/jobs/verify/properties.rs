@@ -10,12 +10,15 @@ use crate::format;
 use crate::state::{Remark, Workbench};
 use crate::widgets::{Badge, paged};
 
+/// Draws a property's evidence, given also its position in the list.
+type Evidence = Arc<dyn Fn(usize, &Property) -> AnyView + Send + Sync>;
+
 /// Of a Lustre program.
 pub fn view(program: &str, properties: &[Property]) -> AnyView {
     let open = RwSignal::new(most_urgent(properties).or(Some(0)));
     let (program, properties): (Arc<str>, Arc<[Property]>) = (program.into(), properties.into());
     mark_cores(properties.clone(), open);
-    list(properties, Language::Lustre, open, move |property| evidence::view(&program, property))
+    list(properties, Language::Lustre, open, move |_, property| evidence::view(&program, property))
 }
 
 pub fn most_urgent(properties: &[Property]) -> Option<usize> {
@@ -27,12 +30,12 @@ pub fn list(
     properties: Arc<[Property]>,
     language: Language,
     open: RwSignal<Option<usize>>,
-    evidence: impl Fn(&Property) -> AnyView + Send + Sync + 'static,
+    evidence: impl Fn(usize, &Property) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     if properties.is_empty() {
         return ().into_any();
     }
-    let evidence: Arc<dyn Fn(&Property) -> AnyView + Send + Sync> = Arc::new(evidence);
+    let evidence: Evidence = Arc::new(evidence);
     let (rows, more) = paged(properties.len(), move |index| {
         let is_open = Memo::new(move |_| open.get() == Some(index));
         let toggle = move |_| open.set((!is_open.get()).then_some(index));
@@ -40,7 +43,7 @@ pub fn list(
         let (evidence, properties) = (evidence.clone(), properties.clone());
         let details = move || {
             let property = is_open.get().then(|| &properties[index])?;
-            let content = evidence(property);
+            let content = evidence(index, property);
             Some(
                 view! { <section class="evidence stack tight" aria-label=property.name.clone()>{content}</section> },
             )

@@ -3,17 +3,17 @@
 use entail_api::{CFailure, Job, Place, Property, Safety};
 use leptos::prelude::*;
 
-use super::{open_in, stepper};
+use super::{open_in, trace};
 use crate::format;
 use crate::widgets::{DownloadButton, prose};
 
 const INPUTS_SHOWN: usize = 40;
 
-pub fn view(property: &Property, lit: RwSignal<Option<Place>>) -> AnyView {
+pub fn view(index: usize, property: &Property, lit: RwSignal<Option<Place>>) -> AnyView {
     let remark = |text: &str| view! { <p>{prose(&format::sentence(text))}</p> }.into_any();
     match (property.verdict, &property.failure) {
         (Safety::Safe, _) => remark("No run breaks it. The proof below shows that."),
-        (_, Some(failure)) => failed(property, failure, lit),
+        (_, Some(failure)) => failed(index, property, failure, lit),
         (Safety::Unsafe, None) => {
             remark("A run breaks it. Only the first failures keep their runs.")
         }
@@ -21,7 +21,12 @@ pub fn view(property: &Property, lit: RwSignal<Option<Place>>) -> AnyView {
     }
 }
 
-fn failed(property: &Property, failure: &CFailure, lit: RwSignal<Option<Place>>) -> AnyView {
+fn failed(
+    index: usize,
+    property: &Property,
+    failure: &CFailure,
+    lit: RwSignal<Option<Place>>,
+) -> AnyView {
     let caveat = failure.uses_indeterminate.then(|| {
         view! {
             <p class="banner">
@@ -42,7 +47,7 @@ fn failed(property: &Property, failure: &CFailure, lit: RwSignal<Option<Place>>)
             </span>
         </div>
         {caveat}
-        {stepper::view(property.trace.as_deref().unwrap_or_default(), failure.steps, lit)}
+        {trace::view(index, property.trace.as_deref().unwrap_or_default(), failure.steps, lit)}
         {path}
     }
     .into_any()

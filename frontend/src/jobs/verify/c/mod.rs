@@ -2,16 +2,16 @@
 
 mod evidence;
 mod flow;
-mod stepper;
+mod trace;
 
 use std::sync::Arc;
 
 use entail_api::{CDetails, CInvariant, Job, Language, Place, Property, Safety, Source};
 use leptos::prelude::*;
 
-use super::properties;
+use super::{dss, properties};
 use crate::jobs;
-use crate::state::{Remark, Workbench};
+use crate::state::{Remark, StepAddress, Workbench};
 use crate::widgets::{Certificate, Code, Disclosure, DownloadButton, paged, prose};
 
 pub fn view(properties: &[Property], details: &CDetails, certificate: Option<&str>) -> AnyView {
@@ -20,14 +20,20 @@ pub fn view(properties: &[Property], details: &CDetails, certificate: Option<&st
     let ordered = [Safety::Unsafe, Safety::Unknown, Safety::Safe].into_iter().flat_map(with);
     let (properties, details): (Arc<[Property]>, _) =
         (ordered.collect(), Arc::new(details.clone()));
-    let (open, lit) = (RwSignal::new(properties::most_urgent(&properties)), RwSignal::new(None));
-    mark_in_editor(&properties, &details, open, lit);
-    let list = properties::list(properties, Language::C, open, move |it| evidence::view(it, lit));
+    let is_linked = |&index: &usize| {
+        properties[index].trace.is_some() && StepAddress::new(&trace::name(index)).read().is_some()
+    };
+    let open = (0..properties.len()).find(is_linked).or(properties::most_urgent(&properties));
+    let (open, lit, block) = (RwSignal::new(open), RwSignal::new(None), RwSignal::default());
+    mark_in_editor(&properties, &details, open, lit, block);
+    let evidence = move |index, property: &Property| evidence::view(index, property, lit);
+    let list = properties::list(properties, Language::C, open, evidence);
     let functions = details.clone();
     view! {
         <div class="stack">
             {list}
             {invariants(details.clone())}
+            {details.dss.as_ref().map(|details| dss::view(details, block))}
             {unreachable(&details.unreachable)}
             <p class="muted">{prose(&details.semantics)}</p>
             {certificate.map(|script| view! { <Certificate script=script.into() /> })}
@@ -108,6 +114,7 @@ fn mark_in_editor(
     details: &CDetails,
     open: RwSignal<Option<usize>>,
     lit: RwSignal<Option<Place>>,
+    block: RwSignal<Vec<usize>>,
 ) {
     let note = |it: &CInvariant| Remark {
         place: it.place,
@@ -122,6 +129,11 @@ fn mark_in_editor(
     properties::keep_remarks(move || {
         let is_stepping = open.get().is_some_and(|index| properties[index].trace.is_some());
         let step = |place| Remark { place, kind: "step", title: "The present step".into() };
-        lasting.iter().cloned().chain(lit.get().filter(|_| is_stepping).map(step)).collect()
+        let in_block = |line| {
+            let place = Place { line, column: 1, end_line: line, end_column: 1 };
+            Remark { place, kind: "block", title: String::new() }
+        };
+        let step = lit.get().filter(|_| is_stepping).map(step);
+        lasting.iter().cloned().chain(step).chain(block.get().into_iter().map(in_block)).collect()
     });
 }

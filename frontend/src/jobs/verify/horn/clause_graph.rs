@@ -10,6 +10,7 @@ use crate::widgets::{GraphEdge, GraphNode, graph};
 /// `used` are the clauses of a derivation.
 pub fn view(horn: &HornDetails, used: &BTreeSet<usize>) -> AnyView {
     let terminal = |label: &str, title: &str| GraphNode {
+        caption: String::new(),
         label: label.into(),
         title: title.into(),
         is_terminal: true,

@@ -1,0 +1,35 @@
+//! For two runs of `dss` that differ only in `trim`: what trimming did to bytes and to time.
+
+use entail_api::{Answer, Tone, Trim};
+use leptos::prelude::*;
+
+use super::rows::Row;
+use crate::format;
+
+pub fn view(rows: &[Row]) -> Option<AnyView> {
+    let [first, second] = rows else { return None };
+    let untrimmed = |row: &Row| {
+        let mut request = row.run.as_ref()?.request.clone();
+        request.options.trim = None;
+        Some(request)
+    };
+    (untrimmed(first)? == untrimmed(second)?).then_some(())?;
+    let costs = |trim| rows.iter().find_map(|row| costs(row, trim));
+    let ((bytes, time), (full_bytes, full_time)) = (costs(Trim::Exact)?, costs(Trim::Off)?);
+    let sentence = format!(
+        "With trimming, the blocks sent {} of the bytes, and the run took {} of the time. Times \
+         of a single run are rough.",
+        format::percent(bytes / full_bytes),
+        format::percent(time / full_time),
+    );
+    (full_bytes > 0.0).then(|| view! { <p>{sentence}</p> }.into_any())
+}
+
+/// Bytes and time. A run without a verdict took the time limit, which says nothing of either.
+fn costs(row: &Row, trim: Trim) -> Option<(f64, f64)> {
+    matches!(row.headline()?.tone, Tone::Holds | Tone::Fails).then_some(())?;
+    let report = row.report()?;
+    let Answer::Verify(answer) = &report.answer else { return None };
+    let details = answer.dss().filter(|details| details.trim == trim)?;
+    Some((details.totals.bytes_sent as f64, report.time_ms))
+}
