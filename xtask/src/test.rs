@@ -29,6 +29,7 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
     }
     if wants("rust") {
         tools::python_packages(sh)?;
+        tools::postgresql(sh)?;
         cmd!(sh, "cargo test --locked --no-fail-fast {NATIVE_PACKAGES...} --exclude=xtask")
             .run()?;
     }

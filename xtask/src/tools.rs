@@ -28,6 +28,13 @@ pub fn shellcheck(sh: &Shell) -> Result<()> {
     if on_path("shellcheck").is_some() { Ok(()) } else { apt_install(sh, "shellcheck") }
 }
 
+/// The tests start servers of their own, and look for its programs in the same two places.
+pub fn postgresql(sh: &Shell) -> Result<()> {
+    let versions = sh.read_dir("/usr/lib/postgresql").unwrap_or_default();
+    let is_debians = versions.iter().any(|version| version.join("bin/initdb").is_file());
+    if is_debians || on_path("initdb").is_some() { Ok(()) } else { apt_install(sh, "postgresql") }
+}
+
 pub fn chromium(sh: &Shell) -> Result<PathBuf> {
     let chosen = env::var_os("ENTAIL_CHROMIUM").map(PathBuf::from);
     if let Some(path) = chosen.or_else(|| CHROMIUM_NAMES.into_iter().find_map(on_path)) {

@@ -1,6 +1,6 @@
 //! How short, how fast and in how much memory `entail simplify` gets a corpus, beside Z3's tactics.
 
-mod corpus;
+pub(super) mod corpus;
 mod measure;
 mod summary;
 
