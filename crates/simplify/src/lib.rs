@@ -17,6 +17,7 @@ mod explain;
 mod implied;
 mod interpolate;
 mod lemmas;
+mod partition;
 mod polish;
 mod project;
 mod proof;

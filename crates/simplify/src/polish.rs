@@ -3,6 +3,7 @@
 use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet};
 use indexmap::IndexMap;
 
+use crate::partition::Partition;
 use crate::rewrite::{atom_of, count_uses, dual, number_of};
 
 /// Each subterm's spelling. `familiar` holds the input's subterms, whose spellings are preferred.
@@ -148,14 +149,7 @@ impl Polisher<'_> {
 
     /// The conjuncts, with the equations that share a side as one chain: `(= a b c)`.
     fn with_chains(&mut self, conjuncts: &[Term]) -> Vec<Term> {
-        let mut leaders: TermMap<Term> = TermMap::default();
-        let find = |leaders: &mut TermMap<Term>, start: Term| {
-            let root = std::iter::successors(Some(start), |term| leaders.get(term).copied())
-                .last()
-                .unwrap_or(start);
-            leaders.entry(start).and_modify(|leader| *leader = root);
-            root
-        };
+        let mut equal = Partition::default();
         let sides = |this: &Self, conjunct: Term| match this.images[&conjunct] {
             image if this.is_private(conjunct) && this.pool.op(image) == Op::Eq => {
                 <[Term; 2]>::try_from(this.pool.args(image)).ok()
@@ -163,15 +157,14 @@ impl Polisher<'_> {
             _ => None,
         };
         for [a, b] in conjuncts.iter().filter_map(|&conjunct| sides(self, conjunct)) {
-            let (a, b) = (find(&mut leaders, a), find(&mut leaders, b));
-            leaders.extend((a != b).then_some((a.max(b), a.min(b))));
+            equal.join(a, b);
         }
         // A conjunct that is no equation is a group of its own.
         let mut groups: IndexMap<(bool, Term), indexmap::IndexSet<Term>> = IndexMap::new();
         for &conjunct in conjuncts {
             match sides(self, conjunct) {
                 Some(sides) => {
-                    groups.entry((true, find(&mut leaders, sides[0]))).or_default().extend(sides)
+                    groups.entry((true, equal.leader(sides[0]))).or_default().extend(sides)
                 }
                 None => drop(groups.insert((false, self.images[&conjunct]), Default::default())),
             }

@@ -80,8 +80,9 @@ pub struct Splitter<R> {
     state: State,
     /// For each open bracket, whether it is an array's.
     brackets: Vec<bool>,
-    /// The column in which the present object started.
-    indent: usize,
+    /// Where the present object started.
+    opening: Place,
+    has_key_in_first_line: bool,
 }
 
 /// JSON that nests deeper is not followed.
@@ -95,7 +96,8 @@ impl<R: Read> Splitter<R> {
             place: Place::START,
             state: State::Between,
             brackets: Vec::new(),
-            indent: 1,
+            opening: Place::START,
+            has_key_in_first_line: false,
         }
     }
 
@@ -132,11 +134,14 @@ impl<R: Read> Splitter<R> {
                 _ if is_filler(first) => (Kind::Filler, State::Between),
                 _ => (Kind::Stray, State::Stray),
             };
-            (self.brackets, self.indent) = (vec![false], self.place.column);
+            (self.brackets, self.opening, self.has_key_in_first_line) =
+                (vec![false], self.place, false);
             self.place.advance(first);
             piece.bytes.push(first);
         }
-        while let Some(byte) = self.byte()? {
+        while !self.is_complete(&piece)
+            && let Some(byte) = self.byte()?
+        {
             if piece.bytes.len() >= MESSAGE_BYTES {
                 self.ahead.push(byte);
                 piece.kind = if piece.kind == Kind::Object { Kind::TooLong } else { piece.kind };
@@ -150,12 +155,13 @@ impl<R: Read> Splitter<R> {
             self.state = state;
             self.place.advance(byte);
             piece.bytes.push(byte);
-            // A message in a pipe must not wait for the next one.
-            if state == State::Between && (self.brackets.is_empty() || byte == b'\n') {
-                break;
-            }
         }
         Ok(Some(piece).filter(|piece| !piece.bytes.is_empty()))
+    }
+
+    /// A message in a pipe, and the end of its line, must not wait for the next one.
+    fn is_complete(&self, piece: &Piece) -> bool {
+        self.state == State::Between && (self.brackets.is_empty() || piece.bytes.ends_with(b"\n"))
     }
 
     /// The state after a byte, or `None` if it belongs to the next piece.
@@ -170,7 +176,9 @@ impl<R: Read> Splitter<R> {
             (State::String, b'"') => State::Structure(byte),
             (State::String, b'\\') => State::Escape,
             (State::String | State::Escape, _) => State::String,
-            (State::Broken { is_line_start: true }, b'{') if self.place.column <= self.indent => {
+            (State::Broken { is_line_start: true }, b'{')
+                if self.place.column <= self.opening.column =>
+            {
                 return None;
             }
             (State::Broken { .. } | State::Structure(_), b' ' | b'\t' | b'\r' | b'\n') => {
@@ -181,12 +189,24 @@ impl<R: Read> Splitter<R> {
         })
     }
 
+    /// A line of JSON Lines that ends where a value is due does not go on in the next.
+    fn is_cut_line(&self) -> bool {
+        self.has_key_in_first_line && self.place.line == self.opening.line + 1
+    }
+
     fn structure(&mut self, last: u8, byte: u8) -> Option<State> {
         let is_in_array = self.brackets.last() == Some(&true);
         let expects_value = matches!(last, b':' | b'[') || (last == b',' && is_in_array);
         match byte {
-            b'"' => return Some(State::String),
-            b'{' if !expects_value && self.place.column <= self.indent => return None,
+            b'"' => {
+                self.has_key_in_first_line |= self.place.line == self.opening.line;
+                return Some(State::String);
+            }
+            b'{' if self.place.column <= self.opening.column
+                && (!expects_value || self.is_cut_line()) =>
+            {
+                return None;
+            }
             b'{' | b'[' if self.brackets.len() == BRACKETS => {
                 return Some(State::Broken { is_line_start: false });
             }

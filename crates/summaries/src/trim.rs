@@ -46,7 +46,8 @@ impl Message {
         Trimmed { text, row: TrimmedMessage { line, block, kind, formulas, error: None } }
     }
 
-    fn may_weaken(&self, options: &Options) -> bool {
+    /// Whether a formula that merely follows from its own may take its place.
+    pub fn may_weaken(&self, options: &Options) -> bool {
         options.weaken_violations || (options.weaken && self.is_postcondition())
     }
 
@@ -58,6 +59,7 @@ impl Message {
             strategy: options.strategy.clone(),
             prompt: options.prompt,
             retries: options.retries,
+            no_reasons: true,
             weaken,
             max_chars: options.max_chars.filter(|_| weaken),
             ..Options::default()

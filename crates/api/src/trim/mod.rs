@@ -12,10 +12,12 @@ pub use statistics::TrimStatistics;
 use crate::{Attempt, Failure, Figure, Guarantee, Headline, Tone};
 
 /// Seconds that one formula gets when the user names no limit.
-pub const TRIM_FORMULA_TIMEOUT_S: f64 = 2.0;
+pub const TRIM_FORMULA_TIMEOUT_S: f64 = 0.5;
+/// The same, where a language model is asked.
+pub const TRIM_MODEL_TIMEOUT_S: f64 = 20.0;
 /// Bytes of formulas, proofs and replies that the rows of one answer hold together.
 pub const TRIM_EVIDENCE_BYTES: usize = 4 << 20;
-/// Messages in one request. The command line takes any number.
+/// Messages, and formulas, in one request. The command line takes any number.
 pub const TRIM_MESSAGES: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +56,7 @@ pub struct TrimmedFormula {
     /// Present if it was shortened.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guarantee: Option<Guarantee>,
+    /// 0 if it never had its turn.
     pub time_ms: f64,
     /// Why it was not shortened, if `result` does not say it all. The place is in the messages.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -31,7 +31,7 @@ pub struct TrimStatistics {
     pub shortened_chars_after: u64,
     /// Length after over length before, for each shortened formula.
     pub ratio: Histogram,
-    /// For each formula.
+    /// For each formula that had its turn.
     pub latency_ms: Histogram,
     /// The questions to a language model, by what came of them.
     pub attempts: BTreeMap<AttemptKind, u64>,
@@ -80,7 +80,9 @@ impl TrimStatistics {
         *self.results.entry(formula.result).or_default() += 1;
         self.chars_before += before;
         self.chars_after += after;
-        self.latency_ms.add(formula.time_ms);
+        if formula.time_ms > 0.0 {
+            self.latency_ms.add(formula.time_ms);
+        }
         if let Some(guarantee) = formula.guarantee {
             *self.guarantees.entry(guarantee).or_default() += 1;
             self.shortened_chars_before += before;

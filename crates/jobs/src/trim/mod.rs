@@ -1,9 +1,72 @@
-//! `trim`: each message's formula goes through `simplify`.
+//! `trim`: each message's formula goes through `simplify`, with a share of the time.
 
-use entail_api::{Answer, Failure, Request};
+mod file;
 
-use crate::Work;
+use std::time::{Duration, Instant};
 
-pub(crate) fn run(_: &mut Work, _: &Request) -> Result<Answer, Failure> {
-    Err(Failure::input("this build cannot trim messages"))
+use entail_api::{
+    Answer, Failure, LANGUAGE_MODEL, Outcome, Request, TRIM_MODEL_TIMEOUT_S, counted,
+};
+use file::File;
+
+use crate::{Work, simplify};
+
+/// Where time is short, trimming some formulas is better than starting on all.
+const LEAST_TIME: Duration = Duration::from_millis(250);
+const LEAST_TIME_OF_A_MODEL: Duration = Duration::from_secs(TRIM_MODEL_TIMEOUT_S as u64);
+/// Most formulas need less than their share, so each may take that of several.
+const SHARES: u32 = 3;
+/// A partial result holds the whole file, so it is not sent after each message.
+const BETWEEN_OFFERS: Duration = Duration::from_millis(500);
+const BETWEEN_OFFERS_PER_BYTE: Duration = Duration::from_nanos(500);
+
+pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+    let options = &request.options;
+    let (mut file, messages) = File::read(&request.input, options)?;
+    let budget = work.budget.share(0.95);
+    let asks_model = options.strategy_name() == LANGUAGE_MODEL;
+    let least = if asks_model { LEAST_TIME_OF_A_MODEL } else { LEAST_TIME };
+    let mut left: u32 = messages.iter().map(|(_, message)| message.formula_count() as u32).sum();
+    let pause = BETWEEN_OFFERS + BETWEEN_OFFERS_PER_BYTE * request.input.len() as u32;
+    let mut next_offer = Instant::now();
+    for (done, (part, message)) in messages.iter().enumerate() {
+        if budget.is_spent() {
+            break;
+        }
+        if Instant::now() >= next_offer {
+            work.stage(format!("Trimming message {} of {}", done + 1, messages.len()));
+            work.offer(Answer::Trim(file.answer()));
+            next_offer = Instant::now() + pause;
+        }
+        let may_weaken = message.may_weaken(options);
+        let outcomes = message.requests(options).into_iter().map(|request| {
+            let remaining = budget.remaining();
+            let time = (remaining * SHARES / (left + SHARES - 1)).max(least).min(remaining);
+            left -= 1;
+            if time.is_zero() {
+                file::not_reached()
+            } else {
+                simplified(work, &request, time, may_weaken)
+            }
+        });
+        file.replace(*part, message.finish(options, outcomes));
+    }
+    let answer = file.answer();
+    let formulas = answer.messages.iter().flat_map(|message| &message.formulas);
+    let bare = formulas.filter(|formula| formula.guarantee.is_some() && formula.evidence.is_none());
+    if let count @ 1.. = bare.count() {
+        work.note(format!("The result has no room for {}.", counted(count, "checked proof")));
+    }
+    Ok(Answer::Trim(answer))
+}
+
+/// The outcome, and its time in milliseconds.
+fn simplified(work: &Work, request: &Request, time: Duration, may_weaken: bool) -> (Outcome, f64) {
+    let started = Instant::now();
+    let mut part = work.part(work.budget.within(time));
+    let outcome = match simplify::answer(&mut part, request, may_weaken) {
+        Ok(answer) => part.finish(Answer::Simplify(answer)).into(),
+        Err(failure) => failure.into(),
+    };
+    (outcome, started.elapsed().as_micros() as f64 / 1000.0)
 }

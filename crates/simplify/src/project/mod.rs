@@ -11,6 +11,7 @@ use entail_solver::{Budget, Context};
 use test_points::Eliminator;
 
 use crate::definitions::{self, Solved};
+use crate::partition::Partition;
 use crate::shrink::settle;
 use crate::{Relation, Rewriter, Step};
 
@@ -79,28 +80,22 @@ pub(crate) fn project(
 
 /// The dropped constants in groups that share no conjunct with one another.
 fn independent_groups(pool: &Pool, conjuncts: &[Term], dropped: &TermSet) -> Vec<Vec<Term>> {
-    let mut leaders: TermMap<Term> = TermMap::default();
-    let find = |leaders: &TermMap<Term>, start| {
-        std::iter::successors(Some(start), |t| leaders.get(t).copied()).last()
-    };
+    let mut linked = Partition::default();
     // For each term, one dropped constant in it. All others in it are in that one's group.
     let mut sample: TermMap<Term> = TermMap::default();
     let mut variables = Vec::new();
     for term in pool.postorder(conjuncts) {
         variables.extend(dropped.contains(&term).then_some(term));
-        let inside = pool.args(term).iter().filter_map(|arg| find(&leaders, *sample.get(arg)?));
-        let inside: Vec<Term> = inside.chain(dropped.contains(&term).then_some(term)).collect();
-        if let Some(&leader) = inside.iter().min() {
-            leaders.extend(
-                inside.iter().filter(|&&other| other != leader).map(|&other| (other, leader)),
-            );
-            sample.insert(term, leader);
+        let inside = pool.args(term).iter().filter_map(|arg| sample.get(arg).copied());
+        let inside = inside.chain(dropped.contains(&term).then_some(term));
+        if let Some(one) = inside.reduce(|a, b| linked.join(a, b)) {
+            sample.insert(term, one);
         }
     }
-    let mut groups: BTreeMap<Option<Term>, Vec<Term>> = BTreeMap::new();
-    variables
-        .into_iter()
-        .for_each(|variable| groups.entry(find(&leaders, variable)).or_default().push(variable));
+    let mut groups: BTreeMap<Term, Vec<Term>> = BTreeMap::new();
+    for variable in variables {
+        groups.entry(linked.leader(variable)).or_default().push(variable);
+    }
     groups.into_values().collect()
 }
 

@@ -1,0 +1,7 @@
+//! Messages are split, read and rewritten here without a solver: the tests play `simplify`.
+
+mod fixtures;
+mod reading;
+mod rewriting;
+mod splitting;
+mod statistics;
