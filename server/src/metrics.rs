@@ -1,5 +1,6 @@
 //! The figures that `/metrics` offers to Prometheus.
 
+use entail_api::{Attempt, AttemptKind};
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -14,6 +15,10 @@ pub struct Metrics {
     pub ended: Family<[(&'static str, &'static str); 1], Counter>,
     pub refused: Family<[(&'static str, u16); 1], Counter>,
     pub run_seconds: Histogram,
+    llm_attempts: Family<[(&'static str, &'static str); 1], Counter>,
+    llm_fenced: Counter,
+    llm_tokens: Family<[(&'static str, &'static str); 1], Counter>,
+    llm_seconds: Histogram,
 }
 
 impl Metrics {
@@ -25,6 +30,10 @@ impl Metrics {
             ended: Family::default(),
             refused: Family::default(),
             run_seconds: Histogram::new(exponential_buckets(0.001, 4.0, 9)),
+            llm_attempts: Family::default(),
+            llm_fenced: Counter::default(),
+            llm_tokens: Family::default(),
+            llm_seconds: Histogram::new(exponential_buckets(0.125, 2.0, 10)),
         };
         let registry = &mut metrics.registry;
         registry.register("runs_waiting", "Runs in the queue", metrics.waiting.clone());
@@ -32,7 +41,32 @@ impl Metrics {
         registry.register("runs_ended", "Runs that have ended", metrics.ended.clone());
         registry.register("requests_refused", "Answers of 400 and up", metrics.refused.clone());
         registry.register("run_seconds", "Time on a worker", metrics.run_seconds.clone());
+        let registry = registry.sub_registry_with_prefix("llm");
+        registry.register("attempts", "Attempts by outcome", metrics.llm_attempts.clone());
+        registry.register("fenced", "Replies in a code fence", metrics.llm_fenced.clone());
+        registry.register("tokens", "Tokens that the service counted", metrics.llm_tokens.clone());
+        registry.register(
+            "seconds",
+            "Time until the service answered",
+            metrics.llm_seconds.clone(),
+        );
+        // A counter that starts with its first event hides that event from `rate`.
+        for kind in AttemptKind::ALL {
+            metrics.llm_attempts.get_or_create(&[("outcome", kind.name())]).inc_by(0);
+        }
         metrics
+    }
+
+    pub fn count_attempt(&self, attempt: &Attempt) {
+        self.llm_attempts.get_or_create(&[("outcome", attempt.kind.name())]).inc();
+        self.llm_fenced.inc_by(attempt.fenced.into());
+        let tokens = attempt.tokens.unwrap_or_default();
+        for (direction, count) in [("input", tokens.input), ("output", tokens.output)] {
+            self.llm_tokens.get_or_create(&[("direction", direction)]).inc_by(count);
+        }
+        if attempt.kind != AttemptKind::BudgetSpent {
+            self.llm_seconds.observe(attempt.latency_ms / 1000.0);
+        }
     }
 
     pub fn text(&self) -> Result<String, std::fmt::Error> {

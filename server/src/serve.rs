@@ -6,16 +6,18 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use axum::serve::ListenerExt;
 use entail_api::limits::MAX_TIMEOUT_S;
+use entail_llm::Model;
 use tokio::net::TcpListener;
+use tokio::runtime::Handle;
 
 use crate::http::{self, App, RateLimit};
 use crate::metrics::Metrics;
-use crate::queue::{Queue, slots};
+use crate::queue::{Queue, StoredLedger, slots};
 use crate::store::Store;
-use crate::worker::MemoryCap;
+use crate::worker::{Host, MemoryCap};
 
 #[derive(clap::Args)]
 pub struct Settings {
@@ -40,6 +42,8 @@ pub struct Settings {
     max_timeout: u32,
     #[command(flatten)]
     memory: MemoryCap,
+    #[command(flatten)]
+    llm: entail_llm::Settings,
 }
 
 #[tokio::main]
@@ -53,13 +57,18 @@ pub async fn run(settings: Settings) -> Result<()> {
         .with_context(|| format!("cannot open the database in {}", settings.data.display()))?;
 
     let (store, metrics) = (Arc::new(store), Arc::new(Metrics::new()));
+    let ledger = StoredLedger { store: store.clone(), runtime: Handle::current() };
+    let model = Model::new(&settings.llm, ledger).map_err(|failure| anyhow!(failure.message))?;
+    let counted = metrics.clone();
+    let host = Host::new(model).counting(move |attempt| counted.count_attempt(attempt));
     let queue = Queue::recover(store.clone(), metrics.clone(), settings.queue_limit.get()).await?;
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let workers = settings.workers.map_or(cores.clamp(2, 4), NonZeroUsize::get);
-    slots::start(&queue, workers, settings.memory).await?;
+    slots::start(&queue, workers, settings.memory, &host).await?;
 
     let rate_limit = RateLimit::per_minute(settings.rate_limit);
-    let app = App { store, queue, metrics, rate_limit, max_timeout_s: settings.max_timeout.into() };
+    let max_timeout_s = settings.max_timeout.into();
+    let app = App { store, queue, metrics, host, rate_limit, max_timeout_s };
     writeln!(io::stdout(), "Entail is listening on http://{}", listener.local_addr()?)?;
     // An event is a small write, which Nagle's algorithm would hold back.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));

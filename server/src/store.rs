@@ -1,4 +1,4 @@
-//! Keeps runs in SQLite. All of the server's SQL is here.
+//! Keeps runs, and a language model's spending, in SQLite. All of the server's SQL is here.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use entail_api::{Answer, Outcome, Request, Status, Versions};
+use entail_llm::Allowance;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
@@ -158,6 +159,30 @@ impl Store {
         let query = query.bind(Sha256::digest(token).to_vec()).bind(id);
         Ok(query.fetch_optional(&self.readers).await?)
     }
+
+    /// Books a request to the language model, unless the day's allowance has no room for it.
+    pub async fn book_request(&self, day: u64, tokens: u64, allowance: Allowance) -> Result<bool> {
+        let query = "INSERT INTO model_spending
+                     SELECT ?1, 1, ?2 WHERE 1 <= ?3 AND ?2 <= ?4
+                     ON CONFLICT (day) DO UPDATE SET requests = requests + 1, tokens = tokens + ?2
+                     WHERE requests < ?3 AND tokens + ?2 <= ?4";
+        let numbers = [day, tokens, allowance.requests, allowance.tokens.unwrap_or(u64::MAX)];
+        let query = numbers.into_iter().map(capped).fold(sqlx::query(query), |it, n| it.bind(n));
+        Ok(query.execute(&self.writer).await?.rows_affected() == 1)
+    }
+
+    pub async fn correct_tokens(&self, day: u64, booked: u64, counted: u64) -> Result<()> {
+        sqlx::query("UPDATE model_spending SET tokens = max(0, tokens + ?) WHERE day = ?")
+            .bind(capped(counted) - capped(booked))
+            .bind(capped(day))
+            .execute(&self.writer)
+            .await?;
+        Ok(())
+    }
+}
+
+fn capped(number: u64) -> i64 {
+    number.try_into().unwrap_or(i64::MAX)
 }
 
 pub fn status_name(status: Status) -> &'static str {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Figure, Headline, ModelValues, Tone};
+use crate::{Attempt, AttemptKind, Figure, Headline, ModelValues, Tone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -34,6 +34,9 @@ pub struct SimplifyAnswer {
     /// With a goal: the input's conjuncts that were needed to imply it, in infix.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub needed: Option<Vec<String>>,
+    /// Under the strategy `llm`: each question to the model, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<Attempt>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +102,14 @@ impl SimplifyAnswer {
         } else {
             "No shorter formula was found.".to_string()
         };
+        if let Some(last) = self.attempts.last().filter(|last| last.kind != AttemptKind::Accepted) {
+            let why = last.kind.label().to_lowercase();
+            let kept = if after < before { "only reprinted" } else { "unchanged" };
+            let sentence = format!(
+                "The language model gave no usable formula ({why}), so the input is {kept}."
+            );
+            return Headline::new(Tone::Holds, verdict, sentence);
+        }
         let guarantee = match (&self.needed, self.guarantee, self.remaining.len()) {
             (Some(_), ..) => "Proved to follow from the input and to imply the goal.".to_string(),
             (None, _, 0) => self.guarantee.sentence().to_string(),

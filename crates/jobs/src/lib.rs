@@ -2,6 +2,7 @@
 
 mod abstraction;
 mod display;
+mod host;
 mod implies;
 mod input;
 mod mpa;
@@ -15,6 +16,7 @@ mod work;
 use entail_api::{Failure, Job, Outcome, Progress, Request, Versions};
 use entail_solver::Context;
 pub use entail_solver::limit_memory as limit_solver_memory;
+pub use host::{Host, Question, Reply};
 pub use runner::Runner;
 use work::Work;
 
@@ -26,9 +28,10 @@ fn run(
     context: Context,
     request: &Request,
     progress: &(dyn Fn(Progress) + Sync),
+    host: &Host,
 ) -> Result<Outcome, Failure> {
     request.validate()?;
-    let mut work = Work::new(context, request.options.time_limit(), progress);
+    let mut work = Work::new(context, request.options.time_limit(), progress, host);
     let answer = match request.job {
         Job::Simplify => simplify::run(&mut work, request)?,
         Job::Implies => implies::run(&mut work, request)?,

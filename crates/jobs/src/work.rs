@@ -1,13 +1,16 @@
-//! What every job has at hand: a solver context, a budget, and a way to report.
+//! What every job has at hand: a solver context, a budget, a host, and a way to report.
 
 use std::time::{Duration, Instant};
 
 use entail_api::{Answer, Progress, Report};
 use entail_solver::{Budget, Context};
 
+use crate::Host;
+
 pub(crate) struct Work<'a> {
     pub context: Context,
     pub budget: Budget,
+    pub host: &'a Host,
     started: Instant,
     notes: Vec<String>,
     progress: &'a (dyn Fn(Progress) + Sync),
@@ -18,14 +21,22 @@ impl<'a> Work<'a> {
         context: Context,
         time: Duration,
         progress: &'a (dyn Fn(Progress) + Sync),
+        host: &'a Host,
     ) -> Work<'a> {
         Work {
             context,
             budget: Budget::new(time),
+            host,
             started: Instant::now(),
             notes: Vec::new(),
             progress,
         }
+    }
+
+    /// For a job within this one, with a term pool of its own. It reports nothing and keeps its
+    /// notes to itself.
+    pub fn part(&self, budget: Budget) -> Work<'a> {
+        Work { budget, ..Work::new(Context::new(), Duration::ZERO, &drop, self.host) }
     }
 
     pub fn stage(&self, stage: impl Into<String>) {

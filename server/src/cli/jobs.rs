@@ -118,6 +118,9 @@ impl CommonFlags {
     /// As `ask`, but quicker, for a command that asks nothing else.
     #[expect(unsafe_code)]
     pub(super) fn ask_once(&self, request: &mut Request, files: &Files) -> Outcome {
+        if entail_llm::is_key_in_environment() {
+            return self.ask(request, files, Worker::spawn);
+        }
         // SAFETY: the command line starts no thread before the progress line's.
         self.ask(request, files, |memory| unsafe { Worker::fork(memory) })
     }
@@ -159,12 +162,12 @@ impl CommonFlags {
     }
 }
 
-pub(super) fn strategies(job: Job) -> PossibleValuesParser {
+pub fn strategies(job: Job) -> PossibleValuesParser {
     let known = job.strategies().iter();
     PossibleValuesParser::new(known.map(|each| PossibleValue::new(each.name).help(each.summary)))
 }
 
 /// Reads a variant by the name that it has in requests.
-pub(super) fn by_name<T: for<'de> Deserialize<'de>>(name: &str) -> Result<T, Error> {
+pub fn by_name<T: for<'de> Deserialize<'de>>(name: &str) -> Result<T, Error> {
     T::deserialize(StrDeserializer::new(name))
 }

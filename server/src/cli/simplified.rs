@@ -1,6 +1,6 @@
 //! The result of `simplify` in words, and its formula in the notation that the user wrote.
 
-use entail_api::{Language, Request, SimplifyAnswer};
+use entail_api::{Attempt, Language, ModelValues, Request, SimplifyAnswer};
 use entail_logic::{Notation, Pool, infix, infix_value, read_formulas};
 
 pub fn formula(answer: &SimplifyAnswer, request: &Request) -> String {
@@ -43,17 +43,32 @@ pub fn details(answer: &SimplifyAnswer) -> String {
         text += &format!("Not eliminated: {}\n", answer.remaining.join(", "));
     }
     let removed = answer.removed.iter().map(|part| format!("{}: {}", part.infix, part.reason));
-    let admitted = answer.admitted.iter().flatten();
-    let admitted = admitted.map(|(name, value)| format!("{name} = {}", infix_value(value)));
     let sections = [
         ("Removed", removed.collect()),
         ("Needed for the goal", answer.needed.clone().unwrap_or_default()),
         ("Dropped or weakened", answer.dropped.clone()),
-        ("Newly admitted", admitted.collect()),
+        ("Newly admitted", assignments(answer.admitted.as_ref())),
+        ("Language model", (1..).zip(&answer.attempts).flat_map(attempt_lines).collect()),
     ];
     for (title, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
         text += &format!("{title}:\n");
         text.extend(lines.iter().map(|line| format!("  {line}\n")));
     }
     text
+}
+
+fn assignments(values: Option<&ModelValues>) -> Vec<String> {
+    let values = values.into_iter().flatten();
+    values.map(|(name, value)| format!("{name} = {}", infix_value(value))).collect()
+}
+
+/// A model's or a service's text must not steer the terminal.
+fn attempt_lines((number, attempt): (usize, &Attempt)) -> Vec<String> {
+    let Attempt { kind, reason, latency_ms, .. } = attempt;
+    let mut lines = vec![format!("{number}. {} after {latency_ms:.0} ms: {reason}", kind.label())];
+    let values = assignments(attempt.countermodel.as_ref());
+    lines.extend((!values.is_empty()).then(|| format!("   {}", values.join(", "))));
+    let reply = attempt.reply.iter().flat_map(|reply| reply.lines());
+    lines.extend(reply.map(|line| format!("   > {line}")));
+    lines.iter().map(|line| line.replace(char::is_control, " ")).collect()
 }

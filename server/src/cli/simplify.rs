@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use entail_api::batch::{self, Row};
-use entail_api::{Answer, Failure, Job, Options, Outcome, Request, Source};
+use entail_api::{Answer, Failure, Job, LANGUAGE_MODEL, Options, Outcome, Prompt, Request, Source};
 
 use super::batch::{Table, summary};
 use super::files;
-use super::jobs::{CommonFlags, strategies};
+use super::jobs::{CommonFlags, by_name, strategies};
 use super::many::{Paths, Rows, save};
-use crate::worker::Worker;
+use crate::worker::{Host, Worker};
 
 #[derive(clap::Args)]
 pub struct Simplify {
@@ -32,6 +32,12 @@ pub struct Simplify {
     /// The length to weaken to [default: half that of the exact result]
     #[arg(long, value_name = "CHARS")]
     max_chars: Option<usize>,
+    /// What the strategy llm tells the model: short or detailed [default: detailed]
+    #[arg(long, value_parser = by_name::<Prompt>)]
+    prompt: Option<Prompt>,
+    /// How often the strategy llm asks again, with the reason for a rejection [default: 1]
+    #[arg(long, value_name = "N")]
+    retries: Option<u8>,
     /// Find a short formula between the input and this one, which it must imply
     #[arg(long, value_name = "FILE")]
     goal: Option<PathBuf>,
@@ -43,26 +49,39 @@ pub struct Simplify {
     csv: Option<PathBuf>,
     #[command(flatten)]
     flags: CommonFlags,
+    #[command(flatten)]
+    llm: entail_llm::Settings,
 }
 
 impl Simplify {
     pub fn run(self) -> ExitCode {
-        if let Err(failure) = self.validate() {
-            return self.flags.print(&failure.into(), &Request::new(Job::Simplify, ""), &[]).into();
-        }
+        let host = match self.prepare() {
+            Ok(host) => host,
+            Err(failure) => {
+                let request = Request::new(Job::Simplify, "");
+                return self.flags.print(&failure.into(), &request, &[]).into();
+            }
+        };
         let (rows, status) = match &self.files[..] {
-            [file] => self.one(file),
-            _ => self.many(),
+            [file] => self.one(file, &host),
+            _ => self.many(&host),
         };
         let saved = self.csv.as_ref().map_or(0, |path| save(path, &batch::csv(&rows)));
         status.max(saved).into()
     }
 
-    fn validate(&self) -> Result<(), Failure> {
+    /// Finds the mistakes that every file would meet.
+    fn prepare(&self) -> Result<Host, Failure> {
         let other = self.goal.as_ref().map(|_| String::new());
         let request = self.flags.request(Job::Simplify, &[], self.options());
-        Request { other, ..request }.validate()?;
-        self.paths().validate()
+        let request = Request { other, ..request };
+        request.validate()?;
+        self.paths().validate()?;
+        if request.options.strategy_name() != LANGUAGE_MODEL {
+            return Ok(Host::default());
+        }
+        let host = Host::for_command_line(&self.llm)?;
+        host.admit(&request).map(|()| host)
     }
 
     fn paths(&self) -> Paths<'_> {
@@ -77,6 +96,8 @@ impl Simplify {
             keep_latest: self.keep_latest,
             weaken: self.weaken,
             max_chars: self.max_chars,
+            prompt: self.prompt,
+            retries: self.retries,
             ..Options::default()
         }
     }
@@ -86,10 +107,13 @@ impl Simplify {
         [(Source::Input, file.to_path_buf())].into_iter().chain(goal).collect()
     }
 
-    fn one(&self, file: &Path) -> (Vec<Row>, u8) {
+    fn one(&self, file: &Path, host: &Host) -> (Vec<Row>, u8) {
         let sources = self.sources(file);
         let mut request = self.flags.request(Job::Simplify, &sources, self.options());
-        let outcome = self.flags.ask_once(&mut request, &sources);
+        let outcome = match host.model_name() {
+            Some(_) => self.ask(&mut request, &sources, host),
+            None => self.flags.ask_once(&mut request, &sources),
+        };
         let mut status = self.flags.print(&outcome, &request, &sources);
         if let Some((path, report)) = self.proof.as_ref().zip(outcome.report())
             && let Answer::Simplify(answer) = &report.answer
@@ -99,15 +123,19 @@ impl Simplify {
         (vec![Row::new(files::name(file), &outcome)], status)
     }
 
-    fn many(&self) -> (Vec<Row>, u8) {
+    fn many(&self, host: &Host) -> (Vec<Row>, u8) {
         let table = Table::new(self.files.iter().map(|file| files::name(file)));
         let mut lengths = Lengths { table, rows: Vec::new() };
         let status = self.paths().run_all(self.flags.json, &mut lengths, |file| {
             let sources = self.sources(file);
             let mut request = self.flags.request(Job::Simplify, &sources, self.options());
-            self.flags.ask(&mut request, &sources, Worker::spawn)
+            self.ask(&mut request, &sources, host)
         });
         (lengths.rows, status)
+    }
+
+    fn ask(&self, request: &mut Request, sources: &files::Files, host: &Host) -> Outcome {
+        self.flags.ask(request, sources, |memory| Ok(Worker::spawn(memory)?.with_host(host)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod assets;
 mod events;
+mod model;
 mod operations;
 mod pages;
 mod rate_limit;
@@ -31,6 +32,7 @@ use self::refusal::Refusal;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::store::Store;
+use crate::worker::Host;
 
 /// How long a client may fall silent in the middle of its request's body.
 const BODY_SILENCE: Duration = Duration::from_secs(30);
@@ -39,6 +41,7 @@ pub struct App {
     pub store: Arc<Store>,
     pub queue: Arc<Queue>,
     pub metrics: Arc<Metrics>,
+    pub host: Host,
     pub rate_limit: RateLimit,
     pub max_timeout_s: f64,
 }
@@ -56,6 +59,7 @@ pub fn router(app: App) -> Router {
         .routes(routes!(runs::read))
         .routes(routes!(runs::cancel))
         .routes(routes!(events::follow))
+        .routes(routes!(model::name))
         .routes(routes!(operations::health))
         .routes(routes!(operations::metrics))
         .split_for_parts();

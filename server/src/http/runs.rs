@@ -50,6 +50,7 @@ pub async fn create(
 ) -> Result<impl IntoResponse, Refusal> {
     let (Query(parameters), Json(mut request)) = (parameters?, body?);
     fit_to_limits(&mut request, app.max_timeout_s)?;
+    app.host.admit(&request).map_err(|failure| Refusal::new(StatusCode::BAD_REQUEST, failure))?;
     app.rate_limit.admit(client.ip())?;
     let place = app.queue.reserve().ok_or_else(|| {
         Refusal::for_now(StatusCode::SERVICE_UNAVAILABLE, "the queue is full", FULL_QUEUE_WAIT)

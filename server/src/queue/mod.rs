@@ -2,6 +2,7 @@
 //!
 //! The store is written before a ticket changes, so whoever hears of a status can read it there.
 
+mod ledger;
 pub mod slots;
 mod ticket;
 
@@ -12,6 +13,7 @@ use anyhow::Result;
 use entail_api::{Failure, FailureKind, Outcome, Request, Status};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+pub use self::ledger::StoredLedger;
 pub use self::ticket::{Snapshot, Ticket};
 use crate::metrics::Metrics;
 use crate::store::{Store, StoredRun, status_name};

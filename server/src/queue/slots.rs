@@ -12,19 +12,21 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use super::{Queue, Ticket, abbreviated};
-use crate::worker::{MemoryCap, Worker};
+use crate::worker::{Host, MemoryCap, Worker};
 
 struct Slot {
     queue: Arc<Queue>,
     memory: MemoryCap,
+    host: Host,
     runtime: Handle,
 }
 
 /// Returns when every slot has its first worker.
-pub async fn start(queue: &Arc<Queue>, count: usize, memory: MemoryCap) -> Result<()> {
+pub async fn start(queue: &Arc<Queue>, count: usize, memory: MemoryCap, host: &Host) -> Result<()> {
     let mut missing_protections = Vec::new();
     for _ in 0..count {
-        let slot = Slot { queue: queue.clone(), memory, runtime: Handle::current() };
+        let (queue, host) = (queue.clone(), host.clone());
+        let slot = Slot { queue, memory, host, runtime: Handle::current() };
         let (tell, ready) = oneshot::channel();
         thread::Builder::new().name("slot".into()).spawn(move || match Worker::spawn(memory) {
             Ok(first) => {
@@ -47,7 +49,8 @@ impl Slot {
         loop {
             let ticket = self.queue.take();
             let alive = spare.filter(Worker::is_alive);
-            let mut worker = alive.map_or_else(|| Worker::spawn(self.memory), Ok);
+            let worker = alive.map_or_else(|| Worker::spawn(self.memory), Ok);
+            let mut worker = worker.map(|worker| worker.with_host(&self.host));
             let outcome = match &mut worker {
                 Ok(worker) => self.run(worker, &ticket),
                 Err(failure) => {

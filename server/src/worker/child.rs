@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, StdinLock, Write};
 
-use entail_jobs::Runner;
+use entail_jobs::{Question, Reply, Runner};
 
 use super::protocol::{self, Message};
 use super::{MemoryCap, sandbox};
@@ -34,6 +34,7 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
     let request = serde_json::from_str(&line)?;
     drop(line);
 
+    let runner = runner.with_host(|question| ask(question).unwrap_or_else(|_| exit(1)));
     let outcome = runner.run(request, |progress| {
         if send(Message::Progress(progress)).is_err() {
             exit(1);
@@ -44,6 +45,15 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
 
 fn send(message: Message) -> io::Result<()> {
     protocol::send(ToParent(io::stdin().lock()), &message)
+}
+
+/// Keeps the channel until the reply is there, so that no other thread takes it.
+fn ask(question: Question) -> io::Result<Reply> {
+    let mut parent = ToParent(io::stdin().lock());
+    protocol::send(&mut parent, &Message::Question(question))?;
+    let mut line = String::new();
+    parent.0.read_line(&mut line)?;
+    Ok(serde_json::from_str(&line)?)
 }
 
 /// Writes to standard input. Holding its lock keeps the messages of two threads apart.

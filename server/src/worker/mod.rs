@@ -1,14 +1,16 @@
 //! Runs one request in a sandboxed child process, which may crash, hang or fill its memory.
 //!
-//! `process` and `supervise` are the parent's side, `child` and `sandbox` the child's. None of it
-//! is asynchronous, so the command line uses it without a runtime.
+//! `process`, `supervise` and `host` are the parent's side, `child` and `sandbox` the child's. None
+//! of it is asynchronous, so the command line uses it without a runtime.
 
 pub mod child;
+mod host;
 mod process;
 mod protocol;
 mod sandbox;
 mod supervise;
 
+pub use host::Host;
 pub use process::Worker;
 pub use supervise::cancelled;
 

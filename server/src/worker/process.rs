@@ -12,7 +12,7 @@ use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid, waitpid};
 use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork};
 
-use super::{MemoryCap, SUBCOMMAND, child};
+use super::{Host, MemoryCap, SUBCOMMAND, child};
 
 /// A worker's standard error may quote a user's text, so only developers see it.
 const SHOWS_STANDARD_ERROR: bool = cfg!(debug_assertions);
@@ -24,6 +24,7 @@ pub struct Worker {
     pid: Pid,
     pub(super) channel: BufReader<UnixStream>,
     pub(super) memory: MemoryCap,
+    pub(super) host: Host,
     /// The layers of the sandbox that this kernel does not offer.
     pub missing_protections: Vec<String>,
 }
@@ -47,7 +48,8 @@ impl Worker {
         Worker::new(Pid::from_raw(id.cast_signed()), ours, memory).await_ready()
     }
 
-    /// Copies this process, which saves loading Z3 a second time.
+    /// Copies this process, which saves loading Z3 a second time. The copy has all of our memory
+    /// and environment, so this is not for a process that holds a key.
     ///
     /// # Safety
     ///
@@ -72,7 +74,14 @@ impl Worker {
     }
 
     fn new(pid: Pid, channel: UnixStream, memory: MemoryCap) -> Worker {
-        Worker { pid, channel: BufReader::new(channel), memory, missing_protections: Vec::new() }
+        let (channel, host) = (BufReader::new(channel), Host::default());
+        Worker { pid, channel, memory, host, missing_protections: Vec::new() }
+    }
+
+    /// Lets this host answer the job's questions.
+    pub fn with_host(mut self, host: &Host) -> Worker {
+        self.host = host.clone();
+        self
     }
 
     pub fn is_alive(&self) -> bool {

@@ -1,11 +1,13 @@
 //! What a worker and its parent say to each other: lines of JSON on a socket pair.
 //!
-//! The worker says `Ready`, reads one request, reports progress and ends with an `Outcome`. Its end
-//! of the pair is its standard input, which leaves standard output and error to Z3's warnings.
+//! The worker says `Ready`, reads one request, reports progress and ends with an `Outcome`. On
+//! the way it may ask a `Question`, and reads the `Reply` before it asks another. Its end of the pair is
+//! its standard input, which leaves standard output and error to Z3's warnings.
 
 use std::io::{self, Write};
 
 use entail_api::{Outcome, Progress};
+use entail_jobs::Question;
 use serde::{Deserialize, Serialize};
 
 /// The longest line that a parent reads. A result holds a proof beside its output.
@@ -15,6 +17,7 @@ pub const MESSAGE_BYTES: usize = 64 << 20;
 pub enum Message {
     Ready { missing_protections: Vec<String> },
     Progress(Progress),
+    Question(Question),
     Outcome(Outcome),
 }
 

@@ -75,15 +75,24 @@ impl Worker {
         is_cancelled: impl Fn() -> bool,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<Outcome, Failure> {
+        self.host.admit(request)?;
         protocol::send(self.channel.get_ref(), request).map_err(|_| self.died())?;
         let (started, mut line) = (Instant::now(), Vec::new());
         let mut checked = started;
+        let mut awaited = None;
         loop {
             match self.receive(&mut line)? {
                 Some(Message::Outcome(outcome)) => return Ok(outcome),
                 Some(Message::Progress(progress)) => on_progress(progress),
-                Some(Message::Ready { .. }) => return Err(garbled()),
+                Some(Message::Question(question)) if awaited.is_none() => {
+                    awaited = Some(self.host.answer(question));
+                }
+                Some(Message::Question(_) | Message::Ready { .. }) => return Err(garbled()),
                 None => {}
+            }
+            if let Some(reply) = awaited.as_ref().and_then(|reply| reply.try_recv().ok()) {
+                awaited = None;
+                protocol::send(self.channel.get_ref(), &reply).map_err(|_| self.died())?;
             }
             if is_cancelled() {
                 return Err(cancelled());

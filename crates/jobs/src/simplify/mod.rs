@@ -1,11 +1,17 @@
 //! `simplify`: a shorter formula, its guarantee and the proof.
 
+mod llm;
 mod original;
+mod prompt;
+mod proposal;
 mod removals;
+mod reply;
 
 use std::time::Duration;
 
-use entail_api::{Answer, Failure, Guarantee, Options, Pass, Request, SimplifyAnswer, Source};
+use entail_api::{
+    Answer, Failure, Guarantee, LANGUAGE_MODEL, Options, Pass, Request, SimplifyAnswer, Source,
+};
 use entail_logic::{Op, Pool, Symbol, Term, TermSet};
 use entail_simplify::{
     NoInterpolant, Plan, Proof, Relation, Step, Strategy, interpolate, latest_symbols,
@@ -20,6 +26,17 @@ use crate::{Work, display, input};
 const EXPLAINING: Duration = Duration::from_millis(200);
 
 pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+    let options = &request.options;
+    let projects = options.keep.is_some() || options.keep_latest;
+    answer(work, request, options.weaken || !projects).map(Answer::Simplify)
+}
+
+/// `takes_weaker` tells whether a language model's proposal may be merely implied by the input.
+pub(crate) fn answer(
+    work: &mut Work,
+    request: &Request,
+    takes_weaker: bool,
+) -> Result<SimplifyAnswer, Failure> {
     let mut pool = Pool::new();
     let sources = if request.other.is_some() {
         &[Source::Input, Source::Other][..]
@@ -28,11 +45,13 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     };
     let formulas = input::formulas(work, &mut pool, request, sources)?;
     let original = Original::new(&pool, &request.input, &formulas[0]);
-    let answer = match formulas.get(1) {
-        Some(goal) => towards_goal(work, &mut pool, &original, goal.term)?,
-        None => shorten(work, &mut pool, &original, &request.options)?,
-    };
-    Ok(Answer::Simplify(answer))
+    match formulas.get(1) {
+        Some(goal) => towards_goal(work, &mut pool, &original, goal.term),
+        None if request.options.strategy_name() == LANGUAGE_MODEL => {
+            llm::shorten(work, &mut pool, &original, &request.options, takes_weaker)
+        }
+        None => shorten(work, &mut pool, &original, &request.options),
+    }
 }
 
 fn shorten(
@@ -42,24 +61,15 @@ fn shorten(
     options: &Options,
 ) -> Result<SimplifyAnswer, Failure> {
     let kept = kept_symbols(pool, original.formula, options)?;
-    let mut dropped = pool.constants(&[original.formula]);
-    dropped.retain(|&constant| {
-        pool.as_variable(constant).is_some_and(|symbol| kept.binary_search(&symbol).is_err())
-    });
     let plan = Plan {
         strategy: Strategy::from_name(options.strategy_name())
             .ok_or_else(|| Failure::input("unknown strategy"))?,
-        dropped: dropped.into_iter().collect(),
+        dropped: dropped_constants(pool, original.formula, &kept).into_iter().collect(),
         weaken: options.weaken.then_some(options.max_chars),
         longest: original.length.chars,
     };
     let describe = |pool: &mut Pool, proof: &Proof| {
-        let guarantee = match proof.relation() {
-            Relation::Exact { witnesses } if witnesses.is_empty() => Guarantee::Equivalent,
-            Relation::Exact { .. } => Guarantee::Projection,
-            Relation::Weaker => Guarantee::Weaker,
-        };
-        let certificate = proof.certificate(pool);
+        let (guarantee, certificate) = (guarantee(proof), proof.certificate(pool));
         let mut answer = original.answer(pool, proof.output(), &kept, guarantee, &certificate);
         let steps: Vec<&Step> = proof.steps().collect();
         let passes = steps.chunk_by(|a, b| a.pass == b.pass).map(|same| Pass {
@@ -112,6 +122,22 @@ fn shorten(
         work.note(format!("No formula of at most {wanted} characters was proved."));
     }
     Ok(answer)
+}
+
+fn guarantee(proof: &Proof) -> Guarantee {
+    match proof.relation() {
+        Relation::Exact { witnesses } if witnesses.is_empty() => Guarantee::Equivalent,
+        Relation::Exact { .. } => Guarantee::Projection,
+        Relation::Weaker => Guarantee::Weaker,
+    }
+}
+
+fn dropped_constants(pool: &Pool, formula: Term, kept: &[Symbol]) -> Vec<Term> {
+    let mut dropped = pool.constants(&[formula]);
+    dropped.retain(|&constant| {
+        pool.as_variable(constant).is_some_and(|symbol| kept.binary_search(&symbol).is_err())
+    });
+    dropped
 }
 
 /// Sorted.

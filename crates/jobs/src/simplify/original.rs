@@ -69,6 +69,7 @@ impl Original {
             dropped: Vec::new(),
             admitted: None,
             needed: None,
+            attempts: Vec::new(),
         }
     }
 }
