@@ -12,6 +12,9 @@ export class Server {
   private process: ChildProcess | undefined;
   private address = "127.0.0.1:0";
 
+  /** Read at each start. */
+  environment: Record<string, string> = {};
+
   get url(): string {
     return `http://${this.address}`;
   }
@@ -21,7 +24,10 @@ export class Server {
     if (this.process) return;
     const binary = process.env.ENTAIL_BINARY;
     if (!binary) throw new Error("ENTAIL_BINARY must name the entail binary");
-    const child = spawn(binary, ["serve", "--listen", this.address, "--data", this.data]);
+    // No test may spend the budget of a model that the developer has set.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^ENTAIL_LLM_/.test(name));
+    const env = { ...Object.fromEntries(inherited), ...this.environment };
+    const child = spawn(binary, ["serve", "--listen", this.address, "--data", this.data], { env });
     this.process = child;
     let log = "";
     child.stderr.on("data", (chunk: Buffer) => {

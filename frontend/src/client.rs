@@ -1,6 +1,6 @@
 //! The server's HTTP routes, as the page uses them.
 
-use entail_api::{Event, Outcome, Request, Run};
+use entail_api::{Event, LanguageModel, Outcome, Request, Run};
 use futures::StreamExt;
 use futures::channel::mpsc;
 use gloo_net::http;
@@ -39,6 +39,12 @@ pub async fn cancel(id: &str, token: &str) -> Result<(), Trouble> {
     let request = post(&format!("{}/cancel", address(id)))
         .header("authorization", &format!("Bearer {token}"));
     send(request.body("{}")?).await.map(drop)
+}
+
+/// `None` if the server does not tell.
+pub async fn language_model() -> Option<LanguageModel> {
+    let body = send(http::Request::get("/api/v1/llm").build().ok()?).await.ok()?;
+    serde_json::from_str(&body).ok()
 }
 
 fn address(id: &str) -> String {

@@ -128,7 +128,7 @@ impl AttemptKind {
             AttemptKind::Accepted => ("accepted", "Accepted"),
             AttemptKind::NoSmallerFormula => ("no_smaller_formula", "No smaller formula"),
             AttemptKind::NotShorter => ("not_shorter", "Not shorter"),
-            AttemptKind::Syntax => ("syntax", "Not a formula"),
+            AttemptKind::Syntax => ("syntax", "Syntax error"),
             AttemptKind::UnknownSymbol => ("unknown_symbol", "Unknown symbol"),
             AttemptKind::NotImplied => ("not_implied", "Not implied"),
             AttemptKind::TooWeak => ("too_weak", "Too weak"),

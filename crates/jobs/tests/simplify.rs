@@ -1,6 +1,8 @@
 //! `simplify` keeps its guarantees, and z3 and cvc5 accept its proofs.
 
 mod common;
+#[path = "simplify/llm.rs"]
+mod llm;
 #[path = "../../logic/tests/all/peers.rs"]
 mod peers;
 

@@ -1,5 +1,6 @@
 //! A running `entail serve` with one worker, and a client for it.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
@@ -15,6 +16,7 @@ pub const JSON: (&str, &str) = ("content-type", "application/json");
 pub struct Server {
     process: Child,
     url: String,
+    environment: Vec<(String, String)>,
     pub data: TempDir,
 }
 
@@ -36,10 +38,12 @@ pub fn serve_command(data: &TempDir) -> Command {
     command
 }
 
-fn launch(data: &TempDir, flags: &[&str]) -> (Child, String) {
+/// The log goes into the data's folder.
+fn launch(data: &TempDir, flags: &[&str], environment: &[(String, String)]) -> (Child, String) {
     let mut command = serve_command(data);
-    let mut process =
-        command.args(flags).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let log = File::create(data.path().join("log")).unwrap();
+    command.envs(environment.iter().cloned());
+    let mut process = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
     let url = line.trim_end().strip_prefix("Entail is listening on ").expect("the server starts");
@@ -52,9 +56,19 @@ fn client() -> Agent {
 
 impl Server {
     pub fn start(flags: &[&str]) -> Server {
+        Server::launched(flags, Vec::new())
+    }
+
+    /// A restart keeps the environment.
+    pub fn with_environment(variables: &[(&str, &str)]) -> Server {
+        let owned = variables.iter().map(|&(name, value)| (name.into(), value.into()));
+        Server::launched(&[], owned.collect())
+    }
+
+    fn launched(flags: &[&str], environment: Vec<(String, String)>) -> Server {
         let data = tempfile::tempdir().unwrap();
-        let (process, url) = launch(&data, flags);
-        Server { process, url, data }
+        let (process, url) = launch(&data, flags, &environment);
+        Server { process, url, environment, data }
     }
 
     pub fn kill(&mut self) {
@@ -63,7 +77,7 @@ impl Server {
     }
 
     pub fn start_again(&mut self) {
-        (self.process, self.url) = launch(&self.data, &[]);
+        (self.process, self.url) = launch(&self.data, &[], &self.environment);
     }
 
     pub fn worker(&self) -> u32 {

@@ -56,6 +56,7 @@ pub(super) fn shorten(
 
     let unchanged = Proof::new(input, TermSet::default()).certificate(pool);
     let mut answer = original.answer(pool, input, &kept, Guarantee::Equivalent, &unchanged);
+    work.offer(Answer::Simplify(answer.clone()));
     let retries = options.retries.unwrap_or(DEFAULT_RETRIES);
     if let Some(proved) = converse(work, pool, &standard, opening, retries, &mut answer) {
         let Proved { formula, guarantee, certificate } = proved;
@@ -69,7 +70,7 @@ pub(super) fn shorten(
             let mut given_up = pool.conjuncts(input);
             given_up.retain(|conjunct| !left.contains(conjunct));
             answer.dropped = display::lines(pool, &given_up);
-        } else {
+        } else if !options.no_reasons {
             let (dropped, budget) =
                 (dropped.iter().copied().collect(), work.budget.within(EXPLAINING));
             answer.removed = removals::of(&context, pool, input, formula, &dropped, &budget);
@@ -173,13 +174,17 @@ fn assess(
                 );
             }
             let countermodel = countermodel.map(|witness| witness.values);
-            (Attempt { countermodel, ..attempt(kind, reason) }, None)
+            (Attempt { countermodel, ..attempt(kind, cut_short(reason)) }, None)
         }
     };
     attempt.fenced = reply.fenced;
-    attempt.reply = Some(match text.char_indices().nth(MOST_CHARS_KEPT) {
+    attempt.reply = Some(cut_short(text));
+    (attempt, proved)
+}
+
+fn cut_short(text: String) -> String {
+    match text.char_indices().nth(MOST_CHARS_KEPT) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
-    });
-    (attempt, proved)
+    }
 }

@@ -102,14 +102,16 @@ fn shorten(
         .rev()
         .find(|step| step.relation != Relation::Weaker)
         .map_or(original.formula, |step| step.formula);
-    answer.removed = removals::of(
-        &work.context,
-        pool,
-        original.formula,
-        exact,
-        &plan.dropped,
-        &work.budget.within(EXPLAINING),
-    );
+    if !options.no_reasons {
+        answer.removed = removals::of(
+            &work.context,
+            pool,
+            original.formula,
+            exact,
+            &plan.dropped,
+            &work.budget.within(EXPLAINING),
+        );
+    }
     if answer.guarantee == Guarantee::Weaker {
         let left: TermSet = pool.conjuncts(proof.output()).into_iter().collect();
         let given_up: Vec<Term> =

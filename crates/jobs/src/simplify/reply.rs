@@ -23,7 +23,7 @@ impl<'r> Reply<'r> {
     pub fn new(whole: &'r str) -> Reply<'r> {
         // Some models think aloud first.
         let said = whole.rsplit_once("</think>").map_or(whole, |(_, said)| said);
-        let gives_up = said.to_lowercase().contains(NONE_SMALLER);
+        let gives_up = said.to_lowercase().replace("shorter", "smaller").contains(NONE_SMALLER);
         // A model that shows two formulas shows the original first.
         let blocks: Vec<&str> = said.split(FENCE).skip(1).step_by(2).map(past_label).collect();
         let asserting = blocks.iter().rfind(|block| block.contains("(assert"));
@@ -42,7 +42,7 @@ impl<'r> Reply<'r> {
         }
         let whole = read(pool, self.text.trim_matches('`'), None, input);
         let Err(mut rejection) = whole else { return whole };
-        if terms.is_empty() && commands.is_empty() && !self.fenced && !self.text.starts_with('(') {
+        if terms.is_empty() && !self.fenced && !self.text.starts_with('(') {
             rejection = Rejection::new(AttemptKind::Syntax, "the reply holds no formula");
         }
         let mut longest = 0;

@@ -6,20 +6,27 @@ use std::sync::{Mutex, PoisonError};
 
 use entail_api::ImpliesVerdict::{self, Fails, Holds};
 use entail_api::{Answer, Failure, ImpliesAnswer, Job, Outcome, Report, Request};
-use entail_jobs::Runner;
+use entail_jobs::{Question, Reply, Runner};
 
 /// Finding the factors of a 122-bit number, which no test waits for.
 pub const HARD: &str = "(declare-const a (_ BitVec 64)) (declare-const b (_ BitVec 64))
     (assert (= (bvmul ((_ zero_extend 64) a) ((_ zero_extend 64) b))
                (_ bv5316911983139663487003542222693990401 128)))";
 
+pub fn run(request: Request) -> Outcome {
+    run_with_host(request, |_| Reply::Declined)
+}
+
 /// With time to spare, unless the request has a limit of its own.
-pub fn run(mut request: Request) -> Outcome {
+pub fn run_with_host(
+    mut request: Request,
+    host: impl Fn(Question) -> Reply + Send + Sync + 'static,
+) -> Outcome {
     // Z3's options belong to the process, so a process runs one job at a time.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     request.options.timeout.get_or_insert(120.0);
-    Runner::prepare().unwrap().run(request, drop)
+    Runner::prepare().unwrap().with_host(host).run(request, drop)
 }
 
 #[track_caller]

@@ -63,6 +63,7 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
         {choice("Keep", CHOICES, keep, choose)}
         {move || (keep.get() != Keep::ForGoal).then(|| weakening(bench))}
         {move || (keep.get() == Keep::Chosen).then(picker)}
+        {super::model::controls(bench)}
     }
     .into_any()
 }

@@ -1,7 +1,9 @@
 //! `simplify`: the formula before and after, what went and why, and the proof.
 
+pub mod attempts;
 mod controls;
 mod many_files;
+pub mod model;
 
 use std::sync::Arc;
 
@@ -50,6 +52,7 @@ pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
     vec![
         before_and_after(request, answer),
         goal.into_any(),
+        attempts::view(&answer.attempts),
         formula_list(
             "Parts of the input that were needed",
             answer.needed.as_deref().unwrap_or(&[]),
