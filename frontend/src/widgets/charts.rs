@@ -3,6 +3,8 @@
 use entail_api::batch::FiveNumbers;
 use leptos::prelude::*;
 
+use crate::format;
+
 #[component]
 pub fn Bar(value: f64, most: f64, strong: bool) -> impl IntoView {
     view! { <span class="bar" class:strong=strong><span style:width=share(value, most) /></span> }
@@ -19,13 +21,28 @@ pub fn bar_chart(
     bars: Vec<(String, f64)>,
     text: fn(f64) -> String,
 ) -> AnyView {
-    let values = || bars.iter().map(|&(_, value)| value);
-    let (least, most) = (values().fold(f64::INFINITY, f64::min), values().fold(0.0, f64::max));
+    let least = bars.iter().map(|&(_, value)| value).fold(f64::INFINITY, f64::min);
+    chart(label, bars, text, least)
+}
+
+/// A bar for each named count. All stand out alike.
+pub fn count_chart(label: &'static str, counts: Vec<(String, u64)>) -> AnyView {
+    let bars = counts.into_iter().map(|(name, count)| (name, count as f64)).collect();
+    chart(label, bars, |count| format::grouped(count as usize), f64::INFINITY)
+}
+
+fn chart(
+    label: &'static str,
+    bars: Vec<(String, f64)>,
+    text: fn(f64) -> String,
+    strong_up_to: f64,
+) -> AnyView {
+    let most = bars.iter().map(|&(_, value)| value).fold(0.0, f64::max);
     let bar = |(name, value): (String, f64)| {
         view! {
             <li>
                 <span>{name}</span>
-                <Bar value most strong={value == least} />
+                <Bar value most strong={value <= strong_up_to} />
                 <span class="number">{text(value)}</span>
             </li>
         }

@@ -1,0 +1,60 @@
+//! What trimming must keep, and which messages it may weaken.
+
+use entail_api::Options;
+use leptos::prelude::*;
+
+use crate::jobs::Reading;
+use crate::jobs::simplify::model;
+use crate::state::Workbench;
+use crate::workbench::controls::{choice, number};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Weaken {
+    Nothing,
+    Postconditions,
+    All,
+}
+
+const KEEP: &[(bool, &str)] = &[(false, "the live variables"), (true, "every symbol")];
+const WEAKEN: &[(Weaken, &str)] = &[
+    (Weaken::Nothing, "nothing"),
+    (Weaken::Postconditions, "postconditions"),
+    (Weaken::All, "violation conditions too"),
+];
+
+pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
+    let keeps_all = Memo::new(move |_| bench.request.read().options.equivalent);
+    let keep = move |all| bench.edit(|request| request.options.equivalent = all);
+    let weakened = Memo::new(move |_| match bench.request.read().options {
+        Options { weaken_violations: true, .. } => Weaken::All,
+        Options { weaken: true, .. } => Weaken::Postconditions,
+        _ => Weaken::Nothing,
+    });
+    let weaken = move |which: Weaken| {
+        bench.edit(|request| {
+            let options = &mut request.options;
+            options.weaken = which != Weaken::Nothing;
+            options.weaken_violations = which == Weaken::All;
+            options.max_chars = options.max_chars.filter(|_| options.weaken);
+        });
+    };
+    let length = move || {
+        number(
+            ("to at most", "characters"),
+            "half".into(),
+            |options| options.max_chars.map(|chars| chars as f64),
+            |options, chars| options.max_chars = chars.map(|chars| chars as usize),
+        )
+    };
+    let warning = || {
+        view! { <p class="muted">"A weaker violation condition can cause a false alarm."</p> }
+    };
+    view! {
+        {choice("Keep", KEEP, keeps_all, keep)}
+        {choice("Weaken", WEAKEN, weakened, weaken)}
+        {move || (weakened.get() != Weaken::Nothing).then(length)}
+        {move || (weakened.get() == Weaken::All).then(warning)}
+        {model::controls(bench)}
+    }
+    .into_any()
+}
