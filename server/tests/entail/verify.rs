@@ -56,3 +56,44 @@ fn the_language_comes_from_the_flag_before_the_extension() {
     assert_eq!(finished.status, 2);
     assert!(finished.errors.contains("slip.lus:4:10"), "{}", finished.errors);
 }
+
+const COUNTING: &str = "int x = 0;\nwhile (x < 3) x++;\nassert(x == 4);\n";
+
+#[test]
+fn dss_counts_and_exports_its_messages() {
+    let folder = Folder::new(COUNTING, "");
+    for trim in ["off", "exact"] {
+        let line = format!("verify - --json --engine dss --trim {trim} --messages sent.jsonl");
+        let result = folder.run(&line).json(1);
+        let dss = &result["c"]["dss"];
+        let kinds: Vec<_> =
+            dss["blocks"].as_array().unwrap().iter().map(|it| &it["kind"]).collect();
+        assert_eq!(kinds, ["entry", "loop", "failure"]);
+        let total = |name: &str| dss["totals"][name].as_u64().unwrap();
+        assert_eq!(total("bytes_sent") < total("bytes_before"), trim == "exact");
+
+        let lines = fs::read_to_string(folder.0.path().join("sent.jsonl")).unwrap();
+        let sent: Vec<Value> = lines.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+        assert_eq!(sent.len() as u64, total("postconditions") + total("violations"));
+        assert_eq!(sent[sent.len() - 1]["header"]["messageType"], "VIOLATION_CONDITION");
+        let key = "state0.org.sosy_lab.cpachecker.cpa.predicate.PredicateAbstractState.state";
+        let bytes = sent.iter().map(|it| it["content"][key].as_str().unwrap().len() as u64);
+        assert_eq!(bytes.sum::<u64>(), total("bytes_sent"));
+    }
+}
+
+#[test]
+fn dss_and_its_flags_are_refused_where_they_do_not_apply() {
+    let horn = "(set-logic HORN) (assert (forall ((x Int)) (=> (> x x) false)))";
+    for (program, flags, reason) in [
+        (PROGRAM, "- --engine dss", "`dss` is for C alone"),
+        (horn, "- --engine dss", "`dss` is for C alone"),
+        (COUNTING, "- --trim off", "needs the engine `dss`"),
+        (COUNTING, "- --messages sent.jsonl", "needs the engine `dss`"),
+        (COUNTING, "a.smt2 --language c --engine dss --messages a.smt2", "would overwrite"),
+    ] {
+        let finished = Folder::new(program, "").run(&format!("verify {flags}"));
+        assert_eq!(finished.status, 2, "{flags}");
+        assert!(finished.errors.contains(reason), "{}", finished.errors);
+    }
+}

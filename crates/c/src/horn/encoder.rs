@@ -38,6 +38,13 @@ pub(super) struct Encoder<'a> {
     pub is_exact: bool,
 }
 
+/// What the symbols that stand for a variable of this name begin with.
+pub fn symbol_stem(name: &str) -> String {
+    let is_plain = |c: &char| c.is_ascii_alphanumeric() || *c == '_' || *c == '.';
+    let stem: String = name.chars().filter(is_plain).collect();
+    if stem.starts_with(char::is_alphabetic) { stem } else { format!("_{stem}") }
+}
+
 impl Symbolic {
     pub fn of(term: Term, scalar: Scalar) -> Symbolic {
         let size = 1i128 << scalar.bits();
@@ -78,10 +85,7 @@ impl<'a> Encoder<'a> {
     /// A new constant that stands for the variable. Nothing says yet that it is in range.
     pub fn fresh(&mut self, variable: VariableId) -> Symbolic {
         let declared = &self.program.variables[variable];
-        let is_plain = |c: &char| c.is_ascii_alphanumeric() || *c == '_' || *c == '.';
-        let stem: String = declared.name.chars().filter(is_plain).collect();
-        let stem = if stem.starts_with(char::is_alphabetic) { stem } else { format!("_{stem}") };
-        let name = format!("{stem}@{}", self.pool.term_count());
+        let name = format!("{}@{}", symbol_stem(&declared.name), self.pool.term_count());
         Symbolic::of(self.pool.fresh_constant(&name, self.sort_of(variable)), declared.scalar)
     }
 

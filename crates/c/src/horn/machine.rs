@@ -9,7 +9,7 @@ use super::encoder::{Encoder, Encoding, Symbolic, Values};
 use super::graph::{Effect, Graph, Link, Procedure};
 use super::guards::{Guard, Guards};
 use super::liveness::target;
-use crate::automaton::{Action, Expr, FunctionId, SiteId};
+use crate::automaton::{Action, Expr, FunctionId, SiteId, VariableId};
 
 /// What a run may come to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,8 @@ pub struct Region {
     pub goals: BTreeMap<Goal, Term>,
     /// In the order in which any path makes them.
     pub(super) choices: Vec<Choice>,
+    /// The values that statements assign, and that variables have where paths join.
+    pub assignments: Vec<(VariableId, Term)>,
 }
 
 #[derive(Clone, Default)]
@@ -45,6 +47,7 @@ pub(super) struct Machine<'a> {
     pub guards: Guards,
     pub choices: Vec<Choice>,
     goals: BTreeMap<Goal, Vec<Term>>,
+    assignments: Vec<(VariableId, Term)>,
 }
 
 impl Region {
@@ -63,6 +66,7 @@ impl<'a> Machine<'a> {
             guards: Guards::new(),
             choices: Vec::new(),
             goals: BTreeMap::new(),
+            assignments: Vec::new(),
         }
     }
 
@@ -74,6 +78,7 @@ impl<'a> Machine<'a> {
             context: pool.and(self.encoder.facts.drain(..)),
             goals: goals.map(|(goal, ways)| (goal, pool.or(ways))).collect(),
             choices: std::mem::take(&mut self.choices),
+            assignments: std::mem::take(&mut self.assignments),
         }
     }
 
@@ -143,6 +148,7 @@ impl<'a> Machine<'a> {
             let used = pairs.iter().filter(|(variable, _)| live[*variable]);
             let values: Vec<_> =
                 used.map(|(to, value)| (*to, self.encoder.value(&state.values, value))).collect();
+            self.assignments.extend(values.iter().map(|&(variable, it)| (variable, it.term)));
             state.values.extend(values);
             return true;
         }
@@ -171,6 +177,7 @@ impl<'a> Machine<'a> {
                 (self.guards.term(state.guard), matches!(action, Action::Input(_)));
             self.choices.push(Choice { guard, variable, is_input, value: value.map(|it| it.term) });
         }
+        self.assignments.extend(value.map(|value| (variable, value.term)));
         state.values.extend(value.map(|value| (variable, value)));
         true
     }
@@ -191,6 +198,7 @@ impl<'a> Machine<'a> {
             {
                 let new = state.values.entry(variable).or_insert(old);
                 *new = old.hull(*new, self.encoder.ite(is_other, old.term, new.term));
+                self.assignments.extend((new.term != old.term).then_some((variable, new.term)));
             }
         }
         agenda.insert(procedure.ranks[node], (node, state));

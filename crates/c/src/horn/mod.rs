@@ -30,7 +30,7 @@ mod unroll;
 
 pub use choices::{Choices, Replay};
 pub use clauses::{Clauses, Meaning, Role};
-pub use encoder::Encoding;
+pub use encoder::{Encoding, symbol_stem};
 pub use graph::Graph;
 pub use machine::{Goal, Region};
 pub use script::script;

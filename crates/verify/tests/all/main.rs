@@ -1,6 +1,7 @@
 //! The tests of the engines, in one binary.
 
 mod c_programs;
+mod dss;
 mod horn_engines;
 mod horn_passes;
 mod horn_random;

@@ -18,6 +18,14 @@ pub struct Measured {
     pub seconds: f64,
     /// The peak of resident memory in the command or its worker, whichever is higher.
     pub megabytes: f64,
+    /// The totals of `dss`, and else null.
+    pub messages: Value,
+}
+
+impl Measured {
+    pub fn is_decided(&self) -> bool {
+        matches!(self.verdict.as_str(), "safe" | "unsafe")
+    }
 }
 
 pub fn measure(entail: &Path, file: &Path, flags: &[&str]) -> Result<Measured> {
@@ -33,5 +41,6 @@ pub fn measure(entail: &Path, file: &Path, flags: &[&str]) -> Result<Measured> {
     let without = if result["error"]["kind"] == "input" { "refused" } else { "unknown" };
     let verdict = |of: &Value| of["verdict"].as_str().unwrap_or(without).to_string();
     let properties = result["properties"].as_array().into_iter().flatten().map(verdict).collect();
-    Ok(Measured { verdict: verdict(&result), properties, seconds, megabytes })
+    let messages = result["c"]["dss"]["totals"].clone();
+    Ok(Measured { verdict: verdict(&result), properties, seconds, megabytes, messages })
 }

@@ -4,16 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::measure::{Measured, measure};
+use super::measure::measure;
 use super::rows;
 
 const SEEDS: u32 = 3;
 /// A quicker run is mostly start-up.
 const SLOW_SECONDS: f64 = 0.5;
-
-fn is_decided(run: &Measured) -> bool {
-    matches!(run.verdict.as_str(), "safe" | "unsafe")
-}
 
 /// `flags` go to each run.
 pub fn run(entail: &Path, folder: &Path, flags: &[&str]) -> Result<()> {
@@ -28,7 +24,7 @@ pub fn run(entail: &Path, folder: &Path, flags: &[&str]) -> Result<()> {
             )
         };
         let first = pdr(1, 0)?;
-        if !is_decided(&first) || first.seconds < SLOW_SECONDS {
+        if !first.is_decided() || first.seconds < SLOW_SECONDS {
             continue;
         }
         let mut first = Some(first);
@@ -41,7 +37,7 @@ pub fn run(entail: &Path, folder: &Path, flags: &[&str]) -> Result<()> {
             speed_ups.push(runs[0].seconds / runs[1].seconds);
             for (count, run) in decided.iter_mut().zip(&runs) {
                 (*count, megabytes) =
-                    (*count + usize::from(is_decided(run)), megabytes.max(run.megabytes));
+                    (*count + usize::from(run.is_decided()), megabytes.max(run.megabytes));
             }
         }
     }

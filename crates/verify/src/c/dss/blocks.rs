@@ -1,8 +1,8 @@
 //! The block graph. A block is all paths from one place to the next, which is one Horn clause, and
 //! a place is a loop's head or an end of a call that is not inlined, which is one predicate.
 
-use entail_c::horn::{Clauses, Encoding, Graph};
-use entail_logic::{Pool, Term};
+use entail_c::horn::{Clauses, Encoding, Graph, symbol_stem};
+use entail_logic::{Pool, Term, TermMap};
 use entail_systems::{Application, Clause, HornSystem};
 
 use super::messages::Subject;
@@ -23,6 +23,8 @@ pub(super) struct Blocks {
     pub ending: Vec<Vec<usize>>,
     pub starting: Vec<Vec<usize>>,
     loops: Vec<Option<usize>>,
+    /// Each value that is assigned, with its variable's name.
+    assigned: TermMap<String>,
 }
 
 impl Blocks {
@@ -43,7 +45,12 @@ impl Blocks {
         }
         let names = system.predicates.iter().map(|it| distinct(pool, &it.parameters)).collect();
         let terms: Vec<Term> = system.clauses.iter().flat_map(Clause::terms).collect();
+        let assignments = clauses.regions.iter().rev().flat_map(|it| it.assignments.iter().rev());
+        let assigned = assignments.filter(|(_, value)| !pool.args(*value).is_empty());
+        let name =
+            |&(it, value): &(usize, Term)| (value, symbol_stem(&graph.program.variables[it].name));
         Blocks {
+            assigned: assigned.map(name).collect(),
             subject: subject.clone(),
             is_linear: tuning::is_linear(pool, &terms),
             multiplies: multiplies(pool, &terms),
@@ -119,6 +126,23 @@ impl Blocks {
             }
         }
         ranks
+    }
+
+    /// The terms in single-assignment form: each computed value that a statement assigns becomes a
+    /// new constant. Also gives the equations that define those.
+    pub fn with_assignments(&self, pool: &mut Pool, terms: &[Term]) -> (Vec<Term>, Term) {
+        let (mut images, mut equations) = (TermMap::default(), Vec::new());
+        for term in pool.postorder(terms) {
+            let Some(name) = self.assigned.get(&term) else { continue };
+            let value = pool.substitute(term, &mut images);
+            let constant = pool.fresh_constant(name, pool.sort(term).clone());
+            equations.push(pool.eq(constant, value));
+            images.insert(term, constant);
+        }
+        (
+            terms.iter().map(|&term| pool.substitute(term, &mut images)).collect(),
+            pool.and(equations),
+        )
     }
 
     pub fn scope<'a>(&'a self, place: usize, terms: &'a [Term]) -> Scope<'a> {

@@ -7,12 +7,12 @@ use entail_systems::{Application, Clause, HornSystem, Solution};
 
 use super::messages::{Analysed, Forward, Precision, Summary};
 use super::summary::Scope;
-use super::trim;
+use super::trim::{Trimmer, intermediates};
 use super::worker::Analysis;
 use crate::horn::invariants::{Round, STAGES, strongest_facts};
 
 /// A block that has sent so many postconditions in a round only drops facts, so the round ends.
-const MOST_UPDATES: usize = 6;
+const MOST_UPDATES: usize = 10;
 /// So many violation conditions shape the guesses. The others are only tried as they are.
 const SHAPING: usize = 8;
 
@@ -26,9 +26,7 @@ impl Analysis<'_> {
                 .then_some(Analysed::Excluded);
         };
         if blocks.enters_loop(block) {
-            let (constants, equations) = blocks.at(head).assigned(self.pool);
-            let formula = self.pool.and([path].into_iter().chain(equations.iter().map(|it| it.1)));
-            return self.send_path_formula(blocks.scope(head.predicate, &constants), formula);
+            return self.exactly(path, head);
         }
 
         let scope = blocks.parameters(head.predicate);
@@ -53,9 +51,19 @@ impl Analysis<'_> {
         let facts = facts.unwrap_or_else(|| self.facts(&local, head.predicate, proved, forward));
         let formula = self.pool.and(facts);
         self.send(scope, formula, |it, budget| {
-            let needed = trim::without_implied(it.solver(), it.pool, formula, budget);
-            trim::project(it.context, it.pool, needed, scope.terms, budget)
+            Trimmer { context: it.context, is_linear: blocks.is_linear, budget }
+                .facts(it.pool, formula)
         })
+    }
+
+    fn exactly(&mut self, path: Term, head: &Application) -> Option<Analysed> {
+        let (blocks, place) = (self.blocks, head.predicate);
+        let (terms, assignments) =
+            blocks.with_assignments(self.pool, &[&[path], &head.arguments[..]].concat());
+        let (constants, equations) = blocks.scope(place, &terms[1..]).assigned(self.pool);
+        let formula = self.pool.and([terms[0], assignments, equations]);
+        let scope = blocks.scope(place, &constants);
+        self.send(scope, formula, |it, budget| it.project(scope, formula, budget))
     }
 
     /// The block as a system with one predicate, which is the block's end.
@@ -92,7 +100,12 @@ impl Analysis<'_> {
             Precision::ViolationCases => stage.0 = Round::Phases,
         }
         let (known, guessing) = (Solution(vec![proved]), self.budget.share(0.8));
-        let subject = (local, &known, &words);
+        // Bounds that only the last postcondition's states keep to are widened to a threshold.
+        let mut sampled = local.clone();
+        if forward.previous.is_some() {
+            sampled.clauses.remove(0);
+        }
+        let subject = ([local, &sampled], &known, &words);
         let mut facts =
             strongest_facts(self.context, self.pool, subject, stage, self.task.seed, &guessing)
                 .unwrap_or_default();
@@ -111,11 +124,11 @@ impl Analysis<'_> {
         let (budget, mut negations) = (self.budget.share(0.4), Vec::new());
         for violation in violations.iter().take_while(|_| !budget.is_spent()) {
             let Some(mut states) = scope.read(self.pool, violation) else { continue };
-            if !trim::intermediates(self.pool, states, scope.terms).is_empty() {
+            if !intermediates(self.pool, states, scope.terms).is_empty() {
                 let part = budget.share(0.25);
-                states = trim::project(self.context, self.pool, states, scope.terms, &part);
+                states = self.project(scope, states, &part);
             }
-            if trim::intermediates(self.pool, states, scope.terms).is_empty() {
+            if intermediates(self.pool, states, scope.terms).is_empty() {
                 negations.push(self.pool.not(states));
             }
         }

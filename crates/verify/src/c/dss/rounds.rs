@@ -1,7 +1,7 @@
 //! The forward search. A round passes postconditions on until none changes, at which point they
 //! are invariants. The next round assumes them, and has another precision.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::blocks::Blocks;
 use super::messages::{Analysed, Condition, Direction, Forward, Precision, Summary};
@@ -22,6 +22,8 @@ pub(super) struct Rounds<'a> {
     pub open: BTreeSet<usize>,
     /// How many violation conditions there were when a round last took them as its precision.
     violations_used: usize,
+    /// The postconditions that no precision changes: those from the entry into a loop.
+    exact: BTreeMap<usize, Summary>,
     current: Option<Current>,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Rounds<'a> {
             proved: vec![Vec::new(); blocks.system.predicates.len()],
             open: (0..blocks.count()).filter(|&block| blocks.end(block).is_none()).collect(),
             violations_used: 0,
+            exact: BTreeMap::new(),
             current: None,
         }
     }
@@ -70,7 +73,8 @@ impl<'a> Rounds<'a> {
             self.violations_used = count;
         }
         let entries = (0..blocks.count()).filter(|&it| blocks.start(it).is_none());
-        let entries = entries.filter(|&block| blocks.end(block).is_some());
+        let entries =
+            entries.filter(|&it| blocks.end(it).is_some() && !self.exact.contains_key(&it));
         self.current = Some(Current {
             precision,
             sent: vec![(None, 0); blocks.count()],
@@ -78,6 +82,9 @@ impl<'a> Rounds<'a> {
             running: BTreeSet::new(),
             failing: self.open.iter().copied().filter(|&it| blocks.start(it).is_none()).collect(),
         });
+        for (block, summary) in self.exact.clone() {
+            self.publish(block, summary);
+        }
         self.finish();
     }
 
@@ -123,26 +130,29 @@ impl<'a> Rounds<'a> {
     pub fn accept(&mut self, block: usize, result: Analysed) {
         let (Some(round), blocks) = (&mut self.current, self.blocks) else { return };
         round.running.remove(&block);
-        let summary = match result {
-            Analysed::Excluded if blocks.end(block).is_none() => {
-                round.failing.remove(&block);
-                None
+        match result {
+            Analysed::Excluded if blocks.end(block).is_none() => _ = round.failing.remove(&block),
+            _ if blocks.end(block).is_none() => _ = round.failing.insert(block),
+            Analysed::Message(message) => {
+                if blocks.start(block).is_none() && blocks.enters_loop(block) {
+                    self.exact.insert(block, message.summary.clone());
+                }
+                self.publish(block, message.summary);
             }
-            _ if blocks.end(block).is_none() => {
-                round.failing.insert(block);
-                None
-            }
-            Analysed::Message(message) => Some(message.summary),
-            Analysed::NothingNew => None,
-            _ => Some(Summary { script: "(assert true)".into(), live: Vec::new() }),
-        };
-        if summary.is_some() && summary != round.sent[block].0 {
-            round.sent[block] = (summary, round.sent[block].1 + 1);
+            Analysed::NothingNew => {}
+            _ => self.publish(block, Summary { script: "(assert true)".into(), live: Vec::new() }),
+        }
+        self.finish();
+    }
+
+    fn publish(&mut self, block: usize, summary: Summary) {
+        let (Some(round), blocks) = (&mut self.current, self.blocks) else { return };
+        if round.sent[block].0.as_ref() != Some(&summary) {
+            round.sent[block] = (Some(summary), round.sent[block].1 + 1);
             let readers = blocks.readers(block).into_iter();
             let readers = readers.filter(|it| blocks.end(*it).is_some() || self.open.contains(it));
             round.waiting.extend(readers.map(|reader| (self.ranks[reader], reader)));
         }
-        self.finish();
     }
 
     fn finish(&mut self) {

@@ -69,7 +69,7 @@ impl Scope<'_> {
     }
 
     /// A distinct constant for each term, and the equations that define those which are new.
-    pub fn assigned(self, pool: &mut Pool) -> (Vec<Term>, Vec<(Term, Term)>) {
+    pub fn assigned(self, pool: &mut Pool) -> (Vec<Term>, Term) {
         let (mut constants, mut equations) = (Vec::new(), Vec::new());
         for (name, &term) in self.names.iter().zip(self.terms) {
             if pool.as_variable(term).is_some() && !constants.contains(&term) {
@@ -77,9 +77,9 @@ impl Scope<'_> {
             } else {
                 let constant = pool.fresh_constant(name, pool.sort(term).clone());
                 constants.push(constant);
-                equations.push((constant, pool.eq(constant, term)));
+                equations.push(pool.eq(constant, term));
             }
         }
-        (constants, equations)
+        (constants, pool.and(equations))
     }
 }

@@ -11,7 +11,7 @@ use entail_solver::{Answer, Budget, Context, Solver};
 use super::blocks::Blocks;
 use super::messages::{Analysed, Direction, Message, Reply, Subject, Summary, Task};
 use super::summary::Scope;
-use super::trim;
+use super::trim::{Trimmer, intermediates};
 use crate::horn::invariants::{Words, words};
 use crate::tuning;
 
@@ -131,48 +131,45 @@ impl Analysis<'_> {
         Some(Analysed::Message(Message { summary, bytes_before, untrimmed, trimming_microseconds }))
     }
 
-    pub fn send_path_formula(&mut self, scope: Scope, formula: Term) -> Option<Analysed> {
-        self.send(scope, formula, |it, budget| {
-            trim::project(it.context, it.pool, formula, scope.terms, budget)
-        })
+    /// The exact projection onto the scope's variables.
+    pub fn project(&mut self, scope: Scope, formula: Term, budget: &Budget) -> Term {
+        let trimmer = Trimmer { context: self.context, is_linear: self.blocks.is_linear, budget };
+        trimmer.project(self.pool, formula, scope.terms)
     }
 
     /// The states at the block's start from which it gets to the violation, exactly.
     fn backward(&mut self, violation: Option<&Summary>) -> Option<Analysed> {
         let (blocks, block) = (self.blocks, self.task.block);
         let clause = blocks.clause(block);
-        let mut parts = vec![clause.constraint];
-        if let Some(head) = &clause.head {
-            let (constants, equations) = blocks.at(head).assigned(self.pool);
-            let after = blocks.scope(head.predicate, &constants).read(self.pool, violation?)?;
-            let used = self.pool.constants(&[after]);
-            parts.extend(equations.iter().filter(|it| used.contains(&it.0)).map(|it| it.1));
-            parts.push(after);
-        }
-        let (formula, precondition) = (self.pool.and(parts), self.precondition()?);
+        let after = match &clause.head {
+            Some(head) => blocks.at(head).read(self.pool, violation?)?,
+            None => Term::TRUE,
+        };
+        let (formula, precondition) =
+            (self.pool.and([clause.constraint, after]), self.precondition()?);
         let checking = self.budget.share(if clause.body.is_empty() { 1.0 } else { 0.5 });
-        match (self.check(&[precondition, formula], &checking), &clause.body[..]) {
-            (Answer::Unsat, _) => Some(Analysed::Excluded),
-            // No variable is live at the entry, so a satisfiable formula says `true`.
-            (Answer::Sat, []) => {
-                self.send(Scope { names: &[], terms: &[] }, formula, |_, _| Term::TRUE)
-            }
-            (_, [start])
-                if blocks.is_loop(block)
-                    && self.is_within(formula, violation?, blocks.at(start)) =>
-            {
-                Some(Analysed::NothingNew)
-            }
-            (_, [start]) => self.send_path_formula(blocks.at(start), formula),
-            _ => None,
+        let scope = match (self.check(&[precondition, formula], &checking), &clause.body[..]) {
+            (Answer::Unsat, _) => return Some(Analysed::Excluded),
+            (Answer::Sat, []) => Scope { names: &[], terms: &[] },
+            (_, [start]) => blocks.at(start),
+            _ => return None,
+        };
+        if blocks.is_loop(block) && self.is_within(formula, violation?, scope) {
+            return Some(Analysed::NothingNew);
         }
+        let (named, equations) = blocks.with_assignments(self.pool, &[formula]);
+        let path_formula = self.pool.and([equations, named[0]]);
+        self.send(scope, path_formula, |it, budget| {
+            // No variable is live at the entry, so a satisfiable formula says `true`.
+            if clause.body.is_empty() { Term::TRUE } else { it.project(scope, formula, budget) }
+        })
     }
 
     /// Only a summary without intermediate values can be negated.
     fn is_within(&mut self, formula: Term, summary: &Summary, scope: Scope) -> bool {
         let Some(states) = scope.read(self.pool, summary) else { return false };
         let outside = self.pool.not(states);
-        trim::intermediates(self.pool, states, scope.terms).is_empty()
+        intermediates(self.pool, states, scope.terms).is_empty()
             && self.check(&[formula, outside], &self.budget.share(0.1)) == Answer::Unsat
     }
 }

@@ -88,16 +88,17 @@ pub(super) fn solve(
     }
 }
 
-/// What one stage proves of a system with one predicate, given what is known of that.
+/// What one stage proves of a system with one predicate, given what is known of that. The guess
+/// starts from the runs of `sampled`, whose states the system must have too.
 pub(crate) fn strongest_facts(
     context: &Context,
     pool: &mut Pool,
-    (system, known, words): (&HornSystem, &Solution, &Words),
+    ([system, sampled], known, words): ([&HornSystem; 2], &Solution, &Words),
     (round, count, length, time): Stage,
     seed: u32,
     budget: &Budget,
 ) -> Option<Vec<Term>> {
-    let mut runs = Runs::new(context, pool, system, seed);
+    let mut runs = Runs::new(context, pool, sampled, seed);
     // A stage without runs of its own expects those of the first.
     let (count, length, time) =
         (count.max(STAGES[0].1), length.max(STAGES[0].2), time.max(STAGES[0].3));
