@@ -77,8 +77,8 @@ pub enum Error {
 impl Error {
     /// Whether waiting can help, which it cannot with a wrong password or a missing table.
     pub fn may_pass(&self) -> bool {
-        /// SQLite is locked; PostgreSQL is full, shutting down or starting up.
-        const BUSY: [&str; 4] = ["5", "53300", "57P01", "57P03"];
+        /// SQLite is locked; PostgreSQL has a conflict, is full, or is stopping or starting.
+        const BUSY: &[&str] = &["5", "40001", "40P01", "53300", "57P01", "57P02", "57P03"];
         match self {
             Error::Scheme => false,
             Error::Unavailable => true,

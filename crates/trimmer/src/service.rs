@@ -15,6 +15,8 @@ use crate::{Database, Error, Settings, Table, Trimmer, Verdict};
 
 /// Outages in a row after which a single pass gives up.
 const PATIENCE: u32 = 5;
+/// An outage after so long a time is a new one, even if no message came meanwhile.
+const RECOVERED: Duration = Duration::from_secs(120);
 /// How long a stop waits for a database that does not answer.
 const WIND_DOWN: Duration = Duration::from_secs(5);
 /// How often a single pass looks whether other trimmers have finished its last messages.
@@ -55,7 +57,7 @@ impl<T: Trimmer> Service<T> {
     async fn outlast_outages(self: &Arc<Self>) -> Result<(), Error> {
         let (mut outages, mut is_prepared) = (0, false);
         while !self.is_stopped() {
-            let mut tasks = Tasks::new();
+            let (mut tasks, started) = (Tasks::new(), Instant::now());
             let session = async {
                 self.claims.database.prepare(self.settings.create_tables).await?;
                 is_prepared = true;
@@ -66,6 +68,9 @@ impl<T: Trimmer> Service<T> {
             // Whatever these leave unfinished, the next session gives back.
             tasks.join_all().await;
             let Err(error) = ended else { break };
+            if started.elapsed() > RECOVERED {
+                outages = 0;
+            }
             let is_misconfigured = !is_prepared && !error.may_pass();
             if is_misconfigured || self.settings.once && outages + 1 >= PATIENCE {
                 return Err(error);

@@ -57,7 +57,8 @@ pub struct Command {
     /// How many messages are worked on at once [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     parallelism: Option<u16>,
-    /// The time limit for each message [default: 10]
+    /// The time limit for each message [default: 10, but a formula that has a result after 0.5
+    /// gets no more; 20 for the strategy llm]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     timeout: Option<f64>,
     /// Print the result object alone

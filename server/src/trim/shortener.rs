@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use entail_api::{Failure, Options, Outcome, Request};
+use entail_api::{
+    Failure, FailureKind, LANGUAGE_MODEL, Options, Outcome, Request, TRIM_FORMULA_TIMEOUT_S,
+    TRIM_MODEL_TIMEOUT_S,
+};
 use entail_summaries::{Message, Trimmed};
 
 use crate::worker::{Host, MemoryCap, Worker};
@@ -20,15 +23,19 @@ pub struct Shortened {
 }
 
 impl Shortener {
-    /// Each formula gets an equal share of what is left of the message's time.
+    /// Each formula may take an equal share of what is left of the message's time.
     pub fn trim(&self, message: &Message, is_stopped: &dyn Fn() -> bool) -> Shortened {
-        let started = Instant::now();
+        let (started, limit) = (Instant::now(), self.time_limit());
         let requests = message.requests(&self.options);
         let (count, mut solver_calls) = (requests.len(), 0);
-        let outcomes = requests.into_iter().enumerate().map(|(done, request)| {
+        let outcomes = requests.into_iter().enumerate().map(|(done, mut request)| {
             let begun = Instant::now();
-            let left = self.options.time_limit().saturating_sub(started.elapsed());
-            let outcome = self.ask(request, left.div_f64((count - done) as f64), is_stopped);
+            let share = limit.saturating_sub(started.elapsed()).div_f64((count - done) as f64);
+            let first_try = self.first_try().min(share);
+            let mut outcome = self.ask(&mut request, first_try, is_stopped);
+            if is_out_of_budget(&outcome) && first_try < share {
+                outcome = self.ask(&mut request, share.saturating_sub(begun.elapsed()), is_stopped);
+            }
             solver_calls += outcome.report().map_or(0, |report| report.solver_calls);
             (outcome, begun.elapsed().as_micros() as f64 / 1000.0)
         });
@@ -42,14 +49,37 @@ impl Shortener {
         guarded
     }
 
-    fn ask(&self, mut request: Request, time: Duration, is_stopped: &dyn Fn() -> bool) -> Outcome {
+    fn asks_model(&self) -> bool {
+        self.options.strategy_name() == LANGUAGE_MODEL
+    }
+
+    fn time_limit(&self) -> Duration {
+        match self.options.timeout {
+            None if self.asks_model() => Duration::from_secs_f64(TRIM_MODEL_TIMEOUT_S),
+            _ => self.options.time_limit(),
+        }
+    }
+
+    /// Most of the gain comes early, so the rest of the time is spent only if the user asks for it.
+    fn first_try(&self) -> Duration {
+        match self.options.timeout {
+            None if !self.asks_model() => Duration::from_secs_f64(TRIM_FORMULA_TIMEOUT_S),
+            _ => Duration::MAX,
+        }
+    }
+
+    fn ask(&self, request: &mut Request, time: Duration, is_stopped: &dyn Fn() -> bool) -> Outcome {
         if time.is_zero() {
-            return Failure::limit("the message's time ran out before this formula").into();
+            return Failure::limit("the message's time ran out").into();
         }
         request.options.timeout = Some(time.as_secs_f64());
         match request.validate().and_then(|()| Worker::spawn(self.memory)) {
-            Ok(worker) => worker.with_host(&self.host).run(&request, is_stopped, drop),
+            Ok(worker) => worker.with_host(&self.host).run(request, is_stopped, drop),
             Err(failure) => failure.into(),
         }
     }
+}
+
+fn is_out_of_budget(outcome: &Outcome) -> bool {
+    matches!(outcome, Outcome::Failed { error } if error.kind == FailureKind::Limit)
 }

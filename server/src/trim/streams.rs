@@ -58,7 +58,7 @@ pub fn trim(
         }
         ends_line = bytes.ends_with(b"\n");
         if !sink.write(&bytes)? {
-            break;
+            return Ok(Tone::Holds);
         }
         let Some((row, solver_calls)) = row else { continue };
         let name = files::name(&paths[file]);
@@ -70,10 +70,8 @@ pub fn trim(
     }
 
     let statistics = results.totals().statistics.clone();
-    if let Some(error) =
-        first_error.filter(|_| statistics.unreadable_messages == statistics.messages)
-    {
-        return Err(error);
+    if statistics.unreadable_messages == statistics.messages {
+        return Err(first_error.unwrap_or_else(|| Failure::input("there is no message")));
     }
     if let Sink::File(file) = sink {
         file.commit()?;

@@ -99,24 +99,25 @@ fn a_twin_is_taken_back_if_it_cannot_be_linked() {
 fn no_message_is_trimmed_twice_even_if_claims_fail() {
     let server = Postgres::start();
     let tables = Tables::at(server.url()).created();
-    // Every claim lapses at once, and each insert lingers so that the transactions overlap.
+    // Every claim lapses at once, and the first twin waits in its transaction for a second.
     tables.query(&format!(
         "CREATE FUNCTION lapse() RETURNS trigger LANGUAGE plpgsql
             AS 'BEGIN NEW.untilMs = 0; RETURN NEW; END';
          CREATE TRIGGER lapse BEFORE INSERT OR UPDATE ON trimmerClaims
             FOR EACH ROW EXECUTE FUNCTION lapse();
          CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql
-            AS 'BEGIN PERFORM pg_sleep(0.3); RETURN NEW; END';
+            AS 'BEGIN
+                WHILE (SELECT last_value FROM {POST}_id_seq) < 3 LOOP PERFORM pg_sleep(0.01); END LOOP;
+                RETURN NEW;
+            END';
          CREATE TRIGGER linger AFTER INSERT ON {POST}
             FOR EACH ROW WHEN (NEW.isShortenedFrom > 0) EXECUTE FUNCTION linger()"
     ));
-    tables.insert_good(POST, 0..4);
-    let trimmers = [(); 2].map(|()| tables.trim("--once --parallelism 2"));
+    tables.insert_good(POST, [0]);
+    let trimmers = [(); 2].map(|()| tables.trim("--once"));
     let counts = trimmers.map(|mut it| statistics(&mut it)["messages"].as_u64().unwrap());
-    assert_eq!(counts[0] + counts[1], 4);
-    tables.assert_twins(POST, 0..4);
-    let inserted = tables.query(&format!("SELECT CAST(last_value AS TEXT) FROM {POST}_id_seq"));
-    assert!(inserted[0].parse::<u32>().unwrap() > 8, "no twin was rolled back");
+    assert_eq!(counts[0] + counts[1], 1);
+    tables.assert_twins(POST, [0]);
 }
 
 #[test]

@@ -45,7 +45,7 @@ impl Tables {
     pub fn trim(&self, flags: &str) -> Running {
         let errors = NamedTempFile::new().unwrap();
         let mut command = entail();
-        command.args(["trim", "--json"]).args(flags.split(' '));
+        command.args(["trim", "--json", "--timeout", "30"]).args(flags.split(' '));
         command.env("ENTAIL_TRIM_DATABASE", &self.url).stdout(Stdio::piped());
         Running { process: command.stderr(errors.reopen().unwrap()).spawn().unwrap(), errors }
     }
