@@ -22,7 +22,7 @@ async function choose(bench: Workbench, text: string): Promise<void> {
 }
 
 test("the engine and its option are offered for C alone", async ({ bench, page }) => {
-  const [engine, trim] = [page.getByLabel("Engine"), page.getByLabel("Trim summaries")];
+  const [engine, trim] = [page.getByLabel("Engine"), page.getByRole("combobox", { name: /^Trim/ })];
   await choose(bench, SAFE);
   await trim.selectOption("off");
   await engine.selectOption("pdr");
@@ -52,7 +52,7 @@ test("messages go both ways, and light the lines of their block", async ({ bench
     const isBackward = sentence.includes("violation condition");
     await expect(graph.locator(".transit.backward")).toHaveCount(isBackward ? 1 : 0);
     seen.add(isBackward ? "backward" : "forward");
-    if (sentence.includes("(loop at line 4 → loop at line 4)")) {
+    if (sentence.includes("(loop at line 4)")) {
       await expect(page.locator(".in-block")).toContainText(["while", "x + 1", "y + 2"]);
       seen.add("loop");
     }
@@ -60,6 +60,8 @@ test("messages go both ways, and light the lines of their block", async ({ bench
   }
   expect([...seen].sort()).toEqual(["backward", "forward", "loop"]);
   await expect(bench.text("Sent")).not.toContainText("assert");
+  await stepper.getByRole("button", { name: "SMT-LIB" }).click();
+  await expect(bench.text("Sent")).toContainText(/\((declare-|assert)/);
 });
 
 test("the stepper plays, pauses, scrubs and links to a step", async ({ bench, page }) => {
@@ -105,7 +107,7 @@ test("a message shows what trimming saved, and opens in Simplify", async ({ benc
     Number(/([\d,]+) characters/.exec(await bench.group(pane).innerText())?.[1]?.replace(",", ""));
   expect(await length("Sent")).toBeLessThan(await length("Untrimmed"));
   await bench.button("Open in Simplify").click();
-  await expect(page.getByLabel("Keep", { exact: false }).first()).toHaveValue("the symbols I pick");
+  await expect(page.getByLabel("Keep").first()).toHaveValue("the symbols I pick");
   await bench.start();
   await expect(bench.text("After")).toBeVisible();
 });

@@ -74,5 +74,5 @@ fn trimming(bench: Workbench) -> AnyView {
         let trim = Some(trim).filter(|&trim| trim != Trim::default());
         bench.edit(|request| request.options.trim = trim);
     };
-    choice("Trim summaries", TRIMS, chosen, choose)
+    choice("Trim", TRIMS, chosen, choose)
 }

@@ -48,8 +48,8 @@ pub fn token(is_backward: bool) -> AnyView {
 /// A disc or a diamond, with an arrow that points the way that it goes.
 fn shape(is_backward: bool) -> AnyView {
     let (body, arrow) = match is_backward {
-        false => ("M-8 0a8 8 0 1016 0a8 8 0 10-16 0", "M-1.5 -3.5l3.5 3.5l-3.5 3.5"),
-        true => ("M-10 0l10 -10l10 10l-10 10z", "M1.5 -3.5l-3.5 3.5l3.5 3.5"),
+        false => ("M-8 0a8 8 0 1016 0a8 8 0 10-16 0", "M-4.5 -4l10 4l-10 4l2.5 -4z"),
+        true => ("M-10 0l10 -10l10 10l-10 10z", "M4 -3.5l-10 3.5l10 3.5l-2.5 -3.5z"),
     };
     view! { <path class="body" d=body /> <path class="way" d=arrow /> }.into_any()
 }

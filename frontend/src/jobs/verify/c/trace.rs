@@ -63,7 +63,12 @@ impl Trace {
         let changed = steps[index].values.iter().filter(|(name, _)| self.changes(index, name));
         let outcome = match &changed.collect::<Vec<_>>()[..] {
             _ if index + 1 == steps.len() => "the run fails".into(),
-            [] => "no variable changes".into(),
+            [] => {
+                return Some(format!(
+                    "At line {}, in `{}`: `{}`",
+                    at.place.line, at.function, at.text
+                ));
+            }
             [(name, value)] => format!("`{name}` is now `{value}`"),
             names => format!("{} variables have new values", names.len()),
         };

@@ -1,6 +1,6 @@
 //! The graph of blocks, with the present message on its way.
 
-use entail_api::{DssBlock, DssBlockKind, DssDetails, DssEdge};
+use entail_api::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssTotals};
 use leptos::prelude::*;
 
 use crate::format;
@@ -12,22 +12,28 @@ pub fn name(block: usize) -> String {
 
 /// `start → loop at line 4`.
 pub fn span(block: &DssBlock) -> String {
-    format!("{} → {}", block.entry, block.exit)
+    match block.kind {
+        DssBlockKind::Loop => block.entry.clone(),
+        _ => format!("{} → {}", block.entry, block.exit),
+    }
 }
 
 pub fn view(details: &DssDetails, transit: Signal<Transit>) -> AnyView {
     let nodes: Vec<GraphNode> = details.blocks.iter().enumerate().map(node).collect();
     let edge = |&DssEdge { from, to }: &DssEdge| GraphEdge { from, to, ..GraphEdge::default() };
     let edges: Vec<GraphEdge> = details.edges.iter().map(edge).collect();
+    graph_with_transit("Block graph", &nodes, &edges, transit)
+}
+
+pub fn key(totals: DssTotals) -> AnyView {
     let key = |is_backward, words: &str, count: u64| {
         let words = format!("{words} ({})", format::grouped(count as usize));
         view! { <li>{token(is_backward)} {words}</li> }
     };
     view! {
-        {graph_with_transit("Block graph", &nodes, &edges, transit)}
         <ul class="key row muted" aria-label="Kinds of message">
-            {key(false, "Postconditions go forward", details.totals.postconditions)}
-            {key(true, "Violation conditions go backward", details.totals.violations)}
+            {key(false, "Postconditions go forward", totals.postconditions)}
+            {key(true, "Violation conditions go backward", totals.violations)}
         </ul>
     }
     .into_any()

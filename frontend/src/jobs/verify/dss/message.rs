@@ -25,7 +25,7 @@ pub fn sentence(details: &DssDetails, message: &DssMessage) -> String {
             format!("{sender} sends a postcondition forward{to}: the states in which it may end.")
         }
         DssMessageKind::Violation if names.is_empty() => {
-            format!("{sender} has a violation condition at the program's start, so a run fails.")
+            format!("{sender} has a violation condition that reaches the program's start.")
         }
         DssMessageKind::Violation => format!(
             "{sender} sends a violation condition back{to}: states at its start that lead to a failure."
@@ -72,7 +72,7 @@ fn saving(message: &DssMessage, trim: Trim) -> String {
         (_, None) => "It was sent as it was.".into(),
         _ => {
             let share = message.chars_after as f64 / message.chars_before as f64;
-            format!("Trimmed to {} of its length.", format::percent(share))
+            format!("Trimmed to {}, in SMT-LIB.", format::percent(share))
         }
     }
 }

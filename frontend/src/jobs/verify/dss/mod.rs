@@ -20,7 +20,7 @@ pub fn view(details: &DssDetails, lit: RwSignal<Vec<usize>>) -> AnyView {
     view! {
         <section class="summaries stack tight" aria-label="Summary synthesis">
             <div class="row">
-                <h2>"How the blocks found it"</h2>
+                <h2>"Blocks and their messages"</h2>
                 <span class="buttons end">
                     <DownloadButton name="messages.jsonl" label="Export messages" text=export />
                 </span>
@@ -70,6 +70,12 @@ fn player(stored: StoredValue<DssDetails>, stepper: Stepper, lit: RwSignal<Vec<u
         let (kept, all) = (format::grouped(kept), format::grouped(all));
         format!("These are the first {kept} of {all} messages; the totals count them all.")
     });
-    let content = (blocks::view(&details, transit), message::view(present, details.trim));
+    let content = view! {
+        <div class="stage">
+            {blocks::view(&details, transit)}
+            {message::view(present, details.trim)}
+        </div>
+        {blocks::key(details.totals)}
+    };
     stepper.view(Narration { label: "Messages", sentence, cut }, content.into_any())
 }
