@@ -28,7 +28,8 @@ test("two strategies are found in the history and compared", async ({ bench, pag
 
 test("Compare strategies runs them all, and the comparison has a link", async ({ bench, page }) => {
   await bench.open();
-  const strategies = await page.getByLabel("Strategy").getByRole("option").allTextContents();
+  const offered = await page.getByLabel("Strategy").getByRole("option").allTextContents();
+  const strategies = offered.filter((name) => name !== "llm");
   await bench.button("Compare strategies").click();
   await expect(bench.sentence).toContainText("All verdicts agree: equivalent.");
   await page.reload();

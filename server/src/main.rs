@@ -6,6 +6,7 @@ mod metrics;
 mod queue;
 mod serve;
 mod store;
+mod trim;
 mod worker;
 
 fn main() -> std::process::ExitCode {

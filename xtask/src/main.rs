@@ -22,8 +22,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   run [FLAGS]       build, then `entail serve FLAGS`
   build             leave a release build, page included, at target/release/entail
   test [STAGES]     run every check, or some of: lint, rust, browser
-  bench NAME        build, then measure; NAME is `server`, `mpa FOLDER`, `simplify FOLDER [FILES]`,
-                    `verify FOLDER [FLAGS]`, `properties` or `threads FOLDER [FLAGS]`
+  bench NAME        build, then measure; docs/development.md lists the names and their arguments
   setup             fetch Z3, which plain cargo commands need
   frontend [--dev]  build the page into target/site";
 

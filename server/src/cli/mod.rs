@@ -2,11 +2,11 @@
 
 mod batch;
 mod excerpt;
-mod files;
-mod jobs;
+pub mod files;
+pub mod jobs;
 mod many;
 mod mpa;
-mod print;
+pub mod print;
 mod simplified;
 mod simplify;
 mod verify;
@@ -28,6 +28,8 @@ enum Command {
     Serve(serve::Settings),
     #[command(flatten)]
     Job(jobs::JobCommand),
+    #[command(about = entail_api::Job::Trim.summary())]
+    Trim(crate::trim::Command),
     #[command(name = worker::SUBCOMMAND, hide = true)]
     SandboxedWorker(MemoryCap),
 }
@@ -35,6 +37,7 @@ enum Command {
 pub fn main() -> ExitCode {
     match Command::try_parse() {
         Ok(Command::Job(command)) => command.run(),
+        Ok(Command::Trim(command)) => command.run(),
         Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory),
         Ok(Command::Serve(settings)) => {
             let Err(error) = serve::run(settings) else { return ExitCode::SUCCESS };

@@ -3,6 +3,7 @@
 mod command_line;
 mod faults;
 mod inputs;
+mod llm;
 mod mpa;
 mod pages;
 mod processes;
@@ -10,4 +11,5 @@ mod refusals;
 mod runs;
 mod server;
 mod simplify;
+mod trim;
 mod verify;

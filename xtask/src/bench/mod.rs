@@ -3,6 +3,7 @@
 mod mpa;
 mod server;
 mod simplify;
+mod trim;
 mod verify;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +19,9 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
         ["simplify", folder, singles @ ..] => {
             simplify::run(sh, &binary(sh)?, Path::new(folder), singles)
         }
+        ["trim", folder] => trim::run(sh, &binary(sh)?, Path::new(folder)),
         ["verify", folder, flags @ ..] => verify::run(&binary(sh)?, Path::new(folder), flags),
+        ["dss", folder, flags @ ..] => verify::dss::run(&binary(sh)?, Path::new(folder), flags),
         ["properties"] => verify::many_properties::run(&binary(sh)?, sh.create_temp_dir()?.path()),
         ["threads", folder, flags @ ..] => {
             verify::threads::run(&binary(sh)?, Path::new(folder), flags)
