@@ -117,7 +117,7 @@ test("one click compares trimmed with untrimmed", async ({ bench, page }) => {
   await bench.button("Compare trimming").click();
   await expect(bench.sentence).toContainText("All verdicts agree: safe.");
   await expect(page.locator('td[data-label="Trim"]')).toHaveText(["exact", "off"]);
-  await expect(page.getByText(/With trimming, the blocks sent \d\d?% of the bytes/)).toBeVisible();
+  await expect(page.getByText(/With trimming, the blocks sent \d+% of the bytes/)).toBeVisible();
   await page.getByRole("link", { name: "2. dss" }).click();
   await expect(bench.group("Messages")).toContainText("Trimming is off.");
   await expect(bench.group("Untrimmed")).toBeHidden();

@@ -17,8 +17,8 @@ pub fn view(rows: &[Row]) -> Option<AnyView> {
     let costs = |trim| rows.iter().find_map(|row| costs(row, trim));
     let ((bytes, time), (full_bytes, full_time)) = (costs(Trim::Exact)?, costs(Trim::Off)?);
     let sentence = format!(
-        "With trimming, the blocks sent {} of the bytes, and the run took {} of the time. Times \
-         of a single run are rough.",
+        "With trimming, the blocks sent {} of the bytes, and the run took {} of the time. Both \
+         vary from run to run, with the order in which the workers finish.",
         format::percent(bytes / full_bytes),
         format::percent(time / full_time),
     );
