@@ -38,10 +38,13 @@ pub fn serve_command(data: &TempDir) -> Command {
     command
 }
 
-/// The log goes into the data's folder.
+/// With an environment, the log goes into the data's folder.
 fn launch(data: &TempDir, flags: &[&str], environment: &[(String, String)]) -> (Child, String) {
     let mut command = serve_command(data);
-    let log = File::create(data.path().join("log")).unwrap();
+    let log = match environment {
+        [] => Stdio::null(),
+        _ => File::create(data.path().join("log")).unwrap().into(),
+    };
     command.envs(environment.iter().cloned());
     let mut process = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
     let mut line = String::new();
