@@ -144,7 +144,9 @@ impl TrimmedMessage {
 impl TrimAnswer {
     pub(crate) fn headline(&self) -> Headline {
         let statistics = &self.statistics;
-        let (tone, verdict) = match (statistics.successes(), statistics.count(TrimResult::Limit)) {
+        let unfinished =
+            statistics.count(TrimResult::Limit) + statistics.count(TrimResult::Internal);
+        let (tone, verdict) = match (statistics.successes(), unfinished) {
             (0, 0) => (Tone::Holds, "Unchanged"),
             (0, _) => (Tone::Unknown, "Unchanged"),
             (_, 0) => (Tone::Holds, "Trimmed"),

@@ -1,4 +1,7 @@
-use entail_api::{Failure, Guarantee, Histogram, Options, TrimStatistics, TrimmedMessage};
+use entail_api::{
+    Answer, Failure, Guarantee, Histogram, Options, Report, Tone, TrimAnswer, TrimStatistics,
+    TrimmedMessage,
+};
 use entail_summaries::html_report;
 
 use crate::fixtures::*;
@@ -47,4 +50,21 @@ fn a_quantile_is_its_buckets_bound() {
     assert_eq!(histogram.counts, [1, 2, 1]);
     let quantiles = [0.25, 0.5, 1.0].map(|share| histogram.quantile(share).unwrap());
     assert_eq!((quantiles, histogram.mean()), ([1.0, 10.0, 50.0], Some(14.0)));
+}
+
+#[test]
+fn a_run_in_which_nothing_ended_is_no_success() {
+    let (text, options) = (with_payload("A", LONG), Options::default());
+    for (outcome, tone) in [
+        (Failure::internal("crashed").into(), Tone::Unknown),
+        (Failure::limit("late").into(), Tone::Unknown),
+        (answered(LONG, Guarantee::Equivalent), Tone::Holds),
+    ] {
+        let mut statistics = TrimStatistics::default();
+        statistics.add(&trimmed(&text, &options, outcome).row);
+        let answer =
+            Answer::Trim(TrimAnswer { output: text.clone(), messages: Vec::new(), statistics });
+        let report = Report { answer, time_ms: 0.0, solver_calls: 0, notes: Vec::new() };
+        assert_eq!(report.headline().tone, tone);
+    }
 }
