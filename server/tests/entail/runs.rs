@@ -150,7 +150,10 @@ fn the_schema_has_every_route_and_no_dangling_reference() {
     let paths: Vec<&String> = schema["paths"].as_object().unwrap().keys().collect();
     let runs =
         ["", "/{id}", "/{id}/cancel", "/{id}/events"].map(|end| format!("/api/v1/runs{end}"));
-    assert_eq!(paths, [&runs[0], &runs[1], &runs[2], &runs[3], "/healthz", "/metrics"]);
+    assert_eq!(
+        paths,
+        ["/api/v1/llm", &runs[0], &runs[1], &runs[2], &runs[3], "/healthz", "/metrics"]
+    );
     let text = reply.text();
     let names: Vec<_> = text
         .split("#/components/schemas/")
