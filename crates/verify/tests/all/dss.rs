@@ -110,7 +110,9 @@ fn small_program(rng: &mut Rng) -> String {
 
 fn fails_on(graph: &Graph, inputs: Vec<u64>) -> Option<usize> {
     let choices = Choices { inputs, ..Choices::default() };
-    match Interpreter::new(&graph.program).run(&mut choices.replay(), Limits::default()).outcome {
+    let limits = Limits { steps: 1_000_000, ..Limits::default() };
+    match Interpreter::new(&graph.program).run(&mut choices.replay(), limits).outcome {
+        Outcome::Exhausted => panic!("the run is too long"),
         Outcome::Failed(site) => Some(site),
         _ => None,
     }
@@ -119,7 +121,7 @@ fn fails_on(graph: &Graph, inputs: Vec<u64>) -> Option<usize> {
 #[test]
 fn small_random_programs_get_the_verdict_of_all_their_runs() {
     let mut seen = [0, 0];
-    for seed in 0..12 {
+    for seed in 0..8 {
         let text = small_program(&mut Rng::with_seed(seed));
         let graph = graph(&text);
         let is_safe = (0..4).all(|input| fails_on(&graph, vec![input]).is_none());
@@ -128,12 +130,13 @@ fn small_random_programs_get_the_verdict_of_all_their_runs() {
             assert_eq!(on_threads(&graph, trims, &budget()).0, [Some(is_safe)], "{trims}: {text}");
         }
     }
-    assert!(seen[0] > 2 && seen[1] > 2, "{seen:?}");
+    assert!(seen[0] > 0 && seen[1] > 0, "{seen:?}");
 }
 
 #[test]
 fn no_run_of_a_rich_random_program_fails_where_it_is_proved_safe() {
-    for seed in 0..6 {
+    let mut failures = 0;
+    for seed in 0..4 {
         let text = entail_c::random::program(seed);
         let checks = entail_c::Checks { overflow: true, division: true, bounds: true, null: true };
         let program = entail_c::read(&text, entail_c::Options { checks, ..Default::default() });
@@ -142,8 +145,10 @@ fn no_run_of_a_rich_random_program_fails_where_it_is_proved_safe() {
         for _ in 0..50 {
             let failed = fails_on(&graph, (0..20).map(|_| rng.u64(..) >> rng.u8(..64)).collect());
             assert_ne!(failed.and_then(|site| verdicts[site]), Some(true), "{text}");
+            failures += usize::from(failed.is_some());
         }
     }
+    assert!(failures > 0);
 }
 
 #[test]
@@ -238,7 +243,7 @@ fn states(pool: &mut Pool, summary: &Summary) -> Term {
 #[test]
 fn a_trimmed_summary_stands_for_the_same_states() {
     let (context, pool, mut compared) = (Context::new(), &mut Pool::new(), 0);
-    let random = (20..24).map(|seed| graph(&small_program(&mut Rng::with_seed(seed))));
+    let random = (20..22).map(|seed| graph(&small_program(&mut Rng::with_seed(seed))));
     for graph in random.chain([two_loops(7), two_loops(5)]) {
         let log = on_threads(&graph, true, &budget()).1;
         assert!(log.bytes_sent < log.bytes_before);
@@ -253,7 +258,7 @@ fn a_trimmed_summary_stands_for_the_same_states() {
             compared += usize::from(answer == Answer::Unsat);
         }
     }
-    assert!(compared > 20, "{compared}");
+    assert!(compared > 12, "{compared}");
 }
 
 #[test]

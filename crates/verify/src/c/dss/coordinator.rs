@@ -44,13 +44,25 @@ pub(super) struct Coordinator<'a> {
     pending: BTreeMap<u64, Pending>,
     /// The workers' microseconds so far, forward and backward.
     spent: [u64; 2],
+    /// When the last task that was sent again was due. Later tasks are due after it even if the
+    /// crew gave up early, so that no lost task waits for ever.
+    overdue: Instant,
 }
 
 impl<'a> Coordinator<'a> {
     pub fn new(blocks: &'a Blocks, settings: &'a Settings, recorder: Recorder<'a>) -> Self {
         let (rounds, violations) = (Rounds::new(blocks), Violations::new(blocks));
         let (pending, spent) = Default::default();
-        Coordinator { blocks, settings, recorder, rounds, violations, pending, spent }
+        Coordinator {
+            blocks,
+            settings,
+            recorder,
+            rounds,
+            violations,
+            pending,
+            spent,
+            overdue: Instant::now(),
+        }
     }
 
     pub fn run(mut self, crew: &mut dyn Crew, budget: &Budget) -> Ending {
@@ -84,7 +96,8 @@ impl<'a> Coordinator<'a> {
                 }
                 None if budget.is_spent() => {}
                 None => {
-                    first.due = due(&first.task);
+                    self.overdue = first.due;
+                    first.due = due(&first.task, self.overdue);
                     crew.send(first.task.clone());
                 }
             }
@@ -120,7 +133,7 @@ impl<'a> Coordinator<'a> {
             seed: self.settings.seed,
             milliseconds: time.mul_f64(share).as_millis() as u64,
         };
-        Some(Pending { due: due(&task), task, step })
+        Some(Pending { due: due(&task, self.overdue), task, step })
     }
 
     /// Only the first reply to a task counts. Gives the path if a violation has reached the entry.
@@ -154,6 +167,6 @@ impl<'a> Coordinator<'a> {
     }
 }
 
-fn due(task: &Task) -> Instant {
-    Instant::now() + Duration::from_millis(task.milliseconds) + GRACE
+fn due(task: &Task, overdue: Instant) -> Instant {
+    Instant::now().max(overdue) + Duration::from_millis(task.milliseconds) + GRACE
 }

@@ -42,9 +42,12 @@ impl Threads {
             threads::detach(move || {
                 let mut worker = Worker::new(graph);
                 let next = || queue.lock().ok()?.recv().ok();
-                let wanted = std::iter::from_fn(next).filter(|(_, budget)| !budget.is_spent());
                 // Either end hangs up only when the search is over.
-                let _ = { wanted }.try_for_each(|it| reply.send(worker.perform(&it.0, &it.1)));
+                while let Some((task, budget)) = next() {
+                    if !budget.is_spent() && reply.send(worker.perform(&task, &budget)).is_err() {
+                        break;
+                    }
+                }
             });
         }
         Threads { size, tasks, replies, whole: budget.clone(), part: budget.share(1.0) }

@@ -143,7 +143,10 @@ impl Analysis<'_> {
         mut facts: Vec<Term>,
         budget: &Budget,
     ) -> Option<Vec<Term>> {
-        for clause in &local.clauses {
+        // The loop comes last, since it assumes the facts that the others leave.
+        let (starts, loops): (Vec<_>, Vec<_>) =
+            local.clauses.iter().partition(|it| it.body.is_empty());
+        for clause in starts.into_iter().chain(loops) {
             let (mut solver, pool) = (self.solver(), &mut *self.pool);
             solver.assert(pool, clause.constraint);
             while !facts.is_empty() {

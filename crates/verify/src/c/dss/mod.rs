@@ -61,7 +61,8 @@ pub fn check_program(
             return attempt(true, 1.0);
         }
         let uses_bits = !suits_integers(task);
-        attempt(uses_bits, FIRST_ENCODING).or_else(|_| attempt(!uses_bits, 1.0))
+        attempt(uses_bits, FIRST_ENCODING)
+            .or_else(|why| if budget.is_spent() { Err(why) } else { attempt(!uses_bits, 1.0) })
     });
     (findings, log)
 }

@@ -8,8 +8,9 @@ use entail_solver::{Answer, Budget, Context, Solver};
 
 use crate::{cube, tuning};
 
-/// A set that needs more cubes is rarely shorter as a list of them.
-const MOST_CUBES: usize = 4;
+/// A set that needs more cubes is rarely shorter as a list of them. The second limit is for a
+/// formula that the cubes also rid of intermediate values.
+const MOST_CUBES: [usize; 2] = [4, 12];
 /// A formula with no more nodes is not worth a solver call.
 const SMALL: usize = 12;
 
@@ -35,10 +36,11 @@ impl Trimmer<'_> {
         let solved = shrinker.polish(pool, solved);
         let dropped = intermediates(pool, solved, live);
         if (!dropped.is_empty() || pool.size(solved) > SMALL)
-            && let Some(cubes) = self.as_cubes(pool, solved, live)
+            && let Some(cubes) =
+                self.as_cubes(pool, solved, live, MOST_CUBES[usize::from(!dropped.is_empty())])
         {
             let cubes = shrinker.shrink(pool, cubes, Style::default(), self.budget);
-            if !dropped.is_empty() || printed_length(pool, cubes) < printed_length(pool, solved) {
+            if printed_length(pool, cubes) < printed_length(pool, solved) {
                 return cubes;
             }
         }
@@ -60,7 +62,7 @@ impl Trimmer<'_> {
     }
 
     /// Each cube lies within the projection, and in the end no model of the formula is left outside.
-    fn as_cubes(&self, pool: &mut Pool, formula: Term, live: &[Term]) -> Option<Term> {
+    fn as_cubes(&self, pool: &mut Pool, formula: Term, live: &[Term], most: usize) -> Option<Term> {
         let constants = pool.constants(&[formula]);
         constants.iter().all(|&it| matches!(pool.sort(it), Sort::Int | Sort::Bool)).then_some(())?;
         let (mut solver, mut cubes, budget) = (self.solver(), Vec::new(), self.budget.share(0.5));
@@ -69,7 +71,7 @@ impl Trimmer<'_> {
         loop {
             match solver.check(&budget) {
                 Answer::Unsat => break,
-                Answer::Sat if cubes.len() < MOST_CUBES => {}
+                Answer::Sat if cubes.len() < most => {}
                 _ => return None,
             }
             let literals =
