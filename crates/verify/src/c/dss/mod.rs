@@ -4,7 +4,8 @@
 //! | --- | --- |
 //! | the block graph | `blocks` |
 //! | tasks, replies and their formulas | `messages`, `summary` |
-//! | the analysis of one block | `worker`, `forward`, `trim` |
+//! | the analysis of one block | `worker`, `forward` |
+//! | trimming | `trim`, `flags` |
 //! | the state of the search | `coordinator`, `rounds`, `violations` |
 //! | the way to the workers | `crew` |
 //! | the certificate or the failing run | `evidence` |
@@ -14,6 +15,7 @@ mod blocks;
 mod coordinator;
 mod crew;
 mod evidence;
+mod flags;
 mod forward;
 mod log;
 pub mod messages;

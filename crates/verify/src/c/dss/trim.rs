@@ -6,6 +6,7 @@ use entail_simplify::{
 };
 use entail_solver::{Answer, Budget, Context, Solver};
 
+use super::flags::with_flags;
 use crate::{cube, tuning};
 
 /// A set that needs more cubes is rarely shorter as a list of them. The second limit is for a
@@ -28,6 +29,7 @@ impl Trimmer<'_> {
     /// The exact projection onto the live constants. An intermediate value that is too hard to
     /// eliminate stays.
     pub fn project(&self, pool: &mut Pool, formula: Term, live: &[Term]) -> Term {
+        let formula = with_flags(pool, formula, live);
         let dropped = intermediates(pool, formula, live);
         let shrinker = Shrinker::new(pool, &[formula]);
         let mut rewriter = Rewriter::new(pool, Style::default());
