@@ -1,0 +1,108 @@
+//! Viper's operations on sequences: their spellings and their sorts.
+
+use crate::Sort;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Operation {
+    Length,
+    Empty,
+    Singleton,
+    Append,
+    Build,
+    Index,
+    Take,
+    Drop,
+    Update,
+    Contains,
+    Equal,
+    Range,
+    SameUntil,
+}
+
+/// A place in an operation's signature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    Sequence,
+    Element,
+    Int,
+    Bool,
+}
+
+impl Slot {
+    pub(crate) fn sort(self, element: &Sort) -> Sort {
+        match self {
+            Slot::Sequence => Sort::sequence(element.clone()),
+            Slot::Element => element.clone(),
+            Slot::Int => Sort::Int,
+            Slot::Bool => Sort::Bool,
+        }
+    }
+}
+
+impl Operation {
+    #[rustfmt::skip]
+    pub const ALL: [Operation; 13] = {
+        use Operation::*;
+        [Length, Empty, Singleton, Append, Build, Index, Take, Drop, Update, Contains, Equal, Range,
+         SameUntil]
+    };
+
+    /// What follows `Seq_` or `$Seq.`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Operation::Length => "length",
+            Operation::Empty => "empty",
+            Operation::Singleton => "singleton",
+            Operation::Append => "append",
+            Operation::Build => "build",
+            Operation::Index => "index",
+            Operation::Take => "take",
+            Operation::Drop => "drop",
+            Operation::Update => "update",
+            Operation::Contains => "contains",
+            Operation::Equal => "equal",
+            Operation::Range => "range",
+            Operation::SameUntil => "sameuntil",
+        }
+    }
+
+    /// The operation that a name spells, and the element sort if the name holds it, as
+    /// `$Seq.empty<Int>` does.
+    pub(crate) fn spelled(name: &str) -> Option<(Operation, Option<&str>)> {
+        let rest = without_prefix(name)?;
+        let (word, element) = match rest.split_once('<') {
+            Some((word, element)) => (word, Some(element.strip_suffix('>')?)),
+            None => (rest, None),
+        };
+        Some((Operation::ALL.into_iter().find(|operation| operation.name() == word)?, element))
+    }
+
+    pub(crate) fn slots(self) -> (&'static [Slot], Slot) {
+        use Slot::*;
+        match self {
+            Operation::Length => (&[Sequence], Int),
+            Operation::Empty => (&[], Sequence),
+            Operation::Singleton => (&[Element], Sequence),
+            Operation::Append => (&[Sequence, Sequence], Sequence),
+            Operation::Build => (&[Sequence, Element], Sequence),
+            Operation::Index => (&[Sequence, Int], Element),
+            Operation::Take | Operation::Drop => (&[Sequence, Int], Sequence),
+            Operation::Update => (&[Sequence, Int, Element], Sequence),
+            Operation::Contains => (&[Sequence, Element], Bool),
+            Operation::Equal => (&[Sequence, Sequence], Bool),
+            Operation::Range => (&[Int, Int], Sequence),
+            Operation::SameUntil => (&[Sequence, Sequence, Int], Bool),
+        }
+    }
+
+    /// The sorts of the arguments and of the result, over sequences of `element`.
+    pub fn signature(self, element: &Sort) -> (Vec<Sort>, Sort) {
+        let (parameters, result) = self.slots();
+        (parameters.iter().map(|slot| slot.sort(element)).collect(), result.sort(element))
+    }
+}
+
+/// What follows today's prefix or 2017's.
+pub(crate) fn without_prefix(name: &str) -> Option<&str> {
+    name.strip_prefix("Seq_").or_else(|| name.strip_prefix("$Seq."))
+}
