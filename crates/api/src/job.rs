@@ -12,6 +12,7 @@ pub enum Job {
     Mpa,
     Abstract,
     Verify,
+    Sequences,
     Trim,
 }
 
@@ -62,9 +63,23 @@ const ENGINES: &[Strategy] = &[
     strategy("dss", "Summary synthesis, for C: blocks exchange summaries until these are a proof."),
 ];
 
+const ENCODINGS: &[Strategy] = &[
+    strategy("auto", "Runs both encodings at once, and takes the first answer to each check."),
+    strategy("axioms", "An uninterpreted sort with triggered axioms: proves, but never refutes."),
+    strategy("native", "Z3's own theory of sequences, with Viper's meaning at the edges."),
+];
+
 impl Job {
-    pub const ALL: &[Job] =
-        &[Job::Simplify, Job::Implies, Job::Solve, Job::Mpa, Job::Abstract, Job::Verify, Job::Trim];
+    pub const ALL: &[Job] = &[
+        Job::Simplify,
+        Job::Implies,
+        Job::Solve,
+        Job::Mpa,
+        Job::Abstract,
+        Job::Verify,
+        Job::Sequences,
+        Job::Trim,
+    ];
 
     /// The name in requests and on the command line.
     pub fn name(self) -> &'static str {
@@ -75,6 +90,7 @@ impl Job {
             Job::Mpa => "mpa",
             Job::Abstract => "abstract",
             Job::Verify => "verify",
+            Job::Sequences => "sequences",
             Job::Trim => "trim",
         }
     }
@@ -91,13 +107,18 @@ impl Job {
             Job::Mpa => "Find which predicates are satisfiable with a context",
             Job::Abstract => "Find the tightest bounds that a formula implies",
             Job::Verify => "Prove Lustre, C or Horn clauses safe, or break them",
+            Job::Sequences => "Check claims on Viper's sequences, by axioms and by Z3's own theory",
             Job::Trim => "Shorten the formulas in a verifier's summary messages",
         }
     }
 
     /// What its strategies are called, one and many. The first is also the option that picks one.
     pub fn strategy_nouns(self) -> (&'static str, &'static str) {
-        if self == Job::Verify { ("engine", "engines") } else { ("strategy", "strategies") }
+        match self {
+            Job::Verify => ("engine", "engines"),
+            Job::Sequences => ("encoding", "encodings"),
+            _ => ("strategy", "strategies"),
+        }
     }
 
     /// The default comes first. Empty for a job that has only one way.
@@ -106,6 +127,7 @@ impl Job {
             Job::Simplify | Job::Trim => SIMPLIFY,
             Job::Mpa => MPA,
             Job::Verify => ENGINES,
+            Job::Sequences => ENCODINGS,
             Job::Implies | Job::Solve | Job::Abstract => &[],
         }
     }

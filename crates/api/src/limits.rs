@@ -12,6 +12,8 @@ pub const MAX_TIMEOUT_S: f64 = 86_400.0;
 pub const TEMPLATE_TERMS: usize = 1024;
 /// Threads that one run of `verify` may ask for.
 pub const THREADS: usize = 32;
+/// Times that `sequences` repeats a run.
+pub const REPEATS: u8 = 20;
 /// Runs in one comparison.
 pub const COMPARED_RUNS: usize = 12;
 /// Times that a language model's rejected proposal is sent back.

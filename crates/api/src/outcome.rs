@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AbstractAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer, SimplifyAnswer, SolveAnswer,
-    TrimAnswer, VerifyAnswer,
+    AbstractAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer, SequencesAnswer,
+    SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer,
 };
 
 /// What `--json` prints and a run stores.
@@ -38,6 +38,7 @@ pub enum Answer {
     Mpa(MpaAnswer),
     Abstract(AbstractAnswer),
     Verify(VerifyAnswer),
+    Sequences(SequencesAnswer),
     Trim(TrimAnswer),
 }
 
@@ -130,6 +131,7 @@ impl Report {
             Answer::Mpa(answer) => answer.headline(),
             Answer::Abstract(answer) => answer.headline(),
             Answer::Verify(answer) => answer.headline(),
+            Answer::Sequences(answer) => answer.headline(),
             Answer::Trim(answer) => answer.headline(),
         }
     }
@@ -139,6 +141,7 @@ impl Report {
             Answer::Simplify(answer) => answer.figures(),
             Answer::Mpa(answer) => answer.figures(),
             Answer::Verify(answer) => answer.figures(),
+            Answer::Sequences(answer) => answer.figures(),
             Answer::Trim(answer) => answer.figures(),
             Answer::Implies(_) | Answer::Solve(_) | Answer::Abstract(_) => Vec::new(),
         };
@@ -155,6 +158,7 @@ impl Report {
             Answer::Mpa(answer) => answer.text(),
             Answer::Abstract(answer) => answer.text(),
             Answer::Verify(answer) => answer.text(),
+            Answer::Sequences(answer) => answer.text(),
             Answer::Trim(answer) => answer.text(),
             Answer::Solve(answer) => answer.output.clone(),
         }

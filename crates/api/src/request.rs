@@ -98,6 +98,15 @@ pub struct Options {
     /// Engine `dss`: `exact` when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trim: Option<Trim>,
+    /// `sequences`: `auto` when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    /// `sequences`: run the encodings in turn, each to its end, so that every figure is its own.
+    #[serde(skip_serializing_if = "is_false")]
+    pub measure: bool,
+    /// `sequences`: how many more times to run, under renamed symbols and other seeds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<u8>,
 }
 
 /// Whether a summary is simplified before it is sent.
@@ -118,6 +127,7 @@ pub enum Language {
     Infix,
     Lustre,
     C,
+    Viper,
 }
 
 impl Language {
@@ -128,6 +138,7 @@ impl Language {
             Language::Infix => "infix",
             Language::Lustre => "lustre",
             Language::C => "c",
+            Language::Viper => "viper",
         }
     }
 }
@@ -143,7 +154,10 @@ impl Options {
     }
 
     pub fn strategy_name(&self) -> &str {
-        self.strategy.as_deref().or(self.engine.as_deref()).unwrap_or("auto")
+        [&self.strategy, &self.engine, &self.encoding]
+            .into_iter()
+            .find_map(Option::as_deref)
+            .unwrap_or("auto")
     }
 }
 
@@ -171,6 +185,7 @@ impl Request {
     pub fn set_strategy(&mut self, name: Option<String>) {
         match self.job {
             Job::Verify => self.options.engine = name,
+            Job::Sequences => self.options.encoding = name,
             _ => self.options.strategy = name,
         }
     }

@@ -23,14 +23,18 @@ impl Request {
         if self.options.retries.is_some_and(|count| count > limits::RETRIES) {
             return Err(Failure::input(format!("`retries` must be at most {}", limits::RETRIES)));
         }
+        if self.options.repeats.is_some_and(|count| count > limits::REPEATS) {
+            return Err(Failure::input(format!("`repeats` must be at most {}", limits::REPEATS)));
+        }
         let program = match self.options.language {
-            Some(Language::Lustre) => Some("Lustre"),
-            Some(Language::C) => Some("C"),
+            Some(Language::Lustre) => Some(("Lustre", Job::Verify)),
+            Some(Language::C) => Some(("C", Job::Verify)),
+            Some(Language::Viper) => Some(("Viper", Job::Sequences)),
             _ => None,
         };
-        if let Some(language) = program.filter(|_| self.job != Job::Verify) {
-            let job = self.job.name();
-            return Err(Failure::input(format!("{job} does not read {language}; `verify` does")));
+        if let Some((language, reader)) = program.filter(|&(_, reader)| self.job != reader) {
+            let (job, reader) = (self.job.name(), reader.name());
+            return Err(Failure::input(format!("{job} does not read {language}; `{reader}` does")));
         }
         self.refuse_foreign_options()?;
         self.refuse_clashing_options()?;
@@ -75,12 +79,15 @@ impl Request {
     /// An option that a job would ignore is more likely a mistake than a wish.
     fn refuse_foreign_options(&self) -> Result<(), Failure> {
         let (job, options) = (self.job, &self.options);
-        let has_strategies = job != Job::Verify && !job.strategies().is_empty();
+        let has_strategies = job.strategy_nouns().0 == "strategy" && !job.strategies().is_empty();
         let shortens = matches!(job, Job::Simplify | Job::Trim);
         let uses = [
             ("other", self.other.is_some(), matches!(job, Job::Implies | Job::Simplify)),
             ("strategy", options.strategy.is_some(), has_strategies),
             ("engine", options.engine.is_some(), job == Job::Verify),
+            ("encoding", options.encoding.is_some(), job == Job::Sequences),
+            ("measure", options.measure, job == Job::Sequences),
+            ("repeats", options.repeats.is_some(), job == Job::Sequences),
             ("threads", options.threads.is_some(), job == Job::Verify),
             ("seed", options.seed.is_some(), job == Job::Verify),
             ("guarded", options.guarded, job == Job::Verify),
@@ -108,8 +115,8 @@ impl Request {
 
     fn validate_strategy(&self) -> Result<(), Failure> {
         let known: Vec<&str> = self.job.strategies().iter().map(|s| s.name).collect();
-        match self.options.strategy.as_deref().or(self.options.engine.as_deref()) {
-            Some(name) if !known.contains(&name) => Err(Failure::input(format!(
+        match self.options.strategy_name() {
+            name if !known.is_empty() && !known.contains(&name) => Err(Failure::input(format!(
                 "unknown {} `{name}`; choose one of {}",
                 self.job.strategy_nouns().0,
                 known.join(", ")

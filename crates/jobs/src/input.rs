@@ -38,7 +38,7 @@ pub(crate) fn notation(request: &Request) -> Option<Notation> {
     match request.options.language? {
         Language::Smtlib => Some(Notation::SmtLib),
         Language::Infix => Some(Notation::Infix),
-        Language::Lustre | Language::C => None,
+        Language::Lustre | Language::C | Language::Viper => None,
     }
 }
 

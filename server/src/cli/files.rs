@@ -38,6 +38,7 @@ pub fn language_of(path: &Path) -> Option<Language> {
         "smt2" | "smt" => Some(Language::Smtlib),
         "c" | "i" => Some(Language::C),
         "lus" => Some(Language::Lustre),
+        "vpr" | "sil" => Some(Language::Viper),
         _ => None,
     }
 }

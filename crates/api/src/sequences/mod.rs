@@ -1,0 +1,268 @@
+//! The result of `sequences`.
+
+mod experiment;
+
+pub use experiment::{Experiment, Pairing, Ratios, sequences_csv};
+use serde::{Deserialize, Serialize};
+
+use crate::{Evidence, Figure, Headline, Language, ModelValues, Satisfiability, Tone, counted};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct SequencesAnswer {
+    /// The best known for each check, in order.
+    pub answers: Vec<Satisfiability>,
+    /// Those that ran, the axioms first.
+    pub encodings: Vec<EncodingRun>,
+    pub checks: Vec<SequenceCheck>,
+    /// In Viper's notation each check is a claim, which holds on `unsat`.
+    pub language: Language,
+    /// The encodings ran at once in one process, so each figure of memory is that of both.
+    pub memory_is_shared: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum SequenceEncoding {
+    Axioms,
+    Native,
+}
+
+/// The whole script under one encoding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct EncodingRun {
+    pub name: SequenceEncoding,
+    pub answers: Vec<Satisfiability>,
+    /// The sum over its checks.
+    pub time_ms: f64,
+    /// The peak over its checks.
+    pub memory_mb: f64,
+    /// The sum over its checks.
+    pub instantiations: u64,
+    /// The generated SMT-LIB. Empty in a partial result.
+    pub script: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct SequenceCheck {
+    pub line: usize,
+    pub column: usize,
+    /// The claim, or the last assertion before the check, cut short if it is long.
+    pub text: String,
+    pub answer: Satisfiability,
+    /// The encoding that answered first.
+    pub decided_by: Option<SequenceEncoding>,
+    pub evidence: Evidence,
+    /// On `sat`: each constant's value, with sequences as in `Seq(1, 2)`.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<std::collections::BTreeMap<String, String>>))]
+    pub counterexample: Option<ModelValues>,
+    /// Why the answer is `unknown`, or could not be checked.
+    pub reason: Option<String>,
+    /// Absent unless both encodings ran to their end.
+    pub class: Option<MatchClass>,
+    /// In the order of `encodings`.
+    pub trials: Vec<Trial>,
+}
+
+/// One check under one encoding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Trial {
+    pub encoding: SequenceEncoding,
+    pub answer: Satisfiability,
+    pub ending: Ending,
+    /// Why the answer is `unknown`.
+    pub reason: Option<String>,
+    pub time_ms: f64,
+    pub memory_mb: f64,
+    pub instantiations: u64,
+    /// Where it ran away: the quantifiers with the most instances, the busiest first.
+    pub most_instantiated: Vec<Instantiated>,
+    /// The same check under renamed symbols and other seeds.
+    pub repeats: Vec<Repeat>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Answered,
+    /// The solver came to an end without an answer that stands.
+    GaveUp,
+    /// The other encoding had answered, so nobody knows how this one would have ended.
+    Stopped,
+    OutOfTime,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Instantiated {
+    /// The quantifier's `:qid`.
+    pub name: String,
+    pub count: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Repeat {
+    pub seed: u32,
+    pub answer: Satisfiability,
+    pub ending: Ending,
+    pub time_ms: f64,
+    pub instantiations: u64,
+}
+
+/// How the two encodings compare, as a verifier would see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum MatchClass {
+    /// Both prove it, or both end without a proof.
+    Matching,
+    /// Both end, and only one has a proof.
+    Mismatching,
+    /// One of them ran out of time.
+    NotTerminating,
+}
+
+impl Language {
+    /// What a text for `sequences` is written in.
+    pub fn of_sequences(text: &str) -> Language {
+        match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
+            None | Some('(' | ';') => Language::Smtlib,
+            Some(_) => Language::Viper,
+        }
+    }
+}
+
+impl SequenceEncoding {
+    pub const ALL: [SequenceEncoding; 2] = [SequenceEncoding::Axioms, SequenceEncoding::Native];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            SequenceEncoding::Axioms => "axioms",
+            SequenceEncoding::Native => "native",
+        }
+    }
+}
+
+impl MatchClass {
+    pub const ALL: [MatchClass; 3] =
+        [MatchClass::Matching, MatchClass::Mismatching, MatchClass::NotTerminating];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            MatchClass::Matching => "matching",
+            MatchClass::Mismatching => "mismatching",
+            MatchClass::NotTerminating => "not terminating",
+        }
+    }
+
+    pub fn of(trials: &[Trial]) -> Option<MatchClass> {
+        let [first, second] = trials else { return None };
+        let ends = |ending| first.ending == ending || second.ending == ending;
+        let proves = |trial: &Trial| trial.answer == Satisfiability::Unsat;
+        if ends(Ending::Stopped) {
+            None
+        } else if ends(Ending::OutOfTime) {
+            Some(MatchClass::NotTerminating)
+        } else if proves(first) == proves(second) {
+            Some(MatchClass::Matching)
+        } else {
+            Some(MatchClass::Mismatching)
+        }
+    }
+}
+
+impl Ending {
+    /// The answer, or what happened in its place.
+    pub fn describe(self, answer: Satisfiability) -> &'static str {
+        match self {
+            Ending::Answered => answer.name(),
+            Ending::GaveUp => "gave up",
+            Ending::Stopped => "stopped",
+            Ending::OutOfTime => "out of time",
+        }
+    }
+}
+
+impl Trial {
+    /// The least and the most milliseconds, over this trial and its repeats.
+    pub fn time_spread(&self) -> (f64, f64) {
+        let times = self.repeats.iter().map(|repeat| repeat.time_ms);
+        times.fold((self.time_ms, self.time_ms), |(least, most), t| (least.min(t), most.max(t)))
+    }
+
+    /// Whether every repeat gave this trial's answer.
+    pub fn is_stable(&self) -> bool {
+        self.repeats.iter().all(|repeat| repeat.answer == self.answer)
+    }
+}
+
+impl SequencesAnswer {
+    /// An answer in the words of the input's language.
+    pub fn word(&self, answer: Satisfiability) -> &'static str {
+        match (self.language, answer) {
+            (Language::Viper, Satisfiability::Unsat) => "holds",
+            (Language::Viper, Satisfiability::Sat) => "fails",
+            _ => answer.name(),
+        }
+    }
+
+    pub(crate) fn headline(&self) -> Headline {
+        use Satisfiability::{Sat, Unknown, Unsat};
+        let count = |answer| self.answers.iter().filter(|&&given| given == answer).count();
+        let (proved, refuted, open) = (count(Unsat), count(Sat), count(Unknown));
+        let is_viper = self.language == Language::Viper;
+        let tone = match (refuted, open) {
+            (1.., _) if is_viper => Tone::Fails,
+            (_, 1..) => Tone::Unknown,
+            _ => Tone::Holds,
+        };
+        let (verdict, sentence) = match (&self.answers[..], is_viper) {
+            ([], _) => ("Done", "There is nothing to check."),
+            ([Unsat], true) => ("Holds", "The claim holds for all sequences."),
+            ([Sat], true) => ("Fails", "The claim has a counterexample."),
+            ([Unsat], false) => ("Unsatisfiable", "No sequences make every assertion true."),
+            ([Sat], false) => ("Satisfiable", "Some values make every assertion true."),
+            ([Unknown], _) => ("Unknown", "No encoding that ran could decide it."),
+            (all, _) => {
+                let verdict = match tone {
+                    Tone::Fails => "Fails",
+                    Tone::Holds if is_viper => "Holds",
+                    Tone::Holds => "Decided",
+                    _ if open == all.len() => "Unknown",
+                    _ => "Partly decided",
+                };
+                let all = counted(all.len(), if is_viper { "claim" } else { "check" });
+                let sentence =
+                    format!("{all}: {proved} proved, {refuted} refuted, {open} unknown.");
+                return Headline::new(tone, verdict, sentence);
+            }
+        };
+        Headline::new(tone, verdict, sentence)
+    }
+
+    pub(crate) fn figures(&self) -> Vec<Figure> {
+        let open = self.answers.iter().filter(|&&answer| answer == Satisfiability::Unknown);
+        let memory = self.encodings.iter().map(|run| run.memory_mb).fold(0.0, f64::max);
+        let instantiations: u64 = self.encodings.iter().map(|run| run.instantiations).sum();
+        vec![
+            Figure { label: "Unknown", unit: "", value: open.count() as f64 },
+            Figure { label: "Peak memory", unit: "MB", value: memory },
+            Figure { label: "Instantiations", unit: "", value: instantiations as f64 },
+        ]
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let line = |check: &SequenceCheck| {
+            let values = check.counterexample.iter().flatten();
+            let values: String = values.map(|(name, v)| format!("  {name} = {v}\n")).collect();
+            format!("line {}: {}\n{values}", check.line, self.word(check.answer))
+        };
+        self.checks.iter().map(line).collect()
+    }
+}
