@@ -36,6 +36,8 @@ pub struct Encoded {
     /// The `:qid` of each quantifier that comes from the input, and its place. One without a name
     /// gets one.
     pub quantifiers: Vec<(String, Span)>,
+    /// What each of the script's functions is called here, by `FunctionId`, without bars.
+    pub names: Vec<String>,
 }
 
 impl Encoded {

@@ -2,11 +2,21 @@
 //!
 //! Nothing here knows of Z3 or I/O, so all of it runs in the browser too.
 
+mod encode;
 mod encoded;
+pub mod limits;
+mod evaluate;
+pub mod list;
+mod notation;
 mod operation;
 mod script;
+mod smtlib;
 
+pub use encode::{Axiom, axioms, encode};
+pub use smtlib::read_script;
 pub use encoded::{Encoded, EncodedCommand, Encoding, Purpose};
+pub use evaluate::{Confirmation, Counterexample, confirm};
+pub use notation::read_claims;
 pub use operation::Operation;
 pub use script::{
     Command, CommandKind, Datatype, Function, FunctionId, Head, Meaning, Quantifier, Script, Sort,

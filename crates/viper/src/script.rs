@@ -210,13 +210,31 @@ impl Script {
         self.commands.iter().filter(is_check).map(|command| command.span)
     }
 
+    pub fn is_preamble(&self, command: usize) -> bool {
+        self.preamble.binary_search(&command).is_ok()
+    }
+
+    /// What a command asserts, assumes or defines.
+    pub fn terms_of<'s>(&'s self, command: &'s Command) -> Vec<&'s Term> {
+        let body = |&id: &FunctionId| match &self.functions[id].meaning {
+            Meaning::Defined { body, .. } => Some(body),
+            _ => None,
+        };
+        match &command.kind {
+            CommandKind::Assert(term) => vec![term],
+            CommandKind::Check(assumptions) => assumptions.iter().collect(),
+            CommandKind::Define(ids) => ids.iter().filter_map(body).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// The assertions in force at a check, counted from 0, with its assumptions and without the
     /// preamble.
     pub fn assertions_at(&self, check: usize) -> Vec<&Term> {
         let (mut assertions, mut levels, mut checks) = (Vec::new(), Vec::new(), 0);
         for (index, command) in self.commands.iter().enumerate() {
             match &command.kind {
-                CommandKind::Assert(term) if self.preamble.binary_search(&index).is_err() => {
+                CommandKind::Assert(term) if !self.is_preamble(index) => {
                     assertions.push(term)
                 }
                 CommandKind::Push(count) => levels.extend((0..*count).map(|_| assertions.len())),

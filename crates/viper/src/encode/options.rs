@@ -1,0 +1,54 @@
+//! The options that Z3 gets under each encoding.
+
+use super::Encoder;
+use crate::{Encoding, Purpose};
+use entail_logic::Span;
+
+/// As Silicon sets them: quantifiers are instantiated by their triggers alone.
+const SILICON: &[(&str, &str)] = &[
+    (":auto_config", "false"),
+    (":smt.mbqi", "false"),
+    (":smt.case_split", "3"),
+    (":smt.delay_units", "true"),
+    (":smt.qi.eager_threshold", "100"),
+    (":smt.qi.max_multi_patterns", "1000"),
+    (":smt.arith.solver", "2"),
+];
+
+/// Beginnings of the options that steer the search. The rest change how Z3 reads or prints.
+const SEARCH: &[&str] = &[":auto_config", ":smt.", ":sat.", ":nnf.", ":pi."];
+const LIMITS: &[&str] = &[":timeout", ":rlimit"];
+
+impl Encoder<'_> {
+    pub(super) fn own_options(&mut self, seed: Option<u32>) {
+        let origin = self.script.commands.first().map_or(Span::default(), |command| command.span);
+        if self.script.global_declarations {
+            self.set(":global-declarations", "true", origin);
+        }
+        if let Some(seed) = seed {
+            self.set(":smt.random_seed", &seed.to_string(), origin);
+            self.set(":sat.random_seed", &seed.to_string(), origin);
+        }
+        if self.encoding == Encoding::Axioms {
+            self.heading = Some("Silicon's options".into());
+            SILICON.iter().for_each(|(key, value)| self.set(key, value, origin));
+        }
+    }
+
+    /// One that the script sets. Its tuning is meant for axioms, so the native encoding goes without.
+    pub(super) fn option(&mut self, key: &str, value: &str, origin: Span, seed: Option<u32>) {
+        let key = key.replace('-', "_");
+        let is_set = |(known, set): &(&str, &str)| *known == key && *set == value;
+        let is_tuning = self.encoding == Encoding::Axioms
+            && SEARCH.iter().any(|start| key.starts_with(start))
+            && !(self.theory.is_untouched() && SILICON.iter().any(is_set))
+            && !(seed.is_some() && key.ends_with("seed"));
+        if is_tuning || LIMITS.contains(&key.as_str()) {
+            self.set(&key, value, origin);
+        }
+    }
+
+    fn set(&mut self, key: &str, value: &str, origin: Span) {
+        self.emit(Purpose::Option, origin, format!("(set-option {key} {value})"));
+    }
+}
