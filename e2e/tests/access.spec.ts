@@ -2,18 +2,8 @@
 
 import { get } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { expectAccessible } from "../support/access.ts";
 import { expect, test } from "../support/fixtures.ts";
-
-async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual(
-    [],
-  );
-  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  expect(overflow).toBeLessThanOrEqual(0);
-}
 
 /** The bytes of the body as they are sent; `fetch` would decompress them. */
 function transferred(url: string, coding: string): Promise<number> {

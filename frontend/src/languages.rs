@@ -23,6 +23,8 @@ extern "C" {
     fn check_horn(this: &Module, script: &str) -> String;
     #[wasm_bindgen(method, js_name = checkLustre)]
     fn check_lustre(this: &Module, program: &str) -> String;
+    #[wasm_bindgen(method, js_name = checkSequences)]
+    fn check_sequences(this: &Module, text: &str, is_viper: bool) -> String;
     #[wasm_bindgen(method, js_name = outlineLustre)]
     fn outline_lustre(this: &Module, program: &str) -> String;
     #[wasm_bindgen(method, js_name = simulateLustre)]
@@ -66,6 +68,10 @@ pub fn check_horn(script: &str) -> Findings {
 
 pub fn check_lustre(program: &str) -> Findings {
     findings(|module| module.check_lustre(program))
+}
+
+pub fn check_sequences(text: &str, is_viper: bool) -> Findings {
+    findings(|module| module.check_sequences(text, is_viper))
 }
 
 pub fn outline_lustre(program: &str) -> Result<Vec<Outline>, Refusal> {

@@ -1,17 +1,8 @@
 // Colours C.
 
-import { StreamLanguage, type StringStream } from "@codemirror/language";
+import { curlyLanguage, words } from "./curly.ts";
 
-interface State {
-  inComment: boolean;
-}
-
-function words(list: string): RegExp {
-  return new RegExp(`^(?:${list.split(" ").join("|")})(?!\\w)`);
-}
-
-/** The first pattern that matches names the token. */
-const TOKENS: [RegExp, string | null][] = [
+export const c = curlyLanguage([
   [/^\/\/.*/, "comment"],
   [/^#\s*\w+/, "keyword"],
   [/^(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|<[\w/]+\.h>)/, "string"],
@@ -24,23 +15,4 @@ const TOKENS: [RegExp, string | null][] = [
   [/^\\?[\p{L}_][\p{L}\p{N}_]*/u, null],
   [/^[-+*/%<>=!&|^~?:]/, "operator"],
   [/^[()[\]{},;]/, "bracket"],
-];
-
-function token(stream: StringStream, state: State): string | null {
-  if (state.inComment || stream.match("/*")) {
-    state.inComment = !(stream.skipTo("*/") && stream.match("*/"));
-    if (state.inComment) stream.skipToEnd();
-    return "comment";
-  }
-  if (stream.eatSpace()) return null;
-  const found = TOKENS.find(([pattern]) => stream.match(pattern));
-  if (found) return found[1];
-  stream.next();
-  return null;
-}
-
-export const c = StreamLanguage.define<State>({
-  startState: () => ({ inComment: false }),
-  token,
-  languageData: { commentTokens: { line: "//" } },
-});
+]);

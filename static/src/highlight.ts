@@ -10,6 +10,7 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { c } from "./c.ts";
 import { lustre } from "./lustre.ts";
+import { viper } from "./viper.ts";
 
 function words(list: string): RegExp {
   return new RegExp(`^(?:${list.split(" ").join("|")})(?![\\w@.$-])`);
@@ -31,6 +32,7 @@ const TOKENS: [RegExp, string | null][] = [
   [/^(?:0x[\da-fA-F]+|0b[01]+|\d+(?:\.\d+)?)/, "number"],
   [words("and or not xor ite distinct select store div mod abs concat extract"), "operator"],
   [words("bv[a-z]+ (?:fp|str|seq|re)\\.[\\w.+*]+ (?:zero|sign)_extend"), "operator"],
+  [words("Seq_[a-z_]+ \\$Seq\\.[a-z]+"), "operator"],
   [/^[\p{L}_.$@](?:[\p{L}\p{N}_.$@']|::)*/u, null],
   [/^[-+*/%<>=!&|^~?∧∨¬→↔≤≥≠∀∃]/, "operator"],
   [/^[()[\]{},]/, "bracket"],
@@ -60,6 +62,6 @@ const classes = HighlightStyle.define([
 
 /** `language` is named as in requests. SMT-LIB and infix share their colours. */
 export function highlighting(language?: string): Extension {
-  const programs: Record<string, Extension> = { c, lustre };
+  const programs: Record<string, Extension> = { c, lustre, viper };
   return [programs[language ?? ""] ?? formula, syntaxHighlighting(classes)];
 }

@@ -32,6 +32,13 @@ pub fn check_lustre(program: &str) -> String {
     json(&Findings { error: report.error.map(failure), warnings })
 }
 
+#[wasm_bindgen(js_name = checkSequences)]
+pub fn check_sequences(text: &str, is_viper: bool) -> String {
+    let read = if is_viper { entail_viper::read_claims } else { entail_viper::read_script };
+    let error = read(text).err().map(|fault| failure(fault.locate(text)));
+    json(&Findings { error, warnings: Vec::new() })
+}
+
 #[wasm_bindgen(js_name = outlineLustre)]
 pub fn outline_lustre(program: &str) -> String {
     json(&lustre::outlines(program))

@@ -4,6 +4,7 @@ mod abstraction;
 mod implies;
 mod mpa;
 mod reading;
+mod sequences;
 mod simplify;
 mod solve;
 mod trim;
@@ -74,6 +75,7 @@ pub fn page(job: Job) -> &'static JobPage {
         Job::Mpa => &mpa::PAGE,
         Job::Abstract => &abstraction::PAGE,
         Job::Verify => &verify::PAGE,
+        Job::Sequences => &sequences::PAGE,
         Job::Trim => &trim::PAGE,
     }
 }
@@ -85,6 +87,7 @@ pub fn answer_view(request: &Request, answer: &Answer) -> AnyView {
         Answer::Implies(answer) => implies::view(request, answer),
         Answer::Verify(answer) => verify::view(request, answer),
         Answer::Trim(answer) => trim::view(request, answer),
+        Answer::Sequences(answer) => sequences::view(answer),
         Answer::Solve(answer) => solve::view(answer),
         Answer::Mpa(answer) => mpa::view(answer),
         Answer::Abstract(answer) => abstraction::view(answer),
@@ -102,12 +105,15 @@ pub fn partial_view(job: Job, report: RwSignal<Option<Arc<Report>>>) -> Option<A
 
 /// A job's own comparison of answers to one input.
 pub fn comparison(reports: &[&Report]) -> Option<AnyView> {
-    Some(mpa_answers(reports)).filter(|answers| !answers.is_empty()).map(|a| mpa::comparison(&a))
+    match &mpa_answers(reports)[..] {
+        [] => sequences::comparison(reports),
+        answers => Some(mpa::comparison(answers)),
+    }
 }
 
 /// Where answers to one input contradict each other, though their headlines may not.
 pub fn disagreement(reports: &[&Report]) -> Option<String> {
-    mpa::disagreement(&mpa_answers(reports))
+    mpa::disagreement(&mpa_answers(reports)).or_else(|| sequences::disagreement(reports))
 }
 
 fn mpa_answers<'r>(reports: &[&'r Report]) -> Vec<&'r MpaAnswer> {
@@ -120,7 +126,11 @@ fn mpa_answers<'r>(reports: &[&'r Report]) -> Vec<&'r MpaAnswer> {
 
 /// That of a program. Formulas share their colours, so they need none.
 pub fn language(request: &Request) -> Option<Language> {
-    (request.job == Job::Verify).then(|| verify::language(request))
+    match request.job {
+        Job::Verify => Some(verify::language(request)),
+        Job::Sequences => Some(sequences::language(request)),
+        _ => None,
+    }
 }
 
 pub fn set_text(request: &mut Request, source: Source, text: String) {
@@ -144,14 +154,15 @@ pub fn blank_request(job: Job) -> Request {
 
 /// Fetches what reading the request takes. If that fails, the reading says so.
 pub async fn prepare(job: Job) {
-    if job == Job::Verify {
+    if matches!(job, Job::Verify | Job::Sequences) {
         languages::load().await;
     }
 }
 
 /// Whether the job can make something of a formula from another job. It is no program or message.
 pub fn takes_over(request: &Request) -> bool {
-    !matches!(request.job, Job::Verify | Job::Trim) && read(request).problem.is_none()
+    !matches!(request.job, Job::Verify | Job::Sequences | Job::Trim)
+        && read(request).problem.is_none()
 }
 
 pub fn read(request: &Request) -> Reading {

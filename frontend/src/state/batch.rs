@@ -25,6 +25,18 @@ pub struct FileRun {
     pub outcome: Arc<Outcome>,
 }
 
+impl FileRun {
+    /// Why it has no answer.
+    pub fn problem(&self) -> String {
+        match &*self.outcome {
+            Outcome::Failed { error: Failure { line: Some(line), message, .. } } => {
+                format!("line {line}: {message}")
+            }
+            outcome => outcome.headline().sentence,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Batch {
     /// Absent until the first batch starts.

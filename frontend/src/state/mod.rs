@@ -17,7 +17,7 @@ pub use batch::{Batch, FileRun};
 pub use drafts::Drafts;
 pub use history::{Entry, History};
 pub use notice::Notice;
-pub use remark::Remark;
+pub use remark::{Remark, keep_remarks};
 pub use router::{Route, Router};
 pub use step_address::StepAddress;
 pub use task::Task;

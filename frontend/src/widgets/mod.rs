@@ -1,5 +1,6 @@
 //! Small pieces that views are built from.
 
+mod accordion;
 mod badge;
 mod buttons;
 mod charts;
@@ -14,6 +15,7 @@ mod plot;
 mod stepper;
 mod table;
 
+pub use accordion::accordion;
 pub use badge::Badge;
 pub use buttons::{CopyButton, DownloadButton, Link};
 pub use charts::{Bar, bar_chart, box_plot, count_chart};

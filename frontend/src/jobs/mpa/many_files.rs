@@ -158,7 +158,7 @@ fn figures(queries: &[Query]) -> AnyView {
 fn cells(query: Query) -> Vec<AnyView> {
     let first = &query.0[0];
     let Some(best) = query.best() else {
-        return vec![file_link(first), prose(&format::sentence(&problem(first)))];
+        return vec![file_link(first), prose(&format::sentence(&first.problem()))];
     };
     let figures = [
         format::grouped(best.predicates.len()),
@@ -167,17 +167,6 @@ fn cells(query: Query) -> Vec<AnyView> {
         format::milliseconds(best.search_ms),
     ];
     [file_link(first)].into_iter().chain(figures.map(IntoAny::into_any)).collect()
-}
-
-fn problem(run: &FileRun) -> String {
-    match &*run.outcome {
-        entail_api::Outcome::Failed {
-            error: entail_api::Failure { line: Some(line), message, .. },
-        } => {
-            format!("line {line}: {message}")
-        }
-        outcome => outcome.headline().sentence,
-    }
 }
 
 fn csv(runs: &[FileRun]) -> String {
@@ -194,7 +183,7 @@ fn csv(runs: &[FileRun]) -> String {
                 Cell::Empty,
             ]),
             None => {
-                cells.extend(vec![Cell::Empty; 6].into_iter().chain([Cell::Text(problem(run))]))
+                cells.extend(vec![Cell::Empty; 6].into_iter().chain([Cell::Text(run.problem())]))
             }
         }
         cells

@@ -41,7 +41,7 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     let own = move || match chosen.get() {
         Language::C => c_options(bench),
         Language::Lustre => lustre_options(bench),
-        Language::Smtlib | Language::Infix => ().into_any(),
+        Language::Smtlib | Language::Infix | Language::Viper => ().into_any(),
     };
     (warnings, choice("Language", LANGUAGES, chosen, choose), own).into_any()
 }

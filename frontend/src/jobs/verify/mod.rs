@@ -43,7 +43,7 @@ fn read(request: &Request) -> Reading {
             let data_model = request.options.data_model.unwrap_or_default();
             languages::check_c(&request.input, data_model).into()
         }
-        Language::Infix => Reading::default(),
+        Language::Infix | Language::Viper => Reading::default(),
     }
 }
 

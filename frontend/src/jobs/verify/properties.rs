@@ -7,11 +7,8 @@ use leptos::prelude::*;
 
 use super::evidence;
 use crate::format;
-use crate::state::{Remark, Workbench};
-use crate::widgets::{Badge, paged};
-
-/// Draws a property's evidence, given also its position in the list.
-type Evidence = Arc<dyn Fn(usize, &Property) -> AnyView + Send + Sync>;
+use crate::state::{Remark, keep_remarks};
+use crate::widgets::{Badge, accordion};
 
 /// Of a Lustre program.
 pub fn view(program: &str, properties: &[Property]) -> AnyView {
@@ -35,30 +32,14 @@ pub fn list(
     if properties.is_empty() {
         return ().into_any();
     }
-    let evidence: Evidence = Arc::new(evidence);
-    let (rows, more) = paged(properties.len(), move |index| {
-        let is_open = Memo::new(move |_| open.get() == Some(index));
-        let toggle = move |_| open.set((!is_open.get()).then_some(index));
-        let heading = heading(&properties[index], language, true);
-        let (evidence, properties) = (evidence.clone(), properties.clone());
-        let details = move || {
-            let property = is_open.get().then(|| &properties[index])?;
-            let content = evidence(index, property);
-            Some(
-                view! { <section class="evidence stack tight" aria-label=property.name.clone()>{content}</section> },
-            )
-        };
-        view! {
-            <li>
-                <button class="property" aria-expanded=move || is_open.get().to_string() on:click=toggle>
-                    {heading}
-                </button>
-                {details}
-            </li>
-        }
-        .into_any()
-    });
-    view! { <ul class="properties" aria-label="Properties">{rows}</ul> {more} }.into_any()
+    let listed = properties.clone();
+    accordion(
+        "Properties",
+        properties.len(),
+        open,
+        move |index| heading(&listed[index], language, true),
+        move |index| (properties[index].name.clone(), evidence(index, &properties[index])),
+    )
 }
 
 /// The verdicts so far, of a run that goes on.
@@ -101,15 +82,6 @@ pub fn verdict_remarks(properties: &[Property], language: Language) -> Vec<Remar
         Some(Remark { place: property.place?, kind, title: format!("{kind}: {summary}") })
     };
     properties.iter().filter_map(verdict).collect()
-}
-
-/// Has the editor show what `all` gives, for as long as the present view lasts.
-pub fn keep_remarks(all: impl Fn() -> Vec<Remark> + 'static) {
-    // An embed has no editor.
-    let Some(Workbench { remarks, .. }) = use_context() else { return };
-    let all: Box<dyn Fn() -> Vec<Remark>> = Box::new(all);
-    Effect::new(move || remarks.set(all()));
-    on_cleanup(move || _ = remarks.try_set(Vec::new()));
 }
 
 fn mark_cores(properties: Arc<[Property]>, open: RwSignal<Option<usize>>) {

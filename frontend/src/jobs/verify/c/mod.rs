@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::{dss, properties};
 use crate::jobs;
-use crate::state::{Remark, StepAddress, Workbench};
+use crate::state::{Remark, StepAddress, Workbench, keep_remarks};
 use crate::widgets::{Certificate, Code, Disclosure, DownloadButton, paged, prose};
 
 pub fn view(properties: &[Property], details: &CDetails, certificate: Option<&str>) -> AnyView {
@@ -126,7 +126,7 @@ fn mark_in_editor(
     lasting.extend(details.invariants.iter().map(note));
     lasting.extend(details.unreachable.iter().map(dead));
     let properties = properties.clone();
-    properties::keep_remarks(move || {
+    keep_remarks(move || {
         let is_stepping = open.get().is_some_and(|index| properties[index].trace.is_some());
         let step = |place| Remark { place, kind: "step", title: "The present step".into() };
         let in_block = |line| {

@@ -1,0 +1,25 @@
+//! How the encodings are measured, and how often.
+
+use entail_api::limits;
+use leptos::prelude::*;
+
+use super::remark;
+use crate::jobs::Reading;
+use crate::state::Workbench;
+use crate::workbench::controls::{flag, number};
+
+pub fn view(_: Workbench, _: Memo<Reading>) -> AnyView {
+    let explained = |control: AnyView, meaning: &str| {
+        view! { <div class="explained">{control} {remark(meaning.into())}</div> }.into_any()
+    };
+    let measure = flag("Measure", |options| options.measure, |options, on| options.measure = on);
+    let repeats = number(
+        ("Repeat", "times"),
+        "0".into(),
+        |options| options.repeats.map(f64::from),
+        |options, count| options.repeats = count.map(|count| count as u8).filter(|&n| n > 0),
+    );
+    let renamed = format!("With other names and seeds, up to {} times.", limits::REPEATS);
+    (explained(measure, "Runs each encoding alone, to its end."), explained(repeats, &renamed))
+        .into_any()
+}
