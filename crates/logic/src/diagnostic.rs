@@ -82,12 +82,12 @@ impl fmt::Display for Diagnostic {
 impl std::error::Error for Diagnostic {}
 
 /// Spacing, including the invisible kinds that come with pasted text.
-pub(crate) fn is_space(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}')
 }
 
 /// The error for a character that no token starts with.
-pub(crate) fn stray_character(at: usize, c: char) -> Fault {
+pub fn stray_character(at: usize, c: char) -> Fault {
     let span = Span::new(at, at + c.len_utf8());
     let fault = Fault::new(span, format!("unexpected character {c:?} (U+{:04X})", c as u32));
     match c {

@@ -18,7 +18,7 @@ pub mod smtlib;
 mod term;
 mod value;
 
-pub use diagnostic::{Diagnostic, Fault, Span};
+pub use diagnostic::{Diagnostic, Fault, Span, is_space, stray_character};
 pub use editor::{check_script, infix_value, smtlib_text};
 pub use eval::{Evaluator, Interpretation, Model, Recorder, apply_to_values};
 pub use formula::{Formula, read_formula, read_formulas};
