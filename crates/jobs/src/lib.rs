@@ -7,6 +7,7 @@ mod implies;
 mod input;
 mod mpa;
 mod runner;
+mod sequences;
 mod simplify;
 mod solve;
 mod trim;
@@ -38,6 +39,7 @@ fn run(
         Job::Mpa => mpa::run(&mut work, request)?,
         Job::Abstract => abstraction::run(&mut work, request)?,
         Job::Solve => solve::run(&mut work, request)?,
+        Job::Sequences => sequences::run(&mut work, request)?,
         Job::Trim => trim::run(&mut work, request)?,
         Job::Verify => verify::run(&mut work, request)?,
     };

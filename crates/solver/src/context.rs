@@ -173,6 +173,9 @@ objects! {
     _Z3_probe: Z3_probe_inc_ref, Z3_probe_dec_ref;
     _Z3_fixedpoint: Z3_fixedpoint_inc_ref, Z3_fixedpoint_dec_ref;
     _Z3_goal: Z3_goal_inc_ref, Z3_goal_dec_ref;
+    _Z3_parser_context: Z3_parser_context_inc_ref, Z3_parser_context_dec_ref;
+    _Z3_param_descrs: Z3_param_descrs_inc_ref, Z3_param_descrs_dec_ref;
+    _Z3_stats: Z3_stats_inc_ref, Z3_stats_dec_ref;
     _Z3_apply_result: Z3_apply_result_inc_ref, Z3_apply_result_dec_ref;
 }
 

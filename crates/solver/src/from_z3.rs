@@ -41,7 +41,7 @@ impl Context {
         })
     }
 
-    fn name(&self, symbol: Option<Z3_symbol>) -> Result<String> {
+    pub(crate) fn name(&self, symbol: Option<Z3_symbol>) -> Result<String> {
         let symbol = symbol.ok_or_else(|| Error("Z3 gave no name".into()))?;
         z3!(self, Z3_get_symbol_string(symbol)).map(copied)
     }

@@ -117,7 +117,7 @@ impl Drop for Session {
     }
 }
 
-fn is_global_declarations(option: &str) -> bool {
+pub(crate) fn is_global_declarations(option: &str) -> bool {
     option == ":global-declarations" || option == ":global-decls"
 }
 
@@ -133,7 +133,7 @@ fn is_kept_from_z3(command: Sexp) -> bool {
 
 /// The tokens that we checked and nothing else, so that Z3 cannot read them differently. With it,
 /// where each starts and where it came from.
-fn respelled(command: Sexp) -> (String, Vec<(usize, Span)>) {
+pub(crate) fn respelled(command: Sexp) -> (String, Vec<(usize, Span)>) {
     let (mut text, mut starts) = (String::new(), Vec::new());
     for (token, sexp) in command.tokens() {
         if token != ")" && !text.is_empty() && !text.ends_with('(') {

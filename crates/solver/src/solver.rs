@@ -62,7 +62,7 @@ impl Solver {
         &self.context
     }
 
-    fn call<T>(&mut self, call: impl FnOnce(&Context, Z3_solver) -> Result<T>) -> Result<T> {
+    pub(crate) fn call<T>(&mut self, call: impl FnOnce(&Context, Z3_solver) -> Result<T>) -> Result<T> {
         let result = call(&self.context, self.state.as_ref().map_err(Error::clone)?.raw());
         result.inspect_err(|error| self.state = Err(error.clone()))
     }
@@ -72,7 +72,7 @@ impl Solver {
         let _ = self.call(call);
     }
 
-    fn set(&mut self, name: &str, set: impl FnOnce(&Context, Z3_params, Z3_symbol) -> Result<()>) {
+    pub(crate) fn set(&mut self, name: &str, set: impl FnOnce(&Context, Z3_params, Z3_symbol) -> Result<()>) {
         self.change(|context, solver| {
             let parameters = make!(context, Z3_mk_params())?;
             set(context, parameters.raw(), context.symbol(name)?)?;
@@ -134,7 +134,7 @@ impl Solver {
         }
     }
 
-    fn run(&mut self, assumptions: &[Z3_ast], budget: &Budget) -> Answer {
+    pub(crate) fn run(&mut self, assumptions: &[Z3_ast], budget: &Budget) -> Answer {
         if budget.is_spent() {
             return Answer::Unknown(OUT_OF_TIME.into());
         }

@@ -14,6 +14,7 @@ use serde::de::value::{Error, StrDeserializer};
 use super::files::{self, Files};
 use super::mpa::Mpa;
 use super::print;
+use super::sequences::Sequences;
 use super::simplify::Simplify;
 use super::verify::Verify;
 use crate::worker::{MemoryCap, Worker};
@@ -61,6 +62,8 @@ pub enum JobCommand {
     },
     #[command(about = Job::Verify.summary())]
     Verify(Verify),
+    #[command(about = Job::Sequences.summary())]
+    Sequences(Sequences),
 }
 
 #[derive(clap::Args)]
@@ -71,7 +74,7 @@ pub struct CommonFlags {
     /// The time limit [default: 10]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     timeout: Option<f64>,
-    /// smtlib, infix, lustre or c [default: told from the extension, else from the text]
+    /// smtlib, infix, lustre, c or viper [default: told from the extension, else from the text]
     #[arg(long, value_parser = by_name::<Language>)]
     language: Option<Language>,
     #[command(flatten)]
@@ -91,6 +94,7 @@ impl JobCommand {
             ),
             JobCommand::Mpa(command) => command.run(),
             JobCommand::Verify(command) => command.run(),
+            JobCommand::Sequences(command) => command.run(),
             JobCommand::Simplify(command) => command.run(),
             JobCommand::Implies { file_a, file_b, interpolate, flags } => flags.run(
                 Job::Implies,

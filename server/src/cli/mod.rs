@@ -7,6 +7,7 @@ pub mod jobs;
 mod many;
 mod mpa;
 pub mod print;
+mod sequences;
 mod simplified;
 mod simplify;
 mod verify;

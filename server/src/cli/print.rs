@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use entail_api::{Answer, Outcome, Request, Tone};
 
 use super::files::Files;
-use super::{excerpt, simplified};
+use super::{excerpt, sequences, simplified};
 
 pub fn json(outcome: &Outcome) -> u8 {
     exit_status(outcome.headline().tone, json_line(outcome))
@@ -30,6 +30,7 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         Answer::Simplify(answer) => {
             (simplified::formula(answer, request), simplified::details(answer))
         }
+        Answer::Sequences(answer) => (sequences::details(answer), String::new()),
         _ => (report.text(), String::new()),
     };
     if !text.is_empty() && !text.ends_with('\n') {

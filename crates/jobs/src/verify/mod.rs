@@ -31,7 +31,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         Language::Lustre => lustre::run(work, text, &settings).map(Answer::Verify),
         Language::Smtlib => horn::run(work, text, &settings).map(Answer::Verify),
         Language::C => c::run(work, text, options, &settings).map(Answer::Verify),
-        Language::Infix => {
+        Language::Infix | Language::Viper => {
             Err(Failure::input("verify reads Lustre, C and Horn clauses, not infix"))
         }
     }

@@ -1,0 +1,34 @@
+//! `sequences`: reads a script or claims, and runs them under the encodings that are asked for.
+
+use entail_api::{Answer, Failure, Language, Request, SequenceEncoding, Source};
+use entail_logic::Fault;
+use entail_sequences::{Settings, study};
+
+use crate::{Work, input};
+
+pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+    let (text, options) = (&request.input, &request.options);
+    let bad_input = |fault: Fault| input::failure(Source::Input, fault.locate(text));
+    let language = options.language.unwrap_or_else(|| Language::of_sequences(text));
+    let script = match language {
+        Language::Smtlib => entail_viper::read_script(text).map_err(bad_input)?,
+        Language::Viper => entail_viper::read_claims(text).map_err(bad_input)?,
+        _ => return Err(Failure::input("sequences reads SMT-LIB and Viper's notation")),
+    };
+    script.notes.iter().for_each(|note| work.note(note));
+
+    let asked = options.strategy_name();
+    let is_asked = |encoding: &SequenceEncoding| asked == "auto" || asked == encoding.name();
+    let repeats = options.repeats.unwrap_or(0).into();
+    let settings = Settings {
+        language,
+        encodings: SequenceEncoding::ALL.into_iter().filter(is_asked).collect(),
+        // Repeats are compared with the first run, so it must be as undisturbed as they are.
+        measure: options.measure || repeats > 0,
+        repeats,
+    };
+    let offer = |answer| work.offer(Answer::Sequences(answer));
+    study(&script, text, &settings, &work.budget, &|stage| work.stage(stage), &offer)
+        .map(Answer::Sequences)
+        .map_err(bad_input)
+}
