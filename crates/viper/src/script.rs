@@ -1,6 +1,7 @@
 //! A script whose sorts have been checked.
 
 use crate::Operation;
+use crate::operation::without_prefix;
 use entail_logic::Span;
 use std::fmt;
 use std::sync::Arc;
@@ -136,6 +137,14 @@ impl Term {
             Some(term)
         })
     }
+
+    /// The script's functions that this term applies, patterns aside.
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        self.descendants().filter_map(|term| match term.kind {
+            TermKind::Apply(Head::Function(id), _) => Some(id),
+            _ => None,
+        })
+    }
 }
 
 /// An index into `Script::functions`.
@@ -149,6 +158,15 @@ pub struct Function {
     pub result: Sort,
     pub meaning: Meaning,
     pub span: Span,
+}
+
+impl Function {
+    /// Whether it is one with which Silicon's axioms guide their triggers and name witnesses.
+    pub fn is_helper(&self) -> bool {
+        let helpers = ["add", "sub", "skolem", "skolem_diff", "contains_trigger"];
+        matches!(self.meaning, Meaning::Declared)
+            && without_prefix(&self.name).is_some_and(|name| helpers.contains(&name))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -199,7 +217,7 @@ pub struct Script {
     /// Indices of the commands that assert the script's own axioms of sequences, as a Silicon log's
     /// preamble does. They hold of lists, so a counterexample need not be checked against them.
     pub preamble: Vec<usize>,
-    /// On what was skipped.
+    /// On what was skipped or replaced.
     pub notes: Vec<String>,
 }
 
@@ -234,9 +252,7 @@ impl Script {
         let (mut assertions, mut levels, mut checks) = (Vec::new(), Vec::new(), 0);
         for (index, command) in self.commands.iter().enumerate() {
             match &command.kind {
-                CommandKind::Assert(term) if !self.is_preamble(index) => {
-                    assertions.push(term)
-                }
+                CommandKind::Assert(term) if !self.is_preamble(index) => assertions.push(term),
                 CommandKind::Push(count) => levels.extend((0..*count).map(|_| assertions.len())),
                 CommandKind::Pop(count) => {
                     for _ in 0..*count {

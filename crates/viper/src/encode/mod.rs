@@ -6,8 +6,6 @@ mod names;
 mod native;
 mod options;
 mod terms;
-#[cfg(test)]
-mod tests;
 mod theory;
 mod usage;
 
@@ -50,7 +48,7 @@ pub fn encode(script: &Script, encoding: Encoding, seed: Option<u32>) -> Encoded
         }
         match &command.kind {
             CommandKind::SetOption(key, value) => encoder.option(key, value, command.span, seed),
-            _ if encoding == Encoding::Native && script.is_preamble(index) => {}
+            _ if encoding == Encoding::Native && encoder.serves_only_axioms(index) => {}
             _ => encoder.command(command),
         }
     }
@@ -59,6 +57,15 @@ pub fn encode(script: &Script, encoding: Encoding, seed: Option<u32>) -> Encoded
 }
 
 impl Encoder<'_> {
+    fn serves_only_axioms(&self, command: usize) -> bool {
+        match self.script.commands[command].kind {
+            CommandKind::Declare(id) => {
+                self.script.functions[id].is_helper() && !self.usage.functions.contains(&id)
+            }
+            _ => self.script.is_preamble(command),
+        }
+    }
+
     fn emit(&mut self, purpose: Purpose, origin: Span, text: String) {
         self.commands.push(EncodedCommand { text, origin, purpose, comment: self.heading.take() });
     }

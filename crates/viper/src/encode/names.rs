@@ -3,7 +3,6 @@
 //! Each keeps its name, unless Z3, the encodings or a function of another signature have it. Under a
 //! seed, all get random ones.
 
-use crate::operation::without_prefix;
 use crate::{Operation, Script};
 use entail_logic::smtlib::is_operator;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,15 +57,11 @@ impl Namespace {
 }
 
 fn is_reserved(name: &str) -> bool {
-    // A number after a name must free it.
     let is_ours = || Operation::spelled(name).is_some() || name.starts_with("Seq_range.");
     let is_theory = || matches!(name.split_once('.'), Some(("seq" | "str" | "re", _)));
+    // A number after a name frees it.
     let is_numbered = name.rsplit_once('!').is_some_and(|(_, end)| end.parse::<usize>().is_ok());
-    !is_numbered
-        && (is_operator(name)
-            || Z3_WORDS.contains(&name)
-            || is_theory()
-            || without_prefix(name).is_some() && is_ours())
+    !is_numbered && (is_operator(name) || Z3_WORDS.contains(&name) || is_theory() || is_ours())
 }
 
 impl Names {

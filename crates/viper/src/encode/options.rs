@@ -1,7 +1,7 @@
 //! The options that Z3 gets under each encoding.
 
 use super::Encoder;
-use crate::{Encoding, Purpose};
+use crate::{CommandKind, Encoding, Purpose};
 use entail_logic::Span;
 
 /// As Silicon sets them: quantifiers are instantiated by their triggers alone.
@@ -17,7 +17,10 @@ const SILICON: &[(&str, &str)] = &[
 
 /// Beginnings of the options that steer the search. The rest change how Z3 reads or prints.
 const SEARCH: &[&str] = &[":auto_config", ":smt.", ":sat.", ":nnf.", ":pi."];
-const LIMITS: &[&str] = &[":timeout", ":rlimit"];
+
+/// Both encodings keep these. Silicon's other axioms are consistent only under their triggers: its
+/// wrappers make `Bool` and the infinite `$Snap` one size. With MBQI, Z3 would prove every check.
+const KEPT: &[&str] = &[":timeout", ":rlimit", ":smt.mbqi", ":auto_config"];
 
 impl Encoder<'_> {
     pub(super) fn own_options(&mut self, seed: Option<u32>) {
@@ -30,20 +33,25 @@ impl Encoder<'_> {
             self.set(":sat.random_seed", &seed.to_string(), origin);
         }
         if self.encoding == Encoding::Axioms {
+            let own = self.script.commands.iter().map_while(|command| match &command.kind {
+                CommandKind::SetOption(key, _) => Some(key.replace('-', "_")),
+                _ => None,
+            });
+            let own: Vec<String> = own.collect();
             self.heading = Some("Silicon's options".into());
-            SILICON.iter().for_each(|(key, value)| self.set(key, value, origin));
+            for (key, value) in SILICON.iter().filter(|(key, _)| !own.iter().any(|it| it == key)) {
+                self.set(key, value, origin);
+            }
         }
     }
 
-    /// One that the script sets. Its tuning is meant for axioms, so the native encoding goes without.
+    /// One that the script sets. Its tuning is meant for axioms, and costs the native encoding proofs.
     pub(super) fn option(&mut self, key: &str, value: &str, origin: Span, seed: Option<u32>) {
         let key = key.replace('-', "_");
-        let is_set = |(known, set): &(&str, &str)| *known == key && *set == value;
         let is_tuning = self.encoding == Encoding::Axioms
             && SEARCH.iter().any(|start| key.starts_with(start))
-            && !(self.theory.is_untouched() && SILICON.iter().any(is_set))
             && !(seed.is_some() && key.ends_with("seed"));
-        if is_tuning || LIMITS.contains(&key.as_str()) {
+        if is_tuning || KEPT.contains(&key.as_str()) {
             self.set(&key, value, origin);
         }
     }

@@ -147,9 +147,7 @@ impl Encoder<'_> {
     fn can_trigger(&self, term: &Term) -> bool {
         let is_replaced = |term: &Term| match &term.kind {
             TermKind::Apply(Head::Operation(..), _) => true,
-            TermKind::Apply(Head::Function(id), _) => {
-                crate::operation::without_prefix(&self.script.functions[*id].name).is_some()
-            }
+            TermKind::Apply(Head::Function(id), _) => self.script.functions[*id].is_helper(),
             _ => false,
         };
         self.encoding == Encoding::Axioms || !term.descendants().any(is_replaced)

@@ -3,26 +3,31 @@
 
 use super::{Encoder, axioms, native};
 use crate::{Encoding, Purpose, Sort};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub(super) struct Theory {
-    has_begun: bool,
     level: usize,
-    /// The script's sorts that are in scope, each with its arity and its level.
-    sorts: Vec<(String, usize, usize)>,
-    /// For each family, the level at which its functions were declared.
-    declared: Vec<Option<usize>>,
-    /// For each family, the level at which its axioms were asserted.
-    asserted: Vec<Option<usize>>,
+    /// The script's sorts that are in scope, each with its arity.
+    sorts: FxHashMap<String, usize>,
+    /// The same sorts, each with its level, the latest last.
+    sort_trail: Vec<(usize, String)>,
+    /// For the name of a sort, the families whose elements mention it.
+    dependents: FxHashMap<String, Vec<usize>>,
+    /// The families that may have become due.
+    candidates: BTreeSet<usize>,
+    /// The families whose functions are declared.
+    declared: FxHashSet<usize>,
+    /// The families whose axioms are in force, each with its level, the latest last.
+    asserted: Vec<(usize, usize)>,
 }
 
 impl Theory {
-    pub fn is_untouched(&self) -> bool {
-        !self.has_begun
-    }
-
     pub fn add_sort(&mut self, name: &str, arity: usize) {
-        self.sorts.push((name.into(), arity, self.level));
+        self.sorts.insert(name.into(), arity);
+        self.sort_trail.push((self.level, name.into()));
+        self.candidates.extend(self.dependents.get(name).into_iter().flatten());
     }
 
     pub fn push(&mut self, levels: u32) {
@@ -31,30 +36,45 @@ impl Theory {
 
     pub fn pop(&mut self, levels: u32, global_declarations: bool) {
         self.level = self.level.saturating_sub(levels as usize);
-        let forget = |entry: &mut Option<usize>| _ = entry.take_if(|level| *level > self.level);
-        self.asserted.iter_mut().for_each(forget);
-        if !global_declarations {
-            self.declared.iter_mut().for_each(forget);
-            self.sorts.retain(|&(.., level)| level <= self.level);
+        while let Some((_, family)) = self.asserted.pop_if(|(level, _)| *level > self.level) {
+            if global_declarations {
+                self.candidates.insert(family);
+            } else {
+                self.declared.remove(&family);
+            }
+        }
+        let is_gone =
+            |(level, _): &mut (usize, String)| *level > self.level && !global_declarations;
+        while let Some((_, name)) = self.sort_trail.pop_if(is_gone) {
+            self.sorts.remove(&name);
         }
     }
 
     fn knows(&self, sort: &Sort) -> bool {
-        let is_declared = match sort {
-            Sort::Named(name, arguments) if !matches!(&**name, "Array" | "String") => {
-                self.sorts.iter().any(|(it, arity, _)| **it == **name && *arity == arguments.len())
-            }
-            _ => true,
-        };
-        is_declared && sort.arguments().iter().all(|inner| self.knows(inner))
+        declared_parts(sort).iter().all(|(name, arity)| self.sorts.get(*name) == Some(arity))
     }
+}
+
+/// The sorts within this one that the script has to declare, each with its arity.
+fn declared_parts(sort: &Sort) -> Vec<(&str, usize)> {
+    let mut parts: Vec<_> = sort.arguments().iter().flat_map(declared_parts).collect();
+    if let Sort::Named(name, arguments) = sort
+        && !matches!(&**name, "Array" | "String")
+    {
+        parts.push((name, arguments.len()));
+    }
+    parts
 }
 
 impl Encoder<'_> {
     pub(super) fn begin_theory(&mut self) {
         let count = self.usage.families.len();
-        self.theory.has_begun = true;
-        (self.theory.declared, self.theory.asserted) = (vec![None; count], vec![None; count]);
+        self.theory.candidates.extend(0..count);
+        for (position, family) in self.usage.families.iter().enumerate() {
+            for (name, _) in declared_parts(&family.element) {
+                self.theory.dependents.entry(name.into()).or_default().push(position);
+            }
+        }
         if self.encoding == Encoding::Axioms && count > 0 {
             // These need no element sort, and a datatype may hold sequences of itself.
             self.heading = Some("The sorts of sequences".into());
@@ -70,23 +90,22 @@ impl Encoder<'_> {
     }
 
     pub(super) fn supply_theory(&mut self) {
-        for position in 0..self.usage.families.len() {
+        for position in std::mem::take(&mut self.theory.candidates) {
             let family = &self.usage.families[position];
-            if self.theory.asserted[position].is_some() || !self.theory.knows(&family.element) {
+            if !self.theory.knows(&family.element) {
                 continue;
             }
             let element = family.element.clone();
             let spelling = self.spelling(&element);
             let family = &self.usage.families[position];
             let (mut texts, origin) = (Vec::new(), family.origin);
-            if self.theory.declared[position].is_none() {
-                self.theory.declared[position] = Some(self.theory.level);
+            if self.theory.declared.insert(position) {
                 texts = match self.encoding {
                     Encoding::Axioms => axioms::declarations(family, &spelling),
                     Encoding::Native => native::definitions(family, &spelling),
                 };
             }
-            self.theory.asserted[position] = Some(self.theory.level);
+            self.theory.asserted.push((self.theory.level, position));
             if self.encoding == Encoding::Axioms {
                 texts.extend(axioms::assertions(family, &spelling));
             }

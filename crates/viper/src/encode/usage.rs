@@ -1,9 +1,9 @@
 //! Which sorts of sequences a script uses, and which operations on each.
 
 use super::native::through_range;
-use crate::{Encoding, Head, Operation, Script, Sort, Term, TermKind};
+use crate::{Encoding, FunctionId, Head, Operation, Script, Sort, Term, TermKind};
 use entail_logic::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 pub(super) struct Family {
@@ -21,6 +21,8 @@ pub(super) struct Family {
 pub(super) struct Usage {
     /// Inner sorts come before the sequences of them.
     pub families: Vec<Family>,
+    /// Those that are applied outside triggers.
+    pub functions: FxHashSet<FunctionId>,
     positions: FxHashMap<Sort, usize>,
 }
 
@@ -37,6 +39,7 @@ impl Usage {
             if !(in_preamble && encoding == Encoding::Native) {
                 for term in script.terms_of(command) {
                     usage.add_term(term, in_preamble, encoding);
+                    usage.functions.extend(term.functions());
                 }
             }
         }

@@ -94,7 +94,7 @@ impl Reader {
         let sort = sort.ok_or_else(|| foreign(call.head, name))?;
         let head = match &call.indices[..] {
             [] if parameters.is_empty() => (name == "and").to_string(),
-            [] => name.to_string(),
+            [] => standard_name(name).to_string(),
             indices => {
                 let indices: Vec<String> = indices.iter().map(u32::to_string).collect();
                 format!("(_ {name} {})", indices.join(" "))
@@ -121,4 +121,13 @@ fn wanted_sorts(call: &Call) -> Vec<Option<Sort>> {
         _ => None,
     };
     sorts().enumerate().map(wanted).collect()
+}
+
+/// Silicon wrote Z3's own words in 2017.
+fn standard_name(name: &str) -> &str {
+    match name {
+        "implies" => "=>",
+        "iff" => "=",
+        _ => name,
+    }
 }

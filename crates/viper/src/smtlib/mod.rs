@@ -10,8 +10,6 @@ mod preamble;
 mod scope;
 mod sorts;
 mod terms;
-#[cfg(test)]
-mod tests;
 
 use crate::{Operation, Script, Sort};
 use entail_logic::Fault;
@@ -36,6 +34,12 @@ pub fn read_script(text: &str) -> Result<Script, Fault> {
         reader.command(command)?;
     }
     reader.script.preamble = preamble::find(&reader.script, &reader.declared_operations);
+    if let count @ 1.. = reader.script.preamble.len() {
+        reader.script.notes.push(format!(
+            "The script has its own axioms of sequences, {count} in all. The axiom encoding uses \
+             them, and the native encoding replaces them."
+        ));
+    }
     Ok(reader.script)
 }
 

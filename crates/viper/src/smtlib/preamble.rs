@@ -4,12 +4,8 @@
 //! much if one of them said more than lists do. So in doubt, an assertion is no axiom.
 
 use crate::evaluate::refuted_by_lists;
-use crate::operation::without_prefix;
-use crate::{CommandKind, FunctionId, Head, Meaning, Operation, Script, Sort, Term, TermKind};
+use crate::{CommandKind, Head, Operation, Script, Sort, Term, TermKind};
 use rustc_hash::FxHashSet;
-
-/// The functions with which Silicon's axioms guide the triggers and name witnesses.
-const HELPERS: &[&str] = &["add", "sub", "skolem", "skolem_diff", "contains_trigger"];
 
 type Declared = FxHashSet<(Operation, Sort)>;
 
@@ -27,26 +23,19 @@ pub(super) fn find(script: &Script, declared: &Declared) -> Vec<usize> {
             CommandKind::Assert(term) if !has_begun && is_axiom(script, declared, term) => {
                 axioms.push((index, term))
             }
-            _ => needed.extend(script.terms_of(command).into_iter().flat_map(functions_in)),
+            _ => needed.extend(script.terms_of(command).into_iter().flat_map(Term::functions)),
         }
     }
     // A helper that the claims use has only its axioms to give it a meaning.
     loop {
         let is_needed =
-            |axiom: &mut (usize, &Term)| functions_in(axiom.1).any(|f| needed.contains(&f));
+            |axiom: &mut (usize, &Term)| axiom.1.functions().any(|f| needed.contains(&f));
         let kept: Vec<_> = axioms.extract_if(.., is_needed).collect();
         if kept.is_empty() {
             return axioms.into_iter().map(|(index, _)| index).collect();
         }
-        needed.extend(kept.into_iter().flat_map(|(_, term)| functions_in(term)));
+        needed.extend(kept.into_iter().flat_map(|(_, term)| term.functions()));
     }
-}
-
-fn functions_in(term: &Term) -> impl Iterator<Item = FunctionId> {
-    term.descendants().filter_map(|term| match term.kind {
-        TermKind::Apply(Head::Function(id), _) => Some(id),
-        _ => None,
-    })
 }
 
 fn is_axiom(script: &Script, declared: &Declared, term: &Term) -> bool {
@@ -54,11 +43,7 @@ fn is_axiom(script: &Script, declared: &Declared, term: &Term) -> bool {
         TermKind::Apply(Head::Operation(operation, element), _) => {
             declared.contains(&(*operation, element.clone()))
         }
-        TermKind::Apply(Head::Function(id), _) => {
-            let function = &script.functions[*id];
-            matches!(function.meaning, Meaning::Declared)
-                && without_prefix(&function.name).is_some_and(|name| HELPERS.contains(&name))
-        }
+        TermKind::Apply(Head::Function(id), _) => script.functions[*id].is_helper(),
         _ => false,
     };
     // With larger numbers, a law could hold of all short lists and still be false.
