@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use entail_api::Satisfiability::{Unknown, Unsat};
-use entail_api::{Ending, Repeat, SequenceEncoding, SequencesAnswer, Trial};
+use entail_api::{Ending, Instantiated, Repeat, SequenceEncoding, SequencesAnswer, Trial};
 use entail_logic::Fault;
 use entail_solver::Budget;
 use entail_viper::Script;
@@ -60,6 +60,8 @@ pub fn study(
     for (index, together) in lanes.chunks(group).enumerate() {
         faults.extend(study.search(index * group, together, &next_turn()));
     }
+    // Z3 also refuses commands once it is out of memory, and then the input is not to blame.
+    faults.retain(|fault| !fault.message.contains("memory"));
     if faults.len() == lanes.len() {
         return Err(faults.swap_remove(0));
     }
@@ -67,7 +69,7 @@ pub fn study(
         (0..lanes.len()).for_each(|lane| study.repeat(lane, seed, &next_turn()));
     }
     study.seek_second_opinions(&budget.share(0.6));
-    study.profile(&lanes, &budget.share(0.8));
+    study.profile(&lanes, text, &budget.share(0.8));
 
     let mut answer = record::answer(&study.records, settings);
     for (run, lane) in answer.encodings.iter_mut().zip(&lanes) {
@@ -180,7 +182,7 @@ impl Study<'_> {
     }
 
     /// Counting slows Z3, so the checks that ran away are run again for it, briefly.
-    fn profile(&mut self, lanes: &[Lane], budget: &Budget) {
+    fn profile(&mut self, lanes: &[Lane], text: &str, budget: &Budget) {
         for (index, lane) in lanes.iter().enumerate() {
             let trial = |check: usize| &self.records[check].check.trials[index];
             let ran_away = |it: &Trial| it.answer == Unknown && it.instantiations >= RUNAWAY;
@@ -200,8 +202,15 @@ impl Study<'_> {
             let entry =
                 Entry { lane, tasks: checks.into_iter().map(task).collect(), profile: true };
             race(&[entry], budget, |_, check, attempt| {
-                self.records[check].check.trials[index].most_instantiated =
-                    attempt.trial.most_instantiated;
+                let mut busiest = attempt.trial.most_instantiated;
+                for Instantiated { name, .. } in &mut busiest {
+                    if let Some((_, span)) =
+                        lane.encoded.quantifiers.iter().find(|it| it.0 == *name)
+                    {
+                        *name += &format!(" (line {})", span.position(text).0);
+                    }
+                }
+                self.records[check].check.trials[index].most_instantiated = busiest;
             });
         }
     }

@@ -9,6 +9,7 @@ mod pages;
 mod processes;
 mod refusals;
 mod runs;
+mod sequences;
 mod server;
 mod simplify;
 mod trim;

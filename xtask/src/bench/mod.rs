@@ -1,6 +1,7 @@
 //! The benchmarks behind the figures in the docs, one to a module.
 
 mod mpa;
+mod sequences;
 mod server;
 mod simplify;
 mod trim;
@@ -15,6 +16,7 @@ use xshell::Shell;
 pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
     match arguments {
         ["mpa", folder] => mpa::run(sh, &binary(sh)?, Path::new(folder)),
+        ["sequences", folders @ ..] => sequences::run(sh, &binary(sh)?, folders),
         ["server"] => server::run(sh, &binary(sh)?),
         ["simplify", folder, singles @ ..] => {
             simplify::run(sh, &binary(sh)?, Path::new(folder), singles)

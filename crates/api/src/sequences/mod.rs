@@ -100,7 +100,7 @@ pub enum Ending {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Instantiated {
-    /// The quantifier's `:qid`.
+    /// The quantifier's `:qid`, and then its line if it comes from the input.
     pub name: String,
     pub count: u64,
 }
