@@ -1,10 +1,10 @@
 //! One encoding's walk through a script, on a solver of its own.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use entail_api::{Ending, Instantiated, ModelValues, Satisfiability, SequenceEncoding, Trial};
 use entail_logic::Fault;
-use entail_solver::{Answer, Budget, OUT_OF_TIME, Replay};
+use entail_solver::{Answer, Budget, Checked, OUT_OF_TIME, Replay, ReplayMode};
 use entail_viper::{Encoded, EncodedCommand, Encoding, Purpose, Script, encode};
 
 use crate::counterexample;
@@ -12,6 +12,8 @@ use crate::counterexample;
 /// The least that a script's own `:timeout` grants. Silicon's 10 ms would make answers depend on
 /// the machine's load.
 const LEAST_OWN_LIMIT: Duration = Duration::from_millis(100);
+/// With more checks than this, a fresh solver for each would spend its time on taking in the context.
+const FRESH_SOLVERS: usize = 100;
 const NAMED_QUANTIFIERS: usize = 5;
 
 pub(crate) struct Lane<'s> {
@@ -52,8 +54,10 @@ impl<'s> Lane<'s> {
         marshal: &mut impl Marshal,
     ) -> Result<(), Fault> {
         let Some(first) = self.encoded.commands.first() else { return Ok(()) };
-        let is_incremental = self.script.checks().nth(1).is_some();
-        let mut replay = Replay::new(is_incremental).map_err(|error| self.fault(first, error))?;
+        let is_log = !self.script.preamble.is_empty();
+        let incremental = is_log || self.script.checks().count() > FRESH_SOLVERS;
+        let mode = ReplayMode { incremental, profile };
+        let mut replay = Replay::new(mode).map_err(|error| self.fault(first, error))?;
         let (mut check, mut own_limit) = (0, None);
         for command in &self.encoded.commands {
             if check == checks || budget.is_spent() {
@@ -63,9 +67,6 @@ impl<'s> Lane<'s> {
                 let limit = Duration::from_millis(milliseconds).max(LEAST_OWN_LIMIT);
                 own_limit = (milliseconds > 0).then_some(limit);
                 continue;
-            }
-            if profile && command.purpose != Purpose::Option {
-                replay.count_instances();
             }
             if command.purpose != Purpose::Check {
                 replay.run(&command.text).map_err(|error| self.fault(command, error))?;
@@ -88,16 +89,14 @@ impl<'s> Lane<'s> {
         own_limit: Option<Duration>,
         slice: &Budget,
     ) -> Result<Attempt, Fault> {
-        let before = replay.instantiations();
-        replay.take_instances();
-        let started = Instant::now();
         let limited = own_limit.map_or(slice.clone(), |limit| slice.within(limit));
-        let said = replay.check(&command.text, &limited).map_err(|it| self.fault(command, it))?;
-        let (time, is_slice_spent) = (started.elapsed(), slice.is_spent());
-        let busiest = replay.take_instances().into_iter().take(NAMED_QUANTIFIERS);
+        let Checked { answer: said, time, instantiations, instances } =
+            replay.check(&command.text, &limited).map_err(|it| self.fault(command, it))?;
+        let is_slice_spent = slice.is_spent();
+        let busiest = instances.into_iter().take(NAMED_QUANTIFIERS);
         let mut trial = Trial {
             time_ms: time.as_micros() as f64 / 1000.0,
-            instantiations: replay.instantiations().saturating_sub(before),
+            instantiations,
             most_instantiated: busiest.map(|(name, count)| Instantiated { name, count }).collect(),
             ..unreached(self.encoding)
         };

@@ -67,7 +67,10 @@ impl Record {
             self.check.decided_by = Some(attempt.trial.encoding);
             self.check.counterexample = attempt.counterexample;
         }
-        self.check.trials[lane] = attempt.trial;
+        let earlier = std::mem::replace(&mut self.check.trials[lane], attempt.trial);
+        if self.check.trials[lane].answer == Unknown {
+            self.check.trials[lane].most_instantiated = earlier.most_instantiated;
+        }
     }
 
     /// How many runs gave this answer.
@@ -86,7 +89,12 @@ impl Record {
             check.reason = Some(DISPUTED.into());
             return check;
         }
-        check.class = MatchClass::of(&check.trials);
+        let is_reached = |trial: &Trial| trial.ending != Ending::OutOfTime || trial.time_ms > 0.0;
+        check.class = MatchClass::of(&check.trials).filter(|_| check.trials.iter().all(is_reached));
+        let ran_out = |trial: &Trial| trial.reason.as_deref().is_some_and(is_about_memory);
+        if check.class.is_some() && check.trials.iter().any(ran_out) {
+            check.class = Some(MatchClass::NotTerminating);
+        }
         let mut answers = check.trials.iter().map(|trial| trial.answer);
         check.answer = answers.find(|&answer| answer != Unknown).unwrap_or(Unknown);
         match check.answer {
@@ -97,6 +105,11 @@ impl Record {
         }
         check
     }
+}
+
+/// Z3 has two wordings for it.
+pub(crate) fn is_about_memory(reason: &str) -> bool {
+    reason.contains("out of memory") || reason.contains("memory exceeded")
 }
 
 fn withhold(trial: &mut Trial) {

@@ -1,4 +1,4 @@
-//! The stages of a run: search, repeats, second opinions and profiles.
+//! The stages of a run: search, profiles, repeats and second opinions.
 
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
@@ -14,8 +14,10 @@ use crate::lane::{Lane, unreached};
 use crate::race::{Entry, Task, race};
 use crate::record::{self, Record};
 
-/// Of the time. The rest is for second opinions and profiles.
+/// Of the time. The rest is for second opinions.
 const SEARCH_SHARE: f64 = 0.85;
+/// The first round is short, so that runaways are profiled before they eat the time and memory.
+const FIRST_ROUND: Duration = Duration::from_millis(500);
 const OFFER_INTERVAL: Duration = Duration::from_millis(250);
 /// A second opinion may take this many times as long as the proof did, and a little more.
 const PATIENCE: u32 = 3;
@@ -28,6 +30,7 @@ const PROFILE_TIME: Duration = Duration::from_millis(300);
 
 struct Study<'a> {
     script: &'a Script,
+    text: &'a str,
     settings: &'a Settings,
     records: Vec<Record>,
     stage: &'a dyn Fn(String),
@@ -45,8 +48,9 @@ pub fn study(
     offer: &dyn Fn(SequencesAnswer),
 ) -> Result<SequencesAnswer, Fault> {
     let records = record::records(script, text, settings);
-    let mut study = Study { script, settings, records, stage, offer };
+    let mut study = Study { script, text, settings, records, stage, offer };
     let lanes: Vec<_> = settings.encodings.iter().map(|&it| Lane::new(script, it, None)).collect();
+    study.offer();
     let search = budget.share(SEARCH_SHARE);
     // Each turn gets an equal part of the time that is left.
     let group = if settings.measure { 1 } else { lanes.len() };
@@ -61,15 +65,14 @@ pub fn study(
         faults.extend(study.search(index * group, together, &next_turn()));
     }
     // Z3 also refuses commands once it is out of memory, and then the input is not to blame.
-    faults.retain(|fault| !fault.message.contains("memory"));
+    faults.retain(|fault| !record::is_about_memory(&fault.message));
     if faults.len() == lanes.len() {
         return Err(faults.swap_remove(0));
     }
     for seed in 1..=settings.repeats {
         (0..lanes.len()).for_each(|lane| study.repeat(lane, seed, &next_turn()));
     }
-    study.seek_second_opinions(&budget.share(0.6));
-    study.profile(&lanes, text, &budget.share(0.8));
+    study.seek_second_opinions(&budget.share(0.8));
 
     let mut answer = record::answer(&study.records, settings);
     for (run, lane) in answer.encodings.iter_mut().zip(&lanes) {
@@ -86,9 +89,11 @@ impl Study<'_> {
         let (name, count) = (names.join(" and "), self.records.len());
         (self.stage)(format!("Solving under {name}"));
         let (mut faults, mut last_offer) = (Vec::new(), Instant::now());
+        let mut first_round = Some(FIRST_ROUND.min(budget.remaining() / 4));
         loop {
+            let most = first_round.unwrap_or(Duration::MAX);
             let entry = |(index, lane)| {
-                let tasks = self.open_tasks(first + index, lanes.len() > 1, budget);
+                let tasks = self.open_tasks(first + index, lanes.len() > 1, most, budget);
                 Entry { lane, tasks, profile: false }
             };
             let entries: Vec<_> = lanes.iter().enumerate().map(entry).collect();
@@ -108,6 +113,9 @@ impl Study<'_> {
                     faults.push(fault);
                 }
             }
+            if first_round.take().is_some() {
+                self.profile(first, lanes, &budget.share(0.3));
+            }
             self.offer();
             if attempts == 0 || budget.is_spent() {
                 return faults;
@@ -116,13 +124,13 @@ impl Study<'_> {
     }
 
     /// The checks on which a lane can now spend at least twice the time that it has.
-    fn open_tasks(&self, lane: usize, is_race: bool, budget: &Budget) -> Vec<Task> {
+    fn open_tasks(&self, lane: usize, is_race: bool, most: Duration, budget: &Budget) -> Vec<Task> {
         let task = |(check, record): (usize, &Record)| {
             let trial = &record.check.trials[lane];
             let is_lost = is_race && record.check.decided_by.is_some();
             let least = time_of(trial) * 2;
             (trial.ending == Ending::OutOfTime && !is_lost && least < budget.remaining())
-                .then_some(Task { least, ..Task::new(check) })
+                .then_some(Task { check, least, most })
         };
         self.records.iter().enumerate().filter_map(task).collect()
     }
@@ -182,8 +190,8 @@ impl Study<'_> {
     }
 
     /// Counting slows Z3, so the checks that ran away are run again for it, briefly.
-    fn profile(&mut self, lanes: &[Lane], text: &str, budget: &Budget) {
-        for (index, lane) in lanes.iter().enumerate() {
+    fn profile(&mut self, first: usize, lanes: &[Lane], budget: &Budget) {
+        for (index, lane) in (first..).zip(lanes) {
             let trial = |check: usize| &self.records[check].check.trials[index];
             let ran_away = |it: &Trial| it.answer == Unknown && it.instantiations >= RUNAWAY;
             let mut checks: Vec<_> =
@@ -207,7 +215,7 @@ impl Study<'_> {
                     if let Some((_, span)) =
                         lane.encoded.quantifiers.iter().find(|it| it.0 == *name)
                     {
-                        *name += &format!(" (line {})", span.position(text).0);
+                        *name += &format!(" (line {})", span.position(self.text).0);
                     }
                 }
                 self.records[check].check.trials[index].most_instantiated = busiest;

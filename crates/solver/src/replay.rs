@@ -1,90 +1,117 @@
-//! Runs a generated script on a solver with options of its own.
+//! Runs a generated script on solvers with options of their own.
 //!
 //! A [`crate::Session`] sets its options for the whole process, so two of those cannot differ.
+
+use std::time::{Duration, Instant};
 
 use entail_logic::smtlib::{Sexp, Syntax, policy};
 use z3_sys::*;
 
 use crate::context::{Ast, Counted, Error, Result, c_string, copied, make, pointers, z3};
-use crate::instances::Instances;
+use crate::metered::Metered;
 use crate::script::{is_global_declarations, respelled};
-use crate::{Answer, Budget, Context, Solver};
+use crate::{Answer, Budget, Context};
+
+#[derive(Clone, Copy)]
+pub struct ReplayMode {
+    /// One solver serves all checks, as in a verifier. Z3 then instantiates quantifiers within
+    /// `push`, where it cannot be interrupted. Otherwise each check gets a fresh solver.
+    pub incremental: bool,
+    /// Count the instances of each quantifier, which slows the solver.
+    pub profile: bool,
+}
 
 pub struct Replay {
     context: Context,
+    mode: ReplayMode,
     /// Holds the declarations.
     parser: Counted<_Z3_parser_context>,
-    solver: Solver,
-    parameters: Counted<_Z3_param_descrs>,
     declarations_last: bool,
-    /// After the solver, which points to it, so that it is dropped later.
-    instances: Option<Instances>,
+    /// Keywords and values. A solver gets those that were set before it was made.
+    options: Vec<(String, String)>,
+    /// For fresh solvers: those in force, and how many there were at each `push`.
+    assertions: Vec<Ast>,
+    levels: Vec<usize>,
+    solver: Option<Metered>,
+    /// In the solver, since the last check.
+    time: Duration,
+}
+
+/// A check's answer, and the solver's work since the check before.
+pub struct Checked {
+    pub answer: Answer,
+    pub time: Duration,
+    pub instantiations: u64,
+    /// With `profile`: each quantifier's `:qid` and instances, the busiest first.
+    pub instances: Vec<(String, u64)>,
 }
 
 impl Replay {
-    /// Without `incremental`, a lone check is preprocessed first.
-    pub fn new(incremental: bool) -> Result<Replay> {
+    pub fn new(mode: ReplayMode) -> Result<Replay> {
         let context = Context::new();
         z3!(context, Z3_set_ast_print_mode(AstPrintMode::Smtlib2Compliant))?;
-        let mut solver = if incremental { context.incremental_solver() } else { context.solver() };
-        let parameters =
-            solver.call(|context, solver| make!(context, Z3_solver_get_param_descrs(solver)))?;
-        let parser = make!(context, Z3_mk_parser_context())?;
         Ok(Replay {
+            parser: make!(context, Z3_mk_parser_context())?,
             context,
-            parser,
-            solver,
-            parameters,
+            mode,
             declarations_last: false,
-            instances: None,
+            options: Vec::new(),
+            assertions: Vec::new(),
+            levels: Vec::new(),
+            solver: None,
+            time: Duration::ZERO,
         })
     }
 
-    /// Runs a command that is no check. Options that are not the solver's are skipped.
+    /// Runs one command that is no check. Options that are not the solver's are skipped.
     pub fn run(&mut self, command: &str) -> Result<()> {
         let syntax = Syntax::parse(command).map_err(|fault| Error(fault.message))?;
-        syntax.top_level().try_for_each(|command| self.run_one(command))
-    }
-
-    fn run_one(&mut self, command: Sexp) -> Result<()> {
-        if policy::vet(command).map_err(|fault| Error(fault.message))?.is_some() {
-            return Ok(());
-        }
+        let Some(command) = vetted(&syntax)? else { return Ok(()) };
         let operand = |position| command.children().nth(position).map_or("", Sexp::text);
         match command.head().unwrap_or_default() {
-            "set-option" => self.set_option(operand(1), operand(2))?,
+            "set-option" if is_global_declarations(operand(1)) => {
+                self.declarations_last = operand(2) == "true";
+            }
+            "set-option" => self.options.push((operand(1).into(), operand(2).into())),
             name @ ("push" | "pop") => {
-                let step = if name == "push" { Solver::push } else { Solver::pop };
-                (0..operand(1).parse().unwrap_or(1_u32)).for_each(|_| step(&mut self.solver));
+                for _ in 0..operand(1).parse().unwrap_or(1_u32) {
+                    self.change_level(name == "push")?;
+                }
                 if !self.declarations_last {
                     self.parse(&respelled(command).0)?;
                 }
             }
             _ => {
-                self.parse(&respelled(command).0)?.iter().for_each(|it| self.solver.assert_ast(it))
+                for assertion in self.parse(&respelled(command).0)? {
+                    match self.mode.incremental {
+                        true => self.timed(|it| it.solver.assert_ast(&assertion))?,
+                        false => self.assertions.push(assertion),
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    fn set_option(&mut self, keyword: &str, value: &str) -> Result<()> {
-        if is_global_declarations(keyword) {
-            self.declarations_last = value == "true";
-            return Ok(());
-        }
-        let name = keyword.trim_start_matches(':').to_lowercase().replace('-', "_");
-        let name = name.strip_prefix("smt.").unwrap_or(&name);
-        let symbol = self.context.symbol(name)?;
-        let kind = z3!(self.context, Z3_param_descrs_get_kind(self.parameters.raw(), symbol))?;
-        match (kind, value.parse(), value.parse(), value.parse()) {
-            (ParamKind::Bool, Ok(flag), _, _) => self.solver.set_flag(name, flag),
-            (ParamKind::Uint, _, Ok(number), _) => self.solver.set_number(name, number),
-            (ParamKind::Double, _, _, Ok(real)) => self.solver.set(name, |context, set, name| {
-                z3!(context, Z3_params_set_double(set, name, real))
-            }),
-            _ => {}
+    fn change_level(&mut self, is_push: bool) -> Result<()> {
+        match (self.mode.incremental, is_push) {
+            (true, true) => self.timed(|it| it.solver.push())?,
+            (true, false) => self.timed(|it| it.solver.pop())?,
+            (false, true) => self.levels.push(self.assertions.len()),
+            (false, false) => self.assertions.truncate(self.levels.pop().unwrap_or_default()),
         }
         Ok(())
+    }
+
+    fn timed<T>(&mut self, call: impl FnOnce(&mut Metered) -> T) -> Result<T> {
+        let solver = match &mut self.solver {
+            Some(solver) => solver,
+            none => none.insert(Metered::new(&self.context, self.mode, &self.options)?),
+        };
+        let started = Instant::now();
+        let result = call(solver);
+        self.time += started.elapsed();
+        Ok(result)
     }
 
     /// The assertions among the commands.
@@ -94,69 +121,43 @@ impl Replay {
         context.elements(&read.map_err(without_place)?)
     }
 
-    fn term(&self, term: Sexp) -> Result<Ast> {
-        // The parser hands out nothing but assertions.
-        let equations = self.parse(&format!("(assert (= {0} {0}))", respelled(term).0))?;
-        let sides = equations.first().map(|it| self.context.as_application(it)).transpose()?;
-        sides.flatten().and_then(|mut it| it.operands.pop()).ok_or(Error("no term was read".into()))
-    }
-
     /// Runs a `check-sat` or a `check-sat-assuming`.
-    pub fn check(&mut self, command: &str, budget: &Budget) -> Result<Answer> {
+    pub fn check(&mut self, command: &str, budget: &Budget) -> Result<Checked> {
         let syntax = Syntax::parse(command).map_err(|fault| Error(fault.message))?;
-        let command = syntax.top_level().next().ok_or(Error("no check was read".into()))?;
-        policy::vet(command).map_err(|fault| Error(fault.message))?;
-        let lists = command.children().skip(1);
-        let assumptions = lists.flat_map(Sexp::children).map(|term| self.term(term));
-        let assumptions = assumptions.collect::<Result<Vec<_>>>()?;
-        Ok(self.solver.run(&pointers(&assumptions), budget))
+        let lists = vetted(&syntax)?.into_iter().flat_map(|command| command.children().skip(1));
+        let assert = |term| format!("(assert {})", respelled(term).0);
+        let assumed =
+            self.parse(&lists.flat_map(Sexp::children).map(assert).collect::<String>())?;
+        if !self.mode.incremental {
+            self.solver = None;
+        }
+        let assertions = self.assertions.clone();
+        let answer = self.timed(|it| {
+            assertions.iter().for_each(|assertion| it.solver.assert_ast(assertion));
+            it.solver.run(&pointers(&assumed), budget)
+        })?;
+        let (instantiations, instances) =
+            self.solver.as_mut().map(Metered::read).unwrap_or_default();
+        Ok(Checked { answer, time: std::mem::take(&mut self.time), instantiations, instances })
     }
 
-    /// After `sat`: what `get-model` would print.
+    /// After `sat`: as `get-model` prints it, without the symbols whose values do not matter.
     pub fn model(&self) -> Option<String> {
-        let model = self.solver.model()?;
+        let model = self.solver.as_ref()?.solver.model()?;
         let text = z3!(self.context, Z3_model_to_string(model.model.raw())).ok()?;
         Some(format!("({})", copied(text)))
     }
+}
 
-    /// Of quantifiers, over all checks so far.
-    pub fn instantiations(&mut self) -> u64 {
-        let count = self.solver.call(|context, solver| {
-            let statistics = make!(context, Z3_solver_get_statistics(solver))?;
-            let mut count = 0;
-            for index in 0..z3!(context, Z3_stats_size(statistics.raw()))? {
-                let key = copied(z3!(context, Z3_stats_get_key(statistics.raw(), index))?);
-                if key == "quant instantiations" {
-                    count += z3!(context, Z3_stats_get_uint_value(statistics.raw(), index))? as u64;
-                }
-            }
-            Ok(count)
-        });
-        count.unwrap_or(0)
-    }
-
-    /// Counts the instances of each quantifier from now on, which slows the solver. Call it once,
-    /// after the options.
-    pub fn count_instances(&mut self) {
-        if self.instances.is_none() {
-            self.instances = Instances::watch(&mut self.solver).ok();
-        }
-    }
-
-    /// Each quantifier's `:qid` with its instances since the last call, the busiest first.
-    pub fn take_instances(&mut self) -> Vec<(String, u64)> {
-        self.instances.as_ref().map(Instances::take).unwrap_or_default()
-    }
+/// The first command, unless the allow-list skips it.
+fn vetted<'s>(syntax: &'s Syntax) -> Result<Option<Sexp<'s>>> {
+    let Some(command) = syntax.top_level().next() else { return Ok(None) };
+    let note = policy::vet(command).map_err(|fault| Error(fault.message))?;
+    Ok(note.is_none().then_some(command))
 }
 
 /// Z3's line and column are those of a text that the user has not seen.
 fn without_place(Error(report): Error) -> Error {
     let line = report.lines().next().unwrap_or_default().trim_end_matches("\")");
     Error(line.split_once(": ").map_or(line, |(_, message)| message).to_string())
-}
-
-/// The bytes that Z3 holds now, in all contexts of the process.
-pub fn memory_in_use() -> u64 {
-    // SAFETY: takes nothing, and Z3 locks its counter.
-    unsafe { Z3_get_estimated_alloc_size() }
 }

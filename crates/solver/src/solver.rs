@@ -72,7 +72,7 @@ impl Solver {
         let _ = self.call(call);
     }
 
-    pub(crate) fn set(&mut self, name: &str, set: impl FnOnce(&Context, Z3_params, Z3_symbol) -> Result<()>) {
+    fn set(&mut self, name: &str, set: impl FnOnce(&Context, Z3_params, Z3_symbol) -> Result<()>) {
         self.change(|context, solver| {
             let parameters = make!(context, Z3_mk_params())?;
             set(context, parameters.raw(), context.symbol(name)?)?;
@@ -89,6 +89,12 @@ impl Solver {
     pub fn set_number(&mut self, name: &str, value: u32) {
         self.set(name, |context, parameters, name| {
             z3!(context, Z3_params_set_uint(parameters, name, value))
+        });
+    }
+
+    pub(crate) fn set_real(&mut self, name: &str, value: f64) {
+        self.set(name, |context, parameters, name| {
+            z3!(context, Z3_params_set_double(parameters, name, value))
         });
     }
 

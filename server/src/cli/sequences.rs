@@ -99,7 +99,7 @@ pub fn details(answer: &SequencesAnswer) -> String {
     if answer.checks.len() > 1 {
         text += &comparison(&Experiment::of(&answer.pairings()));
     }
-    if answer.memory_is_shared {
+    if answer.memory_is_shared && !answer.checks.is_empty() {
         text += "The memory is that of both encodings; --measure tells them apart.\n";
     }
     text

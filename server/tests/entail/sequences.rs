@@ -82,12 +82,27 @@ const MATCHING_LOOP: &str = "(declare-sort T 0) (declare-const t T) (declare-fun
 
 #[test]
 fn a_matching_loop_is_named_and_does_not_starve_later_checks() {
-    let text = format!("{DECLARED}(push){MATCHING_LOOP}(check-sat)(pop){LENGTHS_ADD}(check-sat)");
+    let text =
+        format!("{DECLARED}(push){MATCHING_LOOP}(push)(check-sat)(pop 2){LENGTHS_ADD}(check-sat)");
     let line = "sequences - --json --encoding axioms --timeout 3";
     let result: Value = serde_json::from_str(&Folder::new(text, "").run(line).output).unwrap();
     assert_eq!(result["answers"], json!(["unknown", "unsat"]));
     let trial = &result["checks"][0]["trials"][0];
     assert_eq!(trial["most_instantiated"][0]["name"], "grows (line 4)", "{trial}");
+}
+
+#[test]
+fn instances_are_counted_as_the_z3_program_counts_them() {
+    // Silicon's eager threshold ends this chain after 100 instances, and Z3's default after 20.
+    let chain = MATCHING_LOOP.replace("(and (p (f x)) (p (g x)))", "(p (f x))");
+    // So many checks share one solver.
+    for count in [1, 101] {
+        let checks = "(push)(check-sat)(pop)".repeat(count);
+        let result = result(&format!("{chain}{checks}"), "--encoding axioms");
+        let trial = &result["checks"][0]["trials"][0];
+        assert_eq!(trial["instantiations"], 100);
+        assert_eq!(trial["most_instantiated"], json!([{"name": "grows (line 3)", "count": 100}]));
+    }
 }
 
 #[test]

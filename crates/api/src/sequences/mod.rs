@@ -124,7 +124,7 @@ pub enum MatchClass {
     Matching,
     /// Both end, and only one has a proof.
     Mismatching,
-    /// One of them ran out of time.
+    /// One of them ran out of time or memory.
     NotTerminating,
 }
 
