@@ -22,8 +22,11 @@ impl Notation {
             Some(inside) => {
                 let (head, rest) = first_word(inside);
                 let (next, _) = first_word(rest);
-                let is_command = policy::is_command(head) && !infix::is_binary_operator(next);
-                is_command || !infix::parses(text) && is_application(text, head, rest)
+                let is_command = policy::is_command(head);
+                // The `|` that opens a quoted symbol is also an operator of infix.
+                let is_script = || is_command && next.starts_with('|') && is_only_lists(text);
+                is_command && !infix::is_binary_operator(next)
+                    || !infix::parses(text) && (is_script() || is_application(text, head, rest))
             }
         };
         if is_smtlib { Notation::SmtLib } else { Notation::Infix }
@@ -39,7 +42,7 @@ fn is_application(text: &str, head: &str, rest: &str) -> bool {
     if SHARED_PREFIXES.contains(&head) {
         // In `(not p) || q &&`, something follows the bracket.
         return match Syntax::parse(text) {
-            Ok(syntax) => syntax.top_level().all(|sexp| sexp.head().is_some()),
+            Ok(_) => is_only_lists(text),
             Err(_) => next == "(" && smtlib::is_operator(first_word(after_next).0),
         };
     }
@@ -47,6 +50,10 @@ fn is_application(text: &str, head: &str, rest: &str) -> bool {
         && !infix::is_binary_operator(next);
     let is_name = head.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
     smtlib::is_operator(head) || is_name && rest.starts_with(is_space) && is_operand
+}
+
+fn is_only_lists(text: &str) -> bool {
+    Syntax::parse(text).is_ok_and(|syntax| syntax.top_level().all(|sexp| sexp.head().is_some()))
 }
 
 fn past_comments(mut text: &str) -> &str {

@@ -13,6 +13,7 @@ fn check(texts: &[&str], expected: Notation) {
 fn smtlib() {
     let scripts = ["(check-sat)", "(assert true)", "\u{feff}; é\r\n( ; why\nassert p)", "(exit)"];
     check(&scripts, Notation::SmtLib);
+    check(&["(declare-fun | x| () Int)", "(declare-const || Int)"], Notation::SmtLib);
     let terms = ["(> x 0)", "(not (> x 0))", "(f x)", "((_ divisible 2) x)", "|a b|", "(- x 1)"];
     check(&terms, Notation::SmtLib);
     check(&["(let ((a p)) a)", "(forall ((x Int)) p)", "(if p q then_)"], Notation::SmtLib);
@@ -32,7 +33,7 @@ fn infix() {
         &["(forall x: int. x > 0)", "(if p then q else r)", "(let a = 1 in a > 0)"],
         Notation::Infix,
     );
-    check(&["(query && p)", "(push == 1)"], Notation::Infix);
+    check(&["(query && p)", "(push == 1)", "(push | a | b)", "(push || p) &&"], Notation::Infix);
     let broken = ["(x > ", "(not p) || q &&", "(x + 1 > 0"];
     check(&broken, Notation::Infix);
 }
