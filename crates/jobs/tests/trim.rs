@@ -58,6 +58,15 @@ fn the_formula_says_the_same_of_the_live_variables() {
 }
 
 #[test]
+fn a_live_symbol_is_not_taken_for_one_that_looks_like_it() {
+    let declarations = "(declare-fun x@1 () Int)(declare-fun | x@1| () Int)";
+    let script = |term| format!("{declarations}(assert {term})");
+    let text = message("A", &script("(and (> x@1 0) (> | x@1| x@1))"), SSA);
+    let formula = formula_in(&trim(&text, Options::default()).output);
+    check_implies(&formula, &script("(> | x@1| 1)"), [Holds, Holds]);
+}
+
+#[test]
 fn equivalent_keeps_every_symbol() {
     let options = Options { equivalent: true, ..Options::default() };
     let script = asserting("(and (> x@1 0) (> x@1 5) (= x@2 (+ x@1 y@1)))");

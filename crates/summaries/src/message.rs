@@ -38,37 +38,10 @@ impl Message {
         Message::read_at(text, Place::START)
     }
 
-    /// Reads the `payload` of a message in the Trimmer's format whose other fields stand elsewhere,
-    /// as in the columns of a table. The trimmed text is then a payload too.
-    pub fn from_payload(payload: &str, block: &str, kind: &str) -> Result<Message, Failure> {
-        Message::found(payload, Place::START, |object| {
-            Ok((block.to_string(), kind.to_string(), payload_formulas(object)?))
-        })
-    }
-
     pub(crate) fn read_at(text: &str, start: Place) -> Result<Message, Failure> {
-        Message::found(text, start, |object| {
-            if let Some(header) = object.object("header")? {
-                let formulas = object.object("content")?.as_ref().map(states).transpose()?;
-                let (block, kind) = (header.label("senderId"), header.label("messageType"));
-                Ok((block, kind, formulas.unwrap_or_default()))
-            } else if object.has("payload") || object.has("uniqueBlockId") {
-                Ok((object.label("uniqueBlockId"), object.label("type"), payload(object)?))
-            } else {
-                let message = "it has neither `payload` nor `header`".to_string();
-                Err(Fault { offset: 0, message })
-            }
-        })
-    }
-
-    fn found(
-        text: &str,
-        start: Place,
-        find: impl FnOnce(&Object) -> Result<(String, String, Vec<Formula>), Fault>,
-    ) -> Result<Message, Failure> {
         let json = text.strip_prefix('\u{feff}').unwrap_or(text);
         let (block, kind, mut formulas) =
-            Object::read(json).and_then(|object| find(&object)).map_err(|fault| {
+            Object::read(json).and_then(|object| contents(&object)).map_err(|fault| {
                 let failure = Failure::input(format!("not a summary message: {}", fault.message));
                 start.after(&json.as_bytes()[..fault.offset]).blame(failure)
             })?;
@@ -114,6 +87,18 @@ impl Formula {
     /// How a script is spelled in this formula's place.
     pub fn spell(&self, script: &str) -> String {
         if self.is_nested { escaped(&escaped(script)) } else { escaped(script) }
+    }
+}
+
+/// The sender, the kind and the formulas.
+fn contents(message: &Object) -> Result<(String, String, Vec<Formula>), Fault> {
+    if let Some(header) = message.object("header")? {
+        let formulas = message.object("content")?.as_ref().map(states).transpose()?;
+        Ok((header.label("senderId"), header.label("messageType"), formulas.unwrap_or_default()))
+    } else if message.has("payload") || message.has("uniqueBlockId") {
+        Ok((message.label("uniqueBlockId"), message.label("type"), payload(message)?))
+    } else {
+        Err(Fault { offset: 0, message: "it has neither `payload` nor `header`".into() })
     }
 }
 

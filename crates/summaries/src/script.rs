@@ -21,6 +21,10 @@ impl Script {
         symbols.into_iter().map(|symbol| self.pool.name(symbol).to_string()).collect()
     }
 
+    pub fn has_quantifier(&self) -> bool {
+        self.pool.binder_depth(self.formula) > 0
+    }
+
     /// In the shape that CPAchecker prints and reads: `declare-fun`s and one `assert`, no logic.
     pub fn printed(&self) -> String {
         let pool = &self.pool;

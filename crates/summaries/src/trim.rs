@@ -1,8 +1,8 @@
 //! From a message to requests for `simplify`, and from their outcomes to the trimmed message.
 
 use entail_api::{
-    Answer, AttemptKind, Failure, FailureKind, Guarantee, Job, Language, Options, Outcome, Request,
-    SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
+    Answer, AttemptKind, Failure, FailureKind, Guarantee, Job, LANGUAGE_MODEL, Language, Options,
+    Outcome, Request, SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
 };
 
 use crate::live::{Live, is_live, newly_highest};
@@ -52,7 +52,7 @@ impl Message {
     }
 
     fn request(&self, formula: &Formula, options: &Options) -> Request {
-        let weaken = options.weaken && self.may_weaken(options);
+        let weaken = self.may_weaken(options);
         let mut options_of_formula = Options {
             timeout: options.timeout,
             language: Some(Language::Smtlib),
@@ -65,6 +65,10 @@ impl Message {
             ..Options::default()
         };
         match &formula.live {
+            // Where no symbols are named, `simplify` takes a model's weaker proposal.
+            _ if options.equivalent && options.strategy_name() == LANGUAGE_MODEL => {
+                options_of_formula.keep = Script::read(&formula.script).map(|it| it.symbols());
+            }
             _ if options.equivalent => {}
             Live::HighestIndex => options_of_formula.keep_latest = true,
             // If the script cannot be read, `simplify` says why.
@@ -136,13 +140,18 @@ impl Message {
         {
             return Err((TrimResult::NotShorter, None));
         }
-        if let Live::HighestIndex = formula.live {
-            let before = Script::read(&formula.script).ok_or_else(unreadable)?.symbols();
-            if let Some(symbol) = newly_highest(&before, &output.symbols()) {
-                return withheld(format!(
-                    "in the shorter formula, the old value `{symbol}` would pass for the latest"
-                ));
-            }
+        let input = || Script::read(&formula.script).ok_or_else(unreadable);
+        if output.has_quantifier() && !input()?.has_quantifier() {
+            return withheld(
+                "the shorter formula has a quantifier, which the receiver may not read".into(),
+            );
+        }
+        if let Live::HighestIndex = formula.live
+            && let Some(symbol) = newly_highest(&input()?.symbols(), &output.symbols())
+        {
+            return withheld(format!(
+                "in the shorter formula, the old value `{symbol}` would pass for the latest"
+            ));
         }
         Ok(script)
     }

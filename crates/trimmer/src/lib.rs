@@ -13,6 +13,7 @@ mod service;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
+pub use backoff::{Backoff, OUTAGE};
 pub use database::Database;
 pub use messages::{MessageId, Table};
 pub use service::run;

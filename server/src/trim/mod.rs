@@ -7,6 +7,7 @@ mod output;
 mod result;
 mod shortener;
 mod streams;
+mod throttle;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

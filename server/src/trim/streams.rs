@@ -13,6 +13,7 @@ use super::in_order;
 use super::output::OutputFile;
 use super::result::{Results, tone};
 use super::shortener::{Shortened, Shortener};
+use super::throttle::Throttle;
 use crate::cli::files;
 
 /// What stands in the output for a piece of the input.
@@ -46,8 +47,9 @@ pub fn trim(
     };
     let all: Arc<[PathBuf]> = paths.into();
     let pieces = (0..all.len()).flat_map(move |file| pieces(&all[file]).map(move |it| (file, it)));
+    let throttle = Throttle::default();
     let work = move |(file, piece): (usize, io::Result<Piece>)| {
-        (file, piece.map(|piece| trim_piece(&shortener, piece)))
+        (file, piece.map(|piece| trim_piece(&shortener, &throttle, piece)))
     };
 
     let (mut last_file, mut ends_line, mut first_error) = (0, true, None);
@@ -90,7 +92,7 @@ fn pieces(path: &Path) -> Box<dyn Iterator<Item = io::Result<Piece>> + Send> {
     }
 }
 
-fn trim_piece(shortener: &Shortener, piece: Piece) -> Done {
+fn trim_piece(shortener: &Shortener, throttle: &Throttle, piece: Piece) -> Done {
     match piece.message() {
         None => Done { bytes: piece.bytes, row: None },
         Some(Err(error)) => {
@@ -98,7 +100,8 @@ fn trim_piece(shortener: &Shortener, piece: Piece) -> Done {
             Done { bytes: piece.bytes, row: Some((row, 0)) }
         }
         Some(Ok(message)) => {
-            let Shortened { message, solver_calls } = shortener.trim(&message, &|| false);
+            let Shortened { message, solver_calls } =
+                throttle.trim(|| shortener.trim(&message, &|| false));
             Done { bytes: message.text.into_bytes(), row: Some((message.row, solver_calls)) }
         }
     }

@@ -1,7 +1,7 @@
 //! The strategy `llm` against a service on loopback: settings, budget, cancelling and the key.
 
 mod replies;
-mod service;
+pub mod service;
 
 use std::fs;
 use std::process::Stdio;
@@ -144,7 +144,9 @@ fn attempts_are_counted_and_the_key_is_kept_from_all_that_is_shown_or_stored() {
     let stored: String =
         files.map(|bytes| String::from_utf8_lossy(&bytes.unwrap()).into_owned()).collect();
     assert!(stored.contains("busy, [key]") && stored.contains("INFO ended"));
-    for text in [stored, metrics, run.to_string(), environment_of(server.worker())] {
+    // The worker that is found first may be the run's own, which is about to end.
+    let environment = eventually(|| environment_of(server.worker()));
+    for text in [stored, metrics, run.to_string(), environment] {
         assert!(!text.contains(KEY));
     }
 }
@@ -162,10 +164,10 @@ fn no_worker_of_the_command_line_inherits_the_key() {
         let environments = [parent.id(), worker_of(parent.id())].map(environment_of);
         parent.kill().unwrap();
         parent.wait().unwrap();
-        assert_eq!(environments.map(|text| text.contains(KEY)), [true, false]);
+        assert_eq!(environments.map(|text| text.unwrap().contains(KEY)), [true, false]);
     }
 }
 
-fn environment_of(process: u32) -> String {
-    fs::read_to_string(format!("/proc/{process}/environ")).unwrap()
+fn environment_of(process: u32) -> Option<String> {
+    fs::read_to_string(format!("/proc/{process}/environ")).ok()
 }

@@ -149,8 +149,9 @@ fn kept_symbols(pool: &Pool, formula: Term, options: &Options) -> Result<Vec<Sym
         return Ok(if options.keep_latest { latest_symbols(pool, &all) } else { all });
     };
     let symbol = |name: &String| {
+        let exact = pool.lookup(name);
         let name = name.trim().trim_matches(['|', '`']);
-        pool.lookup(name).ok_or_else(|| {
+        exact.or_else(|| pool.lookup(name)).ok_or_else(|| {
             let known = display::names(pool, &all[..all.len().min(20)]).join(", ");
             Failure {
                 hint: Some(format!("its symbols include {known}")),
@@ -160,7 +161,7 @@ fn kept_symbols(pool: &Pool, formula: Term, options: &Options) -> Result<Vec<Sym
     };
     let mut kept: Vec<Symbol> = names
         .iter()
-        .filter(|name| !name.trim().is_empty())
+        .filter(|name| !name.trim().is_empty() || pool.lookup(name).is_some())
         .map(symbol)
         .collect::<Result<_, _>>()?;
     kept.sort_unstable();

@@ -1,6 +1,5 @@
 use entail_api::Guarantee::{Equivalent, Projection, Weaker};
 use entail_api::{Answer, Failure, Options, Outcome, TrimResult};
-use entail_summaries::Message;
 use serde_json::json;
 
 use crate::fixtures::*;
@@ -37,11 +36,13 @@ fn only_the_formula_changes() {
 }
 
 #[test]
-fn a_payload_alone_stays_a_payload() {
-    let payload = |formula| json!({ PAYLOAD_KEY: formula }).to_string();
-    let message = Message::from_payload(&payload(LONG), "B", "ERROR_CONDITION").unwrap();
-    let trimmed = message.finish(&Options::default(), [(answered(ANSWERED, Projection), 1.0)]);
-    assert_eq!(trimmed.text, payload(SHORT));
+fn no_quantifier_is_brought_in() {
+    let output =
+        "(declare-const |main::x@2| Int)(assert (exists ((k Int)) (= |main::x@2| (* 2 k))))";
+    let (options, outcome) = (Options::default(), answered(output, Projection));
+    assert_unchanged(&with_payload("A", LONG), &options, outcome.clone(), TrimResult::Withheld);
+    let quantified = with_payload("A", &format!("{output}(assert true)(assert true)"));
+    assert!(trimmed(&quantified, &options, outcome).row.is_shortened());
 }
 
 #[test]

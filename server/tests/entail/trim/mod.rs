@@ -2,6 +2,7 @@
 
 mod database;
 mod files;
+mod model;
 mod postgres;
 mod tables;
 
