@@ -13,7 +13,7 @@ fn check(texts: &[&str], expected: Notation) {
 fn smtlib() {
     let scripts = ["(check-sat)", "(assert true)", "\u{feff}; é\r\n( ; why\nassert p)", "(exit)"];
     check(&scripts, Notation::SmtLib);
-    check(&["(declare-fun | x| () Int)", "(declare-const || Int)"], Notation::SmtLib);
+    check(&["(declare-fun | x| () Int)", "(declare-fun || () Int)"], Notation::SmtLib);
     let terms = ["(> x 0)", "(not (> x 0))", "(f x)", "((_ divisible 2) x)", "|a b|", "(- x 1)"];
     check(&terms, Notation::SmtLib);
     check(&["(let ((a p)) a)", "(forall ((x Int)) p)", "(if p q then_)"], Notation::SmtLib);
