@@ -9,6 +9,14 @@ const CLAIMS = `method split(s: Seq[Int], n: Int)
   ensures s[0] == s[1]
 `;
 
+const LOOP = `(declare-fun f (Int) Int)
+(declare-fun left (Int) Int)
+(declare-fun right (Int) Int)
+(assert (forall ((i Int))
+  (! (= (f i) (f (left i)) (f (right i))) :pattern ((f i)) :qid doubling)))
+(assert (> (f 0) 0))
+(check-sat)`;
+
 /** Each check is unsatisfiable, but for every fiftieth. */
 function script(checks: number): string {
   const check = (_: unknown, index: number): string => {
@@ -75,6 +83,32 @@ test("many files give classes and curves, and a bad one its line", async ({ benc
   await expect(bench.result).toContainText("Both encodings ran on 3 of 4 files.");
   await expect(page.getByRole("row", { name: "d.smt2" })).toContainText("Line 2");
   await expect(page.getByRole("img", { name: "Sorted ratios" })).toHaveCount(2);
+});
+
+test("a matching loop is named", async ({ bench, page }) => {
+  await bench.open("Sequences");
+  await bench.paste("Claims", LOOP);
+  await page.getByLabel("Encoding").selectOption("axioms");
+  await page.getByLabel("Time limit").fill("3");
+  await bench.run("Unknown");
+  const busiest = bench.group("Most instantiated under axioms").getByRole("listitem").first();
+  await expect(busiest).toContainText("doubling");
+});
+
+test("an answer that a repeat changes is marked", async ({ bench, page, request }) => {
+  // No input is unstable on every machine, so a real run is altered on its way to the page.
+  const data = { job: "sequences", input: script(2), options: { repeats: 1, measure: true } };
+  const run = await (await request.post("/api/v1/runs?wait=true", { data })).json();
+  Object.assign(run.result.checks[1].trials[0].repeats[0], {
+    answer: "unknown",
+    ending: "gave_up",
+  });
+  await page.route(`**/api/v1/runs/${run.id}`, (route) => route.fulfill({ json: run }));
+  await page.goto(`/r/${run.id}`);
+  await expect(bench.region("Checks")).toContainText("changed an answer to 1 check.");
+  await expect(page.getByRole("button", { name: "unstable" })).toContainText("line 3");
+  await expect(bench.group("Repeats under axioms")).toContainText("The answer changes");
+  await expect(bench.group("Repeats under native")).toContainText("The answer stays");
 });
 
 test.describe("on a dark phone", () => {

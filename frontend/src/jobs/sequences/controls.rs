@@ -19,7 +19,7 @@ pub fn view(_: Workbench, _: Memo<Reading>) -> AnyView {
         |options| options.repeats.map(f64::from),
         |options, count| options.repeats = count.map(|count| count as u8).filter(|&n| n > 0),
     );
-    let renamed = format!("With other names and seeds, up to {} times.", limits::REPEATS);
-    (explained(measure, "Runs each encoding alone, to its end."), explained(repeats, &renamed))
+    let renamed = format!("Up to {}, with new names and seeds.", limits::REPEATS);
+    (explained(measure, "Each encoding alone, to its end."), explained(repeats, &renamed))
         .into_any()
 }

@@ -13,7 +13,9 @@ const MARKED_POINTS: usize = 60;
 /// A race stops the slower encoding, so the pairs that are left would be no fair sample.
 pub fn of_checks(answer: &SequencesAnswer) -> AnyView {
     if answer.memory_is_shared {
-        return remark("Tick Measure for the classes, and the curves of time and memory.".into());
+        let advice = "A race may stop the slower encoding, and its memory is that of both. Tick \
+                      Measure for fair totals, and for the curves of time and memory.";
+        return remark(advice.into());
     }
     view(&answer.pairings(), "check")
 }
@@ -64,7 +66,7 @@ fn curve(name: &str, ratios: &Ratios, noun: &str) -> AnyView {
     let rank = |index: usize| 100.0 * index as f64 / (percents.len() - 1) as f64;
     let points: Vec<String> = (0..percents.len()).map(|i| plot.at(rank(i), percents[i])).collect();
     let mut content = vec![
-        stroke("diagonal", format!("M{}L{}", plot.at(0.0, 100.0), plot.at(100.0, 100.0))),
+        stroke("parity", format!("M{}L{}", plot.at(0.0, 100.0), plot.at(100.0, 100.0))),
         stroke("edge", format!("M{}", points.join("L"))),
     ];
     if points.len() <= MARKED_POINTS {

@@ -28,10 +28,12 @@ pub fn view(answer: &SequencesAnswer, check: &SequenceCheck) -> AnyView {
     let rows: Vec<Vec<String>> = check.trials.iter().map(row).collect();
     let mut parts = vec![table("Encodings", COLUMNS, rows.len(), move |i| texts(rows[i].clone()))];
     for trial in &check.trials {
-        let reason = trial.reason.as_ref().filter(|_| trial.ending == Ending::GaveUp);
-        let name = format::capitalised(trial.encoding.name());
+        let is_said = |reason: &str| check.reason.as_ref().is_some_and(|it| it.contains(reason));
+        let reason =
+            trial.reason.as_ref().filter(|it| trial.ending == Ending::GaveUp && !is_said(it));
         parts.extend(reason.map(|reason| {
-            let sentence = format::sentence(&format!("{name}: {reason}"));
+            let sentence =
+                format::sentence(&format!("under `{}`: {reason}", trial.encoding.name()));
             view! { <p class="muted">{prose(&sentence)}</p> }.into_any()
         }));
     }
