@@ -12,8 +12,7 @@ pub(crate) fn confirmed(
     replay: &Replay,
 ) -> Result<ModelValues, String> {
     let model = replay.model().ok_or("Z3 said sat, but gave no model")?;
-    let name = |function: usize| encoded.names[function].clone();
-    let found = confirm(script, check, &model, &name);
+    let found = confirm(script, check, &model, encoded);
     match found.confirmation {
         Confirmation::Confirmed => Ok(found.values.into_iter().collect()),
         Confirmation::Refuted(_) => {

@@ -1,6 +1,7 @@
 //! What an encoding yields: commands for Z3, each tied to a place in the input.
 
 use entail_logic::Span;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -38,6 +39,8 @@ pub struct Encoded {
     pub quantifiers: Vec<(String, Span)>,
     /// What each of the script's functions is called here, by `FunctionId`, without bars.
     pub names: Vec<String>,
+    /// What each of the script's sorts is called here, by its name there. Both are without bars.
+    pub sort_names: FxHashMap<String, String>,
 }
 
 impl Encoded {

@@ -4,8 +4,8 @@
 
 mod encode;
 mod encoded;
-pub mod limits;
 mod evaluate;
+pub mod limits;
 pub mod list;
 mod notation;
 mod operation;
@@ -13,7 +13,6 @@ mod script;
 mod smtlib;
 
 pub use encode::{Axiom, axioms, encode};
-pub use smtlib::read_script;
 pub use encoded::{Encoded, EncodedCommand, Encoding, Purpose};
 pub use evaluate::{Confirmation, Counterexample, confirm};
 pub use notation::read_claims;
@@ -22,3 +21,4 @@ pub use script::{
     Command, CommandKind, Datatype, Function, FunctionId, Head, Meaning, Quantifier, Script, Sort,
     Term, TermKind, symbol,
 };
+pub use smtlib::read_script;

@@ -53,7 +53,7 @@ pub fn encode(script: &Script, encoding: Encoding, seed: Option<u32>) -> Encoded
         }
     }
     let Encoder { commands, quantifiers, names, .. } = encoder;
-    Encoded { commands, quantifiers, names: names.functions }
+    Encoded { commands, quantifiers, names: names.functions, sort_names: names.sorts }
 }
 
 impl Encoder<'_> {

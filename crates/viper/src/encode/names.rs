@@ -20,7 +20,7 @@ pub(super) struct Names {
     /// By `FunctionId`.
     pub functions: Vec<String>,
     variables: FxHashMap<String, String>,
-    sorts: FxHashMap<String, String>,
+    pub sorts: FxHashMap<String, String>,
     /// The names of functions and variables, which share a namespace.
     symbols: Namespace,
     sort_names: Namespace,

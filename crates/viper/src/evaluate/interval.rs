@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::Signed;
 
 /// Never empty. An absent end is infinite.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Interval {
     pub low: Option<BigInt>,
     pub high: Option<BigInt>,

@@ -9,7 +9,7 @@ use super::interval::Interval;
 use super::model::Model;
 use super::sorts::Sorts;
 use super::value::{all, any, not};
-use super::{Value, builtins};
+use super::{Value, builtins, helpers};
 use crate::{FunctionId, Head, Meaning, Operation, Script, Sort, Term, TermKind, list};
 
 /// Terms and calls within one another.
@@ -152,6 +152,10 @@ impl<'m> Machine<'m> {
         }
         let function = &self.script.functions[id];
         let value = match (&function.meaning, &arguments[..]) {
+            (Meaning::Declared, _) if self.model.is_none() => {
+                let value = helpers::apply(&function.name, &arguments);
+                return value.filter(|value| self.sorts.admits(&function.result, value));
+            }
             (Meaning::Declared, _) => {
                 self.interpreted(&self.model?.names[id], &arguments, &function.result)
             }

@@ -1,6 +1,7 @@
 //! Checks a solver's model by evaluating the script itself on lists, whatever the encoding was.
 
 mod builtins;
+mod helpers;
 mod interval;
 mod machine;
 mod model;
@@ -16,10 +17,10 @@ use machine::Machine;
 use model::Model;
 use value::Value;
 
-use crate::{FunctionId, Head, Meaning, Script, Term, TermKind};
+use crate::{Encoded, FunctionId, Head, Meaning, Script, Term, TermKind};
 
 /// For all assertions of a check together. One of them may use half of what is left.
-const STEPS: usize = 1_000_000;
+const STEPS: usize = 400_000;
 /// How often [`refuted_by_lists`] tries a formula, and with how many steps in all.
 const TRIALS: usize = 100;
 const TRIAL_STEPS: usize = 20_000;
@@ -42,20 +43,14 @@ pub struct Counterexample {
     pub confirmation: Confirmation,
 }
 
-/// Evaluates the assertions at a check, counted from 0, in what `get-model` printed. `name` gives
-/// the solver's name for a function.
-pub fn confirm(
-    script: &Script,
-    check: usize,
-    model: &str,
-    name: &dyn Fn(FunctionId) -> String,
-) -> Counterexample {
+/// Evaluates the assertions at a check, counted from 0, in what `get-model` printed. `encoded` is
+/// what the solver ran, and gives only the names.
+pub fn confirm(script: &Script, check: usize, model: &str, encoded: &Encoded) -> Counterexample {
     let Ok(syntax) = Syntax::parse(model) else {
         let confirmation = Confirmation::Undecided("the solver's model cannot be read".into());
         return Counterexample { values: Vec::new(), confirmation };
     };
-    let names = (0..script.functions.len()).map(|id| name(id).trim_matches('|').to_string());
-    let model = Model::read(&syntax, script, names.collect());
+    let model = Model::read(&syntax, script, encoded);
     let mut machine = Machine::new(script, check, Some(&model));
     let assertions = script.assertions_at(check);
 
@@ -112,23 +107,22 @@ fn constants(script: &Script, terms: &[&Term]) -> BTreeSet<FunctionId> {
     used
 }
 
-/// Whether some small lists make a closed formula false, whatever its declared functions and the
-/// values out of range are.
+/// Whether some small lists make a closed formula false, with the helpers as Silicon means them.
+/// A law of lists holds whatever the values out of range are, so they are chosen at random.
 pub(crate) fn refuted_by_lists(script: &Script, formula: &Term) -> bool {
     let (variables, body) = match &formula.kind {
         TermKind::Quantifier(all) if all.universal => (&all.variables[..], &all.body),
         _ => (&[][..], formula),
     };
     let mut machine = Machine::new(script, usize::MAX, None);
-    let samples: Vec<_> = variables.iter().map(|(_, sort)| machine.sorts.samples(sort)).collect();
     let mut random = fastrand::Rng::with_seed(0);
     let mut steps_left = TRIAL_STEPS;
-    (0..if variables.is_empty() { 1 } else { TRIALS }).any(|_| {
-        let mut pick = |values| random.choice::<&Vec<_>>(values).cloned().unwrap_or(Value::Unknown);
-        let bound = variables.iter().zip(&samples).map(|(v, values)| (&*v.0, pick(values)));
+    (0..if variables.is_empty() { 1 } else { TRIALS }).any(|trial| {
+        let mut pick = |sort| machine.sorts.random(sort, 1 << (trial % 4), &mut random);
+        let mut scope = variables.iter().map(|(name, sort)| (&**name, pick(sort))).collect();
         let granted = steps_left / 8;
         machine.steps_left = granted;
-        let truth = machine.value(body, &mut bound.collect()).truth();
+        let truth = machine.value(body, &mut scope).truth();
         steps_left -= granted - machine.steps_left;
         truth == Some(false)
     })

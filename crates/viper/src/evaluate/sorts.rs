@@ -104,6 +104,17 @@ impl<'m> Sorts<'m> {
         }
     }
 
+    /// A sample, or a sequence of up to `longest` such values. Inner sequences are shorter.
+    pub fn random(&self, sort: &Sort, longest: usize, random: &mut fastrand::Rng) -> Value {
+        let Some(element) = sort.element() else {
+            return random.choice(self.samples(sort)).unwrap_or(Value::Unknown);
+        };
+        let length = random.usize(..=longest);
+        let elements: Vec<_> =
+            (0..length).map(|_| self.random(element, longest / 2, random)).collect();
+        if elements.iter().all(Value::is_concrete) { elements.into() } else { Value::Unknown }
+    }
+
     pub fn default_of(&self, sort: &Sort) -> Value {
         self.samples(sort).into_iter().next().unwrap_or(Value::Unknown)
     }

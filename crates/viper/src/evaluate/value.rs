@@ -10,7 +10,7 @@ use super::interval::Interval;
 use crate::{FunctionId, Script};
 
 /// A concrete value has one representation, and holds only concrete values.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Value {
     /// A Boolean, number, bit-vector or element of a declared sort.
     Scalar(Scalar),

@@ -286,7 +286,8 @@ impl Reader<'_> {
         for (name, _) in declared {
             self.scope.entry(name.text).or_default().pop();
         }
-        let (no_patterns, name, weight) = (Vec::new(), None, None);
+        let name = Some(format!("{}.{}", self.method, variables[0].0));
+        let (no_patterns, weight) = (Vec::new(), None);
         let quantifier =
             Quantifier { universal, variables, body, patterns, no_patterns, name, weight };
         let kind = TermKind::Quantifier(Box::new(quantifier));

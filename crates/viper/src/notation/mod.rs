@@ -22,6 +22,7 @@ pub fn read_claims(text: &str) -> Result<Script, Fault> {
     let mut reader = Reader {
         cursor: Cursor::new(text),
         script: Script::default(),
+        method: "",
         scope: FxHashMap::default(),
         uses_references: false,
         nesting: 0,
@@ -47,6 +48,7 @@ enum Binding {
 struct Reader<'t> {
     cursor: Cursor<'t>,
     script: Script,
+    method: &'t str,
     /// The innermost binding of a name is its last.
     scope: FxHashMap<&'t str, Vec<Binding>>,
     uses_references: bool,
@@ -62,6 +64,7 @@ impl<'t> Reader<'t> {
             return Err(unsupported(self.cursor.peek()).unwrap_or_else(expected));
         }
         let name = self.name()?;
+        self.method = name.text;
         self.scope.clear();
         self.emit(CommandKind::Push(1), name.span);
         self.parameters()?;

@@ -27,13 +27,15 @@ pub const LOG: &str = "\
 (assert (forall ((s Seq<$Ref>)) (! (<= 0 (Seq_length s)) :pattern ((Seq_length s)))))
 (assert (= (Seq_length (as Seq_empty Seq<$Ref>)) 0))
 (assert (forall ((s Seq<$Ref>) (i Int)) (!
-  (Seq_contains_trigger s (Seq_index s i)) :pattern ((Seq_index s i)))))
+  (=> (and (<= 0 i) (< i (Seq_length s))) (Seq_contains_trigger s (Seq_index s i)))
+  :pattern ((Seq_index s i)))))
 (check-sat)
 (push)
 (declare-const refs@1 Seq<$Ref>)
 (declare-fun live ($Ref) Bool)
 (pop)
 (assert (forall ((r $Ref)) (! (implies true (live r)) :pattern ((Seq_contains_trigger refs@1 r)))))
+(assert (< 0 (Seq_length refs@1)))
 (assert (not (and (live (Seq_index refs@1 0)) (>= (Seq_length refs@1) 0))))
 (check-sat)
 ";
