@@ -1,0 +1,271 @@
+//! The result of `explain`: a recording of the lazy SMT loop, and its checked verdict.
+
+mod narration;
+mod text;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Figure, Headline, Language, ModelValues, Request, Satisfiability, Tone, counted};
+
+/// As in DIMACS: a position in `variables` counted from 1, and negative if negated.
+pub type Literal = i32;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ExplainAnswer {
+    pub satisfiability: Satisfiability,
+    /// On `unknown`: why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// On `sat`: values under which evaluation made the formula true.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<std::collections::BTreeMap<String, String>>))]
+    pub model: Option<ModelValues>,
+    /// On `unsat`: a script whose checks all answer `unsat`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certificate: Option<String>,
+    /// For Lustre: what the formula asks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obligation: Option<ExplainedCase>,
+    pub variables: Vec<LoopVariable>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Vec<i32>>))]
+    pub clauses: Vec<Vec<Literal>>,
+    pub steps: Vec<LoopStep>,
+    /// The steps that came after the recording was full.
+    pub omitted_steps: usize,
+    /// What this run took.
+    pub effort: Effort,
+    /// What the loop takes under each setting of the switches, this run's among them.
+    pub settings: Vec<Effort>,
+}
+
+/// One of the two questions of k-induction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum InductionCase {
+    #[default]
+    Base,
+    Induction,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ExplainedCase {
+    pub property: String,
+    pub case: InductionCase,
+    pub depth: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct LoopVariable {
+    pub name: String,
+    /// Absent for a Boolean of the input, and for one that names a subformula.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub constraint: Option<LoopConstraint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct LoopConstraint {
+    pub text: String,
+    pub negation: String,
+    /// From the property, in shared clauses and symbols. Absent if nothing links them.
+    pub distance: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Switches {
+    /// Look for a conflict by Gaussian elimination before the theory solver is asked.
+    pub gauss: bool,
+    /// A false variable picks nothing, where otherwise it picks its constraint's negation.
+    pub guards: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Effort {
+    #[serde(flatten)]
+    pub switches: Switches,
+    /// Calls of the SAT solver.
+    pub rounds: usize,
+    /// Sets of constraints whose consistency was asked, those of deletion filtering included.
+    pub theory_checks: usize,
+    /// Otherwise time ran out, and the counts are lower bounds.
+    pub finished: bool,
+}
+
+/// A picked constraint is named by the literal that picked it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum LoopStep {
+    Clauses,
+    Variables,
+    /// Starts a round. The variables that `true_variables` lacks are false.
+    Model {
+        round: usize,
+        true_variables: Vec<i32>,
+    },
+    Pick {
+        picked: Vec<i32>,
+    },
+    /// The equation `by`, written as `solved`, turns `into` to `substituted`, which is `result`.
+    Substitute {
+        by: i32,
+        solved: String,
+        into: i32,
+        substituted: String,
+        result: String,
+        origins: Vec<i32>,
+    },
+    /// One or two `rows`, which now read as `texts`, are contradictory.
+    Clash {
+        rows: Vec<i32>,
+        texts: Vec<String>,
+        origins: Vec<i32>,
+    },
+    NoClash,
+    Theory {
+        consistent: bool,
+    },
+    /// Deletion filtering tries the set without this constraint.
+    Filter {
+        tried: i32,
+        needed: bool,
+    },
+    Learn {
+        clause: Vec<i32>,
+    },
+    /// The SAT solver finds no model.
+    Exhausted {
+        round: usize,
+    },
+}
+
+impl Switches {
+    pub const ALL: [Switches; 4] = [
+        Switches { gauss: true, guards: true },
+        Switches { gauss: false, guards: true },
+        Switches { gauss: true, guards: false },
+        Switches { gauss: false, guards: false },
+    ];
+
+    pub fn label(self) -> &'static str {
+        match (self.gauss, self.guards) {
+            (true, true) => "Elimination and guards",
+            (false, true) => "Guards alone",
+            (true, false) => "Elimination alone",
+            (false, false) => "Neither",
+        }
+    }
+}
+
+impl Effort {
+    /// Rounds and theory checks.
+    pub fn counts(&self) -> [String; 2] {
+        let prefix = if self.finished { "" } else { "≥ " };
+        [self.rounds, self.theory_checks].map(|count| format!("{prefix}{count}"))
+    }
+}
+
+impl Request {
+    /// Whether `explain` takes the input for a Lustre program, and not for a formula.
+    pub fn explains_lustre(&self) -> bool {
+        let text = &self.input;
+        let is_header = |(at, word): (usize, &str)| {
+            text[..at].trim_end().ends_with(')')
+                && text[at + word.len()..].trim_start().starts_with('(')
+        };
+        match self.options.language {
+            Some(language) => language == Language::Lustre,
+            None => text.match_indices("returns").any(is_header),
+        }
+    }
+}
+
+impl ExplainedCase {
+    /// What the formula asks.
+    pub fn question(&self) -> String {
+        let ExplainedCase { property, case, depth } = self;
+        match case {
+            InductionCase::Base => format!("Can `{property}` be false {}?", self.within()),
+            InductionCase::Induction if *depth == 1 => {
+                format!("Can `{property}` be true at one step and false at the next?")
+            }
+            InductionCase::Induction => format!(
+                "Can `{property}` be true in {depth} distinct states in a row, and false in the next?"
+            ),
+        }
+    }
+
+    fn within(&self) -> String {
+        match self.depth {
+            1 => "at the first step".into(),
+            depth => format!("within the first {depth} steps"),
+        }
+    }
+
+    fn meaning(&self, is_satisfiable: bool) -> String {
+        let ExplainedCase { property, case, depth } = self;
+        match (case, is_satisfiable) {
+            (InductionCase::Base, false) => {
+                format!("The base case holds: `{property}` cannot be false {}.", self.within())
+            }
+            (InductionCase::Base, true) => {
+                format!("The base case fails: `{property}` can be false {}.", self.within())
+            }
+            (InductionCase::Induction, false) => {
+                format!("The induction step holds for `{property}` at depth {depth}.")
+            }
+            (InductionCase::Induction, true) => format!(
+                "The induction step fails for `{property}` at depth {depth}, from a state that may not be reachable."
+            ),
+        }
+    }
+}
+
+impl ExplainAnswer {
+    pub fn variable(&self, literal: Literal) -> &LoopVariable {
+        &self.variables[literal.unsigned_abs() as usize - 1]
+    }
+
+    /// `p1` or `¬p1`.
+    pub fn name(&self, literal: Literal) -> String {
+        format!("{}{}", if literal < 0 { "¬" } else { "" }, self.variable(literal).name)
+    }
+
+    /// The constraint that the literal stands for, or else its name.
+    pub fn meaning(&self, literal: Literal) -> String {
+        match &self.variable(literal).constraint {
+            Some(constraint) if literal > 0 => constraint.text.clone(),
+            Some(constraint) => constraint.negation.clone(),
+            None => self.name(literal),
+        }
+    }
+
+    pub(crate) fn headline(&self) -> Headline {
+        let rounds = counted(self.effort.rounds, "round");
+        let (verdict, is_satisfiable, plain) = match self.satisfiability {
+            Satisfiability::Sat => ("Satisfiable", true, "The formula has a model."),
+            Satisfiability::Unsat => ("Unsatisfiable", false, "The formula has no model."),
+            Satisfiability::Unknown => {
+                let reason = self.reason.as_deref().unwrap_or("no reason was given");
+                let sentence = format!("No answer after {rounds}: {reason}.");
+                return Headline::new(Tone::Unknown, "Unknown", sentence);
+            }
+        };
+        let meaning = self.obligation.as_ref().map_or(plain.into(), |o| o.meaning(is_satisfiable));
+        Headline::new(Tone::Holds, verdict, format!("{meaning} The loop took {rounds}."))
+    }
+
+    pub(crate) fn figures(&self) -> Vec<Figure> {
+        let figure = |label, count: usize| Figure { label, unit: "", value: count as f64 };
+        vec![
+            figure("Rounds", self.effort.rounds),
+            figure("Theory checks", self.effort.theory_checks),
+        ]
+    }
+}

@@ -1,0 +1,83 @@
+//! `explain`: the lazy SMT loop on a formula, or on one case of a Lustre property's induction.
+
+use entail_api::{Answer, ExplainedCase, Failure, Request, Source, Switches};
+use entail_explain::{Explainer, Problem, Unrolled};
+use entail_logic::{Fault, Model, Pool};
+use entail_lustre::{Main, Program};
+
+use crate::{Work, input};
+
+pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+    let (options, mut pool) = (&request.options, Pool::new());
+    if !request.explains_lustre() {
+        if options.case.is_some() || options.depth.is_some() || options.property.is_some() {
+            return Err(Failure::input("`case`, `depth` and `property` are for Lustre alone"));
+        }
+        let formula = input::formulas(work, &mut pool, request, &[Source::Input])?.remove(0);
+        let problem = Problem::of_formula(&pool, &formula);
+        return explain(work, request, &mut pool, &problem, None, |_, _| Ok(()));
+    }
+    let program = entail_lustre::read(&request.input).map_err(|fault| failure(request, fault))?;
+    let (name, main, property) = choose(work, request, &program)?;
+    main.notes.iter().for_each(|note| work.note(note));
+    let (case, depth) = (options.case.unwrap_or_default(), options.depth.unwrap_or(1));
+    let unrolled = Unrolled::new(&mut pool, main, property, case, depth)
+        .map_err(|fault| failure(request, fault))?;
+    let obligation = Some(ExplainedCase { property: name, case, depth });
+    let replay = |pool: &Pool, model: &Model| unrolled.replay(pool, model);
+    explain(work, request, &mut pool, &unrolled.problem, obligation, replay)
+}
+
+fn explain(
+    work: &mut Work,
+    request: &Request,
+    pool: &mut Pool,
+    problem: &Problem,
+    obligation: Option<ExplainedCase>,
+    confirm: impl FnOnce(&Pool, &Model) -> Result<(), String>,
+) -> Result<Answer, Failure> {
+    let switches =
+        Switches { gauss: !request.options.no_gauss, guards: !request.options.no_guards };
+    let explainer =
+        Explainer::new(&work.context, pool, problem).map_err(|fault| failure(request, fault))?;
+    work.stage("Running the loop");
+    let mut answer = explainer.explain(pool, switches, &work.budget, confirm);
+    answer.obligation = obligation;
+    work.offer(Answer::Explain(answer.clone()));
+    work.stage("Counting the rounds under the other settings");
+    explainer.compare(pool, &mut answer, &work.budget);
+    Ok(Answer::Explain(answer))
+}
+
+/// The property that the request names, or else the first. Names are those that `verify` gives.
+fn choose<'p>(
+    work: &mut Work,
+    request: &Request,
+    program: &'p Program,
+) -> Result<(String, &'p Main, usize), Failure> {
+    let mains: Vec<&Main> = program.mains.iter().filter(|m| !m.properties.is_empty()).collect();
+    let mut offered = Vec::new();
+    for &main in &mains {
+        let prefix = if mains.len() > 1 { format!("{}: ", main.name) } else { String::new() };
+        let properties = main.properties.iter().enumerate();
+        offered.extend(properties.map(|(at, claim)| (format!("{prefix}{}", claim.name), main, at)));
+    }
+    let Some(first) = offered.first().cloned() else {
+        return Err(failure(request, crate::verify::nothing_to_check(&program.mains[0])));
+    };
+    let Some(wanted) = &request.options.property else {
+        if offered.len() > 1 {
+            work.note(format!("`{}` is the first of {} properties.", first.0, offered.len()));
+        }
+        return Ok(first);
+    };
+    offered.iter().find(|(name, ..)| name == wanted).cloned().ok_or_else(|| {
+        let names: Vec<&str> = offered.iter().map(|(name, ..)| name.as_str()).collect();
+        let names = names.join("`, `");
+        Failure::input(format!("there is no property `{wanted}`; choose one of `{names}`"))
+    })
+}
+
+fn failure(request: &Request, fault: Fault) -> Failure {
+    input::failure(Source::Input, fault.locate(&request.input))
+}
