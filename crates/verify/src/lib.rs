@@ -6,6 +6,7 @@ pub mod c;
 mod cube;
 mod guess;
 pub mod horn;
+pub mod recording;
 mod settings;
 mod system;
 mod threads;

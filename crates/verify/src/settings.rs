@@ -1,5 +1,7 @@
 //! What a user can choose about a verification.
 
+use crate::recording::Recorder;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
     #[default]
@@ -32,11 +34,13 @@ pub struct Settings {
     pub seed: u32,
     /// For `dss`: simplify each summary before it is sent.
     pub trims: bool,
+    /// Hears the steps of PDR and of k-induction.
+    pub recorder: Recorder,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { engine: Engine::Auto, guarded: false, threads: 1, seed: 0, trims: true }
+        Settings { engine: Engine::Auto, guarded: false, threads: 1, seed: 0, trims: true, recorder: Recorder::default() }
     }
 }
 

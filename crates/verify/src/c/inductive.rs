@@ -6,7 +6,9 @@ use entail_solver::{Budget, Context};
 
 use super::invariants::invariants;
 use super::race::{Report, Task};
+use super::vocabulary::ProgramVocabulary;
 use super::{Proof, replay, values};
+use crate::Settings;
 use crate::horn::evidence::check_solution;
 use crate::horn::{Outcome, check_horn};
 
@@ -17,7 +19,16 @@ pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result
     let (context, pool) = (Context::new(), &mut Pool::new());
     let clauses = Clauses::new(pool, &task.graph, encoding);
     let (system, sources) = clauses.system(pool, &task.sites);
-    let verdict = check_horn(&context, pool, &system, &task.settings, &budget.share(0.97));
+    // The encodings race, so each has a tape of its own, and one that lost is not kept.
+    let recorder = task.settings.recorder.fresh().about(&task.sites);
+    let settings = Settings { recorder, ..task.settings.clone() };
+    let verdict = check_horn(&context, pool, &system, &settings, &budget.share(0.97));
+    if let Some(tape) = settings.recorder.take().filter(|_| !budget.is_spent()) {
+        let mut tape = tape.spelled(pool, &ProgramVocabulary::new(&task.graph, &clauses, &system));
+        let name = if encoding == Encoding::Bits { "bit-vectors" } else { "integers" };
+        tape.steps.iter_mut().for_each(|step| step.encoding = Some(name));
+        task.settings.recorder.append(tape);
+    }
     let engine = verdict.engine.unwrap_or_default().name();
     match (verdict.outcome, verdict.certificate) {
         (Outcome::Safe(solution), Some(certificate)) => {

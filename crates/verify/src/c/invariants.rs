@@ -70,7 +70,7 @@ fn place(program: &Program, meaning: &Meaning) -> Option<(&'static str, Span)> {
     }
 }
 
-fn name(program: &Program, meaning: &Meaning, id: VariableId, is_old: bool) -> String {
+pub(super) fn name(program: &Program, meaning: &Meaning, id: VariableId, is_old: bool) -> String {
     let (variable, function) = (&program.variables[id], &program.functions[meaning.function]);
     let name = match variable.owner {
         _ if meaning.role == Role::Summary && function.results == [id] => "\\result".into(),

@@ -20,6 +20,7 @@ mod race;
 mod replay;
 mod runs;
 mod values;
+mod vocabulary;
 
 use std::sync::Arc;
 use std::time::Instant;

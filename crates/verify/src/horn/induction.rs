@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 
 use entail_logic::{Evaluator, Pool, Term};
 use entail_solver::{Answer, Budget, Context};
-use entail_systems::{HornSystem, Solution};
+use entail_systems::{HornSystem, Predicate, Solution, TransitionSystem};
 
 use super::{OUT_OF_TIME, Outcome};
+use crate::recording::Location;
 use crate::{Engine, Finding, Settings, check_system, cube};
 
 pub(super) fn solve(
@@ -22,6 +23,7 @@ pub(super) fn solve(
     let Some(machine) = system.as_machine(pool) else {
         return Outcome::Unknown("k-induction needs linear clauses".into());
     };
+    settings.recorder.locate(|| locations(pool, system, &machine.system));
     let settings = Settings { engine: Engine::KInduction, ..settings.clone() };
     match check_system(context, pool, &machine.system, &settings, budget, &mut |_, _| {}).remove(0)
     {
@@ -38,6 +40,17 @@ pub(super) fn solve(
         ),
         Finding::Unknown { reason, .. } => Outcome::Unknown(reason),
     }
+}
+
+/// After the latch for the start, each predicate has a flag and then its parameters.
+fn locations(pool: &Pool, system: &HornSystem, machine: &TransitionSystem) -> Vec<Location> {
+    let mut latches = machine.latch_variables().skip(1);
+    let location = |predicate: &Predicate| {
+        let flag = pool.as_variable(latches.next()?)?;
+        let parameters = latches.by_ref().take(predicate.parameters.len()).collect();
+        Some(Location { predicate: predicate.name.clone(), flag, parameters })
+    };
+    system.predicates.iter().filter_map(location).collect()
 }
 
 /// The facts that lead to no query, found breadth first.

@@ -6,8 +6,12 @@ use entail_systems::TransitionSystem;
 
 use super::board::{Claim, Seat};
 use super::unroll::{Start, Unrolling};
+use crate::Engine;
+use crate::recording::Action;
 
 const DEEPEST: usize = 5_000;
+/// For this share of the time, a recorded base case takes turns with the induction step.
+const IN_TURNS: f64 = 0.3;
 const LOOKAHEAD_FOR_DEAD_ENDS: usize = 16;
 
 pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
@@ -19,7 +23,12 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
 
 fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
     let mut path = Unrolling::new(&seat.context, system, Start::Initial, seat.settings.guarded);
+    let takes_turns = seat.settings.recorder.is_on() && seat.settings.engine != Engine::Bmc;
+    let patience = takes_turns.then(|| seat.budget.share(IN_TURNS));
     for step in 0..DEEPEST {
+        if let Some(patience) = &patience {
+            seat.board.await_stepped(step, patience);
+        }
         if seat.is_done() {
             return Ok(());
         }
@@ -46,14 +55,23 @@ fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
             let trace = path.trace(&seat.pool, &mut model, step + 1);
             let trace =
                 trace.ok_or("Z3 found a counterexample, but evaluation did not confirm it")?;
-            settled.into_iter().for_each(|position| seat.refute(open[position], trace.clone()));
+            let broken: Vec<usize> = settled.into_iter().map(|position| open[position]).collect();
+            seat.record(Action::BaseFails, step + 1, &broken, Some(&trace));
+            broken.into_iter().for_each(|property| seat.refute(property, trace.clone()));
         }
-        for (answer, holds) in answers.into_iter().zip(holds) {
+        let mut cleared = Vec::new();
+        for ((answer, holds), property) in answers.into_iter().zip(holds).zip(open) {
             match answer {
-                Answer::Unsat => path.solver.assert(&seat.pool, holds),
+                Answer::Unsat => {
+                    path.solver.assert(&seat.pool, holds);
+                    cleared.push(property);
+                }
                 Answer::Sat => {}
                 Answer::Unknown(reason) => return Err(reason),
             }
+        }
+        if !cleared.is_empty() {
+            seat.record(Action::BaseHolds, step + 1, &cleared, None);
         }
         seat.board.clear(step + 1);
     }

@@ -8,6 +8,7 @@ use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{Trace, TransitionSystem};
 
+use crate::recording::{Action, Run, Step};
 use crate::{Engine, Settings, wire};
 
 /// How often a waiting engine looks whether its budget was cancelled.
@@ -41,6 +42,8 @@ struct State {
     facts: Vec<String>,
     /// The base case will get no further.
     is_stalled: bool,
+    /// The largest k for which the induction step has been tried.
+    stepped: usize,
 }
 
 #[derive(Default)]
@@ -99,12 +102,26 @@ impl Board {
 
     /// False if the base case does not get that far.
     pub fn await_cleared(&self, steps: usize, budget: &Budget) -> bool {
+        self.wait(budget, |state| state.cleared >= steps || state.is_stalled).cleared >= steps
+    }
+
+    pub fn step(&self, k: usize) {
         let mut state = self.state();
-        while state.cleared < steps && !state.is_stalled && !budget.is_spent() {
+        state.stepped = state.stepped.max(k);
+        self.changed.notify_all();
+    }
+
+    pub fn await_stepped(&self, k: usize, budget: &Budget) {
+        drop(self.wait(budget, |state| state.stepped >= k));
+    }
+
+    fn wait(&self, budget: &Budget, is_over: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
+        let mut state = self.state();
+        while !is_over(&state) && !budget.is_spent() {
             state =
                 self.changed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
         }
-        state.cleared >= steps
+        state
     }
 }
 
@@ -116,6 +133,13 @@ impl Seat {
     pub fn claim(&self, claim: Claim) {
         // Nobody listens once all is settled.
         let _ = self.claims.send((self.engine, claim));
+    }
+
+    pub fn record(&self, action: Action, depth: usize, properties: &[usize], run: Option<&Trace>) {
+        self.settings.recorder.record(|| Step {
+            run: run.map(Run::end_of),
+            ..Step::new(action, depth, properties.to_vec())
+        });
     }
 
     /// Fetches what others have proved meanwhile.

@@ -8,6 +8,7 @@ use entail_systems::TransitionSystem;
 
 use super::board::{Claim, Seat};
 use super::unroll::{Start, Unrolling};
+use crate::recording::Action;
 
 const LARGEST_K: usize = 150;
 /// A longer counterexample to induction explains no more.
@@ -26,6 +27,11 @@ struct Step<'s> {
 }
 
 pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
+    search(seat, system);
+    seat.board.step(usize::MAX);
+}
+
+fn search(seat: &mut Seat, system: &TransitionSystem) {
     let mut step = Step::new(seat, system);
     while !seat.is_done() {
         seat.catch_up();
@@ -40,12 +46,14 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
             return;
         }
         step.deepen(seat);
-        let proved: Vec<Term> =
-            step.inductive(seat).iter().map(|&p| system.properties[p]).collect();
-        if !proved.is_empty() {
+        let inductive = step.inductive(seat);
+        if !inductive.is_empty() {
+            seat.record(Action::StepHolds, k, &inductive, None);
+            let proved: Vec<Term> = inductive.iter().map(|&p| system.properties[p]).collect();
             seat.prove(system, &proved, k, step.distinct_states);
             step.assume_facts(seat);
         }
+        seat.board.step(k);
     }
 }
 
@@ -81,6 +89,7 @@ impl<'s> Step<'s> {
     /// The largest set of open properties that is inductive.
     fn inductive(&mut self, seat: &mut Seat) -> Vec<usize> {
         let (k, mut candidates) = (self.path.len() - 1, seat.board.open());
+        let mut has_repeated = false;
         loop {
             let open = seat.board.open();
             candidates.retain(|candidate| open.contains(candidate));
@@ -102,11 +111,18 @@ impl<'s> Step<'s> {
                 |_, model, settled| models.push((model.clone(), settled.to_vec())),
             );
             if models.iter_mut().any(|(model, _)| self.forbid_repeats(pool, model)) {
+                if !std::mem::replace(&mut has_repeated, true) {
+                    seat.record(Action::Repeats, k, &candidates, None);
+                }
                 continue;
             }
-            for (model, settled) in models.iter_mut().filter(|_| k < LONGEST_SHOWN) {
-                let Some(trace) = self.path.trace(&seat.pool, model, k + 1) else { continue };
-                for property in settled.iter().map(|&position| candidates[position]) {
+            for (model, settled) in &mut models {
+                let broken: Vec<usize> = settled.iter().map(|&at| candidates[at]).collect();
+                let trace = (k < LONGEST_SHOWN).then(|| self.path.trace(&seat.pool, model, k + 1));
+                let trace = trace.flatten();
+                seat.record(Action::StepFails, k, &broken, trace.as_ref());
+                let Some(trace) = trace else { continue };
+                for property in broken {
                     seat.claim(Claim::NotInductive { property, trace: trace.clone() });
                 }
             }

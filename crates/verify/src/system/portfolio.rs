@@ -9,7 +9,8 @@ use entail_systems::TransitionSystem;
 
 use super::board::{Board, Claim, Seat};
 use super::{Finding, Induction, bmc, induction, invariants, reachability};
-use crate::{Engine, Settings, threads};
+use crate::recording::{Action, Recorder, Step};
+use crate::{Engine, Settings, threads, wire};
 
 type Search = fn(&mut Seat, &TransitionSystem);
 
@@ -45,6 +46,12 @@ pub fn check_system(
     let (board, searching) =
         (Arc::new(Board::new(system.properties.len())), budget.share(SEARCHING));
     let (claims, inbox) = mpsc::channel();
+    // PDR records its own beginning and end.
+    let is_induction = settings.engine != Engine::Pdr;
+    let recorder = is_induction.then_some(&settings.recorder);
+    if let Some(recorder) = recorder {
+        recorder.record(|| Step::new(Action::Begin, 0, board.open()));
+    }
     for (engine, search, delay) in searches(settings.engine) {
         let (pool, slice, settings) = (pool.clone(), slice.clone(), settings.clone());
         let (board, budget, claims) = (board.clone(), searching.clone(), claims.clone());
@@ -65,7 +72,7 @@ pub fn check_system(
         Finding::Unknown { reason: String::new(), depth: 0, counterexample_to_induction: None };
     let findings = vec![unknown; system.properties.len()];
     let mut referee =
-        Referee { context, system, board: &board, budget, findings, k: 1, distinct_states: false };
+        Referee { context, system, board: &board, budget, recorder, findings, k: 1, distinct_states: false };
     let (mut unsettled, mut why) = (system.properties.len(), None);
     while unsettled > 0
         && let Ok((engine, claim)) = inbox.recv_timeout(searching.remaining())
@@ -93,6 +100,7 @@ struct Referee<'a> {
     system: &'a TransitionSystem,
     board: &'a Board,
     budget: &'a Budget,
+    recorder: Option<&'a Recorder>,
     findings: Vec<Finding>,
     /// What suffices to prove all the facts on the board together.
     k: usize,
@@ -116,6 +124,12 @@ impl Referee<'_> {
                     return 0;
                 }
                 let proof = self.proof(pool, &properties, facts);
+                if let (Some(recorder), Ok(proof)) = (self.recorder, &proof) {
+                    recorder.record(|| Step {
+                        invariants: wire::encode(pool, &proof.invariants),
+                        ..Step::new(Action::Checked, proof.k, properties.clone())
+                    });
+                }
                 (properties, proof.map(|proof| Finding::Safe { engine, proof }))
             }
             Claim::NotInductive { property, trace } => {

@@ -43,7 +43,12 @@ fn settle(seat: &mut Seat, system: &TransitionSystem, properties: &[usize], budg
         let all: Term = pool.and(facts.iter().copied());
         let clauses = slice.as_clauses(pool, &seat.facts, all);
         let threads = if seat.settings.engine == Engine::Auto { 1 } else { seat.settings.threads };
-        let settings = Settings { threads, ..seat.settings.clone() };
+        let recorder = seat.settings.recorder.about(&open);
+        let parameters = clauses.predicates[0].parameters.iter().zip(slice.latch_variables());
+        recorder.alias(parameters.filter_map(|(&parameter, latch)| {
+            Some((pool.name(pool.as_variable(parameter)?).to_string(), latch))
+        }));
+        let settings = Settings { threads, recorder, ..seat.settings.clone() };
         let outcome = if seat.engine == Engine::Spacer {
             spacer::solve(&seat.context, pool, &clauses, settings.seed, budget)
         } else {

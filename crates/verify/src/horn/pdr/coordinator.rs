@@ -7,6 +7,8 @@ use super::crew::Crew;
 use super::frames::Frames;
 use super::messages::{ANY_HEIGHT, Cube, Fact, Lemma, Level, Reply, Task, Update, Work};
 use super::obligations::Obligations;
+use super::scribe::{Event, Scribe};
+use crate::recording::Action;
 
 pub(super) enum Ending {
     /// The lemmas that hold at any height rule out `false`.
@@ -41,10 +43,11 @@ pub(super) struct Coordinator {
     log: Vec<Update>,
     /// What each worker does, and how much of the log it has had.
     workers: Vec<(Assignment, usize)>,
+    scribe: Option<Scribe>,
 }
 
 impl Coordinator {
-    pub fn new(predicates: usize, workers: usize) -> Coordinator {
+    pub fn new(predicates: usize, workers: usize, scribe: Option<Scribe>) -> Coordinator {
         let (facts, obligations, to_push, ahead, log) = Default::default();
         let (frames, workers) = (Frames::new(predicates + 1), vec![(Assignment::Idle, 0); workers]);
         Coordinator {
@@ -57,6 +60,7 @@ impl Coordinator {
             ahead,
             log,
             workers,
+            scribe,
         }
     }
 
@@ -84,8 +88,10 @@ impl Coordinator {
             }
             if self.to_push.is_empty() && self.is_blocked(self.frontier) {
                 self.frames.promote_inductive(&mut self.log);
+                self.record((Action::Fixpoint, None));
             }
             if self.is_blocked(ANY_HEIGHT) {
+                self.record((Action::Solved, None));
                 return Ending::Inductive;
             }
             for worker in 0..self.workers.len() {
@@ -95,9 +101,20 @@ impl Coordinator {
                 return Ending::GaveUp("the time limit was reached".into());
             };
             let assignment = std::mem::replace(&mut self.workers[worker].0, Assignment::Idle);
-            if let Some(ending) = self.hear(assignment, reply) {
+            let event = self.scribe.as_mut().and_then(|scribe| scribe.hear(worker, &reply));
+            let ending = self.hear(assignment, reply);
+            if let Some(event) = event {
+                self.record(event);
+            }
+            if let Some(ending) = ending {
                 return ending;
             }
+        }
+    }
+
+    fn record(&mut self, event: Event) {
+        if let Some(scribe) = &mut self.scribe {
+            scribe.write(event, self.frontier, &self.log, &self.obligations);
         }
     }
 
@@ -119,6 +136,9 @@ impl Coordinator {
             Assignment::Idle if let Some((assignment, work)) = self.next_work() => {
                 let (_, heard) =
                     std::mem::replace(&mut self.workers[worker], (assignment, self.log.len()));
+                if let Some(scribe) = &mut self.scribe {
+                    scribe.assign(worker, &work);
+                }
                 crew.send(worker, Task { updates: self.log[heard..].to_vec(), work });
             }
             _ => {}
@@ -144,6 +164,7 @@ impl Coordinator {
                 self.frontier += 1;
             }
             self.obligations.add(self.query_at(self.frontier), None);
+            self.record((Action::Round, None));
         }
         while !self.obligations.has_ready()
             && let Some(goal) = self.ahead.pop_front()

@@ -17,6 +17,7 @@ mod derivation;
 mod frames;
 mod messages;
 mod obligations;
+mod scribe;
 mod worker;
 
 use coordinator::{Coordinator, Ending};
@@ -24,6 +25,7 @@ use crew::{Crew, Inline, Threads};
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Solution};
+use scribe::Scribe;
 use worker::Worker;
 
 use super::Outcome;
@@ -58,7 +60,8 @@ pub fn solve(
     } else {
         Box::new(Inline::new(Worker::new(pool.clone(), system.clone(), settings.seed), &budget))
     };
-    let mut coordinator = Coordinator::new(system.predicates.len(), crew.size());
+    let scribe = Scribe::new(&settings.recorder, system, crew.size());
+    let mut coordinator = Coordinator::new(system.predicates.len(), crew.size(), scribe);
     let ending = coordinator.run(&mut *crew, &mut || {
         let proved = invariants(pool);
         let unreachable = |(predicate, invariant)| {

@@ -14,6 +14,8 @@ use vocabulary::{Size, vocabulary};
 use super::board::Seat;
 use super::unroll::{Start, Unrolling};
 use crate::guess::Guess;
+use crate::recording::{Action, Step};
+use crate::wire;
 
 /// Each round has a larger vocabulary or a deeper induction, and assumes what the others proved.
 const ROUNDS: [(Size, usize); 7] = [
@@ -47,7 +49,12 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
             reachable.extend(states);
             let longest = failures.values().map(|trace| trace.steps.len()).max().unwrap_or(0);
             seat.board.await_cleared(longest, &seat.budget.within(FOR_A_SHORTER_RUN));
-            failures.into_iter().for_each(|(property, trace)| seat.refute(property, trace));
+            for (property, trace) in failures {
+                if seat.board.open().contains(&property) {
+                    seat.record(Action::Simulated, trace.steps.len(), &[property], Some(&trace));
+                    seat.refute(property, trace);
+                }
+            }
         }
         seat.catch_up();
         let open: Vec<Term> = seat.board.open().iter().map(|&p| system.properties[p]).collect();
@@ -58,6 +65,12 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
         if let Some(mut facts) = weaken(seat, system, &mut simulator, guess, k) {
             facts.retain(|fact| !seat.facts.contains(fact) || open.contains(fact));
             if !facts.is_empty() {
+                seat.settings.recorder.record(|| {
+                    let mut settled = seat.board.open();
+                    settled.retain(|&property| facts.contains(&system.properties[property]));
+                    let invariants = wire::encode(&seat.pool, &facts);
+                    Step { invariants, ..Step::new(Action::Guessed, k, settled) }
+                });
                 seat.prove(system, &facts, k, false);
             }
         }
