@@ -99,6 +99,8 @@ pub struct Loop {
     pub line: usize,
     /// The variables that C can name here, each by its [`Variable::name`], globals included.
     pub scope: Vec<VariableId>,
+    /// A Boolean, if the program was read with one. Runs take no notice of it.
+    pub invariant: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]

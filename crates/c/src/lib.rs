@@ -9,6 +9,7 @@ mod fold;
 mod harness;
 pub mod horn;
 mod interpret;
+mod invariant;
 pub mod limits;
 mod lower;
 mod options;
@@ -24,12 +25,13 @@ use entail_logic::Fault;
 
 pub use harness::harness;
 pub use interpret::{Environment, Inputs, Interpreter, Limits, Outcome, Run, State, Step, Write};
+pub use invariant::read_with_invariants;
 pub use options::{Checks, DataModel, Options};
 
 /// Reads a program into an automaton for each function that it may call.
 pub fn read(text: &str, options: Options) -> Result<automaton::Program, Fault> {
     let lines = token::Lines::new(text);
-    lower::lower(&syntax_of(text, &lines, options)?, &lines, options)
+    lower::lower(&syntax_of(text, &lines, options)?, &lines, options, &[])
 }
 
 fn syntax_of(text: &str, lines: &token::Lines, options: Options) -> Result<syntax::Unit, Fault> {

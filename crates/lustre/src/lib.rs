@@ -8,6 +8,7 @@ mod arithmetic;
 mod check;
 mod graph;
 mod interpret;
+mod invariant;
 pub mod limits;
 mod lower;
 #[cfg(feature = "random")]
@@ -19,6 +20,7 @@ mod unfold;
 
 use entail_logic::{Diagnostic, Fault, Pool};
 pub use interpret::{Run, RunError};
+pub use invariant::WithInvariant;
 pub use lower::Lowered;
 pub use tree::{ClaimKind, Role, Stream};
 pub use types::{Enum, Scalar};

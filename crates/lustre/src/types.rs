@@ -71,7 +71,7 @@ impl Scalar {
         }
     }
 
-    pub(crate) fn text(&self, value: &Value) -> String {
+    pub fn text(&self, value: &Value) -> String {
         match (self, value) {
             (Scalar::Enum(names), _) if let Some(name) = names.name_of(value) => name.to_string(),
             (_, Value::Int(number)) => number.to_string(),

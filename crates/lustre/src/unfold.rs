@@ -23,6 +23,8 @@ pub struct Main {
     /// What the user should know about how the program was read.
     pub notes: Vec<String>,
     pub(crate) tree: Arc<Tree>,
+    /// Inputs that stand for the stream of another instance, by which an invariant reads that.
+    pub(crate) aliases: Vec<(usize, usize, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -146,6 +148,7 @@ impl Main {
             assumptions: Vec::new(),
             notes: Vec::new(),
             tree: tree.clone(),
+            aliases: Vec::new(),
         };
         main.assumptions = tree.free_bounds.iter().map(|bound| main.claim(0, bound)).collect();
         for instance in 0..main.instances.len() {

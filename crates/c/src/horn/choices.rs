@@ -35,7 +35,8 @@ pub struct Replay<'c> {
     asked: FxHashMap<(VariableId, Option<Word>), usize>,
 }
 
-fn word(value: &Value) -> Word {
+/// The low 64 bits of a scalar's value.
+pub fn word(value: &Value) -> Word {
     let number = match value {
         Value::Bool(truth) => return Word::from(*truth),
         Value::Int(number) => number.clone(),
@@ -44,6 +45,19 @@ fn word(value: &Value) -> Word {
         _ => return 0,
     };
     i128::try_from(number).unwrap_or_default() as Word
+}
+
+impl Region {
+    /// Those that take the inputs on the path that the model takes, in order.
+    pub fn input_variables(
+        &self,
+        pool: &Pool,
+        model: impl Interpretation,
+    ) -> impl Iterator<Item = VariableId> {
+        let mut model = Evaluator::new(model);
+        let is_taken = move |it: &&Choice| it.is_input && model.truth(pool, it.guard) == Some(true);
+        self.choices.iter().filter(is_taken).map(|it| it.variable)
+    }
 }
 
 impl Choices {

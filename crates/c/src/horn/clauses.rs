@@ -16,7 +16,7 @@ const MOST_BLOCKS_IN_A_RUN: usize = 1_000_000;
 
 pub struct Clauses {
     /// Without queries.
-    rules: HornSystem,
+    pub(super) rules: HornSystem,
     /// For each predicate.
     pub meanings: Vec<Meaning>,
     /// The blocks. The first starts where the program does.

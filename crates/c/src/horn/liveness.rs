@@ -19,6 +19,15 @@ pub(super) fn live(
     if !is_entry {
         live[procedure.exit].extend(graph.outputs(procedure));
     }
+    for (node, &(function, origin)) in procedure.origins.iter().enumerate() {
+        let loops = &graph.program.functions[function].loops;
+        // Loops are in the order of their heads.
+        if let Ok(at) = loops.binary_search_by_key(&origin, |it| it.head)
+            && let Some(invariant) = &loops[at].invariant
+        {
+            walk(invariant, &mut |part| live[node].extend(variable_of(part)));
+        }
+    }
     let mut positions = vec![None; live.len()];
     postorder.iter().enumerate().for_each(|(position, &node)| positions[node] = Some(position));
     let mut pending: BTreeSet<usize> = (0..postorder.len()).collect();

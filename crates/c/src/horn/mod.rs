@@ -10,6 +10,7 @@
 //! | large-block encoding (Beyer and others, FMCAD 2009) | `clauses` |
 //! | from a model back to a run | `choices` |
 //! | from a clause back to lines | `outline` |
+//! | proposed invariants as formulas | `invariant` |
 //! | from a formula back to C | `show` |
 
 mod bits;
@@ -20,6 +21,7 @@ mod floats;
 mod graph;
 mod guards;
 mod integers;
+mod invariant;
 mod liveness;
 mod machine;
 mod order;
@@ -28,7 +30,7 @@ mod script;
 mod show;
 mod unroll;
 
-pub use choices::{Choices, Replay};
+pub use choices::{Choices, Replay, word};
 pub use clauses::{Clauses, Meaning, Role};
 pub use encoder::{Encoding, symbol_stem};
 pub use graph::Graph;

@@ -33,6 +33,7 @@ pub(super) struct Builder {
     pub runs_once: bool,
     /// The nodes that may turn out to be loop heads.
     pub heads: FxHashMap<Node, (Span, Visible)>,
+    pub invariants: FxHashMap<Node, Expr>,
     pub jumps: Jumps,
     /// Objects that may be read before their declaration has set them.
     pub set_early: Vec<Place>,
@@ -54,6 +55,7 @@ impl Builder {
             unevaluated: false,
             runs_once: false,
             heads: FxHashMap::default(),
+            invariants: FxHashMap::default(),
             jumps: Jumps::default(),
             set_early: Vec::new(),
         }
@@ -134,7 +136,8 @@ impl Lowering<'_> {
                 let (span, visible) = known.unwrap_or((leaving[node][0].span, None));
                 let (line, scope) = (self.lines.of(span), self.scopes.variables(visible));
                 self.operands += scope.len();
-                loops.push(Loop { head: number[node], span, line, scope });
+                let invariant = body.invariants.remove(&node);
+                loops.push(Loop { head: number[node], span, line, scope, invariant });
             }
             let renumber =
                 |edge: Edge| Edge { from: number[node], to: number[merged[edge.to]], ..edge };

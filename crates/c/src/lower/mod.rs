@@ -9,6 +9,7 @@ mod declare;
 mod entry;
 mod expression;
 mod initialise;
+mod invariant;
 mod library;
 mod memory;
 mod operator;
@@ -25,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::automaton::{Action, Expr, ExprKind, FunctionId, Program, Scalar, Site, SiteId};
 use crate::automaton::{SiteKind, Variable, VariableId};
-use crate::syntax::{Definition, Unit};
+use crate::syntax::{Definition, Expression, Unit};
 use crate::token::{Lines, Name};
 use crate::{Options, conventions, limits};
 use builder::Builder;
@@ -48,6 +49,8 @@ struct Value {
 struct Lowering<'a> {
     options: Options,
     lines: &'a Lines,
+    /// By the spans of their loops.
+    invariants: &'a [(Span, Expression)],
     variables: Vec<Variable>,
     sites: FxHashMap<(usize, usize, SiteKind), SiteId>,
     /// Whether `ERROR:` labels are the failures.
@@ -70,12 +73,17 @@ struct Lowering<'a> {
     operands: usize,
 }
 
-pub(crate) fn lower(unit: &Unit, lines: &Lines, options: Options) -> Lowered<Program> {
+pub(crate) fn lower(
+    unit: &Unit,
+    lines: &Lines,
+    options: Options,
+    invariants: &[(Span, Expression)],
+) -> Lowered<Program> {
     // An object turns out to need an address only after it is declared, so go again until none does.
     let mut escaped = FxHashSet::default();
     loop {
         let known = escaped.len();
-        let mut lowering = Lowering::new(unit, lines, options, escaped);
+        let mut lowering = Lowering { invariants, ..Lowering::new(unit, lines, options, escaped) };
         let program = lowering.program(unit)?;
         escaped = lowering.escaped;
         if escaped.len() == known {
@@ -106,6 +114,7 @@ impl<'a> Lowering<'a> {
         Lowering {
             options,
             lines,
+            invariants: &[],
             variables: Vec::new(),
             sites: FxHashMap::default(),
             labels_fail: conventions::labels_fail(unit),

@@ -107,6 +107,7 @@ impl Lowering<'_> {
         let runs_once = std::mem::replace(&mut self.body.runs_once, false);
         self.body.span = span;
         self.enter_head(head, span);
+        self.state_invariant(head, span)?;
         match &parts.condition {
             Some(condition) if !parts.tests_last => self.branch(condition, body, end)?,
             _ => self.enter(body),
@@ -196,6 +197,7 @@ impl Lowering<'_> {
         self.body.runs_once = false;
         self.skip_declarations(0);
         self.enter_head(node, span);
+        self.state_invariant(node, span)?;
         if self.labels_fail && &**name == "ERROR" {
             self.fail(SiteKind::ErrorLabel, span);
         }
@@ -227,7 +229,7 @@ impl Lowering<'_> {
         let depth = switch.depth;
         self.skip_declarations(depth);
         self.enter_head(node, span);
-        Ok(())
+        self.state_invariant(node, span)
     }
 
     /// Notes a new object, unless every jump in its function must come after its declaration.

@@ -32,19 +32,29 @@ struct Parser {
 }
 
 pub(crate) fn parse(text: &str, tokens: Vec<Token>, model: DataModel) -> Parsed<Unit> {
+    Ok(parse_with(text, tokens, model, Vec::new())?.0)
+}
+
+/// Also parses expressions, each given with its end, that may name the program's types.
+pub(crate) fn parse_with(
+    text: &str,
+    tokens: Vec<Token>,
+    model: DataModel,
+    appended: Vec<(Vec<Token>, Span)>,
+) -> Parsed<(Unit, Vec<Expression>)> {
     let end = tokens.last().map_or(Span::default(), |last| last.span);
-    Parser::new(tokens, end, model)?.unit(text)
+    let mut parser = Parser::new(tokens, end, model)?;
+    let unit = parser.unit(text)?;
+    let expression = |(tokens, end)| {
+        Parser { scopes: parser.scopes.clone(), ..Parser::new(tokens, end, model)? }
+            .lone_expression()
+    };
+    Ok((unit, appended.into_iter().map(expression).collect::<Parsed<_>>()?))
 }
 
 /// Parses the condition of the `#if` at `span`.
 pub(crate) fn parse_expression(tokens: Vec<Token>, span: Span) -> Parsed<Expression> {
-    let mut parser = Parser::new(tokens, span, DataModel::Lp64)?;
-    let expression = parser.expression()?;
-    if parser.peek().kind == Kind::End {
-        Ok(expression)
-    } else {
-        Err(parser.expected("an operator"))
-    }
+    Parser::new(tokens, span, DataModel::Lp64)?.lone_expression()
 }
 
 /// What to include for a name that is missing.
@@ -70,7 +80,16 @@ impl Parser {
         Ok(Parser { tokens, at: 0, model, scopes, depth: 0, tallest: 0, calls, error_label: None })
     }
 
-    fn unit(mut self, text: &str) -> Parsed<Unit> {
+    fn lone_expression(mut self) -> Parsed<Expression> {
+        let expression = self.expression()?;
+        if self.peek().kind == Kind::End {
+            Ok(expression)
+        } else {
+            Err(self.expected("an operator"))
+        }
+    }
+
+    fn unit(&mut self, text: &str) -> Parsed<Unit> {
         let mut items = Vec::new();
         // What follows the last function: globals, or the body of `main` if it has a statement.
         let mut tail: Vec<Statement> = Vec::new();
@@ -127,7 +146,7 @@ impl Parser {
             declarator: Declarator { name: Some("main".into()), span, derived, initialiser: None },
             body: tail,
             opening_brace: span,
-            calls: self.calls,
+            calls: std::mem::take(&mut self.calls),
             error_label: self.error_label,
         }));
         Ok(Unit { items, bare_start })

@@ -27,11 +27,24 @@ struct Group {
 }
 
 pub(crate) fn preprocess(text: &str, lines: &Lines, model: DataModel) -> Result<Vec<Token>, Fault> {
+    preprocess_with(text, lines, model, &mut [])
+}
+
+/// Also expands the `appended` tokens, with the macros that are defined at the end of the text.
+pub(crate) fn preprocess_with(
+    text: &str,
+    lines: &Lines,
+    model: DataModel,
+    appended: &mut [Vec<Token>],
+) -> Result<Vec<Token>, Fault> {
     let (included, output) = Default::default();
     let mut preprocessor = Preprocessor { macros: Macros::new(lines), included, output };
     preprocessor.built_in(headers::PREDEFINED, Span::default())?;
     preprocessor.built_in(headers::of_model(model), Span::default())?;
     preprocessor.run(&tokenize(text)?)?;
+    for tokens in appended {
+        *tokens = preprocessor.macros.expand(tokens, 0)?;
+    }
     Ok(preprocessor.output)
 }
 

@@ -159,6 +159,9 @@ impl Lowering<'_> {
             }
             self.limit(variable, &stream.ty);
         }
+        for &(input, instance, stream) in &main.aliases {
+            self.frames[0].reads[input] = self.lowered.streams[instance][stream];
+        }
     }
 
     fn clock(&mut self, active: Term) -> Clock {

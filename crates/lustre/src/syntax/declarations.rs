@@ -30,6 +30,18 @@ pub(crate) fn parse(text: &str) -> Result<File<'_>, Fault> {
     Ok(file)
 }
 
+/// An expression on its own. It calls no node, since that could bring assumptions with it.
+pub(crate) fn parse_expression(text: &str) -> Result<super::Expr<'_>, Fault> {
+    let mut parser = Parser { tokens: lexer::tokens(text)?, at: 0, nesting: 0, calls: Vec::new() };
+    let value = parser.expression()?;
+    parser.eat(";");
+    match parser.calls.first() {
+        Some(call) => Err(Fault::unsupported(call.span, "a call in an invariant")),
+        None if parser.peek().class == Class::End => Ok(value),
+        None => Err(parser.unexpected("an operator")),
+    }
+}
+
 impl<'a> Parser<'a> {
     /// Whether one more declaration follows under the same keyword.
     pub fn declaration_follows(&self) -> bool {

@@ -8,7 +8,7 @@ mod lexer;
 mod nodes;
 
 pub(crate) use cursor::refusal;
-pub(crate) use declarations::parse;
+pub(crate) use declarations::{parse, parse_expression};
 use entail_logic::{Span, Value};
 pub(crate) use lexer::numeral;
 
