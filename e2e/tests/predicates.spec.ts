@@ -10,9 +10,10 @@ test("verdicts come with a timeline, a filter and a CSV", async ({ bench, page }
   await expect(verdicts).toHaveText(["sat", "sat", "unsat", "sat", "sat"]);
   await expect(page.getByRole("row", { name: "x == 4" })).toContainText("x = 4");
 
-  const calls = page.getByRole("list", { name: "Solver calls" }).getByRole("listitem");
-  await expect(calls.first()).toContainText("Can any of p1, p2, p3, p4, p5 hold in the context?");
-  await expect(calls.last()).toContainText(/Can p3 hold.*unsat.*Settles\s*p3/);
+  const calls = bench.group("Solver calls");
+  await expect(calls).toContainText("Can any of p1, p2, p3, p4, p5 hold in the context?");
+  await calls.press("End");
+  await expect(calls).toContainText(/Can p3 hold.*says no.*Settles\s*p3/);
 
   const csv = await bench.download(bench.button("Export CSV"));
   expect(csv.split("\n")[3]).toBe("p3,3,x < 0,unsat,,");

@@ -5,6 +5,8 @@
 
 mod abstraction;
 pub mod batch;
+mod exercise;
+mod explain;
 mod failure;
 mod implies;
 mod job;
@@ -13,6 +15,8 @@ pub mod limits;
 mod llm;
 mod mpa;
 mod outcome;
+mod recording;
+mod record;
 mod request;
 mod run;
 mod sequences;
@@ -24,12 +28,16 @@ mod validation;
 mod verify;
 
 pub use abstraction::{AbstractAnswer, BoundSide, BoundStatus, Domain, TermBounds};
+pub use exercise::*;
+pub use explain::*;
 pub use failure::{Failure, FailureKind, Source};
 pub use implies::{Direction, ImpliesAnswer, ImpliesVerdict, Interpolant, ModelValues};
 pub use job::{Job, LANGUAGE_MODEL, Strategy};
 pub use llm::*;
 pub use mpa::{Call, MpaAnswer, Predicate, PredicateClass, Question};
 pub use outcome::{Answer, Figure, Headline, Outcome, Report, Tone};
+pub use recording::*;
+pub use record::{Caption, Comparison, Origin, Standing};
 pub use request::{Language, Options, Request, Trim};
 pub use run::{Event, Progress, Run, Status, Versions};
 pub use sequences::*;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CCheck, DataModel, Domain, Job, Prompt, Source, limits};
+use crate::{CCheck, DataModel, Domain, Exercise, InductionCase, Job, Prompt, Source, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -17,6 +17,9 @@ pub struct Request {
     /// The predicates of `mpa`, one per line. Without them, `input` is a script of checks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub predicates: Option<String>,
+    /// What `exercise` asks about `input`, and the answers to grade.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exercise: Option<Exercise>,
     #[serde(default)]
     pub options: Options,
 }
@@ -62,6 +65,9 @@ pub struct Options {
     /// `trim`: let violation conditions be weakened too, which can cause false alarms.
     #[serde(skip_serializing_if = "is_false")]
     pub weaken_violations: bool,
+    /// `simplify` and `verify`: record the steps that lead to the result.
+    #[serde(skip_serializing_if = "is_false")]
+    pub record: bool,
     /// `implies`: give an interpolant for each direction that holds.
     #[serde(skip_serializing_if = "is_false")]
     pub interpolate: bool,
@@ -107,6 +113,21 @@ pub struct Options {
     /// `sequences`: how many more times to run, under renamed symbols and other seeds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repeats: Option<u8>,
+    /// `explain`: skip the cheap search for conflicts by Gaussian elimination.
+    #[serde(skip_serializing_if = "is_false")]
+    pub no_gauss: bool,
+    /// `explain`: let a false variable pick its constraint's negation.
+    #[serde(skip_serializing_if = "is_false")]
+    pub no_guards: bool,
+    /// `explain`, for Lustre: `base` when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub case: Option<InductionCase>,
+    /// `explain`, for Lustre: the k of k-induction; 1 when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<usize>,
+    /// `explain`, for Lustre: a property's name; the first when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub property: Option<String>,
 }
 
 /// Whether a summary is simplified before it is sent.
@@ -168,6 +189,7 @@ impl Request {
             input: input.into(),
             other: None,
             predicates: None,
+            exercise: None,
             options: Options::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Attempt, AttemptKind, Figure, Headline, ModelValues, Tone};
+use crate::{Attempt, AttemptKind, Figure, Headline, ModelValues, PassRecording, Tone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -37,6 +37,9 @@ pub struct SimplifyAnswer {
     /// Under the strategy `llm`: each question to the model, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attempts: Vec<Attempt>,
+    /// With `record`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<PassRecording>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

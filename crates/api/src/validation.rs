@@ -26,7 +26,13 @@ impl Request {
         if self.options.repeats.is_some_and(|count| count > limits::REPEATS) {
             return Err(Failure::input(format!("`repeats` must be at most {}", limits::REPEATS)));
         }
+        if self.options.depth.is_some_and(|k| !(1..=limits::EXPLAINED_DEPTH).contains(&k)) {
+            let most = limits::EXPLAINED_DEPTH;
+            return Err(Failure::input(format!("`depth` must be 1 to {most}")));
+        }
         let program = match self.options.language {
+            Some(Language::Lustre | Language::C) if self.job == Job::Exercise => None,
+            Some(Language::Lustre) if self.job == Job::Explain => None,
             Some(Language::Lustre) => Some(("Lustre", Job::Verify)),
             Some(Language::C) => Some(("C", Job::Verify)),
             Some(Language::Viper) => Some(("Viper", Job::Sequences)),
@@ -36,8 +42,12 @@ impl Request {
             let (job, reader) = (self.job.name(), reader.name());
             return Err(Failure::input(format!("{job} does not read {language}; `{reader}` does")));
         }
+        self.validate_exercise()?;
         self.refuse_foreign_options()?;
         self.refuse_clashing_options()?;
+        if let Some(why) = self.options.record.then(|| self.why_unrecordable()).flatten() {
+            return Err(Failure::input(why));
+        }
         self.validate_strategy()
     }
 
@@ -81,6 +91,7 @@ impl Request {
         let (job, options) = (self.job, &self.options);
         let has_strategies = job.strategy_nouns().0 == "strategy" && !job.strategies().is_empty();
         let shortens = matches!(job, Job::Simplify | Job::Trim);
+        let reads_c = matches!(job, Job::Verify | Job::Exercise);
         let uses = [
             ("other", self.other.is_some(), matches!(job, Job::Implies | Job::Simplify)),
             ("strategy", options.strategy.is_some(), has_strategies),
@@ -88,11 +99,16 @@ impl Request {
             ("encoding", options.encoding.is_some(), job == Job::Sequences),
             ("measure", options.measure, job == Job::Sequences),
             ("repeats", options.repeats.is_some(), job == Job::Sequences),
+            ("no_gauss", options.no_gauss, job == Job::Explain),
+            ("no_guards", options.no_guards, job == Job::Explain),
+            ("case", options.case.is_some(), job == Job::Explain),
+            ("depth", options.depth.is_some(), job == Job::Explain),
+            ("property", options.property.is_some(), job == Job::Explain),
             ("threads", options.threads.is_some(), job == Job::Verify),
             ("seed", options.seed.is_some(), job == Job::Verify),
             ("guarded", options.guarded, job == Job::Verify),
-            ("data_model", options.data_model.is_some(), job == Job::Verify),
-            ("checks", !options.checks.is_empty(), job == Job::Verify),
+            ("data_model", options.data_model.is_some(), reads_c),
+            ("checks", !options.checks.is_empty(), reads_c),
             ("keep", options.keep.is_some(), job == Job::Simplify),
             ("keep_latest", options.keep_latest, job == Job::Simplify),
             ("no_reasons", options.no_reasons, job == Job::Simplify),

@@ -5,6 +5,8 @@ mod common;
 mod llm;
 #[path = "../../logic/tests/all/peers.rs"]
 mod peers;
+#[path = "simplify/recording.rs"]
+mod recording;
 
 use common::{HARD, check_implies, directions, failure, implication, report};
 use entail_api::ImpliesVerdict::{Fails, Holds};

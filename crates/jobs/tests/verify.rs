@@ -1,6 +1,10 @@
 //! `verify` on Lustre: each verdict with its evidence, in the program's own words.
 
 mod common;
+#[path = "verify/exercise.rs"]
+mod exercise;
+#[path = "verify/recording.rs"]
+mod recording;
 
 use std::sync::mpsc;
 

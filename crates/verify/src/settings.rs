@@ -40,7 +40,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { engine: Engine::Auto, guarded: false, threads: 1, seed: 0, trims: true, recorder: Recorder::default() }
+        Settings {
+            engine: Engine::Auto,
+            guarded: false,
+            threads: 1,
+            seed: 0,
+            trims: true,
+            recorder: Recorder::default(),
+        }
     }
 }
 

@@ -27,6 +27,12 @@ pub fn choose_strategy(request: &mut Request, name: Option<&str>) {
         (options.prompt, options.retries) = (None, None);
         options.weaken_violations &= options.weaken;
     }
+    drop_recording(request);
+}
+
+/// A request keeps recording for as long as it can be recorded.
+pub fn drop_recording(request: &mut Request) {
+    request.options.record = request.options.record && request.why_unrecordable().is_none();
 }
 
 fn under(request: &Request, strategy: &str) -> Request {

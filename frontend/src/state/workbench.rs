@@ -70,6 +70,7 @@ impl Workbench {
         let original = self.request.get_untracked();
         let mut edited = original.clone();
         change(&mut edited);
+        variants::drop_recording(&mut edited);
         self.drafts.revise(&original, edited.clone());
         self.request.set(edited);
         self.router.go(Route::Home);
@@ -84,7 +85,7 @@ impl Workbench {
     /// Goes to the job's draft. A job without one takes over the user's formula, if it reads it.
     pub fn switch_to(self, job: Job) {
         let present = self.request.get_untracked();
-        let comparing = matches!(self.router.route.get_untracked(), Route::Compare(_));
+        let comparing = matches!(self.router.route.get_untracked(), Route::Compare(_) | Route::Comparison(_) | Route::Exercise(_));
         if present.job == job && !comparing {
             return;
         }
@@ -234,6 +235,9 @@ impl Workbench {
         self.following.start(async move {
             self.watch.load(&id).await;
             if let Some(run) = self.watch.run.get_untracked() {
+                if run.request.job == Job::Exercise {
+                    return self.router.redirect(Route::Exercise(id));
+                }
                 self.request.set(run.request.clone());
             }
             self.watch.follow().await;

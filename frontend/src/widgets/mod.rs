@@ -12,6 +12,7 @@ mod icon;
 mod layout;
 mod notation;
 mod plot;
+mod rerun;
 mod stepper;
 mod table;
 
@@ -27,5 +28,6 @@ pub use icon::{Glyph, Icon};
 pub use layout::{Disclosure, paged, prose};
 pub use notation::{FormulaPane, NotationSwitch, formula_list};
 pub use plot::{Axis, Plot, Series, extent, series_legend, stroke};
+pub use rerun::offer_recording;
 pub use stepper::{Narration, Stepper};
 pub use table::{Column, table};

@@ -24,8 +24,8 @@ pub fn FormulaPane(
     #[prop(optional)] notation: RwSignal<Notation>,
     #[prop(optional, into)] caption: Signal<String>,
     /// Parts to strike out.
-    #[prop(optional)]
-    removed: Vec<Removal>,
+    #[prop(optional, into)]
+    removed: Signal<Vec<Removal>>,
     /// Offers the formula, as it was given, as a file of this name.
     #[prop(optional)]
     file_name: Option<&'static str>,
@@ -36,7 +36,7 @@ pub fn FormulaPane(
     let columns = RwSignal::new(0);
     let typeset = Memo::new(move |_| match columns.get() {
         0 => Typeset::default(),
-        columns => notation.get().typeset(&formula.read(), columns, &removed),
+        columns => notation.get().typeset(&formula.read(), columns, &removed.read()),
     });
     let text = Signal::derive(move || typeset.read().text.clone());
     let preamble = Signal::derive(move || typeset.read().declarations.clone());

@@ -40,6 +40,14 @@ pub struct Narration {
     pub cut: Option<String>,
 }
 
+impl Narration {
+    /// For a recording that kept its first steps.
+    pub fn cut(kept: usize, left_out: usize) -> Option<String> {
+        let (kept, all) = (format::grouped(kept), format::grouped(kept + left_out));
+        (left_out > 0).then(|| format!("These are the first {kept} of {all} steps."))
+    }
+}
+
 impl Stepper {
     /// Starts where the address says under `name`, or else at `start`. None without steps.
     pub fn new(name: &str, count: usize, start: usize) -> Option<Stepper> {
@@ -99,6 +107,12 @@ impl Stepper {
         .into_any()
     }
 
+    /// The view under a heading.
+    pub fn section(self, title: &str, narration: Narration, content: AnyView) -> AnyView {
+        let (title, stepper) = (title.to_string(), self.view(narration, content));
+        view! { <section class="stack tight"><h2>{title}</h2> {stepper}</section> }.into_any()
+    }
+
     fn show(self, step: usize) {
         let step = step.min(self.last);
         if step == self.present.get_untracked() {
@@ -137,8 +151,8 @@ impl Stepper {
         let is_in = |selector| matches!(target.closest(selector), Ok(Some(_)));
         let has_modifier = key.alt_key() || key.ctrl_key() || key.meta_key() || key.shift_key();
         match key.key().as_str() {
-            // A text moves its own cursor.
-            _ if has_modifier || is_in(".code") => return,
+            // A text moves its own cursor, and a table scrolls.
+            _ if has_modifier || is_in(".code, .table-frame") => return,
             "ArrowLeft" => self.go(present.saturating_sub(1)),
             "ArrowRight" => self.go(present + 1),
             "Home" => self.go(0),

@@ -3,7 +3,7 @@
 use entail_api::{Job, Options, Request, Strategy, Trim, limits};
 use leptos::prelude::*;
 
-use super::controls::{choice, number};
+use super::controls::{choice, flag, number};
 use crate::format;
 use crate::jobs::{self, Reading};
 use crate::state::{Workbench, variants};
@@ -20,10 +20,15 @@ pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> 
         |options| options.timeout,
         |options, seconds| options.timeout = seconds,
     );
+    let is_recordable = Memo::new(move |_| bench.request.read().why_unrecordable().is_none());
+    let record = move || {
+        let record = || flag("Record the steps", |it| it.record, |it, on| it.record = on);
+        is_recordable.get().then(record)
+    };
     view! {
         {own.map(|controls| view! { <div class="options row">{controls}</div> })}
         <div class="options row">
-            {move || strategies.get().then(|| strategy(bench, job))} {time_limit}
+            {move || strategies.get().then(|| strategy(bench, job))} {time_limit} {record}
         </div>
     }
     .into_any()

@@ -31,12 +31,14 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
             (simplified::formula(answer, request), simplified::details(answer))
         }
         Answer::Sequences(answer) => (sequences::details(answer), String::new()),
+        Answer::Explain(answer) => (report.text() + &answer.settings_text(), String::new()),
         _ => (report.text(), String::new()),
     };
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
     let notes: String = report.notes.iter().map(|note| format!("note: {note}\n")).collect();
+    let notes = report.answer.recording_text() + &notes;
 
     // The formula or script output stands alone on standard output, so that it can be piped on.
     let written = if matches!(report.answer, Answer::Solve(_) | Answer::Simplify(_)) {

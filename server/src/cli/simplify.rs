@@ -41,6 +41,9 @@ pub struct Simplify {
     /// Find a short formula between the input and this one, which it must imply
     #[arg(long, value_name = "FILE")]
     goal: Option<PathBuf>,
+    /// Record each pass, with its formula and what it changed
+    #[arg(long)]
+    record: bool,
     /// Save the proof, an SMT-LIB script in which every check answers unsat
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
@@ -98,6 +101,7 @@ impl Simplify {
             max_chars: self.max_chars,
             prompt: self.prompt,
             retries: self.retries,
+            record: self.record,
             ..Options::default()
         }
     }

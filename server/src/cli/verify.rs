@@ -25,6 +25,9 @@ pub struct Verify {
     /// Encode `if` as two guarded equations, in place of `ite`
     #[arg(long)]
     guarded: bool,
+    /// Record the steps of pdr, k-induction or invariants
+    #[arg(long)]
+    record: bool,
     /// For C: ilp32 or lp64 [default: lp64]
     #[arg(long, value_name = "MODEL", value_parser = by_name::<DataModel>)]
     data_model: Option<DataModel>,
@@ -56,6 +59,7 @@ impl Verify {
             data_model,
             checks,
             trim,
+            record: self.record,
             ..Options::default()
         };
         let (flags, sources) = (self.flags, [(Source::Input, self.file)]);

@@ -25,6 +25,7 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
         ["verify", folder, flags @ ..] => verify::run(&binary(sh)?, Path::new(folder), flags),
         ["dss", folder, flags @ ..] => verify::dss::run(&binary(sh)?, Path::new(folder), flags),
         ["properties"] => verify::many_properties::run(&binary(sh)?, sh.create_temp_dir()?.path()),
+        ["recording"] => verify::recording::run(&binary(sh)?, sh.create_temp_dir()?.path()),
         ["threads", folder, flags @ ..] => {
             verify::threads::run(&binary(sh)?, Path::new(folder), flags)
         }

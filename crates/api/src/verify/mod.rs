@@ -11,7 +11,7 @@ pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatist
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Figure, Headline, Language, Tone, counted};
+use crate::{Figure, Headline, Language, SearchRecording, Tone, counted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -36,6 +36,9 @@ pub struct VerifyAnswer {
     pub inputs: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub c: Option<CDetails>,
+    /// With `record`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<SearchRecording>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -169,8 +172,19 @@ impl VerifyAnswer {
         let trace = properties.iter().find_map(|property| property.trace.clone());
         let verdict = verdict.unwrap_or(Safety::Safe);
         let inputs = properties.iter().find_map(|it| Some(it.failure.as_ref()?.inputs.clone()));
-        let (model, horn, c) = (None, None, None);
-        VerifyAnswer { verdict, language, properties, certificate, trace, model, horn, inputs, c }
+        let (model, horn, c, recording) = (None, None, None, None);
+        VerifyAnswer {
+            verdict,
+            language,
+            properties,
+            certificate,
+            trace,
+            model,
+            horn,
+            inputs,
+            c,
+            recording,
+        }
     }
 
     pub fn dss(&self) -> Option<&DssDetails> {

@@ -4,6 +4,7 @@ mod llm;
 mod original;
 mod prompt;
 mod proposal;
+mod recording;
 mod removals;
 mod reply;
 
@@ -118,6 +119,10 @@ fn shorten(
             pool.conjuncts(exact).into_iter().filter(|conjunct| !left.contains(conjunct)).collect();
         answer.dropped = display::lines(pool, &given_up);
         show_what_is_admitted(work, pool, &mut answer, &[original.formula, exact], proof.output());
+    }
+    if options.record {
+        work.stage("Describing the passes");
+        answer.recording = Some(recording::of(work, pool, original.formula, &proof, &plan.dropped));
     }
     let wanted = options.max_chars.unwrap_or(printed_length(pool, exact) / 2);
     if options.weaken && answer.after.chars > wanted {

@@ -70,6 +70,7 @@ impl Original {
             admitted: None,
             needed: None,
             attempts: Vec::new(),
+            recording: None,
         }
     }
 }

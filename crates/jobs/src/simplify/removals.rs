@@ -1,7 +1,7 @@
 //! Puts into words why parts of the input are gone.
 
 use entail_api::Removal;
-use entail_logic::{Pool, Term, TermSet, smtlib};
+use entail_logic::{Op, Pool, Term, TermSet, smtlib};
 use entail_simplify::{Reason, explain};
 use entail_solver::{Budget, Context};
 
@@ -34,7 +34,18 @@ fn sentence(pool: &Pool, reason: &Reason) -> String {
             .collect::<Vec<_>>()
             .join(" and ")
     };
+    let clash = |causes: &[Term]| {
+        let is_denied =
+            |it: &Term| pool.find(Op::Not, &[*it]).is_some_and(|not| causes.contains(&not));
+        causes.iter().copied().find(is_denied)
+    };
     match reason {
+        Reason::ImpliedBy(causes) if let Some(cause) = clash(causes) => {
+            format!(
+                "matters only if {} is both true and false",
+                listed(display::lines(pool, &[cause]))
+            )
+        }
         Reason::ImpliedBy(causes) if causes.is_empty() => "always true".into(),
         Reason::Contradicts(causes) if causes.is_empty() => "never true".into(),
         Reason::ImpliedBy(causes) => format!("implied by {}", listed(display::lines(pool, causes))),

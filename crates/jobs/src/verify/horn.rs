@@ -5,13 +5,15 @@ use entail_api::{
     PdrStatistics, Property, Safety, Source, Step, VerifyAnswer,
 };
 use entail_logic::smtlib::{quoted, term_text};
-use entail_logic::{Evaluator, Pool, Term, TermMap, infix};
+use entail_logic::{Evaluator, Pool, Term, TermMap, Value, infix};
 use entail_systems::{Clause, Derivation, HornSource, Inference, Predicate, Tuple, read_horn};
 use entail_verify::Settings;
 use entail_verify::horn::pdr::Statistics;
 use entail_verify::horn::{Outcome, check_horn};
+use entail_verify::recording::Vocabulary;
 
 use super::places::Places;
+use super::recording::Narrator;
 use crate::{Work, display, input};
 
 pub(super) fn run(
@@ -63,7 +65,34 @@ pub(super) fn run(
     }
     let certificate = verdict.certificate.map(|certificate| certificate.script(&mut pool));
     let answer = VerifyAnswer::new(Language::Smtlib, vec![property], certificate);
-    Ok(VerifyAnswer { model, trace, horn: Some(details), ..answer })
+    let recording = settings.recorder.take().map(|tape| {
+        let narrator = Narrator::new(settings.engine, Language::Smtlib, Vec::new());
+        narrator.tell(tape.spelled(&pool, &ClauseVocabulary(&source)))
+    });
+    Ok(VerifyAnswer { model, trace, horn: Some(details), recording, ..answer })
+}
+
+struct ClauseVocabulary<'a>(&'a HornSource);
+
+impl Vocabulary for ClauseVocabulary<'_> {
+    fn formula(&self, pool: &Pool, formula: Term) -> String {
+        let (mut own, mut copies) = (Pool::new(), TermMap::default());
+        for parameter in pool.constants(&[formula]) {
+            if let Some(name) = self.0.names.get(&parameter) {
+                copies.insert(parameter, own.fresh_constant(name, pool.sort(parameter).clone()));
+            }
+        }
+        let plain = own.import(pool, formula, &mut copies);
+        plain.map_or_else(|| infix::line(pool, formula), |plain| infix::line(&own, plain))
+    }
+
+    fn predicate(&self, name: &str) -> String {
+        name.into()
+    }
+
+    fn argument(&self, parameter: Term, value: &Value) -> Option<(String, String)> {
+        Some((self.0.names.get(&parameter)?.clone(), infix::value_text(value)))
+    }
 }
 
 fn details(source: &HornSource, places: &Places) -> HornDetails {
@@ -104,7 +133,11 @@ fn definition(
     Some((command, display::formula(&own, formula)))
 }
 
-fn steps(pool: &Pool, source: &HornSource, derivation: &Derivation) -> Result<Vec<Step>, String> {
+pub(super) fn steps(
+    pool: &Pool,
+    source: &HornSource,
+    derivation: &Derivation,
+) -> Result<Vec<Step>, String> {
     let step = |(inference, tuple): (&Inference, Tuple)| {
         let clause = &source.system.clauses[inference.clause];
         let mut constants = pool.constants(&clause.terms());

@@ -6,14 +6,16 @@ use entail_api::{
     Answer, Failure, Language, NamedValues, Place, Proof, Property, Safety, Source, Step,
     VerifyAnswer,
 };
-use entail_logic::{Fault, Pool};
+use entail_logic::{Fault, Pool, Term};
 use entail_lustre::{Lowered, Main, Run};
 use entail_solver::Budget;
 use entail_systems::Trace;
+use entail_verify::recording::{State, Vocabulary};
 use entail_verify::{Finding, Settings, certificate, check_system, longest_run};
 
 use super::pacing::Pacing;
 use super::places::Places;
+use super::recording::Narrator;
 use crate::{Work, input};
 
 /// Of a counterexample to induction, whose end is what tells.
@@ -68,7 +70,15 @@ pub(super) fn run(
                 });
             }
         };
-        let findings = check_system(&work.context, pool, &system, settings, &budget, &mut progress);
+        let own = Settings { recorder: settings.recorder.fresh(), ..settings.clone() };
+        let findings = check_system(&work.context, pool, &system, &own, &budget, &mut progress);
+        if let Some(tape) = own.recorder.take() {
+            let mut tape = tape.spelled(pool, &subjects[index]);
+            let earlier: usize = subjects[..index].iter().map(|it| it.properties.len()).sum();
+            let properties = tape.steps.iter_mut().flat_map(|step| &mut step.properties);
+            properties.for_each(|property| *property += earlier);
+            settings.recorder.append(tape);
+        }
         subjects[index].record(pool, &findings);
         work.offer(Answer::Verify(answer(&subjects)));
         if subjects[index].certificate.is_some() {
@@ -77,10 +87,15 @@ pub(super) fn run(
             subjects[index].find_cores(work, pool, &findings, &places, &budget);
         }
     }
-    Ok(answer(&subjects))
+    let answer = answer(&subjects);
+    let recording = settings.recorder.take().map(|tape| {
+        let names = answer.properties.iter().map(|property| property.name.clone()).collect();
+        Narrator::new(settings.engine, Language::Lustre, names).tell(tape)
+    });
+    Ok(VerifyAnswer { recording, ..answer })
 }
 
-fn nothing_to_check(main: &Main) -> Fault {
+pub(crate) fn nothing_to_check(main: &Main) -> Fault {
     Fault::new(main.instances[0].span, format!("`{}` has nothing to check", main.name))
         .with_hint("state a property, as in `check x >= 0;`, or give the node a Boolean output")
 }
@@ -110,6 +125,22 @@ fn answer(subjects: &[Subject]) -> VerifyAnswer {
     let scripts: Vec<&str> = subjects.iter().filter_map(|s| s.certificate.as_deref()).collect();
     let certificate = (!scripts.is_empty()).then(|| scripts.join("(reset)\n"));
     VerifyAnswer::new(Language::Lustre, properties, certificate)
+}
+
+impl Vocabulary for Subject<'_> {
+    fn formula(&self, pool: &Pool, formula: Term) -> String {
+        self.lowered.print(pool, formula)
+    }
+
+    fn first_step(&self) -> Option<Term> {
+        Some(self.lowered.first)
+    }
+
+    fn states(&self, pool: &Pool, trace: &Trace) -> Vec<State> {
+        let run = self.main.tabulate(pool, &self.lowered, trace);
+        let known = |step: Step| step.values.into_iter().filter(|it| !it.1.is_empty()).collect();
+        self.steps(&run, self.main.instances.len()).into_iter().map(known).collect()
+    }
 }
 
 impl<'a> Subject<'a> {

@@ -5,13 +5,19 @@ mod horn;
 mod lustre;
 mod pacing;
 mod places;
+mod recheck;
+mod recording;
 
 use std::num::NonZeroUsize;
 use std::thread;
 
+pub(crate) use c::options as c_options;
 use entail_api::{Answer, Failure, Language, Options, Request, Trim};
+use entail_verify::recording::Recorder;
 use entail_verify::{Engine, Settings};
+pub(crate) use lustre::nothing_to_check;
 
+pub(crate) use self::recheck::{recheck, subject_of};
 use crate::Work;
 
 /// At most, since a server runs other jobs beside this one.
@@ -44,8 +50,14 @@ fn settings(options: &Options) -> Result<Settings, Failure> {
         engine: Engine::from_name(name)
             .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?,
         guarded: options.guarded,
-        threads: options.threads.unwrap_or(cores.min(DEFAULT_THREADS)),
+        // One worker tells a story that can be followed, and the same one each time.
+        threads: options.threads.unwrap_or(if options.record {
+            1
+        } else {
+            cores.min(DEFAULT_THREADS)
+        }),
         seed: options.seed.unwrap_or(default.seed),
         trims: options.trim.unwrap_or_default() == Trim::Exact,
+        recorder: if options.record { Recorder::on() } else { Recorder::default() },
     })
 }

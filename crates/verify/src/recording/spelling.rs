@@ -1,6 +1,6 @@
 //! Puts a tape's formulas and runs in the names of the source.
 
-use entail_logic::{Pool, Term, TermMap, Value};
+use entail_logic::{Evaluator, Model, Op, Pool, Term, TermMap, Value};
 use entail_simplify::{Rewriter, Shrinker, Style};
 use entail_systems::Trace;
 use rustc_hash::FxHashMap;
@@ -14,6 +14,16 @@ pub type State = Vec<(String, String)>;
 /// How a source language says things.
 pub trait Vocabulary {
     fn formula(&self, pool: &Pool, formula: Term) -> String;
+
+    /// A variable that is true at the first step alone, if the source tells that step apart by cases.
+    fn first_step(&self) -> Option<Term> {
+        None
+    }
+
+    /// The least and the greatest value of an integer parameter, if its type has any.
+    fn range(&self, _parameter: Term) -> Option<[Value; 2]> {
+        None
+    }
 
     /// Empty if the source has no word for it.
     fn predicate(&self, _name: &str) -> String {
@@ -47,9 +57,8 @@ impl Tape {
                     return text.clone();
                 };
                 let formula = pool.substitute(formula, &mut images);
-                let style = Style { merge_equalities: true, ..Style::default() };
-                let formula = Rewriter::new(pool, style).rewrite(formula);
-                let formula = shrinker.polish(pool, formula);
+                let formula = readable(pool, &shrinker, formula, vocabulary.first_step());
+                let formula = without_ranges(pool, formula, vocabulary);
                 vocabulary.formula(pool, formula)
             });
             text.clone_from(spelled);
@@ -76,6 +85,45 @@ impl Tape {
     }
 }
 
+/// An equivalent formula that is closer to what people write.
+fn readable(pool: &mut Pool, shrinker: &Shrinker, formula: Term, first: Option<Term>) -> Term {
+    let tidied = |pool: &mut Pool, formula: Term| {
+        let style = Style { merge_equalities: true, ..Style::default() };
+        let formula = Rewriter::new(pool, style).rewrite(formula);
+        shrinker.polish(pool, formula)
+    };
+    let Some(first) = first.filter(|first| pool.constants(&[formula]).contains(first)) else {
+        return tidied(pool, formula);
+    };
+    let [at_first, later] = [Term::TRUE, Term::FALSE].map(|truth| {
+        let case = pool.substitute(formula, &mut TermMap::from_iter([(first, truth)]));
+        tidied(pool, case)
+    });
+    pool.app(Op::Ite, &[first, at_first, later])
+}
+
+/// Leaves out the conjuncts that only say that a variable is within its type, unless they are all.
+fn without_ranges(pool: &mut Pool, formula: Term, vocabulary: &dyn Vocabulary) -> Term {
+    let is_of_type = |bound: Term| {
+        let (Op::Le | Op::Lt | Op::Ge | Op::Gt, &[variable, limit]) =
+            (pool.op(bound), pool.args(bound))
+        else {
+            return false;
+        };
+        let range = vocabulary.range(variable).filter(|_| pool.value(limit).is_some());
+        range.zip(pool.as_variable(variable)).is_some_and(|(ends, symbol)| {
+            ends.into_iter().all(|end| {
+                let mut model = Model::default();
+                model.set(symbol, end);
+                Evaluator::new(&model).truth(pool, bound) == Some(true)
+            })
+        })
+    };
+    let (typed, others): (Vec<Term>, Vec<Term>) =
+        pool.conjuncts(formula).into_iter().partition(|&conjunct| is_of_type(conjunct));
+    if typed.is_empty() || others.is_empty() { formula } else { pool.and(others) }
+}
+
 /// For each step of a run through clauses, the facts that it holds.
 fn facts(
     pool: &Pool,
@@ -86,7 +134,8 @@ fn facts(
     let state = |step: usize| {
         let is_held = |it: &&Location| trace.steps[step].get(it.flag) == Some(&Value::Bool(true));
         let held: Vec<&Location> = locations.iter().filter(is_held).collect();
-        let places: Vec<String> = held.iter().map(|it| vocabulary.predicate(&it.predicate)).collect();
+        let places: Vec<String> =
+            held.iter().map(|it| vocabulary.predicate(&it.predicate)).collect();
         let at = if places.is_empty() { "the start".into() } else { places.join(", ") };
         let mut state = vec![("(at)".to_string(), at)];
         for (location, place) in held.iter().zip(&places) {

@@ -115,6 +115,11 @@ impl Board {
         drop(self.wait(budget, |state| state.stepped >= k));
     }
 
+    /// Until something is proved, or nothing is left to prove.
+    pub fn await_facts(&self, budget: &Budget) {
+        drop(self.wait(budget, |state| !state.facts.is_empty() || state.open.is_empty()));
+    }
+
     fn wait(&self, budget: &Budget, is_over: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
         let mut state = self.state();
         while !is_over(&state) && !budget.is_spent() {

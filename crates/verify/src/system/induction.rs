@@ -8,6 +8,7 @@ use entail_systems::TransitionSystem;
 
 use super::board::{Claim, Seat};
 use super::unroll::{Start, Unrolling};
+use crate::Engine;
 use crate::recording::Action;
 
 const LARGEST_K: usize = 150;
@@ -15,6 +16,9 @@ const LARGEST_K: usize = 150;
 const LONGEST_SHOWN: usize = 8;
 /// From here on, it pays to start again when new invariants arrive.
 const RESTART_K: usize = 5;
+/// A recording shows induction fail up to this k. The guesses then get a share of the time alone.
+pub(super) const UNAIDED_K: usize = 2;
+const FOR_GUESSES: f64 = 0.1;
 
 struct Step<'s> {
     system: &'s TransitionSystem,
@@ -54,6 +58,10 @@ fn search(seat: &mut Seat, system: &TransitionSystem) {
             step.assume_facts(seat);
         }
         seat.board.step(k);
+        let (is_recorded, engine) = (seat.settings.recorder.is_on(), seat.settings.engine);
+        if is_recorded && engine == Engine::Invariants && k == UNAIDED_K {
+            seat.board.await_facts(&seat.budget.share(FOR_GUESSES));
+        }
     }
 }
 

@@ -71,8 +71,16 @@ pub fn check_system(
     let unknown =
         Finding::Unknown { reason: String::new(), depth: 0, counterexample_to_induction: None };
     let findings = vec![unknown; system.properties.len()];
-    let mut referee =
-        Referee { context, system, board: &board, budget, recorder, findings, k: 1, distinct_states: false };
+    let mut referee = Referee {
+        context,
+        system,
+        board: &board,
+        budget,
+        recorder,
+        findings,
+        k: 1,
+        distinct_states: false,
+    };
     let (mut unsettled, mut why) = (system.properties.len(), None);
     while unsettled > 0
         && let Ok((engine, claim)) = inbox.recv_timeout(searching.remaining())

@@ -6,45 +6,44 @@ use std::sync::Arc;
 use entail_api::{Call, MpaAnswer, Question, Satisfiability, counted};
 use leptos::prelude::*;
 
-use super::{name, names, verdicts};
+use super::{name, names};
 use crate::format;
-use crate::widgets::{Disclosure, model_brief, paged};
+use crate::widgets::{Narration, Stepper, model_brief};
 
 /// Up to this many predicates, each call shows the state of every one.
 const CHIPS: usize = 48;
-/// A longer timeline starts folded.
-const UNFOLDED_CALLS: usize = 20;
+/// So many of a call's predicates are spelled out.
+const SPELLED: usize = 6;
 
 pub fn view(answer: Arc<MpaAnswer>) -> AnyView {
     let (calls, kept) = (answer.calls, answer.timeline.len());
-    if kept == 0 {
-        return ().into_any();
-    }
+    let Some(stepper) = Stepper::new("call", kept, 0) else { return ().into_any() };
     let title = format!(
         "Timeline: {} for {}",
         counted(calls, "solver call"),
         counted(answer.predicates.len(), "predicate")
     );
-    let content = move || {
-        let answer = answer.clone();
-        let key = (answer.predicates.len() <= CHIPS).then(legend);
-        let remark = remark(&answer).map(|remark| view! { <p class="muted">{remark}</p> });
-        let (rows, more) = paged(kept, move |index| call(&answer, index));
-        view! {
+    let cut = Narration::cut(kept, calls.saturating_sub(kept));
+    let key = (answer.predicates.len() <= CHIPS).then(legend);
+    let remark = remark(&answer).filter(|_| cut.is_none());
+    let answer = StoredValue::new(answer);
+    let sentence = Signal::derive(move || {
+        let answer = answer.read_value();
+        let call = &answer.timeline[stepper.present()];
+        format!("{} {}", question(&answer, call), reply(&answer, call))
+    });
+    let content = view! {
+        <div class="recorded stack tight">
+            {move || call(&answer.read_value(), stepper.present())}
             {key}
-            <ol class="timeline" aria-label="Solver calls">{rows}</ol>
-            {more}
-            {remark}
-        }
+            {remark.map(|remark| view! { <p class="muted">{remark}</p> })}
+        </div>
     };
-    view! { <Disclosure title open={kept <= UNFOLDED_CALLS}>{content()}</Disclosure> }.into_any()
+    stepper.section(&title, Narration { label: "Solver calls", sentence, cut }, content.into_any())
 }
 
 /// Accounts for the verdicts that no listed call gave.
 fn remark(answer: &MpaAnswer) -> Option<String> {
-    if answer.timeline.len() < answer.calls {
-        return Some(format!("Only the first {} calls were recorded.", answer.timeline.len()));
-    }
     let mut uncalled: BTreeSet<usize> = (0..answer.predicates.len()).collect();
     uncalled.retain(|&index| answer.predicates[index].verdict != Satisfiability::Unknown);
     for index in answer.timeline.iter().flat_map(|call| &call.settled) {
@@ -78,6 +77,22 @@ fn question(answer: &MpaAnswer, call: &Call) -> String {
     }
 }
 
+fn reply(answer: &MpaAnswer, call: &Call) -> String {
+    let (settled, core) = (names(answer, &call.settled), names(answer, &call.core));
+    match (call.answer, settled.is_empty()) {
+        (Satisfiability::Sat, true) => "The solver says yes, which settles nothing new.".into(),
+        (Satisfiability::Sat, false) => {
+            format!("The solver says yes, and its model settles {settled}.")
+        }
+        (Satisfiability::Unsat, false) => format!("The solver says no, which settles {settled}."),
+        (Satisfiability::Unsat, true) if core.is_empty() => "The solver says no.".into(),
+        (Satisfiability::Unsat, true) => {
+            format!("The solver says no, and blames {core}. That settles none of them alone.")
+        }
+        (Satisfiability::Unknown, _) => "The solver gives no answer.".into(),
+    }
+}
+
 fn call(answer: &MpaAnswer, index: usize) -> AnyView {
     let call = &answer.timeline[index];
     let fact = |label: &'static str, content: AnyView| {
@@ -88,17 +103,23 @@ fn call(answer: &MpaAnswer, index: usize) -> AnyView {
         call.witness.and_then(|w| answer.witness(w)).map(|model| fact("Model", model_brief(model))),
         list(&call.core).map(|core| fact("Core", core)),
         Some(fact("Settles", list(&call.settled).unwrap_or_else(|| "nothing".into_any()))),
+        Some(fact("Time", format::milliseconds(call.time_ms).into_any())),
     ];
+    let spelled = |&index: &usize| {
+        let predicate = answer.predicates.get(index % answer.predicates.len().max(1))?;
+        let text = match index < answer.predicates.len() {
+            true => predicate.text.clone(),
+            false => format!("!({})", predicate.text),
+        };
+        Some(
+            view! { <li><span class="muted">{name(answer, index)}</span> " " <code>{text}</code></li> },
+        )
+    };
+    let concerned = if call.settled.is_empty() { &call.core } else { &call.settled };
     view! {
-        <li class="stack tight">
-            <div class="row">
-                <span>{question(answer, call)}</span>
-                {verdicts::badge(call.answer)}
-                <span class="muted end">{format::milliseconds(call.time_ms)}</span>
-            </div>
-            {(answer.predicates.len() <= CHIPS).then(|| chips(answer, index))}
-            <div class="row findings">{facts}</div>
-        </li>
+        {(answer.predicates.len() <= CHIPS).then(|| chips(answer, index))}
+        <div class="row findings">{facts}</div>
+        <ul class="changes">{concerned.iter().take(SPELLED).filter_map(spelled).collect_view()}</ul>
     }
     .into_any()
 }

@@ -4,6 +4,7 @@ pub mod attempts;
 mod controls;
 mod many_files;
 pub mod model;
+mod passes;
 
 use std::sync::Arc;
 
@@ -14,8 +15,8 @@ use super::{Field, JobPage, ManyFiles, reading};
 use crate::format;
 use crate::formulas::Notation;
 use crate::widgets::{
-    Bar, Certificate, Column, Disclosure, FormulaPane, NotationSwitch, bar_chart, explorer,
-    formula_list, prose, table,
+    Bar, Certificate, Column, Disclosure, FormulaPane, NotationSwitch, explorer, formula_list,
+    prose, table,
 };
 
 pub const PAGE: JobPage = JobPage {
@@ -52,6 +53,7 @@ pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
     vec![
         before_and_after(request, answer),
         goal.into_any(),
+        passes::steps(request, answer),
         attempts::view(&answer.attempts),
         formula_list(
             "Parts of the input that were needed",
@@ -61,7 +63,7 @@ pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
         formula_list("Given up or weakened", &answer.dropped),
         admitted.into_any(),
         removals(answer.removed.as_slice().into()).into_any(),
-        passes(answer),
+        passes::lengths(answer),
         view! { <Certificate script=answer.certificate.clone() /> }.into_any(),
     ]
     .into_any()
@@ -114,14 +116,4 @@ fn removals(removed: Arc<[Removal]>) -> Option<AnyView> {
         </Disclosure>
     };
     (count > 0).then(|| section.into_any())
-}
-
-fn passes(answer: &SimplifyAnswer) -> AnyView {
-    let bars: Vec<_> = answer.passes.iter().map(|p| (p.name.clone(), p.chars as f64)).collect();
-    view! {
-        <Disclosure title="Length after each pass" open=true>
-            {bar_chart("Passes", bars.clone(), |chars| format::grouped(chars as usize))}
-        </Disclosure>
-    }
-    .into_any()
 }

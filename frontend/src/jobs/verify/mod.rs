@@ -7,6 +7,7 @@ mod evidence;
 mod horn;
 mod lustre;
 mod properties;
+mod search;
 
 use entail_api::{Language, Request, Source, VerifyAnswer};
 use leptos::prelude::*;
@@ -72,6 +73,12 @@ fn drop_foreign_options(request: &mut Request) {
 }
 
 pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
+    let (evidence, search) = (evidence(request, answer), search::view(request, answer));
+    // Who asked for the steps wants to see them first.
+    if answer.recording.is_some() { [search, evidence] } else { [evidence, search] }.into_any()
+}
+
+fn evidence(request: &Request, answer: &VerifyAnswer) -> AnyView {
     if let Some(details) = &answer.c {
         return c::view(&answer.properties, details, answer.certificate.as_deref());
     }

@@ -3,6 +3,7 @@
 pub mod dss;
 pub mod many_properties;
 mod measure;
+pub mod recording;
 pub mod threads;
 
 use std::collections::HashMap;

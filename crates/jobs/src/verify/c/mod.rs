@@ -2,6 +2,7 @@
 
 mod dss;
 mod failure;
+mod recheck;
 mod views;
 
 use std::sync::Arc;
@@ -16,8 +17,10 @@ use entail_verify::c::dss::{Threads, check_program as synthesise};
 use entail_verify::c::{Finding, Proof, check_program, unreachable_branches};
 use entail_verify::{Engine, Settings};
 
+pub(super) use self::recheck::recheck;
 use super::pacing::Pacing;
 use super::places::Places;
+use super::recording::Narrator;
 use crate::{Work, input};
 
 /// The share of the time for the check `unreachable`.
@@ -76,10 +79,14 @@ pub(super) fn run(
         details.clauses = views::clauses(&subject.graph);
         details.dss = log.map(|log| dss::details(&graph.program, settings, log));
     }
+    answer.recording = settings.recorder.take().map(|tape| {
+        let names = graph.program.sites.iter().map(|site| subject.property(site).name).collect();
+        Narrator::new(settings.engine, Language::C, names).tell(tape)
+    });
     Ok(answer)
 }
 
-fn options(request: &Options) -> entail_c::Options {
+pub(crate) fn options(request: &Options) -> entail_c::Options {
     let has = |check| request.checks.contains(&check);
     entail_c::Options {
         data_model: match request.data_model.unwrap_or_default() {

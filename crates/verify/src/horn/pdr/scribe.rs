@@ -102,7 +102,13 @@ impl Scribe {
         self.statement(number, goal.predicate, conjunction(&goal.cube), goal.level)
     }
 
-    fn statement(&self, number: usize, predicate: usize, formula: String, level: Level) -> Statement {
+    fn statement(
+        &self,
+        number: usize,
+        predicate: usize,
+        formula: String,
+        level: Level,
+    ) -> Statement {
         let (predicate, level) =
             (self.predicates.get(predicate).cloned(), (level != ANY_HEIGHT).then_some(level));
         Statement { number, predicate, formula, level }

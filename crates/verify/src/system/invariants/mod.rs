@@ -12,6 +12,7 @@ use simulation::Simulator;
 use vocabulary::{Size, vocabulary};
 
 use super::board::Seat;
+use super::induction::UNAIDED_K;
 use super::unroll::{Start, Unrolling};
 use crate::guess::Guess;
 use crate::recording::{Action, Step};
@@ -36,6 +37,9 @@ const FOR_A_SHORTER_RUN: Duration = Duration::from_millis(100);
 const FOLLOWED: usize = 3;
 
 pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
+    if seat.settings.recorder.is_on() {
+        seat.board.await_stepped(UNAIDED_K, &seat.budget.share(0.1));
+    }
     let mut simulator = Simulator::new(&seat.pool, system, seat.settings.seed);
     let mut reachable = Vec::new();
     for (number, (size, k)) in ROUNDS.into_iter().enumerate() {

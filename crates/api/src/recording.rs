@@ -1,0 +1,201 @@
+//! The steps that led to a result, as the option `record` gives them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Answer, Job, LANGUAGE_MODEL, Language, NamedValues, Removal, Request, SimplifyAnswer,
+    VerifyAnswer,
+};
+
+/// The passes of `simplify` that are part of its proof.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct PassRecording {
+    pub steps: Vec<PassStep>,
+    /// How many steps came after these, if the recording was cut.
+    pub left_out: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct PassStep {
+    pub pass: String,
+    /// Formulas and names stand in backticks.
+    pub sentence: String,
+    /// The formula after it, as a script. The one before is that of the step before, or the input.
+    pub output: String,
+    pub chars: usize,
+    /// The smallest parts in which the two formulas differ.
+    pub changes: Vec<Change>,
+    /// Parts that are gone, as far as a reason was found for each.
+    pub removed: Vec<Removal>,
+}
+
+/// In infix. Without `before` it is new, and without `after` it is gone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Change {
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+/// The search of `verify`. Its steps are no evidence.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct SearchRecording {
+    pub method: SearchMethod,
+    pub steps: Vec<SearchStep>,
+    /// How many steps came after these, if the recording was cut.
+    pub left_out: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum SearchMethod {
+    Pdr,
+    Induction,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum SearchAction {
+    /// A search starts with nothing. One run can have several.
+    #[default]
+    Begin,
+    Round,
+    Needs,
+    Blocked,
+    Reached,
+    Pushed,
+    Stays,
+    Minimised,
+    Fixpoint,
+    Solved,
+    BaseHolds,
+    BaseFails,
+    Repeats,
+    StepHolds,
+    StepFails,
+    Guessed,
+    Simulated,
+    Checked,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(default)]
+pub struct SearchStep {
+    pub action: SearchAction,
+    /// Formulas and names stand in backticks.
+    pub sentence: String,
+    /// PDR's round, or k.
+    pub depth: usize,
+    /// A lemma that could not be pushed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stays: Option<Statement>,
+    /// Those that are new or have moved up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lemmas: Vec<Statement>,
+    /// The numbers of lemmas that others made needless.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<usize>,
+    /// New obligations.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub opened: Vec<Statement>,
+    /// The numbers of obligations that were answered, or are no longer needed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub closed: Vec<usize>,
+    /// Values that were found to be reachable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fact: Option<Statement>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub invariants: Vec<String>,
+    /// The last states of a failing run, or of a counterexample to induction.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<BTreeMap<String, String>>))]
+    pub states: Vec<NamedValues>,
+}
+
+/// A lemma, an obligation or a fact of PDR.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Statement {
+    pub number: usize,
+    /// Its predicate, or the part of a C program; empty for Lustre. Null if it is about a failure.
+    pub place: Option<String>,
+    /// In the input's names.
+    pub formula: String,
+    /// The highest frame of a lemma, or the frame of an obligation. Null is every frame.
+    pub level: Option<usize>,
+}
+
+/// What PDR holds after a step.
+#[derive(Default)]
+pub struct PdrState<'a> {
+    pub lemmas: BTreeMap<usize, &'a Statement>,
+    pub obligations: BTreeMap<usize, &'a Statement>,
+    pub facts: Vec<&'a Statement>,
+}
+
+impl SearchRecording {
+    /// The steps of the search that is under way at this one, up to and with it.
+    pub fn search_until(&self, step: usize) -> &[SearchStep] {
+        let steps = &self.steps[..=step];
+        &steps[steps.iter().rposition(|it| it.action == SearchAction::Begin).unwrap_or(0)..]
+    }
+
+    pub fn pdr_state(&self, step: usize) -> PdrState<'_> {
+        let mut state = PdrState::default();
+        for step in self.search_until(step) {
+            state.lemmas.extend(step.lemmas.iter().map(|lemma| (lemma.number, lemma)));
+            state.obligations.extend(step.opened.iter().map(|goal| (goal.number, goal)));
+            step.dropped.iter().for_each(|number| _ = state.lemmas.remove(number));
+            step.closed.iter().for_each(|number| _ = state.obligations.remove(number));
+            state.facts.extend(&step.fact);
+        }
+        state
+    }
+}
+
+impl Answer {
+    /// A numbered line for each recorded step.
+    pub fn recording_text(&self) -> String {
+        let (sentences, left_out): (Vec<&String>, _) = match self {
+            Answer::Simplify(SimplifyAnswer { recording: Some(it), .. }) => {
+                (it.steps.iter().map(|step| &step.sentence).collect(), it.left_out)
+            }
+            Answer::Verify(VerifyAnswer { recording: Some(it), .. }) => {
+                (it.steps.iter().map(|step| &step.sentence).collect(), it.left_out)
+            }
+            _ => return String::new(),
+        };
+        let line = |(number, sentence): (usize, &String)| format!("step {number}: {sentence}\n");
+        let lines: String = (1..).zip(sentences).map(line).collect();
+        match left_out {
+            0 => lines,
+            _ => format!("{lines}The recording was cut: {left_out} more followed.\n"),
+        }
+    }
+}
+
+impl Request {
+    /// Why the option `record` does not fit the rest of the request.
+    pub fn why_unrecordable(&self) -> Option<&'static str> {
+        let language =
+            || self.options.language.unwrap_or_else(|| Language::of_program(&self.input));
+        match (self.job, self.options.strategy_name()) {
+            (Job::Simplify, LANGUAGE_MODEL) => Some("the strategy `llm` has no steps to `record`"),
+            (Job::Simplify, _) if self.other.is_some() => Some("a goal has no steps to `record`"),
+            (Job::Simplify, _) | (Job::Verify, "pdr" | "k-induction") => None,
+            (Job::Verify, "invariants") if language() == Language::Lustre => None,
+            (Job::Verify, _) => {
+                Some("`record` needs the engine `pdr` or `k-induction`, or for Lustre `invariants`")
+            }
+            _ => Some("only simplify and verify take `record`"),
+        }
+    }
+}
