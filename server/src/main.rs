@@ -4,6 +4,7 @@ mod cli;
 mod http;
 mod metrics;
 mod queue;
+mod run_file;
 mod serve;
 mod store;
 mod trim;

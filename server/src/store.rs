@@ -1,17 +1,21 @@
 //! Keeps runs, and a language model's spending, in SQLite. All of the server's SQL is here.
 
+mod records;
+
 use std::fs::{self, File};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
-use entail_api::{Answer, Outcome, Request, Status, Versions};
+use entail_api::{Answer, Origin, Outcome, Request, Status, Versions};
 use entail_llm::Allowance;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Row, SqlitePool};
+
+pub use self::records::{Import, Kind};
 
 /// Letters and digits only, so that a link survives mail, chat and a double click.
 const ALPHABET: &str = "0123456789abcdefghijklmnopqrstuvwxyz";
@@ -32,13 +36,26 @@ pub struct Store {
 pub struct StoredRun {
     pub id: String,
     #[serde(flatten)]
-    request: Request,
+    pub request: Request,
     pub status: Status,
     result: Option<Box<RawValue>>,
-    created_ms: i64,
-    versions: Versions,
+    pub created_ms: i64,
+    pub versions: Versions,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub notes: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+}
+
+impl StoredRun {
+    /// Takes time in the size of the result.
+    pub fn outcome(&self) -> Result<Option<Outcome>> {
+        Ok(self.result.as_ref().map(|text| serde_json::from_str(text.get())).transpose()?)
+    }
 }
 
 impl Store {
@@ -49,6 +66,8 @@ impl Store {
         let options = SqliteConnectOptions::new()
             .filename(folder.join("entail.sqlite"))
             .create_if_missing(true)
+            // Overwrites what a user has deleted.
+            .pragma("secure_delete", "on")
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Normal);
         let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
@@ -59,8 +78,9 @@ impl Store {
     }
 
     /// Stores a queued run. The token in what it returns cannot be had again.
-    pub async fn create(&self, request: Request) -> Result<StoredRun> {
+    pub async fn create(&self, request: Request, import: Option<Import>) -> Result<StoredRun> {
         let (id, token, created_ms) = (secret(), secret(), now_ms());
+        let mut all = self.writer.begin().await?;
         sqlx::query(
             "INSERT INTO runs
                  (id, job, status, token_sha256, created_ms, entail_version, z3_version, request)
@@ -73,10 +93,26 @@ impl Store {
         .bind(&self.versions.entail)
         .bind(&self.versions.z3)
         .bind(serde_json::to_string(&request)?)
-        .execute(&self.writer)
+        .execute(&mut *all)
         .await?;
-        let (status, versions, token) = (Status::Queued, self.versions.clone(), Some(token));
-        Ok(StoredRun { id, request, status, result: None, created_ms, versions, token })
+        if let Some(import) = &import {
+            import.insert(&id, &mut all).await?;
+        }
+        all.commit().await?;
+        let (caption, origin) = import.map(|import| (import.caption, import.origin)).unzip();
+        let caption = caption.unwrap_or_default();
+        Ok(StoredRun {
+            id,
+            request,
+            status: Status::Queued,
+            result: None,
+            created_ms,
+            versions: self.versions.clone(),
+            title: caption.title,
+            notes: caption.notes,
+            origin,
+            token: Some(token),
+        })
     }
 
     /// Marks a run as running, and returns what it asks for.
@@ -128,12 +164,16 @@ impl Store {
     }
 
     pub async fn run(&self, id: &str) -> Result<Option<StoredRun>> {
-        let query = "SELECT status, created_ms, entail_version, z3_version, request, result
-                     FROM runs WHERE id = ?";
+        let query = "SELECT status, created_ms, entail_version, z3_version, request, result,
+                         ifnull(title, '') AS title, ifnull(notes, '') AS notes, origin
+                     FROM runs LEFT JOIN captions ON captions.run_id = id
+                         LEFT JOIN imports ON imports.run_id = id
+                     WHERE id = ?";
         let Some(row) = sqlx::query(query).bind(id).fetch_optional(&self.readers).await? else {
             return Ok(None);
         };
         let result: Option<String> = row.try_get("result")?;
+        let origin: Option<&str> = row.try_get("origin")?;
         Ok(Some(StoredRun {
             id: id.to_string(),
             request: serde_json::from_str(row.try_get("request")?)?,
@@ -144,6 +184,9 @@ impl Store {
                 entail: row.try_get("entail_version")?,
                 z3: row.try_get("z3_version")?,
             },
+            title: row.try_get("title")?,
+            notes: row.try_get("notes")?,
+            origin: origin.map(serde_json::from_str).transpose()?,
             token: None,
         }))
     }
@@ -151,13 +194,6 @@ impl Store {
     pub async fn status(&self, id: &str) -> Result<Option<Status>> {
         let query = sqlx::query_scalar("SELECT status FROM runs WHERE id = ?").bind(id);
         query.fetch_optional(&self.readers).await?.map(status_from_name).transpose()
-    }
-
-    /// `None` if there is no such run.
-    pub async fn has_token(&self, id: &str, token: &str) -> Result<Option<bool>> {
-        let query = sqlx::query_scalar("SELECT token_sha256 = ? FROM runs WHERE id = ?");
-        let query = query.bind(Sha256::digest(token).to_vec()).bind(id);
-        Ok(query.fetch_optional(&self.readers).await?)
     }
 
     /// Books a request to the language model, unless the day's allowance has no room for it.

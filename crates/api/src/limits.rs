@@ -14,7 +14,21 @@ pub const TEMPLATE_TERMS: usize = 1024;
 pub const THREADS: usize = 32;
 /// Times that `sequences` repeats a run.
 pub const REPEATS: u8 = 20;
+/// The k of the k-induction that `explain` shows.
+pub const EXPLAINED_DEPTH: usize = 20;
 /// Runs in one comparison.
 pub const COMPARED_RUNS: usize = 12;
 /// Times that a language model's rejected proposal is sent back.
 pub const RETRIES: u8 = 5;
+/// Characters in an exercise's title.
+pub const EXERCISE_TITLE_CHARS: usize = 200;
+/// Characters in an exercise's prompt.
+pub const EXERCISE_PROMPT_CHARS: usize = 10_000;
+/// Characters in all the answers of one attempt at an exercise.
+pub const EXERCISE_ANSWER_CHARS: usize = 100_000;
+/// Characters in the title of a run or a comparison.
+pub const TITLE_CHARS: usize = 200;
+/// Characters in its notes.
+pub const NOTES_CHARS: usize = 10_000;
+/// Bytes in a run file that is replayed or imported.
+pub const RUN_FILE_BYTES: usize = 64 << 20;

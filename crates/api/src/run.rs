@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, Report, Request};
+use crate::{Origin, Outcome, Report, Request};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -16,7 +16,15 @@ pub struct Run {
     /// Milliseconds since 1970, UTC.
     pub created_ms: i64,
     pub versions: Versions,
-    /// Only in the answer to the request that created the run. Cancelling needs it.
+    /// Plain text, as are the notes. The creator can change both at any time.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub notes: String,
+    /// If it was imported. Its result is this server's own all the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+    /// Only in the answer that created the run. Cancelling, retitling and deleting need it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
 }

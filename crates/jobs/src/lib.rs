@@ -2,10 +2,13 @@
 
 mod abstraction;
 mod display;
+mod exercise;
+mod explain;
 mod host;
 mod implies;
 mod input;
 mod mpa;
+pub mod replay;
 mod runner;
 mod sequences;
 mod simplify;
@@ -40,6 +43,8 @@ fn run(
         Job::Abstract => abstraction::run(&mut work, request)?,
         Job::Solve => solve::run(&mut work, request)?,
         Job::Sequences => sequences::run(&mut work, request)?,
+        Job::Exercise => exercise::run(&mut work, request)?,
+        Job::Explain => explain::run(&mut work, request)?,
         Job::Trim => trim::run(&mut work, request)?,
         Job::Verify => verify::run(&mut work, request)?,
     };

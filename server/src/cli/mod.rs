@@ -2,11 +2,14 @@
 
 mod batch;
 mod excerpt;
+mod exercise;
+mod explain;
 pub mod files;
 pub mod jobs;
 mod many;
 mod mpa;
 pub mod print;
+mod replay;
 mod sequences;
 mod simplified;
 mod simplify;
@@ -31,6 +34,8 @@ enum Command {
     Job(jobs::JobCommand),
     #[command(about = entail_api::Job::Trim.summary())]
     Trim(crate::trim::Command),
+    /// Check a downloaded run again, offline
+    Replay(replay::Command),
     #[command(name = worker::SUBCOMMAND, hide = true)]
     SandboxedWorker(MemoryCap),
 }
@@ -39,6 +44,7 @@ pub fn main() -> ExitCode {
     match Command::try_parse() {
         Ok(Command::Job(command)) => command.run(),
         Ok(Command::Trim(command)) => command.run(),
+        Ok(Command::Replay(command)) => command.run(),
         Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory),
         Ok(Command::Serve(settings)) => {
             let Err(error) = serve::run(settings) else { return ExitCode::SUCCESS };

@@ -23,6 +23,10 @@ pub async fn serve(
         .ok_or_else(|| Refusal::input(StatusCode::NOT_FOUND, "there is no such file"))
 }
 
+pub fn text(name: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&Site::get(name)?.data).into_owned())
+}
+
 pub fn respond(name: &str, request: &HeaderMap) -> Option<Response> {
     let plain = Site::get(name)?;
     let media_type = plain.metadata.mimetype().to_string();

@@ -10,8 +10,10 @@ use entail_api::{Event, Progress};
 use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::watch;
 
+use super::access::missing;
 use super::{AppState, Refusal};
 use crate::queue::Snapshot;
+use crate::store::Kind;
 
 /// Follow a run's progress
 #[utoipa::path(
@@ -35,10 +37,10 @@ pub async fn follow(
     let Path(id) = id?;
     let snapshots = match app.queue.ticket(&id) {
         Some(ticket) => ticket.watch(),
-        None => {
-            let status = app.store.status(&id).await?.ok_or_else(Refusal::no_such_run)?;
-            watch::channel(Snapshot::new(status)).1
-        }
+        None => match app.store.status(&id).await? {
+            Some(status) => watch::channel(Snapshot::new(status)).1,
+            None => return Err(missing(&app, Kind::Run, &id).await),
+        },
     };
     let events = events(snapshots).map(|event| sse::Event::default().json_data(event));
     // Without the header, nginx holds events back until its buffer is full.

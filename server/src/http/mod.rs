@@ -1,11 +1,15 @@
 //! The routes, and what all their answers have in common.
 
+mod access;
 mod assets;
 mod events;
+mod files;
 mod model;
 mod operations;
 mod pages;
+mod preview;
 mod rate_limit;
+mod records;
 mod refusal;
 mod runs;
 
@@ -56,8 +60,14 @@ pub fn router(app: App) -> Router {
     let app = Arc::new(app);
     let (api, mut schema) = OpenApiRouter::with_openapi(Schema::openapi())
         .routes(routes!(runs::create))
-        .routes(routes!(runs::read))
+        .routes(routes!(runs::read, records::delete_run))
         .routes(routes!(runs::cancel))
+        .routes(routes!(records::retitle_run))
+        .routes(routes!(records::create_comparison))
+        .routes(routes!(records::read_comparison, records::delete_comparison))
+        .routes(routes!(records::retitle_comparison))
+        .routes(routes!(files::download))
+        .routes(routes!(files::import))
         .routes(routes!(events::follow))
         .routes(routes!(model::name))
         .routes(routes!(operations::health))

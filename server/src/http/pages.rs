@@ -9,19 +9,27 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use entail_api::Failure;
+use tokio::task::spawn_blocking;
 
+use super::access::missing;
+use super::preview::Preview;
 use super::{App, AppState, Refusal, assets};
+use crate::store::Kind;
 
 /// CodeMirror writes inline styles, and draws its underlines with `data:` images.
 const OWN_SOURCES_ONLY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
     style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
     form-action 'self'";
 
+type Id = Result<Path<String>, PathRejection>;
+
 pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/", get(page))
-        .route("/compare", get(page))
+        .route("/compare", get(unsaved_comparison_page))
+        .route("/c/{id}", get(comparison_page))
         .route("/r/{id}", get(run_page))
+        .route("/x/{id}", get(run_page))
         .route("/embed/{id}", get(embedded_page))
 }
 
@@ -31,29 +39,48 @@ pub fn content_security_policy(frame_ancestors: &'static str) -> HeaderValue {
 }
 
 async fn page(headers: HeaderMap) -> Result<Response, Refusal> {
-    assets::respond("index.html", &headers).ok_or_else(|| {
-        let error = Failure::internal("this build has no page; `cargo xtask build` includes it");
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error)
-    })
+    assets::respond("index.html", &headers).ok_or_else(no_page)
 }
 
-async fn run_page(
-    State(app): AppState,
-    id: Result<Path<String>, PathRejection>,
-    headers: HeaderMap,
-) -> Result<Response, Refusal> {
-    if app.store.status(&id?).await?.is_some() {
-        return page(headers).await;
+fn no_page() -> Refusal {
+    let error = Failure::internal("this build has no page; `cargo xtask build` includes it");
+    Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error)
+}
+
+fn page_with(status: StatusCode, preview: &Preview) -> Result<Response, Refusal> {
+    let html = preview.put_into(&assets::text("index.html").ok_or_else(no_page)?);
+    Ok((status, [(header::CONTENT_TYPE, "text/html")], html).into_response())
+}
+
+/// The page's script tells the reader why there is nothing to show.
+async fn missing_page(app: &App, kind: Kind, id: &str) -> Result<Response, Refusal> {
+    let refusal = missing(app, kind, id).await;
+    let title = if refusal.status() == StatusCode::GONE { "Deleted" } else { "Not found" };
+    page_with(refusal.status(), &Preview::plain(title, refusal.message()))
+}
+
+async fn run_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {
+    let Path(id) = id?;
+    let Some(run) = app.store.run(&id).await? else {
+        return missing_page(&app, Kind::Run, &id).await;
+    };
+    let preview = spawn_blocking(move || Preview::of_run(&run)).await;
+    page_with(StatusCode::OK, &preview.map_err(anyhow::Error::from)??)
+}
+
+async fn comparison_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {
+    let Path(id) = id?;
+    match app.store.comparison(&id).await? {
+        Some(comparison) => page_with(StatusCode::OK, &Preview::of_comparison(&comparison)),
+        None => missing_page(&app, Kind::Comparison, &id).await,
     }
-    // The page says that the run is unknown. Without the request's headers it is never a 304.
-    Ok((StatusCode::NOT_FOUND, page(HeaderMap::new()).await?).into_response())
 }
 
-async fn embedded_page(
-    app: AppState,
-    id: Result<Path<String>, PathRejection>,
-    headers: HeaderMap,
-) -> impl IntoResponse {
+async fn unsaved_comparison_page() -> Result<Response, Refusal> {
+    page_with(StatusCode::OK, &Preview::plain("Comparison", "Several runs, side by side."))
+}
+
+async fn embedded_page(app: AppState, id: Id) -> impl IntoResponse {
     let framed_by_anyone = [(header::CONTENT_SECURITY_POLICY, content_security_policy("*"))];
-    (framed_by_anyone, run_page(app, id, headers).await)
+    (framed_by_anyone, run_page(app, id).await)
 }

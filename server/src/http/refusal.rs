@@ -28,8 +28,16 @@ impl Refusal {
         Refusal::new(status, Failure::input(message))
     }
 
-    pub fn no_such_run() -> Refusal {
-        Refusal::input(StatusCode::NOT_FOUND, "there is no run with this id")
+    pub fn bad_request(error: Failure) -> Refusal {
+        Refusal::new(StatusCode::BAD_REQUEST, error)
+    }
+
+    pub fn status(&self) -> StatusCode {
+        self.status
+    }
+
+    pub fn message(&self) -> &str {
+        &self.error.message
     }
 
     pub fn too_large() -> Refusal {

@@ -11,8 +11,9 @@ use axum::response::IntoResponse;
 use entail_api::{Request, Run, limits};
 use serde::Deserialize;
 
+use super::access::{authorize, missing};
 use super::{App, AppState, Refusal};
-use crate::store::StoredRun;
+use crate::store::{Import, Kind, StoredRun};
 
 /// Leaves room for JSON's escapes in an input of the largest size.
 pub const BODY_BYTES: usize = 3 * limits::INPUT_BYTES;
@@ -50,12 +51,22 @@ pub async fn create(
 ) -> Result<impl IntoResponse, Refusal> {
     let (Query(parameters), Json(mut request)) = (parameters?, body?);
     fit_to_limits(&mut request, app.max_timeout_s)?;
-    app.host.admit(&request).map_err(|failure| Refusal::new(StatusCode::BAD_REQUEST, failure))?;
+    app.host.admit(&request).map_err(Refusal::bad_request)?;
     app.rate_limit.admit(client.ip())?;
+    submit(&app, request, None, parameters).await
+}
+
+/// Stores and queues a request that has passed the limits.
+pub(super) async fn submit(
+    app: &App,
+    request: Request,
+    import: Option<Import>,
+    parameters: CreateParameters,
+) -> Result<impl IntoResponse + use<>, Refusal> {
     let place = app.queue.reserve().ok_or_else(|| {
         Refusal::for_now(StatusCode::SERVICE_UNAVAILABLE, "the queue is full", FULL_QUEUE_WAIT)
     })?;
-    let (mut run, ticket) = app.queue.submit(place, request).await?;
+    let (mut run, ticket) = app.queue.submit(place, request, import).await?;
     let location = [(header::LOCATION, format!("/api/v1/runs/{}", run.id))];
     if !parameters.wait {
         return Ok((StatusCode::ACCEPTED, location, Json(run)));
@@ -64,7 +75,7 @@ pub async fn create(
     // A waiting client should not keep its input in memory.
     drop(run);
     ticket.ended().await;
-    let mut run = ended_run(&app, &ticket.id).await?;
+    let mut run = ended_run(app, &ticket.id).await?;
     run.token = token;
     Ok((StatusCode::OK, location, Json(run)))
 }
@@ -77,13 +88,21 @@ pub async fn create(
     responses(
         (status = 200, body = Run, description = "The run"),
         (status = 404, body = Refusal, description = "There is no such run"),
+        (status = 410, body = Refusal, description = "It was deleted"),
     ),
 )]
 pub async fn read(
     State(app): AppState,
     id: Result<Path<String>, PathRejection>,
 ) -> Result<Json<StoredRun>, Refusal> {
-    app.store.run(&id?).await?.map(Json).ok_or_else(Refusal::no_such_run)
+    stored(&app, &id?).await.map(Json)
+}
+
+pub(super) async fn stored(app: &App, id: &str) -> Result<StoredRun, Refusal> {
+    match app.store.run(id).await? {
+        Some(run) => Ok(run),
+        None => Err(missing(app, Kind::Run, id).await),
+    }
 }
 
 /// Cancel a run
@@ -105,18 +124,12 @@ pub async fn cancel(
     headers: HeaderMap,
 ) -> Result<Json<StoredRun>, Refusal> {
     let Path(id) = id?;
-    let token = bearer_token(&headers).ok_or_else(|| {
-        let message = "cancelling needs the run's token, as `Authorization: Bearer TOKEN`";
-        Refusal::input(StatusCode::UNAUTHORIZED, message)
-    })?;
-    if !app.store.has_token(&id, token).await?.ok_or_else(Refusal::no_such_run)? {
-        return Err(Refusal::input(StatusCode::FORBIDDEN, "only a run's creator can cancel it"));
-    }
+    authorize(&app, Kind::Run, &id, &headers, "cancel").await?;
     app.queue.cancel(&id).await;
     ended_run(&app, &id).await.map(Json)
 }
 
-fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result<(), Refusal> {
+pub(super) fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result<(), Refusal> {
     if request.bytes() > limits::INPUT_BYTES {
         return Err(Refusal::too_large());
     }
@@ -130,16 +143,11 @@ fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result<(), Refusa
         }
         _ => {}
     }
-    request.validate().map_err(|failure| Refusal::new(StatusCode::BAD_REQUEST, failure))
+    request.validate().map_err(Refusal::bad_request)
 }
 
 /// Reads a run that the queue is done with.
 async fn ended_run(app: &App, id: &str) -> Result<StoredRun, Refusal> {
     let run = app.store.run(id).await?.filter(|run| run.status.has_ended());
     Ok(run.ok_or_else(|| anyhow::anyhow!("a result was not stored"))?)
-}
-
-fn bearer_token(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }

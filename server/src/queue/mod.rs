@@ -16,7 +16,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 pub use self::ledger::StoredLedger;
 pub use self::ticket::{Snapshot, Ticket};
 use crate::metrics::Metrics;
-use crate::store::{Store, StoredRun, status_name};
+use crate::store::{Import, Store, StoredRun, status_name};
 use crate::worker;
 
 pub struct Queue {
@@ -64,11 +64,12 @@ impl Queue {
         self: &Arc<Self>,
         place: Place,
         request: Request,
+        import: Option<Import>,
     ) -> Result<(StoredRun, Arc<Ticket>)> {
         // In a task of its own, so that a client that hangs up leaves no run stored but not queued.
         let queue = self.clone();
         let task = tokio::spawn(async move {
-            let run = queue.store.create(request).await?;
+            let run = queue.store.create(request, import).await?;
             let ticket = queue.push(run.id.clone(), Some(place));
             Ok((run, ticket))
         });

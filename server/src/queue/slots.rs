@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
-use entail_api::{Failure, Outcome, Status};
+use entail_api::{Failure, Origin, Outcome, Progress, Request, Status};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
@@ -76,8 +76,23 @@ impl Slot {
         metrics.running.inc();
         ticket.set_status(Status::Running);
         let outcome = worker.run(&request, || ticket.is_cancelled(), |news| ticket.report(news));
+        if let Err(error) = self.check_import(ticket, &request, &outcome) {
+            tracing::error!(run = abbreviated(&ticket.id), "cannot check the import: {error:#}");
+        }
         metrics.running.dec();
         metrics.run_seconds.observe(started.elapsed().as_secs_f64());
         outcome
+    }
+
+    /// If the run came from a file, notes how the file's result stands up.
+    fn check_import(&self, ticket: &Ticket, request: &Request, fresh: &Outcome) -> Result<()> {
+        let store = &self.queue.store;
+        let import = self.runtime.block_on(store.unchecked_import(&ticket.id))?;
+        let Some((origin, recorded)) = import else { return Ok(()) };
+        ticket.report(Progress::Stage("Checking the file's result".into()));
+        let replay =
+            Worker::replay(self.memory, request, &recorded, fresh, || ticket.is_cancelled());
+        let origin = Origin { standing: Some(replay.standing), reason: replay.reason(), ..origin };
+        self.runtime.block_on(store.settle_import(&ticket.id, &origin))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, StdinLock, Write};
 
-use entail_jobs::{Question, Reply, Runner};
+use entail_jobs::{Question, Reply, Runner, replay};
 
-use super::protocol::{self, Message};
+use super::protocol::{self, Message, Order};
 use super::{MemoryCap, sandbox};
 
 /// Serves the parent at the other end of standard input.
@@ -31,8 +31,14 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
 
     let mut line = String::new();
     io::stdin().lock().read_line(&mut line)?;
-    let request = serde_json::from_str(&line)?;
+    let order = serde_json::from_str(&line)?;
     drop(line);
+    let request = match order {
+        Order::Run(request) => request.into_owned(),
+        Order::Examine { request, recorded, fresh } => {
+            return send(Message::Findings(replay::examine(&request, &recorded, &fresh)));
+        }
+    };
 
     let runner = runner.with_host(|question| ask(question).unwrap_or_else(|_| exit(1)));
     let outcome = runner.run(request, |progress| {

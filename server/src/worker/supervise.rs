@@ -1,13 +1,15 @@
 //! Listens to a worker, and stops it at a cancel or at its limits of time, memory and output.
 
+use std::borrow::Cow::Borrowed;
 use std::io::{BufRead, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
 use entail_api::{Failure, FailureKind, Outcome, Progress, Report, Request};
+use entail_jobs::replay::{Replay, unexamined};
 
-use super::Worker;
 use super::process::cannot_start;
-use super::protocol::{self, MESSAGE_BYTES, Message};
+use super::protocol::{self, MESSAGE_BYTES, Message, Order};
+use super::{MemoryCap, Worker};
 
 /// How often the limits are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -50,7 +52,7 @@ impl Worker {
     ) -> Outcome {
         let started = Instant::now();
         let mut best: Option<Box<Report>> = None;
-        let ended = self.converse(request, is_cancelled, |progress| {
+        let ended = self.converse(&Order::Run(Borrowed(request)), is_cancelled, |progress| {
             if let Progress::Partial(report) = &progress {
                 best = Some(report.clone());
             }
@@ -58,7 +60,8 @@ impl Worker {
         });
         self.kill();
         match (ended, best) {
-            (Ok(outcome), _) => outcome,
+            (Ok(Message::Outcome(outcome)), _) => outcome,
+            (Ok(_), _) => garbled().into(),
             (Err(failure), Some(mut report)) if failure.kind != FailureKind::Cancelled => {
                 report.time_ms = started.elapsed().as_micros() as f64 / 1000.0;
                 let reason = failure.message;
@@ -69,20 +72,45 @@ impl Worker {
         }
     }
 
+    /// Checks a `recorded` outcome in a worker of its own. `fresh` is that of a new run.
+    pub fn replay(
+        memory: MemoryCap,
+        request: &Request,
+        recorded: &Outcome,
+        fresh: &Outcome,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Replay {
+        let order = Order::Examine {
+            request: Borrowed(request),
+            recorded: Borrowed(recorded),
+            fresh: Borrowed(fresh),
+        };
+        let ended =
+            Worker::spawn(memory).and_then(|mut it| it.converse(&order, is_cancelled, drop));
+        let evidence = match ended {
+            Ok(Message::Findings(findings)) => findings,
+            Ok(_) => unexamined(&garbled()),
+            Err(failure) => unexamined(&failure),
+        };
+        Replay::new(recorded, fresh, evidence)
+    }
+
+    /// Returns the worker's last message.
     fn converse(
         &mut self,
-        request: &Request,
+        order: &Order,
         is_cancelled: impl Fn() -> bool,
         mut on_progress: impl FnMut(Progress),
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<Message, Failure> {
+        let (Order::Run(request) | Order::Examine { request, .. }) = order;
         self.host.admit(request)?;
-        protocol::send(self.channel.get_ref(), request).map_err(|_| self.died())?;
+        protocol::send(self.channel.get_ref(), order).map_err(|_| self.died())?;
         let (started, mut line) = (Instant::now(), Vec::new());
         let mut checked = started;
         let mut awaited = None;
         loop {
             match self.receive(&mut line)? {
-                Some(Message::Outcome(outcome)) => return Ok(outcome),
+                Some(last @ (Message::Outcome(_) | Message::Findings(_))) => return Ok(last),
                 Some(Message::Progress(progress)) => on_progress(progress),
                 Some(Message::Question(question)) if awaited.is_none() => {
                     awaited = Some(self.host.answer(question));

@@ -25,7 +25,10 @@ fn every_page_is_the_index_and_only_embeds_can_be_framed() {
         ("/embed/none", 404, "*"),
     ] {
         let reply = server.get(path);
-        assert_eq!((reply.status, &reply.body), (status, &built("index.html")), "{path}");
+        assert_eq!(reply.status, status, "{path}");
+        let index = String::from_utf8(built("index.html")).unwrap();
+        let (before, after) = index.split_once("<title>Entail</title>").unwrap();
+        assert!(reply.text().starts_with(before) && reply.text().ends_with(after), "{path}");
         assert_eq!(reply.header("content-type"), "text/html");
         assert_eq!(reply.header("x-content-type-options"), "nosniff");
         let policy = reply.header("content-security-policy");
