@@ -30,13 +30,18 @@ fn playground(router: Router, notice: Notice) -> AnyView {
 
     // Home and a run's link are one page, so that running or forking leaves the editor in place.
     let compared = Memo::new(move |_| match router.route.get() {
-        Route::Compare(ids) => Some(ids),
+        route @ (Route::Compare(_) | Route::Comparison(_)) => Some(route),
+        _ => None,
+    });
+    let exercise = Memo::new(move |_| match router.route.get() {
+        Route::Exercise(id) => Some(id),
         _ => None,
     });
     view! {
         <Masthead />
         {move || match compared.get() {
-            Some(ids) => view! { <ComparePage ids /> }.into_any(),
+            Some(route) => view! { <ComparePage route /> }.into_any(),
+            None if let Some(id) = exercise.get() => crate::exercise::page(id),
             None => view! { <WorkbenchPage /> }.into_any(),
         }}
     }

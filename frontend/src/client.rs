@@ -1,16 +1,18 @@
 //! The server's HTTP routes, as the page uses them.
 
-use entail_api::{Event, LanguageModel, Outcome, Request, Run};
+use entail_api::{Caption, Comparison, Event, LanguageModel, Outcome, Request, Run};
 use futures::StreamExt;
 use futures::channel::mpsc;
 use gloo_net::http;
 use js_sys::encode_uri_component;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{EventSource, MessageEvent};
 
 use crate::format;
 
 const RUNS: &str = "/api/v1/runs";
+const COMPARISONS: &str = "/api/v1/comparisons";
 
 /// Why a request came to nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,11 +30,11 @@ impl From<gloo_net::Error> for Trouble {
 
 pub async fn create(request: &Request) -> Result<Run, Trouble> {
     let body = serde_json::to_string(request).unwrap_or_default();
-    read_run(&send(post(RUNS).body(body)?).await?)
+    read(&send(post(RUNS).body(body)?).await?)
 }
 
 pub async fn fetch(id: &str) -> Result<Run, Trouble> {
-    read_run(&send(http::Request::get(&address(id)).build()?).await?)
+    read(&send(http::Request::get(&address(id)).build()?).await?)
 }
 
 pub async fn cancel(id: &str, token: &str) -> Result<(), Trouble> {
@@ -41,13 +43,44 @@ pub async fn cancel(id: &str, token: &str) -> Result<(), Trouble> {
     send(request.body("{}")?).await.map(drop)
 }
 
+/// `address` is that of a run or of a comparison, here and in `delete`.
+pub async fn retitle(address: &str, token: &str, caption: &Caption) -> Result<Caption, Trouble> {
+    let request = http::Request::put(&format!("{address}/caption"))
+        .header("content-type", "application/json")
+        .header("authorization", &format!("Bearer {token}"));
+    read(&send(request.body(serde_json::to_string(caption).unwrap_or_default())?).await?)
+}
+
+pub async fn delete(address: &str, token: &str) -> Result<(), Trouble> {
+    let request =
+        http::Request::delete(address).header("authorization", &format!("Bearer {token}"));
+    send(request.build()?).await.map(drop)
+}
+
+pub async fn import(file: String) -> Result<Run, Trouble> {
+    read(&send(post("/api/v1/imports").body(file)?).await?)
+}
+
+pub async fn store_comparison(comparison: &Comparison) -> Result<Comparison, Trouble> {
+    let body = serde_json::to_string(comparison).unwrap_or_default();
+    read(&send(post(COMPARISONS).body(body)?).await?)
+}
+
+pub async fn fetch_comparison(id: &str) -> Result<Comparison, Trouble> {
+    read(&send(http::Request::get(&comparison_address(id)).build()?).await?)
+}
+
+pub fn comparison_address(id: &str) -> String {
+    format!("{COMPARISONS}/{}", String::from(encode_uri_component(id)))
+}
+
 /// `None` if the server does not tell.
 pub async fn language_model() -> Option<LanguageModel> {
     let body = send(http::Request::get("/api/v1/llm").build().ok()?).await.ok()?;
     serde_json::from_str(&body).ok()
 }
 
-fn address(id: &str) -> String {
+pub fn address(id: &str) -> String {
     format!("{RUNS}/{}", String::from(encode_uri_component(id)))
 }
 
@@ -68,7 +101,7 @@ async fn send(request: http::Request) -> Result<String, Trouble> {
     Err(Trouble { message, passing: status == 429 || status >= 500 })
 }
 
-fn read_run(body: &str) -> Result<Run, Trouble> {
+fn read<T: DeserializeOwned>(body: &str) -> Result<T, Trouble> {
     serde_json::from_str(body).map_err(|_| Trouble {
         message: "This page cannot read the server's answer. Reload it to get a newer one.".into(),
         passing: false,

@@ -12,7 +12,7 @@ use crate::widgets::{Glyph, Icon, Link};
 pub fn Masthead() -> impl IntoView {
     let (router, bench) = (expect_context::<Router>(), expect_context::<Workbench>());
     let (gallery, history) = (RwSignal::new(false), RwSignal::new(false));
-    let comparing = move || matches!(router.route.get(), Route::Compare(_));
+    let comparing = move || matches!(router.route.get(), Route::Compare(_) | Route::Comparison(_) | Route::Exercise(_));
     let tab = move |&job: &Job| {
         view! {
             <button

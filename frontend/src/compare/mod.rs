@@ -6,36 +6,63 @@ mod speed_up;
 mod table;
 mod trimming;
 
+use entail_api::Comparison;
 use entail_api::limits::COMPARED_RUNS;
 use futures::future::join_all;
 use futures::stream::{self, StreamExt};
 use leptos::prelude::*;
 
-use crate::jobs;
+use crate::records::{comparisons, notes_view};
 use crate::result::CancelButton;
 use crate::state::{History, Route, STREAMS, Task, Watch};
 use crate::widgets::{CopyButton, Glyph};
+use crate::{client, jobs};
 use rows::Row;
 
 #[component]
-pub fn ComparePage(ids: Vec<String>) -> impl IntoView {
+pub fn ComparePage(route: Route) -> impl IntoView {
     document().set_title("Comparison · Entail");
-    let content = if (2..=COMPARED_RUNS).contains(&ids.len()) {
-        comparison(ids)
-    } else {
-        view! {
-            <h1>"Comparison"</h1>
-            <p class="sentence">{format!("A comparison takes 2 to {COMPARED_RUNS} runs.")}</p>
-            <p>"Open History, tick the runs and press Compare."</p>
+    let content = match route {
+        Route::Comparison(id) => stored(id),
+        Route::Compare(runs) if (2..=COMPARED_RUNS).contains(&runs.len()) => {
+            comparison(Comparison { runs, ..Comparison::default() })
         }
-        .into_any()
+        _ => nothing(format!("A comparison takes 2 to {COMPARED_RUNS} runs.")),
     };
     view! { <main class="compare stack">{content}</main> }.into_any()
 }
 
-fn comparison(ids: Vec<String>) -> AnyView {
-    let (title, link) = (format!("Comparison of {} runs", ids.len()), Route::Compare(ids.clone()));
-    let watches = watch_all(ids);
+fn nothing(why: String) -> AnyView {
+    view! {
+        <h1>"Comparison"</h1>
+        <p class="sentence">{why}</p>
+        <p>"Open History, tick the runs and press Compare."</p>
+    }
+    .into_any()
+}
+
+fn stored(id: String) -> AnyView {
+    let fetched = RwSignal::new(None);
+    Task::new().start(async move {
+        fetched.set(Some(client::fetch_comparison(&id).await.map(comparisons::remember)));
+    });
+    let content = move || match fetched.get()? {
+        Ok(found) => Some(untrack(|| comparison(found))),
+        Err(trouble) => Some(nothing(trouble.message)),
+    };
+    content.into_any()
+}
+
+/// It has no id unless it is stored.
+fn comparison(shown: Comparison) -> AnyView {
+    let link = match shown.id.is_empty() {
+        true => Route::Compare(shown.runs.clone()),
+        false => Route::Comparison(shown.id.clone()),
+    };
+    let watches = watch_all(shown.runs.clone());
+    let shown = RwSignal::new(shown);
+    let title = move || comparisons::title(&shown.read());
+    Effect::new(move || document().set_title(&format!("{} · Entail", title())));
     let watched = watches.clone();
     let rows = Memo::new(move |_| watched.iter().enumerate().map(Row::new).collect::<Vec<_>>());
     let own = move || {
@@ -47,9 +74,11 @@ fn comparison(ids: Vec<String>) -> AnyView {
             <div class="row">
                 <h1>{title}</h1>
                 <span class="buttons end">
+                    {comparisons::controls(shown)}
                     <CopyButton label="Copy link" glyph=Glyph::Link text=link.link() />
                 </span>
             </div>
+            {move || notes_view(shown.read().notes.clone())}
             <p class="sentence" role="status">{move || rows::summary(&rows.read())}</p>
             <div class="row"><CancelButton watches /></div>
         </div>

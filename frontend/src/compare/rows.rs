@@ -22,11 +22,12 @@ impl Row {
         Row { number: index + 1, run: watch.run.get(), trouble: watch.trouble.get() }
     }
 
-    /// `2. z3-simplify`, or `2. Solve` for a job without strategies.
+    /// `2. z3-simplify`, `2. Solve` for a job without strategies, or the run's own title.
     pub fn name(&self) -> String {
         let request = self.run.as_ref().map(|run| &run.request);
         let name = request.map(|r| format::strategy(r).unwrap_or(jobs::page(r.job).title));
-        format!("{}. {}", self.number, name.unwrap_or("Run"))
+        let title = self.run.as_ref().map(|run| run.title.as_str()).filter(|it| !it.is_empty());
+        format!("{}. {}", self.number, title.or(name).unwrap_or("Run"))
     }
 
     pub fn headline(&self) -> Option<Headline> {

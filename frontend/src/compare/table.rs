@@ -9,8 +9,10 @@ use crate::widgets::{Badge, Bar, Link};
 
 pub fn view(rows: &[Row]) -> AnyView {
     let given = rows.iter().flat_map(Row::options).map(|(label, _)| label);
-    // A run is named after its strategy.
-    let options = rows::distinct(given.filter(|label| label != "Strategy" && label != "Engine"));
+    // A run without a title is named after its strategy.
+    let any_title = rows.iter().flat_map(|row| &row.run).any(|run| !run.title.is_empty());
+    let is_shown = |label: &String| any_title || (label != "Strategy" && label != "Engine");
+    let options = rows::distinct(given.filter(is_shown));
     let figures = rows::figure_labels(rows);
     let inputs_differ = !rows::share_input(rows);
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::state::{Drafts, Entry, History, Route, Router, Workbench};
 use crate::widgets::{Badge, Glyph, Icon, Link};
-use crate::{format, jobs};
+use crate::{format, jobs, records};
 
 /// Whether the text has every word of the query, in any case.
 fn matches(text: &str, query: &str) -> bool {
@@ -44,19 +44,21 @@ pub fn HistoryList(open: RwSignal<bool>) -> impl IntoView {
                 type="search"
                 autofocus
                 aria-label="Search the history"
-                placeholder="Symbol, job or verdict"
+                placeholder="Title, symbol, job or verdict"
                 on:input=move |event| query.set(event_target_value(&event))
             />
             <button class="primary" disabled={move || picked.read().len() < 2} on:click=compare>
                 {compare_label}
             </button>
+            {records::import_button(open)}
         </div>
         {shelf(query, open)}
+        {move || records::comparisons::list(&|title| matches(title, &query.read()), open)}
         <p class="muted" role="status">{advice}</p>
         <ul class="entries" aria-label="Runs">
             <For
                 each=move || found.get()
-                key=|entry| (entry.id.clone(), entry.verdict.is_some())
+                key=|entry| (entry.id.clone(), entry.verdict.is_some(), entry.title.clone())
                 children=move |entry| run_row(entry, picked, open)
             />
         </ul>
@@ -78,6 +80,9 @@ fn run_row(entry: Entry, picked: RwSignal<Vec<String>>, open: RwSignal<bool>) ->
         history.forget(&id.get_value());
     };
     let (tone, word) = entry.verdict.unzip();
+    let job = jobs::page(entry.job).title;
+    let (name, job) =
+        if entry.title.is_empty() { (job.into(), None) } else { (entry.title, Some(job)) };
     view! {
         <li>
             <input
@@ -89,9 +94,9 @@ fn run_row(entry: Entry, picked: RwSignal<Vec<String>>, open: RwSignal<bool>) ->
             />
             <Link to=Route::Run(entry.id) class="entry" on:click=move |_| open.set(false)>
                 <span class="row">
-                    <strong>{jobs::page(entry.job).title}</strong>
+                    <strong>{name}</strong>
                     <Badge tone word=word.unwrap_or_else(|| "Started".into()) />
-                    <span class="muted">{entry.strategy}</span>
+                    <span class="muted">{job} " " {entry.strategy}</span>
                     <span class="muted end">{format::moment(entry.created_ms)}</span>
                 </span>
                 <code>{entry.excerpt}</code>

@@ -1,6 +1,6 @@
 //! A run in whatever state it is: the verdict first, then evidence, then statistics.
 
-mod failure;
+pub mod failure;
 mod progress;
 mod statistics;
 
@@ -32,6 +32,7 @@ pub fn RunView(watch: Watch, children: ChildrenFn) -> impl IntoView {
         <div class="run stack">
             <p class="unseen" role="status">{announcement}</p>
             {trouble}
+            {crate::records::heading(watch)}
             {body}
         </div>
     }

@@ -21,11 +21,13 @@ pub struct Entry {
     pub strategy: Option<String>,
     pub created_ms: i64,
     pub excerpt: String,
+    #[serde(default)]
+    pub title: String,
     /// Absent until this browser has seen the run end.
     pub verdict: Option<(Tone, String)>,
     /// The distinct words of the input, so that a name deep in a long formula can be found.
     words: String,
-    /// Lets Cancel work after a reload.
+    /// Lets this browser cancel, retitle and delete the run.
     token: Option<String>,
 }
 
@@ -38,6 +40,7 @@ impl Entry {
             strategy: format::strategy(&run.request).map(String::from),
             created_ms: run.created_ms,
             excerpt: format::excerpt(&run.request.input),
+            title: run.title.clone(),
             verdict: headline.map(|headline| (headline.tone, headline.verdict)),
             words: distinct_words(&run.request),
             token: run.token.clone(),
@@ -48,7 +51,7 @@ impl Entry {
     pub fn searchable(&self) -> String {
         let verdict = self.verdict.as_ref().map_or("", |(_, verdict)| verdict);
         let strategy = self.strategy.as_deref().unwrap_or_default();
-        [self.job.name(), strategy, verdict, &self.excerpt, &self.words].join(" ")
+        [self.job.name(), strategy, verdict, &self.title, &self.excerpt, &self.words].join(" ")
     }
 }
 
@@ -85,7 +88,7 @@ impl History {
     pub fn record(self, run: &Run) {
         let new = Entry::new(run);
         self.change(|entries| match entries.iter_mut().find(|entry| entry.id == new.id) {
-            Some(entry) => entry.verdict = new.verdict,
+            Some(entry) => (entry.verdict, entry.title) = (new.verdict, new.title),
             None => {
                 entries.insert(0, new);
                 entries.truncate(ENTRIES);
@@ -106,7 +109,7 @@ impl History {
         self.change(|entries| entries.retain(|entry| entry.id != id));
     }
 
-    /// Only the browser that started a run can cancel it.
+    /// Only the browser that started a run has its token.
     pub fn token(self, run: &Run) -> Option<String> {
         let entries = self.entries.read_untracked();
         let stored = || entries.iter().find(|entry| entry.id == run.id)?.token.clone();

@@ -10,7 +10,11 @@ pub enum Route {
     Home,
     Run(String),
     Compare(Vec<String>),
+    /// One that was given a title, and so is stored.
+    Comparison(String),
     Embed(String),
+    /// The run that posed an exercise, or an attempt at one.
+    Exercise(String),
 }
 
 impl Route {
@@ -18,7 +22,9 @@ impl Route {
         match self {
             Route::Home => "/".into(),
             Route::Run(id) => format!("/r/{id}"),
+            Route::Comparison(id) => format!("/c/{id}"),
             Route::Compare(ids) => format!("/compare?runs={}", ids.join(",")),
+            Route::Exercise(id) => format!("/x/{id}"),
             Route::Embed(id) => format!("/embed/{id}"),
         }
     }
@@ -32,7 +38,9 @@ impl Route {
         let path = location().pathname().unwrap_or_default();
         match path.trim_matches('/').split('/').collect::<Vec<_>>()[..] {
             ["r", id] => Route::Run(id.into()),
+            ["x", id] => Route::Exercise(id.into()),
             ["embed", id] => Route::Embed(id.into()),
+            ["c", id] => Route::Comparison(id.into()),
             ["compare"] => Route::Compare(compared_ids()),
             _ => Route::Home,
         }
@@ -60,6 +68,14 @@ impl Router {
 
     pub fn is_at(self, route: &Route) -> bool {
         *self.route.read_untracked() == *route
+    }
+
+    /// As `go`, but Back skips the present address.
+    pub fn redirect(self, route: Route) {
+        if let Ok(history) = window().history() {
+            _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&route.address()));
+        }
+        self.set_route.set(route);
     }
 
     pub fn go(self, route: Route) {

@@ -85,7 +85,10 @@ impl Workbench {
     /// Goes to the job's draft. A job without one takes over the user's formula, if it reads it.
     pub fn switch_to(self, job: Job) {
         let present = self.request.get_untracked();
-        let comparing = matches!(self.router.route.get_untracked(), Route::Compare(_) | Route::Comparison(_) | Route::Exercise(_));
+        let comparing = matches!(
+            self.router.route.get_untracked(),
+            Route::Compare(_) | Route::Comparison(_) | Route::Exercise(_)
+        );
         if present.job == job && !comparing {
             return;
         }

@@ -7,19 +7,22 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
-use crate::state::{Notice, Workbench};
+use crate::state::{History, Notice, Router, Workbench};
 use crate::widgets::{Glyph, Icon};
-use crate::{files, jobs};
+use crate::{files, jobs, records};
 
 #[derive(Clone, Copy)]
 pub struct Opener {
     bench: Workbench,
     notice: Notice,
+    router: Router,
+    history: History,
 }
 
 impl Opener {
     pub fn new() -> Opener {
-        Opener { bench: expect_context(), notice: expect_context() }
+        let (router, history) = (expect_context(), expect_context());
+        Opener { bench: expect_context(), notice: expect_context(), router, history }
     }
 
     pub fn take_drop(self, event: &DragEvent, source: Source) {
@@ -36,9 +39,12 @@ impl Opener {
     }
 
     fn open(self, file: File, source: Source) {
-        let Opener { bench, notice } = self;
+        let Opener { bench, notice, router, history } = self;
         let mut request = bench.request.get_untracked();
         spawn_local(async move {
+            if records::is_run_file(&file).await {
+                return records::import(file, router, history, notice).await;
+            }
             match files::read(&file).await {
                 Ok(text) => {
                     jobs::set_text(&mut request, source, text);
@@ -83,7 +89,11 @@ pub fn OpenButtons(job: Job, source: Source) -> impl IntoView {
 }
 
 /// A button that asks for files. `chosen` gets at least one.
-fn picker(label: &'static str, multiple: bool, chosen: impl Fn(Vec<File>) + 'static) -> AnyView {
+pub fn picker(
+    label: &'static str,
+    multiple: bool,
+    chosen: impl Fn(Vec<File>) + 'static,
+) -> AnyView {
     let input = NodeRef::<Input>::new();
     let change = move |_| {
         let Some(input) = input.get() else { return };

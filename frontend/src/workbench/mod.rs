@@ -14,6 +14,8 @@ use leptos::ev;
 use leptos::prelude::*;
 pub use many_files::file_link;
 
+pub use self::files::picker;
+
 use crate::jobs::{self, Field, Reading};
 use crate::state::variants::{self, Variant};
 use crate::state::{Task, Workbench};
@@ -34,7 +36,8 @@ pub fn WorkbenchPage() -> impl IntoView {
     on_cleanup(move || shortcut.remove());
     files::accept_stray_drops();
     Effect::new(move || {
-        document().set_title(&format!("{} · Entail", jobs::page(bench.job.get()).title));
+        let page = jobs::page(bench.job.get()).title;
+        document().set_title(&crate::records::document_title(bench.watch, page));
     });
     view! {
         <main class="workbench">
