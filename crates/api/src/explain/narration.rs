@@ -70,7 +70,7 @@ impl ExplainAnswer {
                 if *needed { "can hold, so it is needed" } else { "still conflict, so it is dropped" }
             ),
             LoopStep::Learn { clause } => format!(
-                "What is left is a minimal inconsistent subset. The SAT solver learns `{}`, and never picks it again.",
+                "What is left is a minimal inconsistent subset. The SAT solver learns `{}`, so no later model picks them all.",
                 self.clause(clause)
             ),
             LoopStep::Exhausted { round } => format!(

@@ -107,7 +107,7 @@ impl Referee<'_> {
 #[test]
 fn verdicts_are_z3s_and_subsets_are_minimal() {
     let (mut unsatisfiable, mut substitutions) = (0, 0);
-    let seeds = std::env::var("ENTAIL_TEST_SEEDS").map_or(60, |count| count.parse().unwrap());
+    let seeds = std::env::var("ENTAIL_TEST_SEEDS").map_or(64, |count| count.parse().unwrap());
     for seed in 0..seeds {
         let mut rng = Rng::with_seed(seed);
         let assertion = |_| format!("(assert {})\n", formula(&mut rng, 2));
