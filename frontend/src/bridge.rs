@@ -29,7 +29,7 @@ extern "C" {
     pub type Viewer;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(label: &str, on_columns: JsValue, language: Option<&str>) -> Viewer;
+    pub fn new(label: &str, on_columns: JsValue, language: Option<&str>, numbered: bool) -> Viewer;
     #[wasm_bindgen(method)]
     pub fn attach(this: &Viewer, parent: &HtmlElement);
     #[wasm_bindgen(method)]

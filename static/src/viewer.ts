@@ -2,7 +2,7 @@
 
 import { unifiedMergeView } from "@codemirror/merge";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
-import { Decoration, EditorView } from "@codemirror/view";
+import { Decoration, EditorView, lineNumbers } from "@codemirror/view";
 import { highlighting } from "./highlight.ts";
 
 /** Widths are reported in steps, so that resizing lays a formula out anew only now and then. */
@@ -26,9 +26,10 @@ export class Viewer {
   private shown: { text: string; original: string | undefined } | undefined;
 
   /** `onColumns` hears how many characters fit on a line. */
-  constructor(label: string, onColumns: (columns: number) => void, language?: string) {
+  constructor(label: string, onColumns: (columns: number) => void, language: string | undefined, numbered: boolean) {
     this.extensions = [
       highlighting(language),
+      numbered ? lineNumbers() : [],
       EditorView.lineWrapping,
       EditorState.readOnly.of(true),
       // Staying editable keeps Select All whole for text out of sight; no keyboard need open.

@@ -10,16 +10,25 @@ use crate::{format, jobs};
 const CONTEXT: usize = 40;
 
 pub fn view(request: &Request, failure: &Failure) -> AnyView {
-    let hint =
-        failure.hint.as_ref().map(|hint| view! { <p>{prose(&format::capitalised(hint))}</p> });
-    (excerpt(request, failure), hint).into_any()
+    let source = failure.source.unwrap_or(Source::Input);
+    let field = jobs::page(request.job).fields.iter().find(|field| field.source == source);
+    located(field.map(|field| field.label).zip(request.text(source)), failure)
 }
 
-fn excerpt(request: &Request, failure: &Failure) -> Option<AnyView> {
-    let source = failure.source.unwrap_or(Source::Input);
-    let field = jobs::page(request.job).fields.iter().find(|field| field.source == source)?;
+/// For a text that is none of the request's own.
+pub fn in_text(label: &str, text: &str, failure: &Failure) -> AnyView {
+    located(Some((label, text)), failure)
+}
+
+fn located(text: Option<(&str, &str)>, failure: &Failure) -> AnyView {
+    let hint =
+        failure.hint.as_ref().map(|hint| view! { <p>{prose(&format::capitalised(hint))}</p> });
+    (text.and_then(|(label, text)| excerpt(label, text, failure)), hint).into_any()
+}
+
+fn excerpt(label: &str, text: &str, failure: &Failure) -> Option<AnyView> {
     let (line, column) = (failure.line?, failure.column?);
-    let text = request.text(source)?.trim_start_matches('\u{feff}');
+    let text = text.trim_start_matches('\u{feff}');
     let row = text.lines().nth(line.checked_sub(1)?).unwrap_or_default();
 
     let start = column.saturating_sub(1);
@@ -32,7 +41,7 @@ fn excerpt(request: &Request, failure: &Failure) -> Option<AnyView> {
     let (opening, closing) = ((skipped > 0).then_some("…"), rest.next().map(|_| "…"));
     let excerpt = view! {
         <div class="card stack tight">
-            <span class="muted">{format!("{}, line {line}, column {column}", field.label)}</span>
+            <span class="muted">{format!("{label}, line {line}, column {column}")}</span>
             <code class="excerpt">{opening}{before}<mark>{blamed}</mark>{after}{closing}</code>
         </div>
     };

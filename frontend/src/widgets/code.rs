@@ -21,13 +21,15 @@ pub fn Code(
     #[prop(optional_no_strip)]
     columns: Option<RwSignal<usize>>,
     #[prop(optional_no_strip)] language: Option<Language>,
+    #[prop(optional)] numbered: bool,
 ) -> impl IntoView {
     let on_columns = Closure::<dyn Fn(usize)>::new(move |fit| {
         if let Some(columns) = columns.filter(|columns| columns.try_get_untracked() != Some(fit)) {
             columns.try_set(fit);
         }
     });
-    let viewer = Viewer::new(label, on_columns.into_js_value(), language.map(Language::name));
+    let viewer =
+        Viewer::new(label, on_columns.into_js_value(), language.map(Language::name), numbered);
     let viewer = StoredValue::new_local(viewer);
     let host = NodeRef::<Div>::new();
     host.on_load(move |host| viewer.read_value().attach(&host));
@@ -63,6 +65,7 @@ pub fn Pane(
     #[prop(optional_no_strip)]
     gauge: Option<AnyView>,
     #[prop(optional_no_strip)] language: Option<Language>,
+    #[prop(optional)] numbered: bool,
 ) -> impl IntoView {
     view! {
         <div class="pane" role="group" aria-label=title>
@@ -75,7 +78,7 @@ pub fn Pane(
                 </span>
             </div>
             {gauge}
-            <Code label=title text marks columns language />
+            <Code label=title text marks columns language numbered />
         </div>
     }
     .into_any()

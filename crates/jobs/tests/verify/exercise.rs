@@ -116,6 +116,8 @@ fn each_loop_has_an_invariant_in_its_own_scope() {
         [outer, inner, "1"],
         "Safety fails: The invariant allows a state from which the program fails at line 8",
     );
+    let (_, weak) = grade(request(NESTED, None, &[outer, inner, "1"]));
+    assert!(weak.conditions[2].states[0].values["sum"].parse::<i32>().unwrap().abs() <= 4);
     assert!(failure(request(NESTED, None, &["1"])).message.contains("takes 3 answers, not 1"));
 
     let unreadable =

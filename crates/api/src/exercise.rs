@@ -1,0 +1,268 @@
+//! An exercise, and the result of posing it or of checking an answer to it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Failure, Headline, ImpliesVerdict, Job, Language, ModelValues, NamedValues};
+use crate::{Request, Tone, counted, limits};
+
+/// What is asked about a request's `input`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Exercise {
+    pub kind: ExerciseKind,
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub prompt: String,
+    /// For `shorter`. When absent from an exercise that is posed, the tightest that Entail meets.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shorter_than: Option<usize>,
+    /// One for each blank. Without any, the run poses the exercise, and fails if it is not solvable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ExerciseKind {
+    /// Find an invariant for each loop of a C program, or for a Lustre node.
+    #[default]
+    Invariant,
+    /// Write an equivalent formula that is shorter.
+    Shorter,
+}
+
+/// It never holds a solution but the one that the request gave.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ExerciseAnswer {
+    pub grade: ExerciseGrade,
+    pub blanks: Vec<ExerciseBlank>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shorter_than: Option<usize>,
+    /// For `shorter`: that of the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub length: Option<usize>,
+    /// What a correct answer must meet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<ExerciseCondition>,
+    /// If every condition holds: an SMT-LIB script in which every `check-sat` answers `unsat`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub certificate: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ExerciseGrade {
+    /// No answer was given, and the exercise is solvable.
+    #[default]
+    Posed,
+    Correct,
+    Wrong,
+    TooLong,
+    Unreadable,
+    Unknown,
+}
+
+/// A place for one answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ExerciseBlank {
+    pub label: String,
+    /// What the answer may speak of.
+    pub names: Vec<String>,
+    /// On `unreadable`: its line and column are in the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<Failure>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ExerciseCondition {
+    pub kind: ConditionKind,
+    pub verdict: ImpliesVerdict,
+    /// What holds, how it fails, or why that is unknown.
+    pub sentence: String,
+    /// On `fails`, for an invariant: the states that break it, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub states: Vec<ExerciseState>,
+    /// On `fails`, for a formula: the countermodel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<std::collections::BTreeMap<String, String>>))]
+    pub model: Option<ModelValues>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum ConditionKind {
+    Initiation,
+    Consecution,
+    Safety,
+    /// The formula implies the answer.
+    NotStronger,
+    /// The answer implies the formula.
+    NotWeaker,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ExerciseState {
+    pub label: String,
+    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, String>))]
+    pub values: NamedValues,
+}
+
+impl Exercise {
+    /// The length of an answer: its characters, without spacing.
+    pub fn length(answer: &str) -> usize {
+        let is_invisible = |c: &char| matches!(c, '\u{feff}' | '\u{200b}' | '\u{2060}');
+        answer.chars().filter(|c| !c.is_whitespace() && !is_invisible(c)).count()
+    }
+
+    pub fn heading(&self) -> &str {
+        match self.kind {
+            _ if !self.title.trim().is_empty() => &self.title,
+            ExerciseKind::Invariant => "Find the invariant",
+            ExerciseKind::Shorter => "Write it shorter",
+        }
+    }
+}
+
+impl Request {
+    /// The exercise that this request's input makes, if it makes one. Nothing else is carried over
+    /// but the options that decide what the input means.
+    pub fn as_exercise(&self) -> Option<Request> {
+        let kind = match self.job {
+            Job::Verify => {
+                let language = self.options.language.unwrap_or(Language::of_program(&self.input));
+                matches!(language, Language::C | Language::Lustre)
+                    .then_some(ExerciseKind::Invariant)?
+            }
+            Job::Mpa if self.predicates.is_none() => return None,
+            Job::Simplify | Job::Implies | Job::Solve | Job::Mpa | Job::Abstract => {
+                ExerciseKind::Shorter
+            }
+            _ => return None,
+        };
+        let mut request = Request::new(Job::Exercise, &self.input);
+        request.exercise = Some(Exercise { kind, ..Exercise::default() });
+        request.options.timeout = self.options.timeout;
+        request.options.language = self.options.language;
+        request.options.data_model = self.options.data_model;
+        request.options.checks = self.options.checks.clone();
+        Some(request)
+    }
+
+    pub(crate) fn validate_exercise(&self) -> Result<(), Failure> {
+        let exercise = match (&self.exercise, self.job) {
+            (Some(exercise), Job::Exercise) => exercise,
+            (None, Job::Exercise) => return Err(Failure::input("the field `exercise` is missing")),
+            (Some(_), job) => {
+                return Err(Failure::input(format!("{} takes no `exercise`", job.name())));
+            }
+            (None, _) => return Ok(()),
+        };
+        let answers: usize = exercise.answers.iter().map(|it| it.chars().count() + 1).sum();
+        let sizes = [
+            ("the title is", exercise.title.chars().count(), limits::EXERCISE_TITLE_CHARS),
+            ("the prompt is", exercise.prompt.chars().count(), limits::EXERCISE_PROMPT_CHARS),
+            ("the answers are", answers.saturating_sub(1), limits::EXERCISE_ANSWER_CHARS),
+        ];
+        if let Some((what, _, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
+            return Err(Failure::input(format!("{what} longer than {most} characters")));
+        }
+        match (exercise.kind, exercise.shorter_than) {
+            (ExerciseKind::Invariant, Some(_)) => {
+                Err(Failure::input("`shorter_than` is for the kind `shorter`"))
+            }
+            (ExerciseKind::Shorter, None) if !exercise.answers.is_empty() => {
+                Err(Failure::input("checking a formula needs `shorter_than`"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl ConditionKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            ConditionKind::Initiation => "Initiation",
+            ConditionKind::Consecution => "Consecution",
+            ConditionKind::Safety => "Safety",
+            ConditionKind::NotStronger => "The formula implies your answer",
+            ConditionKind::NotWeaker => "Your answer implies the formula",
+        }
+    }
+}
+
+impl ExerciseAnswer {
+    pub(crate) fn headline(&self) -> Headline {
+        let first = |verdict| self.conditions.iter().find(|it| it.verdict == verdict);
+        let length = counted(self.length.unwrap_or_default(), "character");
+        let (tone, verdict, sentence) = match (self.grade, self.shorter_than) {
+            (ExerciseGrade::Posed, _) => {
+                (Tone::Holds, "Exercise", "Entail has checked that this can be solved.".into())
+            }
+            (ExerciseGrade::Correct, None) => {
+                let sentence = "Your invariant is inductive, and proves the program safe.";
+                (Tone::Holds, "Correct", sentence.into())
+            }
+            (ExerciseGrade::Correct, Some(_)) => {
+                (Tone::Holds, "Correct", format!("Your formula is equivalent, and has {length}."))
+            }
+            (ExerciseGrade::TooLong, limit) => {
+                let limit = limit.unwrap_or_default();
+                let sentence =
+                    format!("Your formula is equivalent, but has {length}: get below {limit}.");
+                (Tone::Fails, "Too long", sentence)
+            }
+            (ExerciseGrade::Unreadable, _) => {
+                let error = self.blanks.iter().find_map(|blank| blank.error.as_ref());
+                let message = error.map(|it| it.message.clone()).unwrap_or_default();
+                (Tone::BadInput, "Not understood", message)
+            }
+            (ExerciseGrade::Wrong | ExerciseGrade::Unknown, _) => {
+                let (failed, open) = (first(ImpliesVerdict::Fails), first(ImpliesVerdict::Unknown));
+                let (tone, verdict) = match failed.map(|it| it.kind) {
+                    Some(ConditionKind::Initiation) => (Tone::Fails, "Initiation fails"),
+                    Some(ConditionKind::Consecution) => (Tone::Fails, "Consecution fails"),
+                    Some(ConditionKind::Safety) => (Tone::Fails, "Safety fails"),
+                    Some(_) => (Tone::Fails, "Not equivalent"),
+                    None => (Tone::Unknown, "Unknown"),
+                };
+                (tone, verdict, failed.or(open).map(|it| it.sentence.clone()).unwrap_or_default())
+            }
+        };
+        Headline::new(tone, verdict, sentence)
+    }
+
+    pub(crate) fn text(&self) -> String {
+        let mut text = String::new();
+        for ExerciseBlank { label, names, error } in &self.blanks {
+            if let Some(Failure { message, line, column, .. }) = error {
+                let (line, column) = (line.unwrap_or(1), column.unwrap_or(1));
+                text += &format!("{label}: {line}:{column}: {message}\n");
+            } else if self.grade == ExerciseGrade::Posed {
+                text += &format!("{label}, over: {}\n", names.join(", "));
+            }
+        }
+        for condition in &self.conditions {
+            text += &format!("{}: {}\n", condition.kind.title(), condition.verdict.name());
+            if condition.verdict != ImpliesVerdict::Holds {
+                text += &format!("  {}\n", condition.sentence);
+            }
+            for state in &condition.states {
+                let values = state.values.iter().map(|(name, value)| format!("{name} = {value}"));
+                text += &format!("  {}: {}\n", state.label, values.collect::<Vec<_>>().join(", "));
+            }
+            for (name, value) in condition.model.iter().flatten() {
+                text += &format!("  {name} = {value}\n");
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,58 @@
+//! `exercise`: grades answers, or, without any, makes sure that there is a correct one.
+//!
+//! A solution that is found here stays here: it reaches no result, note, stage or error.
+
+mod c;
+mod claims;
+mod lustre;
+mod shorter;
+
+use entail_api::{
+    Answer, ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseKind, Failure, Language, Request,
+    Source, counted,
+};
+use entail_logic::Diagnostic;
+
+use crate::{Work, input};
+
+pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+    let exercise = request.exercise.as_ref().ok_or_else(|| Failure::input("no exercise"))?;
+    let (text, options) = (&request.input, &request.options);
+    let language = options.language.unwrap_or_else(|| Language::of_program(text));
+    let is_c = (exercise.kind, language) == (ExerciseKind::Invariant, Language::C);
+    if !is_c && (options.data_model.is_some() || !options.checks.is_empty()) {
+        return Err(Failure::input("`data_model` and `checks` are for C alone"));
+    }
+    let answers = &exercise.answers;
+    work.stage(if answers.is_empty() { "Looking for a solution" } else { "Checking your answer" });
+    let answer = match (exercise.kind, language) {
+        (ExerciseKind::Shorter, _) => shorter::run(work, request, exercise),
+        (_, Language::C) => c::run(work, text, options, answers),
+        (_, Language::Lustre) => lustre::run(work, text, answers),
+        _ => Err(Failure::input("an invariant can be asked for a C or a Lustre program only")),
+    };
+    answer.map(Answer::Exercise)
+}
+
+fn expect_answers(answers: &[String], blanks: &[ExerciseBlank]) -> Result<(), Failure> {
+    if answers.len() == blanks.len() {
+        return Ok(());
+    }
+    let (wanted, given) = (counted(blanks.len(), "answer"), answers.len());
+    Err(Failure::input(format!("this exercise takes {wanted}, not {given}")))
+}
+
+fn unreadable(mut blanks: Vec<ExerciseBlank>, index: usize, error: Diagnostic) -> ExerciseAnswer {
+    blanks[index].error = Some(Failure { source: None, ..input::failure(Source::Input, error) });
+    ExerciseAnswer { grade: ExerciseGrade::Unreadable, blanks, ..ExerciseAnswer::default() }
+}
+
+fn unsolvable(why: &str) -> Failure {
+    Failure::input(format!("this makes no exercise: {why}"))
+}
+
+fn none_found(language: &str) -> Failure {
+    let why = format!("Entail found no invariant that can be written in {language} and proves it");
+    let hint = "try a longer time limit, or a program that keeps its state in plain variables";
+    Failure { hint: Some(hint.into()), ..unsolvable(&why) }
+}
