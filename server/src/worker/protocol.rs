@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub const MESSAGE_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant, reason = "a worker gets only one")]
 pub enum Order<'a> {
     Run(Cow<'a, Request>),
     /// Check the evidence of a result that came from a file.

@@ -88,6 +88,7 @@ fn a_simplification_must_keep_its_guarantee() {
     file.check("/result/output", with_bound("9"), REFUTED, "the input does not imply it");
     file.check("/result/output", with_bound("2"), REFUTED, "allows more values");
     file.check("/result/guarantee", "equivalent", REFUTED, "does not imply the input");
+    file.check("/result/kept", json!([]), REFUTED, "the kept symbols");
     file.check("/result/after/chars", 1, REFUTED, "stated length");
     file.check("/result/before/chars", 9000, REFUTED, "not about this input");
     file.check("/result/certificate", UNRELATED, REFUTED, "not about this input");

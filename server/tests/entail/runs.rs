@@ -148,12 +148,24 @@ fn the_schema_has_every_route_and_no_dangling_reference() {
     let reply = Server::start(&[]).get("/api/v1/openapi.json");
     let schema = reply.json(200);
     let paths: Vec<&String> = schema["paths"].as_object().unwrap().keys().collect();
-    let runs =
-        ["", "/{id}", "/{id}/cancel", "/{id}/events"].map(|end| format!("/api/v1/runs{end}"));
-    assert_eq!(
-        paths,
-        ["/api/v1/llm", &runs[0], &runs[1], &runs[2], &runs[3], "/healthz", "/metrics"]
-    );
+    let expected = [
+        "/api/v1/comparisons",
+        "/api/v1/comparisons/{id}",
+        "/api/v1/comparisons/{id}/caption",
+        "/api/v1/imports",
+        "/api/v1/llm",
+        "/api/v1/qr.svg",
+        "/api/v1/runs",
+        "/api/v1/runs/{id}",
+        "/api/v1/runs/{id}/cancel",
+        "/api/v1/runs/{id}/caption",
+        "/api/v1/runs/{id}/events",
+        "/api/v1/runs/{id}/export.{format}",
+        "/api/v1/runs/{id}/file",
+        "/healthz",
+        "/metrics",
+    ];
+    assert_eq!(paths, expected);
     let text = reply.text();
     let names: Vec<_> = text
         .split("#/components/schemas/")
