@@ -13,6 +13,8 @@ pub enum Job {
     Abstract,
     Verify,
     Sequences,
+    Explain,
+    Exercise,
     Trim,
 }
 
@@ -70,6 +72,7 @@ const ENCODINGS: &[Strategy] = &[
 ];
 
 impl Job {
+    /// Those that start from an editor. An exercise starts from a run or a lesson.
     pub const ALL: &[Job] = &[
         Job::Simplify,
         Job::Implies,
@@ -78,6 +81,7 @@ impl Job {
         Job::Abstract,
         Job::Verify,
         Job::Sequences,
+        Job::Explain,
         Job::Trim,
     ];
 
@@ -91,12 +95,14 @@ impl Job {
             Job::Abstract => "abstract",
             Job::Verify => "verify",
             Job::Sequences => "sequences",
+            Job::Explain => "explain",
+            Job::Exercise => "exercise",
             Job::Trim => "trim",
         }
     }
 
     pub fn from_name(name: &str) -> Option<Job> {
-        Job::ALL.iter().copied().find(|job| job.name() == name)
+        Job::ALL.iter().copied().chain([Job::Exercise]).find(|job| job.name() == name)
     }
 
     pub fn summary(self) -> &'static str {
@@ -108,6 +114,8 @@ impl Job {
             Job::Abstract => "Find the tightest bounds that a formula implies",
             Job::Verify => "Prove Lustre, C or Horn clauses safe, or break them",
             Job::Sequences => "Check claims on Viper's sequences, by axioms and by Z3's own theory",
+            Job::Exercise => "Grade an invariant, or a shorter formula",
+            Job::Explain => "Watch a lazy SMT solver decide a formula, step by step",
             Job::Trim => "Shorten the formulas in a verifier's summary messages",
         }
     }
@@ -128,7 +136,7 @@ impl Job {
             Job::Mpa => MPA,
             Job::Verify => ENGINES,
             Job::Sequences => ENCODINGS,
-            Job::Implies | Job::Solve | Job::Abstract => &[],
+            Job::Implies | Job::Solve | Job::Abstract | Job::Explain | Job::Exercise => &[],
         }
     }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AbstractAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer, SequencesAnswer,
-    SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer,
+    AbstractAnswer, ExerciseAnswer, ExplainAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer,
+    SequencesAnswer, SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer,
 };
 
 /// What `--json` prints and a run stores.
@@ -39,6 +39,8 @@ pub enum Answer {
     Abstract(AbstractAnswer),
     Verify(VerifyAnswer),
     Sequences(SequencesAnswer),
+    Explain(ExplainAnswer),
+    Exercise(ExerciseAnswer),
     Trim(TrimAnswer),
 }
 
@@ -132,6 +134,8 @@ impl Report {
             Answer::Abstract(answer) => answer.headline(),
             Answer::Verify(answer) => answer.headline(),
             Answer::Sequences(answer) => answer.headline(),
+            Answer::Explain(answer) => answer.headline(),
+            Answer::Exercise(answer) => answer.headline(),
             Answer::Trim(answer) => answer.headline(),
         }
     }
@@ -142,8 +146,11 @@ impl Report {
             Answer::Mpa(answer) => answer.figures(),
             Answer::Verify(answer) => answer.figures(),
             Answer::Sequences(answer) => answer.figures(),
+            Answer::Explain(answer) => answer.figures(),
             Answer::Trim(answer) => answer.figures(),
-            Answer::Implies(_) | Answer::Solve(_) | Answer::Abstract(_) => Vec::new(),
+            Answer::Implies(_) | Answer::Solve(_) | Answer::Abstract(_) | Answer::Exercise(_) => {
+                Vec::new()
+            }
         };
         figures.push(Figure { label: "Time", unit: "ms", value: self.time_ms });
         figures.push(Figure { label: "Solver calls", unit: "", value: self.solver_calls as f64 });
@@ -159,6 +166,8 @@ impl Report {
             Answer::Abstract(answer) => answer.text(),
             Answer::Verify(answer) => answer.text(),
             Answer::Sequences(answer) => answer.text(),
+            Answer::Explain(answer) => answer.text(),
+            Answer::Exercise(answer) => answer.text(),
             Answer::Trim(answer) => answer.text(),
             Answer::Solve(answer) => answer.output.clone(),
         }

@@ -1,6 +1,8 @@
 //! What the page knows of each job. A new job is a file here and an arm in each `match` below.
 
 mod abstraction;
+mod exercise;
+mod explain;
 mod implies;
 mod mpa;
 mod reading;
@@ -76,6 +78,8 @@ pub fn page(job: Job) -> &'static JobPage {
         Job::Abstract => &abstraction::PAGE,
         Job::Verify => &verify::PAGE,
         Job::Sequences => &sequences::PAGE,
+        Job::Exercise => &exercise::PAGE,
+        Job::Explain => &explain::PAGE,
         Job::Trim => &trim::PAGE,
     }
 }
@@ -88,6 +92,8 @@ pub fn answer_view(request: &Request, answer: &Answer) -> AnyView {
         Answer::Verify(answer) => verify::view(request, answer),
         Answer::Trim(answer) => trim::view(request, answer),
         Answer::Sequences(answer) => sequences::view(answer),
+        Answer::Exercise(answer) => exercise::view(request, answer),
+        Answer::Explain(answer) => explain::view(answer),
         Answer::Solve(answer) => solve::view(answer),
         Answer::Mpa(answer) => mpa::view(answer),
         Answer::Abstract(answer) => abstraction::view(answer),
@@ -129,6 +135,8 @@ pub fn language(request: &Request) -> Option<Language> {
     match request.job {
         Job::Verify => Some(verify::language(request)),
         Job::Sequences => Some(sequences::language(request)),
+        Job::Exercise => exercise::language(request),
+        Job::Explain => request.explains_lustre().then_some(Language::Lustre),
         _ => None,
     }
 }
@@ -136,6 +144,7 @@ pub fn language(request: &Request) -> Option<Language> {
 pub fn set_text(request: &mut Request, source: Source, text: String) {
     match source {
         Source::Input if request.job == Job::Verify => return verify::set_program(request, text),
+        Source::Input if request.job == Job::Explain => return explain::set_input(request, text),
         Source::Input => request.input = text,
         Source::Other => request.other = Some(text),
         Source::Predicates => request.predicates = Some(text),
@@ -154,7 +163,7 @@ pub fn blank_request(job: Job) -> Request {
 
 /// Fetches what reading the request takes. If that fails, the reading says so.
 pub async fn prepare(job: Job) {
-    if matches!(job, Job::Verify | Job::Sequences) {
+    if matches!(job, Job::Verify | Job::Sequences | Job::Explain) {
         languages::load().await;
     }
 }

@@ -11,6 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
+use super::explain::Explain;
+use super::exercise::ExerciseCommand;
 use super::files::{self, Files};
 use super::mpa::Mpa;
 use super::print;
@@ -64,6 +66,10 @@ pub enum JobCommand {
     Verify(Verify),
     #[command(about = Job::Sequences.summary())]
     Sequences(Sequences),
+    #[command(about = Job::Exercise.summary())]
+    Exercise(ExerciseCommand),
+    #[command(about = Job::Explain.summary())]
+    Explain(Explain),
 }
 
 #[derive(clap::Args)]
@@ -92,9 +98,11 @@ impl JobCommand {
                 &[(Input, file)],
                 Options { domain, signed, variables, ..none },
             ),
+            JobCommand::Exercise(command) => command.run(),
             JobCommand::Mpa(command) => command.run(),
             JobCommand::Verify(command) => command.run(),
             JobCommand::Sequences(command) => command.run(),
+            JobCommand::Explain(command) => command.run(),
             JobCommand::Simplify(command) => command.run(),
             JobCommand::Implies { file_a, file_b, interpolate, flags } => flags.run(
                 Job::Implies,
@@ -106,7 +114,7 @@ impl JobCommand {
 }
 
 impl CommonFlags {
-    fn run(self, job: Job, files: &Files, options: Options) -> ExitCode {
+    pub(super) fn run(self, job: Job, files: &Files, options: Options) -> ExitCode {
         let mut request = self.request(job, files, options);
         let outcome = self.ask_once(&mut request, files);
         self.print(&outcome, &request, files).into()

@@ -3,7 +3,6 @@
 use entail_logic::{Fault, Span};
 
 use super::{Lowered, Lowering};
-use crate::Checks;
 use crate::automaton::{Action, Node};
 
 impl Lowering<'_> {
@@ -18,7 +17,7 @@ impl Lowering<'_> {
             return Err(Fault::new(expression.span, message).with_hint("to compare, write `==`"));
         }
         let first = self.body.edges.len();
-        let checks = std::mem::replace(&mut self.options.checks, Checks::default());
+        let checks = std::mem::take(&mut self.options.checks);
         let lowered = self.unevaluated(|this| this.condition(expression));
         self.options.checks = checks;
         let mut invariant = lowered?;
