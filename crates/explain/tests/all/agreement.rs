@@ -1,9 +1,11 @@
 //! On random formulas the verdict is Z3's, and each recorded step says what is true.
 
+use std::time::Duration;
+
 use entail_api::{ExplainAnswer, Literal, LoopStep, Satisfiability, Switches};
 use entail_explain::{Explainer, Problem};
 use entail_logic::{Pool, Term, read_formula};
-use entail_solver::{Answer, Context, Solver};
+use entail_solver::{Answer, Budget, Context, Solver};
 use fastrand::Rng;
 
 use crate::ample;
@@ -63,8 +65,14 @@ impl Referee<'_> {
     fn is_satisfiable(&mut self, formula: Term) -> bool {
         self.solver.push();
         self.solver.assert(self.pool, formula);
-        let answer = self.solver.check(&ample());
+        let mut answer = self.solver.check(&Budget::new(Duration::from_millis(250)));
         self.solver.pop();
+        // The incremental core is quicker, but can stall on mixed integers and reals.
+        if matches!(answer, Answer::Unknown(_)) {
+            let mut fresh = Context::new().solver();
+            fresh.assert(self.pool, formula);
+            answer = fresh.check(&ample());
+        }
         assert!(!matches!(answer, Answer::Unknown(_)));
         answer == Answer::Sat
     }
