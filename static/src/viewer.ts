@@ -26,7 +26,12 @@ export class Viewer {
   private shown: { text: string; original: string | undefined } | undefined;
 
   /** `onColumns` hears how many characters fit on a line. */
-  constructor(label: string, onColumns: (columns: number) => void, language: string | undefined, numbered: boolean) {
+  constructor(
+    label: string,
+    onColumns: (columns: number) => void,
+    language: string | undefined,
+    numbered: boolean,
+  ) {
     this.extensions = [
       highlighting(language),
       numbered ? lineNumbers() : [],
