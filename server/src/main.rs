@@ -1,6 +1,7 @@
 //! The `entail` binary: command line, server and worker process.
 
 mod cli;
+mod export;
 mod http;
 mod metrics;
 mod queue;

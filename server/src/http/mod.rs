@@ -3,15 +3,18 @@
 mod access;
 mod assets;
 mod events;
+mod exports;
 mod files;
 mod model;
 mod operations;
 mod pages;
 mod preview;
+mod qr;
 mod rate_limit;
 mod records;
 mod refusal;
 mod runs;
+mod site;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -68,6 +71,8 @@ pub fn router(app: App) -> Router {
         .routes(routes!(records::retitle_comparison))
         .routes(routes!(files::download))
         .routes(routes!(files::import))
+        .routes(routes!(exports::export))
+        .routes(routes!(qr::draw))
         .routes(routes!(events::follow))
         .routes(routes!(model::name))
         .routes(routes!(operations::health))

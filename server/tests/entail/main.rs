@@ -2,6 +2,7 @@
 
 mod command_line;
 mod explain;
+mod exports;
 mod faults;
 mod inputs;
 mod llm;

@@ -1,0 +1,202 @@
+//! What the export of each job's run says.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use entail_api::{
+    Answer, Failure, Job, ModelValues, Outcome, Report, Request, Safety, Satisfiability, Source,
+    TermBounds, Tone,
+};
+use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
+
+use super::{Section, Sheet, printable};
+use crate::store::StoredRun;
+
+const FORMULA_COLUMNS: usize = 68;
+/// A longer text is shown as it was given, so that the server's process does little reading.
+const READ_BYTES: usize = 8 << 10;
+const SENTENCE_CHARS: usize = 2_000;
+
+const CERTIFIED: &str = "A fresh solver answered `unsat` to every check of the certificate, which \
+                         is at the link.";
+const EVALUATED: &str = "Each model was confirmed by evaluation.";
+const REPLAYED: &str = "Each counterexample was replayed, step by step.";
+
+pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
+    let sentence = |text: &str| printable(&format!("{text:.SENTENCE_CHARS$}"));
+    let mut headline = outcome.headline();
+    headline.sentence = sentence(&headline.sentence);
+    let mut sections = inputs(&run.request);
+    sections.push(options(&run.request));
+    let (remarks, evidence) = match outcome {
+        Outcome::Failed { error } => (whereabouts(error), Vec::new()),
+        Outcome::Answered(report) => {
+            sections.extend(answer(report));
+            (report.notes.clone(), evidence(&report.answer))
+        }
+    };
+    sections.retain(|section| !section.text.trim().is_empty());
+    let title = match &run.request.exercise {
+        _ if !run.title.is_empty() => run.title.as_str(),
+        Some(exercise) => exercise.heading(),
+        None => run.request.job.summary(),
+    };
+    let notes = run.notes.lines().map(|line| printable(line).trim().to_string());
+    let made = UNIX_EPOCH + Duration::from_millis(run.created_ms.unsigned_abs());
+    let (entail, z3, job) = (&run.versions.entail, &run.versions.z3, run.request.job.name());
+    let made = httpdate::fmt_http_date(made);
+    Sheet {
+        title: printable(title),
+        headline,
+        remarks: remarks.iter().map(|remark| sentence(remark)).collect(),
+        notes: notes.filter(|line| !line.is_empty()).collect(),
+        sections,
+        evidence: evidence.into_iter().map(String::from).collect(),
+        provenance: format!("Entail {entail} with Z3 {z3}, job {job}, run on {made}."),
+        link,
+    }
+}
+
+fn whereabouts(error: &Failure) -> Vec<String> {
+    let place = error.line.zip(error.column);
+    let place = place.map(|(line, column)| format!("At line {line}, column {column}."));
+    place.into_iter().chain(error.hint.clone()).collect()
+}
+
+fn inputs(request: &Request) -> Vec<Section> {
+    let heading = |source| match (request.job, source) {
+        (Job::Implies, Source::Input) => "Formula A",
+        (Job::Implies, Source::Other) => "Formula B",
+        (_, Source::Input) => "Input",
+        (_, Source::Other) => "Goal",
+        (_, Source::Predicates) => "Predicates",
+    };
+    let given = Source::ALL.iter().filter_map(|&it| Some((heading(it), request.text(it)?)));
+    let (headings, texts): (Vec<_>, Vec<_>) = given.unzip();
+    let mut sections: Vec<Section> = match in_infix(request, &texts) {
+        Some(formulas) => {
+            headings.iter().zip(formulas).map(|(it, text)| Section::formula(it, text)).collect()
+        }
+        None => headings.iter().zip(texts).map(|(it, text)| Section::listing(it, text)).collect(),
+    };
+    if let Some(exercise) = &request.exercise {
+        sections.push(Section::listing("Prompt", &exercise.prompt));
+        sections.push(Section::listing("Attempt", exercise.answers.join("\n")));
+    }
+    sections
+}
+
+/// As the page shows formulas, under the declarations that reading them back takes.
+fn in_infix(request: &Request, texts: &[&str]) -> Option<Vec<String>> {
+    let are_formulas = matches!(request.job, Job::Simplify | Job::Implies | Job::Abstract)
+        || request.job == Job::Explain && !request.explains_lustre();
+    // A few definitions can unfold into millions of terms.
+    let is_small = request.bytes() <= READ_BYTES && !texts.iter().any(|it| it.contains("define-"));
+    let mut pool = Pool::new();
+    let formulas =
+        (are_formulas && is_small).then(|| read_formulas(&mut pool, texts, None))?.ok()?;
+    let print = |term| {
+        let mut symbols = pool.symbols(&[term]);
+        symbols.retain(|&symbol| {
+            let signature = pool.signature(symbol);
+            !(signature.parameters.is_empty() && matches!(signature.sort, Sort::Int | Sort::Bool))
+        });
+        let mut lines = infix::declarations(&pool, &symbols);
+        lines.push(infix::print(&pool, term, FORMULA_COLUMNS).text);
+        lines.join("\n")
+    };
+    Some(formulas.iter().map(|formula| print(formula.term)).collect())
+}
+
+/// Those that can change what a result means.
+fn options(request: &Request) -> Section {
+    let options = serde_json::to_value(&request.options).unwrap_or_default();
+    let given = options.as_object().into_iter().flatten().filter(|(name, _)| *name != "timeout");
+    let lines: Vec<String> = given.map(|(name, value)| format!("{name}: {value}")).collect();
+    Section::listing("Options", lines.join("\n"))
+}
+
+fn answer(report: &Report) -> Vec<Section> {
+    match &report.answer {
+        Answer::Simplify(answer) => vec![
+            Section::formula("Result", &answer.infix),
+            Section::formula("Given up", answer.dropped.join("\n")),
+            values("Values that only the result allows", answer.admitted.as_ref()),
+        ],
+        Answer::Implies(answer) => {
+            let directions = [
+                (&answer.forward, "Where A holds and B does not", "Between A and B"),
+                (&answer.backward, "Where B holds and A does not", "Between B and A"),
+            ];
+            let sections = directions.into_iter().flat_map(|(direction, refuted, between)| {
+                let interpolant = direction.interpolant.as_ref().map_or("", |it| &it.infix);
+                [
+                    values(refuted, direction.model.as_ref()),
+                    Section::formula(between, interpolant),
+                    Section::listing(
+                        "Why it is unknown",
+                        direction.reason.as_deref().unwrap_or(""),
+                    ),
+                ]
+            });
+            sections.collect()
+        }
+        Answer::Abstract(answer) if report.headline().tone == Tone::Holds => {
+            let is_bounded = |it: &&TermBounds| it.lower.is_some() || it.upper.is_some();
+            let (bounded, free): (Vec<_>, Vec<_>) = answer.bounds.iter().partition(is_bounded);
+            [("Bounds", bounded), ("Unbounded", free)]
+                .map(|(heading, terms)| {
+                    let lines: Vec<String> = terms.iter().map(|term| term.inequality()).collect();
+                    Section::formula(heading, lines.join("\n"))
+                })
+                .into()
+        }
+        Answer::Explain(answer) => {
+            vec![values("Model", answer.model.as_ref()), Section::listing("Steps", report.text())]
+        }
+        Answer::Trim(answer) => vec![Section::listing("Result", answer.statistics.text())],
+        _ => vec![Section::listing("Result", report.text())],
+    }
+}
+
+fn values(heading: &'static str, model: Option<&ModelValues>) -> Section {
+    let line = |(name, value): (&String, &String)| {
+        let value = if value.len() <= READ_BYTES { infix_value(value) } else { value.clone() };
+        format!("{name} = {value}\n")
+    };
+    Section::listing(heading, model.into_iter().flatten().map(line).collect::<String>())
+}
+
+/// Only what this answer really carries.
+fn evidence(answer: &Answer) -> Vec<&'static str> {
+    let (certified, confirmed) = match answer {
+        Answer::Simplify(it) => (true, it.admitted.is_some().then_some(EVALUATED)),
+        Answer::Implies(it) => {
+            let both = [&it.forward, &it.backward];
+            let has_model = both.iter().any(|it| it.model.is_some());
+            (both.iter().any(|it| it.certificate.is_some()), has_model.then_some(EVALUATED))
+        }
+        Answer::Mpa(it) => {
+            (it.certificate.is_some(), (!it.witnesses.is_empty()).then_some(EVALUATED))
+        }
+        Answer::Abstract(it) => {
+            (it.certificate.is_some(), (!it.models.is_empty()).then_some(EVALUATED))
+        }
+        Answer::Verify(it) => {
+            (it.certificate.is_some(), (it.verdict == Safety::Unsafe).then_some(REPLAYED))
+        }
+        Answer::Explain(it) => (it.certificate.is_some(), it.model.is_some().then_some(EVALUATED)),
+        Answer::Exercise(it) => (it.certificate.is_some(), None),
+        Answer::Solve(it) => {
+            let decided = it.checks.iter().filter(|it| it.answer != Satisfiability::Unknown);
+            let mut sentences: Vec<_> = decided.map(|check| check.evidence.sentence()).collect();
+            sentences.sort_unstable();
+            sentences.dedup();
+            return sentences;
+        }
+        Answer::Sequences(_) => {
+            return vec!["The link has each encoding's answers, and any counterexamples."];
+        }
+        Answer::Trim(_) => return vec!["The link has each formula before and after."],
+    };
+    certified.then_some(CERTIFIED).into_iter().chain(confirmed).collect()
+}
