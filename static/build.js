@@ -1,5 +1,8 @@
-// Bundles the script and the styles into target/site, beside the page and its icon.
+// Bundles the script and the styles into target/site, beside the page, its icon and the lessons.
 import { build } from "esbuild";
+import { buildLessons } from "./lessons.js";
+
+const SITE = "../target/site";
 
 await build({
   entryPoints: [
@@ -9,7 +12,7 @@ await build({
     "icon.svg",
   ],
   entryNames: "[name]",
-  outdir: "../target/site",
+  outdir: SITE,
   loader: { ".html": "copy", ".svg": "copy" },
   // `cargo xtask frontend` generates these modules from the Rust crates.
   external: ["./frontend.js", "./languages.js"],
@@ -19,3 +22,4 @@ await build({
   target: "es2022",
   logLevel: "warning",
 });
+await buildLessons(SITE);

@@ -5,15 +5,18 @@ use leptos::prelude::*;
 use crate::compare::ComparePage;
 use crate::embed::EmbedPage;
 use crate::masthead::Masthead;
+use crate::presenting::Presenting;
 use crate::state::{Drafts, History, Notice, Route, Router, Workbench};
 use crate::widgets::{Glyph, Icon, prose};
 use crate::workbench::WorkbenchPage;
+use crate::{exercise, lessons};
 
 #[component]
 pub fn App() -> impl IntoView {
     let (router, notice) = (Router::new(), Notice::default());
     provide_context(router);
     provide_context(notice);
+    provide_context(Presenting::new(router));
     let page = match router.route.get_untracked() {
         // An embed is a guest on another site: it keeps no drafts and no history.
         Route::Embed(id) => view! { <EmbedPage id /> }.into_any(),
@@ -28,22 +31,20 @@ fn playground(router: Router, notice: Notice) -> AnyView {
     provide_context(drafts);
     provide_context(Workbench::new(router, drafts, history, notice));
 
-    // Home and a run's link are one page, so that running or forking leaves the editor in place.
-    let compared = Memo::new(move |_| match router.route.get() {
-        route @ (Route::Compare(_) | Route::Comparison(_)) => Some(route),
-        _ => None,
-    });
-    let exercise = Memo::new(move |_| match router.route.get() {
-        Route::Exercise(id) => Some(id),
-        _ => None,
-    });
+    let course = lessons::Course::default();
+    let place = Memo::new(move |_| Some(router.route.get()).filter(|route| !route.is_workbench()));
+    let page = move || match place.get() {
+        Some(route @ (Route::Compare(_) | Route::Comparison(_))) => {
+            view! { <ComparePage route /> }.into_any()
+        }
+        Some(Route::Exercise(id)) => exercise::page(id),
+        Some(Route::Lessons) => lessons::index(course),
+        Some(Route::Lesson(name, number)) => lessons::page(course, name, number),
+        _ => view! { <WorkbenchPage /> }.into_any(),
+    };
     view! {
         <Masthead />
-        {move || match compared.get() {
-            Some(route) => view! { <ComparePage route /> }.into_any(),
-            None if let Some(id) = exercise.get() => crate::exercise::page(id),
-            None => view! { <WorkbenchPage /> }.into_any(),
-        }}
+        {page}
     }
     .into_any()
 }

@@ -74,6 +74,11 @@ pub fn comparison_address(id: &str) -> String {
     format!("{COMPARISONS}/{}", String::from(encode_uri_component(id)))
 }
 
+/// A JSON file of the built page.
+pub async fn asset<T: DeserializeOwned>(name: &str) -> Result<T, Trouble> {
+    read(&send(http::Request::get(&format!("/assets/{name}")).build()?).await?)
+}
+
 /// `None` if the server does not tell.
 pub async fn language_model() -> Option<LanguageModel> {
     let body = send(http::Request::get("/api/v1/llm").build().ok()?).await.ok()?;

@@ -1,4 +1,4 @@
-//! The header: the choice of job, the gallery, the history and the theme.
+//! The header: the choice of job, the lessons, the gallery, the history and the theme.
 
 use entail_api::Job;
 use leptos::prelude::*;
@@ -12,12 +12,13 @@ use crate::widgets::{Glyph, Icon, Link};
 pub fn Masthead() -> impl IntoView {
     let (router, bench) = (expect_context::<Router>(), expect_context::<Workbench>());
     let (gallery, history) = (RwSignal::new(false), RwSignal::new(false));
-    let comparing = move || matches!(router.route.get(), Route::Compare(_) | Route::Comparison(_) | Route::Exercise(_));
+    let at_work = move || router.route.read().is_workbench();
+    let learning = move || matches!(router.route.get(), Route::Lessons | Route::Lesson(..));
     let tab = move |&job: &Job| {
         view! {
             <button
                 title=job.summary()
-                aria-current=move || (bench.job.get() == job && !comparing()).to_string()
+                aria-current=move || (bench.job.get() == job && at_work()).to_string()
                 on:click=move |_| bench.switch_to(job)
             >
                 {jobs::page(job).title}
@@ -31,11 +32,13 @@ pub fn Masthead() -> impl IntoView {
                 "Entail"
             </Link>
             <nav class="jobs" aria-label="Jobs">{Job::ALL.iter().map(tab).collect_view()}</nav>
-            <div class="tools">
+            <div class="tools" class:learning=learning>
+                <Link to=Route::Lessons class="button quiet">"Lessons"</Link>
                 <button class="quiet" on:click=move |_| gallery.set(true)>"Examples"</button>
                 <button class="quiet" on:click=move |_| history.set(true)>"History"</button>
                 <ThemeButton />
             </div>
+            {crate::presenting::controls()}
         </header>
         <Dialog title="Examples" open=gallery><GalleryList open=gallery /></Dialog>
         <Dialog title="History" open=history><HistoryList open=history /></Dialog>

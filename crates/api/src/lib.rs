@@ -22,6 +22,7 @@ mod run;
 mod sequences;
 mod simplify;
 mod solve;
+mod suggestion;
 pub mod table;
 mod trim;
 mod validation;
@@ -43,6 +44,7 @@ pub use run::{Event, Progress, Run, Status, Versions};
 pub use sequences::*;
 pub use simplify::{Guarantee, Length, Pass, Removal, SimplifyAnswer};
 pub use solve::{Check, Evidence, Satisfiability, SolveAnswer};
+pub use suggestion::Suggestion;
 pub use trim::*;
 pub use verify::*;
 

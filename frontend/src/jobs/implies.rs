@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Field, JobPage, reading};
 use crate::format;
 use crate::widgets::{Badge, Certificate, FormulaPane, explorer, formula_list};
-use crate::workbench::controls::flag;
+use crate::workbench::controls::{explained, flag};
 
 pub const PAGE: JobPage = JobPage {
     title: "Implies",
@@ -21,7 +21,10 @@ pub const PAGE: JobPage = JobPage {
     rewrites_formula: false,
     read: reading::formulas,
     controls: Some(|_, _| {
-        flag("Find an interpolant", |o| o.interpolate, |options, on| options.interpolate = on)
+        explained(
+            flag("Find an interpolant", |o| o.interpolate, |options, on| options.interpolate = on),
+            "A formula between A and B, in the symbols that they share.",
+        )
     }),
     many_files: None,
 };

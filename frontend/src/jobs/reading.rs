@@ -1,7 +1,7 @@
 //! What the page learns from a request's texts as they are typed, without a solver.
 
 use entail_api::languages::Findings;
-use entail_api::{Failure, Request, Source};
+use entail_api::{Failure, Request, Source, Suggestion};
 use entail_logic::{Diagnostic, Pool, Signature, Symbol, infix, read_formulas};
 
 #[derive(Clone, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Reading {
     pub assumed: String,
     /// What is allowed but looks like a slip, each with its line.
     pub warnings: Vec<String>,
+    /// Another job that the input looks meant for.
+    pub suggestion: Option<Suggestion>,
 }
 
 impl Reading {

@@ -27,6 +27,7 @@ pub struct Drafts {
     /// The newest comes first.
     pub shelf: RwSignal<Vec<Request>>,
     saving: StoredValue<bool>,
+    is_stored: bool,
     notice: Notice,
 }
 
@@ -45,7 +46,13 @@ fn is_blank(request: &Request) -> bool {
 impl Drafts {
     pub fn new(notice: Notice) -> Drafts {
         let shelf = RwSignal::new(storage::load(SHELF).unwrap_or_default());
-        Drafts { current: StoredValue::default(), shelf, saving: StoredValue::new(true), notice }
+        Drafts { shelf, is_stored: true, ..Drafts::apart(notice) }
+    }
+
+    /// Drafts that go with their view, and touch none of the stored ones.
+    pub fn apart(notice: Notice) -> Drafts {
+        let (current, shelf) = Default::default();
+        Drafts { current, shelf, saving: StoredValue::new(true), is_stored: false, notice }
     }
 
     pub fn last_job() -> Job {
@@ -57,12 +64,12 @@ impl Drafts {
     }
 
     pub fn get(self, job: Job) -> Option<Request> {
-        self.own(job).or_else(|| storage::load(&key(job))).map(|draft| draft.request)
+        self.latest(job).map(|draft| draft.request)
     }
 
     /// Saves `edited`, which the user made out of `original`.
     pub fn revise(self, original: &Request, edited: Request) {
-        let continued = self.own(edited.job).or_else(|| storage::load(&key(edited.job)));
+        let continued = self.latest(edited.job);
         let was_unsent = continued.is_some_and(|d| d.unsent && same_texts(&d.request, original));
         let unsent = was_unsent || !same_texts(original, &edited);
         self.put(Draft { request: edited, unsent }, Some(original));
@@ -88,7 +95,21 @@ impl Drafts {
         self.current.read_value().iter().find(|draft| draft.request.job == job).cloned()
     }
 
+    fn latest(self, job: Job) -> Option<Draft> {
+        self.own(job).or_else(|| self.is_stored.then(|| storage::load(&key(job)))?)
+    }
+
     fn put(self, draft: Draft, parent: Option<&Request>) {
+        if self.is_stored {
+            self.store(&draft, parent);
+        }
+        self.current.update_value(|drafts| {
+            drafts.retain(|other| other.request.job != draft.request.job);
+            drafts.push(draft);
+        });
+    }
+
+    fn store(self, draft: &Draft, parent: Option<&Request>) {
         let job = draft.request.job;
         // After a failed save, what is stored is only an earlier state of this tab's draft.
         let stored = self.saving.get_value().then(|| storage::load(&key(job))).flatten();
@@ -100,11 +121,7 @@ impl Drafts {
             }
         }
         Drafts::remember_job(job);
-        self.report(storage::save(&key(job), &draft));
-        self.current.update_value(|drafts| {
-            drafts.retain(|draft| draft.request.job != job);
-            drafts.push(draft);
-        });
+        self.report(storage::save(&key(job), draft));
     }
 
     fn shelve(self, request: Request) {

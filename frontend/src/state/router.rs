@@ -1,4 +1,4 @@
-//! The four addresses of the page, kept in step with the browser's.
+//! The addresses of the page, kept in step with the browser's.
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -15,6 +15,9 @@ pub enum Route {
     Embed(String),
     /// The run that posed an exercise, or an attempt at one.
     Exercise(String),
+    Lessons,
+    /// A lesson's name and one of its pages, counted from 1.
+    Lesson(String, usize),
 }
 
 impl Route {
@@ -25,8 +28,16 @@ impl Route {
             Route::Comparison(id) => format!("/c/{id}"),
             Route::Compare(ids) => format!("/compare?runs={}", ids.join(",")),
             Route::Exercise(id) => format!("/x/{id}"),
+            Route::Lessons => "/lessons".into(),
+            Route::Lesson(name, 1) => format!("/lessons/{name}"),
+            Route::Lesson(name, page) => format!("/lessons/{name}/{page}"),
             Route::Embed(id) => format!("/embed/{id}"),
         }
+    }
+
+    /// Home and a run's link are one page, so that running or forking leaves the editor in place.
+    pub fn is_workbench(&self) -> bool {
+        matches!(self, Route::Home | Route::Run(_))
     }
 
     /// The address with its host, for use elsewhere.
@@ -41,6 +52,9 @@ impl Route {
             ["x", id] => Route::Exercise(id.into()),
             ["embed", id] => Route::Embed(id.into()),
             ["c", id] => Route::Comparison(id.into()),
+            ["lessons"] => Route::Lessons,
+            ["lessons", name] => Route::Lesson(name.into(), 1),
+            ["lessons", name, page] => Route::Lesson(name.into(), page.parse().unwrap_or(0)),
             ["compare"] => Route::Compare(compared_ids()),
             _ => Route::Home,
         }
@@ -57,13 +71,24 @@ fn compared_ids() -> Vec<String> {
 pub struct Router {
     pub route: ReadSignal<Route>,
     set_route: WriteSignal<Route>,
+    moves_browser: bool,
 }
 
 impl Router {
     pub fn new() -> Router {
         let (route, set_route) = signal(Route::current());
         window_event_listener(ev::popstate, move |_| set_route.set(Route::current()));
-        Router { route, set_route }
+        Router { route, set_route, moves_browser: true }
+    }
+
+    /// One that starts at home and leaves the browser's address alone.
+    pub fn apart() -> Router {
+        let (route, set_route) = signal(Route::Home);
+        Router { route, set_route, moves_browser: false }
+    }
+
+    fn history(self) -> Option<web_sys::History> {
+        window().history().ok().filter(|_| self.moves_browser)
     }
 
     pub fn is_at(self, route: &Route) -> bool {
@@ -72,7 +97,7 @@ impl Router {
 
     /// As `go`, but Back skips the present address.
     pub fn redirect(self, route: Route) {
-        if let Ok(history) = window().history() {
+        if let Some(history) = self.history() {
             _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&route.address()));
         }
         self.set_route.set(route);
@@ -82,7 +107,7 @@ impl Router {
         if self.is_at(&route) {
             return;
         }
-        if let Ok(history) = window().history() {
+        if let Some(history) = self.history() {
             _ = history.push_state_with_url(&JsValue::NULL, "", Some(&route.address()));
         }
         self.set_route.set(route);

@@ -54,6 +54,21 @@ impl Workbench {
         bench
     }
 
+    /// One within another page. It keeps that page's address and the user's drafts as they are.
+    pub fn apart(request: Request) -> Workbench {
+        let (outer, notice) = (expect_context::<Router>(), expect_context());
+        let router = Router::apart();
+        let bench = Workbench::new(router, Drafts::apart(notice), expect_context(), notice);
+        bench.replace(request, false);
+        Effect::new(move || {
+            let route = router.route.get();
+            if !route.is_workbench() {
+                outer.go(route);
+            }
+        });
+        bench
+    }
+
     /// Whether the request of the run in the address has yet to arrive.
     pub fn is_opening(self) -> bool {
         matches!(self.router.route.get(), Route::Run(_))
@@ -85,11 +100,7 @@ impl Workbench {
     /// Goes to the job's draft. A job without one takes over the user's formula, if it reads it.
     pub fn switch_to(self, job: Job) {
         let present = self.request.get_untracked();
-        let comparing = matches!(
-            self.router.route.get_untracked(),
-            Route::Compare(_) | Route::Comparison(_) | Route::Exercise(_)
-        );
-        if present.job == job && !comparing {
+        if present.job == job && self.router.route.read_untracked().is_workbench() {
             return;
         }
         Drafts::remember_job(job);
@@ -138,7 +149,7 @@ impl Workbench {
                 ids.push(run.id);
             }
             self.sending.set(false);
-            if ids.len() >= 2 {
+            if ids.len() >= 2 && !self.is_gone() {
                 if let Some(refusal) = self.refusal.get_untracked() {
                     self.notice.show(format!("Not every strategy was started. {refusal}"));
                 }
@@ -163,9 +174,9 @@ impl Workbench {
                 watch.follow().await;
             }
             self.sending.set(false);
-            self.drafts.mark_sent(&request);
             // Someone who has moved on meanwhile finds the runs in the history.
-            if ids.len() >= 2 && self.router.is_at(&route) {
+            if ids.len() >= 2 && !self.is_gone() && self.router.is_at(&route) {
+                self.drafts.mark_sent(&request);
                 self.notice.show(format!("The {} runs were made one after the other.", ids.len()));
                 self.router.go(Route::Compare(ids));
             }
@@ -202,8 +213,16 @@ impl Workbench {
         let created = client::create(request).await;
         let run = created.map_err(|trouble| self.refusal.set(Some(trouble.message))).ok()?;
         self.history.record(&run);
+        if self.is_gone() {
+            return None;
+        }
         self.drafts.mark_sent(request);
         Some(run)
+    }
+
+    /// One that stands apart can go with its page while a request is on its way.
+    fn is_gone(self) -> bool {
+        self.request.is_disposed()
     }
 
     fn present(self, request: Request) {

@@ -7,6 +7,14 @@ use leptos::prelude::*;
 use crate::jobs::Reading;
 use crate::state::Workbench;
 
+/// A control with a line under it that says what it does.
+pub fn explained(control: AnyView, meaning: impl Into<Signal<String>>) -> AnyView {
+    fn view(control: AnyView, meaning: Signal<String>) -> AnyView {
+        view! { <div class="explained">{control} <p class="muted">{meaning}</p></div> }.into_any()
+    }
+    view(control, meaning.into())
+}
+
 pub fn flag(
     label: &'static str,
     get: fn(&Options) -> bool,

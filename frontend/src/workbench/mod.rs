@@ -6,6 +6,7 @@ mod files;
 mod many_files;
 mod options;
 mod output;
+mod suggestion;
 
 use entail_api::{Failure, Job, Outcome, Request};
 use futures::future::join;
@@ -27,6 +28,29 @@ const CHECK_DELAY_MS: u32 = 350;
 #[component]
 pub fn WorkbenchPage() -> impl IntoView {
     let bench = expect_context::<Workbench>();
+    Effect::new(move || {
+        let page = jobs::page(bench.job.get()).title;
+        document().set_title(&crate::records::document_title(bench.watch, page));
+    });
+    view! { <main class="workbench">{sides(bench, None)}</main> }.into_any()
+}
+
+/// The editors and the result of a request that a lesson gives. `bench` must be in the context.
+pub fn within_lesson(bench: Workbench) -> AnyView {
+    let waiting = |bench: Workbench| {
+        let action = move || jobs::page(bench.job.get()).action;
+        view! {
+            <p class="welcome muted">
+                "Press " <strong>{action}</strong> " to see the result here. You can change the input first."
+            </p>
+        }
+        .into_any()
+    };
+    sides(bench, Some(waiting))
+}
+
+/// `waiting` stands in for the welcome and the heading, where the page has its own.
+fn sides(bench: Workbench, waiting: Option<fn(Workbench) -> AnyView>) -> AnyView {
     let shortcut = window_event_listener(ev::keydown, move |key| {
         if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) && !key.repeat() {
             key.prevent_default();
@@ -35,17 +59,13 @@ pub fn WorkbenchPage() -> impl IntoView {
     });
     on_cleanup(move || shortcut.remove());
     files::accept_stray_drops();
-    Effect::new(move || {
-        let page = jobs::page(bench.job.get()).title;
-        document().set_title(&crate::records::document_title(bench.watch, page));
-    });
+    let heading = move || view! { <h1>{move || bench.job.get().summary()}</h1> };
     view! {
-        <main class="workbench">
-            <section class="input" aria-label="Input" aria-busy=move || bench.is_opening().to_string()>
-                {move || input(bench, bench.job.get())}
-            </section>
-            <output::Output />
-        </main>
+        <section class="input" aria-label="Input" aria-busy=move || bench.is_opening().to_string()>
+            {waiting.is_none().then(heading)}
+            {move || input(bench, bench.job.get())}
+        </section>
+        <output::Output waiting=waiting.unwrap_or(output::welcome) />
     }
     .into_any()
 }
@@ -77,8 +97,8 @@ fn input(bench: Workbench, job: Job) -> AnyView {
         Some(view! { <p class="banner" role="alert">"Nothing was run. " {refusal}</p> })
     };
     view! {
-        <h1>{job.summary()}</h1>
         {page.fields.iter().map(field).collect_view()}
+        {suggestion::view(bench, reading)}
         {assumed}
         <options::OptionsRows job reading strategies />
         {refusal}
@@ -101,7 +121,9 @@ fn reading(bench: Workbench, job: Job) -> Memo<Reading> {
         bench.request.track();
         checking.start(async move {
             join(TimeoutFuture::new(CHECK_DELAY_MS), jobs::prepare(job)).await;
-            found.set(jobs::read(&bench.request.read_untracked()));
+            let request = bench.request.get_untracked();
+            let reading = jobs::read(&request);
+            found.set(Reading { suggestion: suggestion::find(&request, &reading), ..reading });
         });
     });
     Memo::new(move |_| found.get())

@@ -5,12 +5,12 @@ use leptos::prelude::*;
 
 use super::many_files;
 use crate::result::RunView;
-use crate::state::{Route, Workbench};
+use crate::state::{Route, Watch, Workbench};
 use crate::widgets::{CopyButton, Glyph, Link, prose};
 use crate::{dialogs, gallery, jobs};
 
 #[component]
-pub fn Output() -> impl IntoView {
+pub fn Output(waiting: fn(Workbench) -> AnyView) -> impl IntoView {
     let bench = expect_context::<Workbench>();
     let watch = bench.watch;
     let id = Memo::new(move |_| watch.run.read().as_ref().map(|run| run.id.clone()));
@@ -28,7 +28,7 @@ pub fn Output() -> impl IntoView {
     let has_batch = Memo::new(move |_| bench.batch.job.get() == Some(bench.job.get()));
     let without_run = move || match jobs::page(bench.job.get()).many_files {
         Some(many) if has_batch.get() => many_files::view(bench.batch, many),
-        _ => welcome(bench),
+        _ => waiting(bench),
     };
     let back = move || {
         view! { <p><button class="link" on:click=move |_| bench.close_run()>"Back to the files"</button></p> }
@@ -42,7 +42,7 @@ pub fn Output() -> impl IntoView {
         <section class="output stack" aria-label="Result" node_ref=section>
             {move || (has_batch.get() && !idle.get()).then(back)}
             {fork}
-            <RunView watch>{move || id.get().map(sharing)}</RunView>
+            <RunView watch>{move || id.get().map(|id| sharing(Route::Run(id), watch))}</RunView>
             {move || idle.get().then(without_run)}
         </section>
     }
@@ -62,19 +62,15 @@ fn bring_into_sight(section: NodeRef<Section>, has_news: impl Fn() -> bool + 'st
     });
 }
 
-fn sharing(id: String) -> AnyView {
-    let frame = format!(
-        r#"<iframe src="{}" title="A run of Entail" width="100%" height="480"></iframe>"#,
-        Route::Embed(id.clone()).link()
-    );
+fn sharing(route: Route, watch: Watch) -> AnyView {
     view! {
-        <CopyButton label="Copy link" glyph=Glyph::Link text=Route::Run(id).link() />
-        <CopyButton label="Copy embed" glyph=Glyph::Embed text=frame />
+        <CopyButton label="Copy link" glyph=Glyph::Link text=route.link() />
+        {dialogs::share_button(route.clone(), Some(watch))}
     }
     .into_any()
 }
 
-fn welcome(bench: Workbench) -> AnyView {
+pub fn welcome(bench: Workbench) -> AnyView {
     let example = Memo::new(move |_| {
         gallery::example_of(&bench.request.read())
             .map(|e| (e.title.as_str(), e.description.as_str()))

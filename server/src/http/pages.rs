@@ -9,6 +9,8 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use entail_api::Failure;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use tokio::task::spawn_blocking;
 
 use super::access::missing;
@@ -27,6 +29,8 @@ pub fn router() -> Router<Arc<App>> {
     Router::new()
         .route("/", get(page))
         .route("/compare", get(unsaved_comparison_page))
+        .route("/lessons", get(lessons_page))
+        .route("/lessons/{*place}", get(lesson_page))
         .route("/c/{id}", get(comparison_page))
         .route("/r/{id}", get(run_page))
         .route("/x/{id}", get(run_page))
@@ -78,6 +82,33 @@ async fn comparison_page(State(app): AppState, id: Id) -> Result<Response, Refus
 
 async fn unsaved_comparison_page() -> Result<Response, Refusal> {
     page_with(StatusCode::OK, &Preview::plain("Comparison", "Several runs, side by side."))
+}
+
+async fn lessons_page() -> Result<Response, Refusal> {
+    page_with(
+        StatusCode::OK,
+        &Preview::plain("Lessons", "Guided lessons on SMT and model checking."),
+    )
+}
+
+/// `place` is a lesson's name, and perhaps the number of a page.
+async fn lesson_page(place: Id) -> Result<Response, Refusal> {
+    #[derive(Deserialize)]
+    struct Lesson {
+        name: String,
+        title: String,
+        summary: String,
+        pages: Vec<IgnoredAny>,
+    }
+    let Path(place) = place?;
+    let (name, number) = place.trim_end_matches('/').split_once('/').unwrap_or((&place, "1"));
+    let (name, number) = (name.trim_end_matches('/'), number.parse().unwrap_or(0));
+    let lessons = assets::text("lessons.json").ok_or_else(no_page)?;
+    let lessons: Vec<Lesson> = serde_json::from_str(&lessons).map_err(anyhow::Error::from)?;
+    match lessons.iter().find(|it| it.name == name && (1..=it.pages.len()).contains(&number)) {
+        Some(lesson) => page_with(StatusCode::OK, &Preview::plain(&lesson.title, &lesson.summary)),
+        None => page_with(StatusCode::NOT_FOUND, &Preview::plain("Not found", "No such lesson.")),
+    }
 }
 
 async fn embedded_page(app: AppState, id: Id) -> impl IntoResponse {

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use super::{Field, JobPage, Reading, reading};
 use crate::state::Workbench;
 use crate::widgets::Certificate;
-use crate::workbench::controls::{choice, flag, symbol_picker};
+use crate::workbench::controls::{choice, explained, flag, symbol_picker};
 
 pub const PAGE: JobPage = JobPage {
     title: "Bounds",
@@ -43,14 +43,15 @@ fn controls(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     let picks = Memo::new(move |_| bench.request.read().options.variables.is_some());
     let set_domain = move |domain| bench.edit(|request| request.options.domain = Some(domain));
     let set_picks = move |on: bool| bench.edit(|r| r.options.variables = on.then(Vec::new));
+    let signed = flag("Signed bit-vectors", |it| it.signed, |it, on| it.signed = on);
     let picker = move || {
         let label = "Variables to bound";
         symbol_picker(label, reading, |o| o.variables.clone(), |o, names| o.variables = Some(names))
     };
     view! {
-        {choice("Domain", DOMAINS, domain, set_domain)}
+        {explained(choice("Domain", DOMAINS, domain, set_domain), "The terms that get bounds.")}
+        {explained(signed, "Reads them in two's complement.")}
         {choice("Variables", SCOPES, picks, set_picks)}
-        {flag("Signed bit-vectors", |options| options.signed, |options, on| options.signed = on)}
         {move || picks.get().then(picker)}
     }
     .into_any()

@@ -6,15 +6,12 @@ use leptos::prelude::*;
 use crate::jobs::Reading;
 use crate::languages;
 use crate::state::Workbench;
-use crate::workbench::controls::{choice, flag, number};
+use crate::workbench::controls::{choice, explained, flag, number};
 
 const CASES: &[(InductionCase, &str)] =
     &[(InductionCase::Base, "base case"), (InductionCase::Induction, "induction step")];
 
 pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let explained = |control: AnyView, meaning: &'static str| {
-        view! { <div class="explained">{control} <p class="muted">{meaning}</p></div> }.into_any()
-    };
     let gauss = flag("Gaussian elimination", |o| !o.no_gauss, |options, on| options.no_gauss = !on);
     let guards =
         flag("Guarded constraints", |o| !o.no_guards, |options, on| options.no_guards = !on);

@@ -3,15 +3,11 @@
 use entail_api::limits;
 use leptos::prelude::*;
 
-use super::remark;
 use crate::jobs::Reading;
 use crate::state::Workbench;
-use crate::workbench::controls::{flag, number};
+use crate::workbench::controls::{explained, flag, number};
 
 pub fn view(_: Workbench, _: Memo<Reading>) -> AnyView {
-    let explained = |control: AnyView, meaning: &str| {
-        view! { <div class="explained">{control} {remark(meaning.into())}</div> }.into_any()
-    };
     let measure = flag("Measure", |options| options.measure, |options, on| options.measure = on);
     let repeats = number(
         ("Repeat", "times"),
@@ -20,6 +16,5 @@ pub fn view(_: Workbench, _: Memo<Reading>) -> AnyView {
         |options, count| options.repeats = count.map(|count| count as u8).filter(|&n| n > 0),
     );
     let renamed = format!("Up to {}, with new names and seeds.", limits::REPEATS);
-    (explained(measure, "Each encoding alone, to its end."), explained(repeats, &renamed))
-        .into_any()
+    (explained(measure, "Each encoding alone, to its end."), explained(repeats, renamed)).into_any()
 }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::jobs::Reading;
 use crate::state::Workbench;
-use crate::workbench::controls::{choice, flag, number, symbol_picker};
+use crate::workbench::controls::{choice, explained, flag, number, symbol_picker};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Keep {
@@ -23,6 +23,15 @@ const CHOICES: &[(Keep, &str)] = &[
 ];
 
 impl Keep {
+    fn meaning(self) -> &'static str {
+        match self {
+            Keep::All => "The result speaks of the same symbols.",
+            Keep::Latest => "Of x@1 and x@2, only x@2 stays.",
+            Keep::Chosen => "The others are projected away.",
+            Keep::ForGoal => "The result follows from the formula, and implies the goal.",
+        }
+    }
+
     fn of(request: &Request) -> Keep {
         match &request.options {
             _ if request.other.is_some() => Keep::ForGoal,
@@ -60,7 +69,7 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
         )
     };
     view! {
-        {choice("Keep", CHOICES, keep, choose)}
+        {explained(choice("Keep", CHOICES, keep, choose), Signal::derive(move || keep.get().meaning().to_string()))}
         {move || (keep.get() != Keep::ForGoal).then(|| weakening(bench))}
         {move || (keep.get() == Keep::Chosen).then(picker)}
         {super::model::controls(bench)}
@@ -79,11 +88,11 @@ fn weakening(bench: Workbench) -> AnyView {
             |options, chars| options.max_chars = chars.map(|chars| chars as usize),
         )
     };
-    view! {
+    let control = view! {
         <span class="row">
             {flag("Weaken", |options| options.weaken, switch)}
             {move || weakens.get().then(length)}
         </span>
-    }
-    .into_any()
+    };
+    explained(control.into_any(), "Gives up facts to get shorter.")
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use crate::jobs::Reading;
 use crate::jobs::simplify::model;
 use crate::state::Workbench;
-use crate::workbench::controls::{choice, number};
+use crate::workbench::controls::{choice, explained, number};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Weaken {
@@ -50,8 +50,8 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
         view! { <p class="muted">"A weaker violation condition can cause a false alarm."</p> }
     };
     view! {
-        {choice("Keep", KEEP, keeps_all, keep)}
-        {choice("Weaken", WEAKEN, weakened, weaken)}
+        {explained(choice("Keep", KEEP, keeps_all, keep), "What each formula still speaks of.")}
+        {explained(choice("Weaken", WEAKEN, weakened, weaken), "Gives up facts to get shorter.")}
         {move || (weakened.get() != Weaken::Nothing).then(length)}
         {move || (weakened.get() == Weaken::All).then(warning)}
         {model::controls(bench)}

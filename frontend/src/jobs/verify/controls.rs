@@ -8,7 +8,7 @@ use crate::dialogs::Dialog;
 use crate::jobs::Reading;
 use crate::state::Workbench;
 use crate::widgets::prose;
-use crate::workbench::controls::{choice, flag};
+use crate::workbench::controls::{choice, explained, flag};
 
 const LANGUAGES: &[(Language, &str)] =
     &[(Language::C, "C"), (Language::Lustre, "Lustre"), (Language::Smtlib, "Horn clauses")];
@@ -47,10 +47,11 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
 }
 
 fn lustre_options(bench: Workbench) -> AnyView {
+    let guarded = flag("Guarded encoding of if", |it| it.guarded, |it, on| it.guarded = on);
     let simulating = RwSignal::new(false);
     let simulator = move || lustre::blank_simulator(&bench.request.read_untracked().input);
     view! {
-        {flag("Guarded encoding of if", |o| o.guarded, |options, on| options.guarded = on)}
+        {explained(guarded, "One equation for each branch.")}
         <button class="end" on:click=move |_| simulating.set(true)>"Simulate"</button>
         <Dialog title="Simulator" open=simulating>{simulator()}</Dialog>
     }
@@ -63,6 +64,9 @@ fn c_options(bench: Workbench) -> AnyView {
         let model = Some(model).filter(|&model| model != DataModel::default());
         bench.edit(|request| request.options.data_model = model);
     };
+    let widths = Signal::derive(move || {
+        format!("A long has {} bits.", if model.get() == DataModel::Lp64 { 64 } else { 32 })
+    });
     let chip = move |(check, label, meaning): (CCheck, &'static str, &'static str)| {
         let is_on = move || bench.request.read().options.checks.contains(&check);
         let toggle = move |_| {
@@ -75,7 +79,7 @@ fn c_options(bench: Workbench) -> AnyView {
         view! { <button title=meaning aria-pressed=move || is_on().to_string() on:click=toggle>{label}</button> }
     };
     view! {
-        {choice("Data model", DATA_MODELS, model, choose)}
+        {explained(choice("Data model", DATA_MODELS, model, choose), widths)}
         <div class="checks-offered row" role="group" aria-label="Also check">
             <span class="muted">"Also check"</span>
             <div class="chips">{CHECKS.map(chip)}</div>

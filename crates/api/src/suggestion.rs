@@ -1,0 +1,97 @@
+//! Which job a text was most likely meant for. Only clear signs count, and no reader is run.
+
+use crate::{Job, Language};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    /// What the text looks like, to follow "This looks like".
+    pub looks_like: &'static str,
+    pub job: Job,
+}
+
+impl Suggestion {
+    /// None if `job` suits the text, or nothing tells.
+    pub fn for_text(job: Job, text: &str) -> Option<Suggestion> {
+        let (looks_like, suitable) = recognise(text)?;
+        (!suitable.contains(&job)).then(|| Suggestion { looks_like, job: suitable[0] })
+    }
+}
+
+/// The kind of text, and the jobs that read it, the best first.
+fn recognise(text: &str) -> Option<(&'static str, &'static [Job])> {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let code = without_comments(text);
+    let words = || code.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let has = |wanted: &[&str]| words().any(|word| wanted.contains(&word));
+    let is_script = code.trim_start().starts_with('(')
+        && ["(assert", "(check-sat", "(rule"].iter().any(|command| code.contains(command));
+    Some(if text.starts_with(['[', '{']) && has(&["payload", "messageType"]) {
+        ("summary messages", &[Job::Trim])
+    } else if is_script && (has(&["HORN"]) || code.contains("(declare-rel")) {
+        ("Horn clauses", &[Job::Verify, Job::Solve])
+    } else if is_script && (code.contains("Seq_") || code.contains("$Seq.")) {
+        ("a script on Viper's sequences", &[Job::Sequences])
+    } else if is_script && code.contains("(check-sat") {
+        ("a script with `check-sat`", &[Job::Solve, Job::Mpa, Job::Sequences])
+    } else if is_script {
+        return None;
+    } else if has(&["returns"]) && has(&["tel"]) {
+        ("a Lustre program", &[Job::Verify, Job::Explain])
+    } else if has(&["requires", "ensures", "assert"]) && has(&["Seq"]) {
+        ("claims in Viper's notation", &[Job::Sequences])
+    } else if Language::of_program(text) == Language::C && has_c_signs(&code) {
+        ("a C program", &[Job::Verify])
+    } else {
+        return None;
+    })
+}
+
+/// An infix formula may end its lines with `;`, and Viper has `assert` too.
+fn has_c_signs(code: &str) -> bool {
+    const STARTS: [&str; 6] = ["#include", "#define", "int ", "unsigned ", "void ", "extern "];
+    code.lines().any(|line| STARTS.iter().any(|start| line.trim_start().starts_with(start)))
+}
+
+/// Drops the lines that are comments in any of the languages.
+fn without_comments(text: &str) -> String {
+    let is_comment = |line: &str| [";", "//", "--"].iter().any(|mark| line.starts_with(mark));
+    text.lines().filter(|line| !is_comment(line.trim_start())).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+
+    fn suggested(job: Job, text: &str) -> Option<Job> {
+        Suggestion::for_text(job, text).map(|suggestion| suggestion.job)
+    }
+
+    #[test]
+    fn examples_stay_in_their_job_and_are_led_there_from_others() {
+        let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+        for &job in Job::ALL {
+            for file in fs::read_dir(examples.join(job.name())).unwrap() {
+                let path = file.unwrap().path();
+                let clean = fs::read_to_string(&path).unwrap();
+                let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+                for text in [clean, saved] {
+                    assert_eq!(suggested(job, &text), None, "{path:?}");
+                    if matches!(job, Job::Verify | Job::Sequences | Job::Trim | Job::Solve) {
+                        assert_eq!(suggested(Job::Implies, &text), Some(job), "{path:?}");
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn formulas_and_comments_suggest_nothing() {
+        for text in ["", "x: int;\nx > 0;", "// int main() {}\nx > 0", "; (check-sat)\n(assert p)"]
+        {
+            assert_eq!(suggested(Job::Simplify, text), None, "{text}");
+        }
+    }
+}
