@@ -1,6 +1,7 @@
 // The entry point: offers the editor to the Rust side, then starts that.
 
 import { copyText, downloadText, readText } from "./browser.ts";
+import { stepByClicker } from "./clicker.ts";
 import { Editor } from "./editor.ts";
 import start from "./frontend.js";
 import { loadedLanguages, loadLanguages } from "./second-module.ts";
@@ -10,6 +11,8 @@ import { Viewer } from "./viewer.ts";
 Object.assign(globalThis, {
   entail: { Editor, Viewer, copyText, downloadText, readText, loadLanguages, loadedLanguages },
 });
+
+addEventListener("keydown", stepByClicker, { capture: true });
 
 // After a panic the Rust side answers no more, which must not look like a slow run.
 addEventListener("error", ({ error }: ErrorEvent): void => {

@@ -76,6 +76,7 @@ fn comparison(shown: Comparison) -> AnyView {
                 <span class="buttons end">
                     {comparisons::controls(shown)}
                     <CopyButton label="Copy link" glyph=Glyph::Link text=link.link() />
+                    {crate::dialogs::share_button(link.clone(), None)}
                 </span>
             </div>
             {move || notes_view(shown.read().notes.clone())}

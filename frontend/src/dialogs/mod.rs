@@ -1,7 +1,8 @@
-//! The gallery and the history, each in a dialog over the page.
+//! The gallery, the history and the ways to share, each in a dialog over the page.
 
 mod gallery;
 mod history;
+mod share;
 
 use leptos::ev::MouseEvent;
 use leptos::html;
@@ -9,6 +10,7 @@ use leptos::prelude::*;
 
 pub use gallery::{GalleryList, example_cards};
 pub use history::HistoryList;
+pub use share::share_button;
 
 use crate::widgets::{Glyph, Icon};
 
