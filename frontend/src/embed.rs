@@ -33,7 +33,7 @@ pub fn EmbedPage(id: String) -> impl IntoView {
                 .into_any()
         }
         Some(run) => runnable(run),
-        None => view! { <main class="embed"><RunView watch>{()}</RunView></main> }.into_any(),
+        None => view! { <main class="embed"><RunView watch>""</RunView></main> }.into_any(),
     };
     page.into_any()
 }
@@ -106,7 +106,7 @@ fn runnable(original: Arc<Run>) -> AnyView {
             </section>
             <section class="output stack" aria-label="Result">
                 {banner}
-                <RunView watch>{()}</RunView>
+                <RunView watch>""</RunView>
             </section>
         </main>
     }

@@ -22,7 +22,7 @@ pub fn page(id: String) -> AnyView {
     let ended = Memo::new(move |_| watch.ended());
     let body = move || match ended.get().filter(|run| answer_of(run).is_some()) {
         Some(run) => sheet(&run, watch),
-        None => view! { <h1>"Exercise"</h1> <RunView watch>{()}</RunView> }.into_any(),
+        None => view! { <h1>"Exercise"</h1> <RunView watch>""</RunView> }.into_any(),
     };
     view! { <main class="exercise-page stack">{body}</main> }.into_any()
 }
