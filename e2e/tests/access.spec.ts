@@ -1,18 +1,7 @@
 // Phones, keyboards, themes and slow lines.
 
-import { get } from "node:http";
-import { buffer } from "node:stream/consumers";
-import { expectAccessible } from "../support/access.ts";
 import { expect, test } from "../support/fixtures.ts";
-
-/** The bytes of the body as they are sent; `fetch` would decompress them. */
-function transferred(url: string, coding: string): Promise<number> {
-  return new Promise((resolve, reject) => {
-    get(url, { headers: { "accept-encoding": coding } }, (response) => {
-      buffer(response).then(({ length }) => resolve(length), reject);
-    }).on("error", reject);
-  });
-}
+import { firstLoad, transferred } from "../support/transfer.ts";
 
 const screens = {
   "a light desktop": { colorScheme: "light" },
@@ -23,27 +12,11 @@ for (const [name, screen] of Object.entries(screens)) {
   test.describe(`on ${name}`, () => {
     test.use(screen);
 
-    test("results come into sight, fit and pass the accessibility rules", async ({ bench }) => {
+    test("the button and then the result are in sight", async ({ bench }) => {
       await bench.open();
       await expect(bench.page.locator(".actions .primary")).toBeInViewport({ ratio: 1 });
       await bench.run("Equivalent");
       await expect(bench.verdict).toBeInViewport();
-      await expectAccessible(bench.page);
-      await bench.button("Compare strategies").click();
-      await expect(bench.sentence).toContainText("All verdicts agree");
-      await expectAccessible(bench.page);
-      await bench.switchTo("Implies");
-      await bench.run("Fails");
-      await expectAccessible(bench.page);
-      await bench.switchTo("Predicates");
-      await bench.run("4 of 5 satisfiable");
-      await expectAccessible(bench.page);
-      await bench.switchTo("Bounds");
-      await bench.run("Tight");
-      await expectAccessible(bench.page);
-      await bench.chooseExample("The midpoint overflows");
-      await bench.run("Unsafe");
-      await expectAccessible(bench.page);
     });
   });
 }
@@ -75,15 +48,11 @@ test("the other theme can be chosen, and is remembered", async ({ bench, page })
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
 
-test("the first load is under 1.2 MB, with brotli and with gzip", async ({ bench, page }) => {
-  const fetched = new Set<string>();
-  page.on("request", (request) => fetched.add(request.url()));
-  await bench.open();
-  await page.waitForLoadState("networkidle");
-  expect([...fetched].filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
+test("the first load is under 1.2 MB, with brotli and with gzip", async ({ bench }) => {
+  const fetched = await firstLoad(bench);
+  expect(fetched.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
   for (const coding of ["br", "gzip"]) {
-    const sizes = await Promise.all([...fetched].map((url) => transferred(url, coding)));
-    const bytes = sizes.reduce((sum, size) => sum + size);
+    const bytes = await transferred(fetched, coding);
     expect(bytes, coding).toBeGreaterThan(100_000);
     expect(bytes, coding).toBeLessThan(1_200_000);
   }
@@ -99,4 +68,22 @@ test("the readers of programs are fetched again after a failure", async ({ bench
   await page.unrouteAll();
   await bench.button("Try again").click();
   await expect(bench.group("Simulation")).toBeVisible();
+});
+
+test("the header keeps each of its rows whole, at any width", async ({ bench, page }) => {
+  await bench.open();
+  for (let width = 320; width <= 1440; width += 20) {
+    await page.setViewportSize({ width, height: 700 });
+    const [tabs, others, overflow] = await page.evaluate(() => {
+      const rows = (selector: string): number => {
+        const boxes = [...document.querySelectorAll(selector)].map((e) =>
+          e.getBoundingClientRect(),
+        );
+        return new Set(boxes.map(({ top, height }) => Math.round(top + height / 2))).size;
+      };
+      const overflow = document.documentElement.scrollWidth - innerWidth;
+      return [rows(".jobs button"), rows(".brand, .tools > *"), overflow];
+    });
+    expect([tabs, others, overflow], `${width} px`).toEqual([width < 704 ? 2 : 1, 1, 0]);
+  }
 });

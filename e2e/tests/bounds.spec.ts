@@ -20,7 +20,7 @@ test("bounds are drawn, with the region of two chosen variables", async ({ bench
   // A parallelogram: its corners are (3/2, 1), (4, 1), (7, 4) and (9/2, 4).
   const outline = String(await region.locator(".area").getAttribute("d"));
   expect(new Set(outline.slice(1).split("L")).size).toBe(4);
-  expect(await bench.download(bench.button("Export CSV"))).toContain(
+  expect(await bench.download(bench.button("Download CSV"))).toContain(
     "sent,1 <= sent <= 4,1,attained,4,attained",
   );
 });

@@ -43,7 +43,7 @@ test("messages go both ways, and light the lines of their block", async ({ bench
   const [stepper, graph] = [bench.group("Messages"), bench.group("Block graph")];
   await expect(graph.locator(".node", { hasText: /B\d loop/ })).toContainText("lines 4–6");
 
-  const exported = await bench.download(bench.button("Export messages"));
+  const exported = await bench.download(bench.button("Download messages"));
   const count = exported.trim().split("\n").length;
   const seen = new Set<string>();
   for (let step = 1; step <= count; step++) {

@@ -62,7 +62,7 @@ test("a lesson's input can be edited, and leaves address and drafts alone", asyn
   await bench.open("Implies");
   await bench.paste("Formula A", "my_draft");
   expect(fetched.join()).not.toContain("lessons.json");
-  await page.getByRole("link", { name: "Lessons" }).click();
+  await page.getByRole("link", { name: "Lessons", exact: true }).click();
   await page.getByRole("link", { name: "The sort matters" }).click();
   await bench.paste("Formula B", "x >= 2");
   await page.keyboard.press("Control+Enter");

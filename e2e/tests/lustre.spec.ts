@@ -34,7 +34,7 @@ test("a trace unfolds, and is computed again with no server", async ({ bench, se
   await expect(values("before")).toHaveText(["0", "1", "1"]);
   await expect(trace).toContainText("No property fails");
   await bench.button("Add step").click();
-  expect((await bench.download(bench.button("CSV"))).split("\n")).toMatchObject({
+  expect((await bench.download(bench.button("Download CSV"))).split("\n")).toMatchObject({
     0: "step,tick,n,twice,total_1.x,total_1.sum,total_1.before",
     4: "3,true,3,6,1,3,2",
   });

@@ -30,7 +30,7 @@ test("files get a table, a box plot and a CSV, and a bad one spoils nothing", as
   await expect(page.getByRole("figure")).toContainText("and 100%.");
 
   const cells = await page.getByRole("row", { name: "bounds" }).getByRole("cell").allInnerTexts();
-  const csv = (await bench.download(bench.button("Export CSV"))).trimEnd().split(/\r?\n/);
+  const csv = (await bench.download(bench.button("Download CSV"))).trimEnd().split(/\r?\n/);
   expect(csv).toHaveLength(5);
   expect(csv[1]).toContain(`'=bounds.txt,Equivalent,${cells[1]},${cells[2]},`);
   expect(csv[3]).toMatch(/^"short, already.txt",Equivalent,(\d+),\1,1/);

@@ -15,7 +15,7 @@ test("verdicts come with a timeline, a filter and a CSV", async ({ bench, page }
   await calls.press("End");
   await expect(calls).toContainText(/Can p3 hold.*says no.*Settles\s*p3/);
 
-  const csv = await bench.download(bench.button("Export CSV"));
+  const csv = await bench.download(bench.button("Download CSV"));
   expect(csv.split("\n")[3]).toBe("p3,3,x < 0,unsat,,");
   await page.getByLabel("Show").selectOption("unsat");
   await expect(verdicts).toHaveText(["unsat"]);
@@ -88,6 +88,6 @@ test("many queries run under every strategy, and are plotted", async ({ bench, p
     8,
   );
   await expect(page.getByRole("row", { name: "broken" })).toContainText("Line 2");
-  const csv = await bench.download(bench.button("Export all runs"));
+  const csv = await bench.download(bench.button("Download all runs"));
   expect(csv).toMatch(/^log.smt2,ls,4,2,0,[\d.]+,4,$/m);
 });

@@ -72,7 +72,7 @@ test("hundreds of checks are paged and filtered", async ({ bench, page }) => {
   await expect(rows).toHaveCount(100);
   await page.getByLabel("Show").selectOption("refuted");
   await expect(rows).toHaveCount(4);
-  const csv = await bench.download(bench.button("Export CSV"));
+  const csv = await bench.download(bench.button("Download CSV"));
   expect(csv.trim().split("\n")).toHaveLength(1 + 2 * 200);
 });
 

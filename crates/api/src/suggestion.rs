@@ -37,7 +37,7 @@ fn recognise(text: &str) -> Option<(&'static str, &'static [Job])> {
         return None;
     } else if has(&["returns"]) && has(&["tel"]) {
         ("a Lustre program", &[Job::Verify, Job::Explain])
-    } else if has(&["requires", "ensures", "assert"]) && has(&["Seq"]) {
+    } else if has(&["requires", "ensures", "assert"]) && has(&["method", "Seq"]) {
         ("claims in Viper's notation", &[Job::Sequences])
     } else if Language::of_program(text) == Language::C && has_c_signs(&code) {
         ("a C program", &[Job::Verify])

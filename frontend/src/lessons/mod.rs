@@ -41,7 +41,7 @@ fn list(course: Course, lessons: &[Lesson], trouble: Option<&'static str>) -> An
             <h1>"Lessons"</h1>
             {trouble.map(|message| view! { <p class="banner" role="alert">{message}</p> })}
             <p class="muted">
-                "Each takes about ten minutes. Every example runs on the real engines, so change it and see what happens."
+                "Every example runs on the real engines, so change it and see what happens."
             </p>
             <ol class="course">{lessons.iter().map(card).collect_view()}</ol>
         </main>

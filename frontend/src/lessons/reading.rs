@@ -33,18 +33,20 @@ pub fn view(course: Course, lesson: &Lesson, number: usize, next: Option<&Lesson
     Effect::new(move || _ = heading.get().map(|heading| heading.focus()));
     view! {
         <main class="lesson">
-            <article class="stack">
-                <div class="row">
-                    <p class="muted">{lesson.title.clone()}</p>
-                    <nav class="end" aria-label="Pages">{super::contents(course, lesson, Some(number))}</nav>
-                </div>
-                <h1 tabindex="-1" node_ref=heading>{page.title.clone()}</h1>
-                // The HTML is built from the repository's own files.
-                <div class="text stack" inner_html=page.html.clone() />
-                {tries}
-            </article>
+            <div class="reading stack">
+                <article class="stack">
+                    <div class="row">
+                        <p class="muted">{lesson.title.clone()}</p>
+                        <nav class="end" aria-label="Pages">{super::contents(course, lesson, Some(number))}</nav>
+                    </div>
+                    <h1 tabindex="-1" node_ref=heading>{page.title.clone()}</h1>
+                    // The HTML is built from the repository's own files.
+                    <div class="text stack" inner_html=page.html.clone() />
+                    {tries}
+                </article>
+                {turning(lesson, number, next)}
+            </div>
             <div class="work stack">{work}</div>
-            {turning(lesson, number, next)}
         </main>
     }
     .into_any()

@@ -42,7 +42,10 @@ pub fn RunView(watch: Watch, children: ChildrenFn) -> impl IntoView {
 fn outcome_view(run: &Run, actions: AnyView) -> AnyView {
     let Some(outcome) = &run.result else { return ().into_any() };
     let headline = outcome.headline();
-    let note = |note: &String| view! { <p class="muted">{prose(&format::sentence(note))}</p> };
+    let note = |note: &String| {
+        let sorts = note.starts_with("Assumed sorts");
+        view! { <p class="muted" class:sorts=sorts>{prose(&format::sentence(note))}</p> }
+    };
     let details = match outcome {
         Outcome::Failed { error } => failure::view(&run.request, error),
         Outcome::Answered(report) => jobs::answer_view(&run.request, &report.answer),

@@ -23,7 +23,11 @@ pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> 
     let is_recordable = Memo::new(move |_| bench.request.read().why_unrecordable().is_none());
     let record = move || {
         let record = || flag("Record the steps", |it| it.record, |it, on| it.record = on);
-        is_recordable.get().then(record)
+        is_recordable.get().then(|| {
+            view! {
+                <div class="record-option">{record()}</div>
+            }
+        })
     };
     view! {
         {own.map(|controls| view! { <div class="options row">{controls}</div> })}

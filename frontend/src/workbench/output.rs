@@ -83,6 +83,7 @@ pub fn welcome(bench: Workbench) -> AnyView {
             <h2 class="sentence">{heading}</h2>
             {description}
             <p class="muted">{move || prose(page().welcome)}</p>
+            <p class="muted">"New to solvers? " <Link to=Route::Lessons>"Take a short lesson"</Link> "."</p>
         </div>
         <h2>"Start from an example"</h2>
         {move || dialogs::example_cards(bench.job.get(), || ())}

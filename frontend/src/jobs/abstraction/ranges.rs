@@ -24,7 +24,7 @@ pub fn view(answer: Arc<AbstractAnswer>) -> AnyView {
         <section class="bounds stack tight" aria-label="Bounds">
             <div class="row">
                 <h2>"Bounds"</h2>
-                <span class="buttons end"><DownloadButton name="bounds.csv" label="Export CSV" text=csv /></span>
+                <span class="buttons end"><DownloadButton name="bounds.csv" label="Download CSV" text=csv /></span>
             </div>
             {rows}
         </section>

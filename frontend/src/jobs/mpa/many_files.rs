@@ -108,7 +108,7 @@ pub fn view(runs: Arc<[FileRun]>) -> AnyView {
         {figures}
         <div class="row">
             <h2>"Files"</h2>
-            <span class="buttons end"><DownloadButton name="runs.csv" label="Export all runs" text=csv /></span>
+            <span class="buttons end"><DownloadButton name="runs.csv" label="Download all runs" text=csv /></span>
         </div>
         {files}
     }

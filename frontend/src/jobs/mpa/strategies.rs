@@ -105,7 +105,7 @@ pub fn comparison(answers: &[&MpaAnswer]) -> AnyView {
                 <div class="row">
                     <h2>"Savings over the linear scan, ls"</h2>
                     <span class="buttons end">
-                        <DownloadButton name="strategies.csv" label="Export CSV" text=csv />
+                        <DownloadButton name="strategies.csv" label="Download CSV" text=csv />
                     </span>
                 </div>
                 {figures}

@@ -72,7 +72,7 @@ pub fn settled(answer: Arc<MpaAnswer>) -> AnyView {
             <div class="row">
                 <h2>"Verdicts"</h2>
                 <span class="row end">
-                    {show} <DownloadButton name="predicates.csv" label="Export CSV" text=csv />
+                    {show} <DownloadButton name="predicates.csv" label="Download CSV" text=csv />
                 </span>
             </div>
             {shares}

@@ -63,7 +63,7 @@ pub fn view(answer: Arc<SequencesAnswer>) -> AnyView {
             <div class="row">
                 <h2>"Checks"</h2>
                 <span class="row end">
-                    {show} <DownloadButton name="checks.csv" label="Export CSV" text=csv />
+                    {show} <DownloadButton name="checks.csv" label="Download CSV" text=csv />
                 </span>
             </div>
             {stability}

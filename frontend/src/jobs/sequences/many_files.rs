@@ -44,7 +44,7 @@ pub fn view(runs: Arc<[FileRun]>) -> AnyView {
         {experiment::view(&pairings, "file")}
         <div class="row">
             <h2>"Files"</h2>
-            <span class="buttons end"><DownloadButton name="checks.csv" label="Export CSV" text=csv /></span>
+            <span class="buttons end"><DownloadButton name="checks.csv" label="Download CSV" text=csv /></span>
         </div>
         {files}
     }

@@ -39,7 +39,7 @@ pub fn view(files: Arc<[FileRun]>) -> AnyView {
         <div class="row">
             <h2>"Lengths in characters"</h2>
             <span class="buttons end">
-                <DownloadButton name="lengths.csv" label="Export CSV" text=csv />
+                <DownloadButton name="lengths.csv" label="Download CSV" text=csv />
             </span>
         </div>
         {lengths}

@@ -51,8 +51,8 @@ fn lustre_options(bench: Workbench) -> AnyView {
     let simulating = RwSignal::new(false);
     let simulator = move || lustre::blank_simulator(&bench.request.read_untracked().input);
     view! {
+        <button on:click=move |_| simulating.set(true)>"Simulate"</button>
         {explained(guarded, "One equation for each branch.")}
-        <button class="end" on:click=move |_| simulating.set(true)>"Simulate"</button>
         <Dialog title="Simulator" open=simulating>{simulator()}</Dialog>
     }
     .into_any()

@@ -22,7 +22,7 @@ pub fn view(details: &DssDetails, lit: RwSignal<Vec<usize>>) -> AnyView {
             <div class="row">
                 <h2>"Blocks and their messages"</h2>
                 <span class="buttons end">
-                    <DownloadButton name="messages.jsonl" label="Export messages" text=export />
+                    <DownloadButton name="messages.jsonl" label="Download messages" text=export />
                 </span>
             </div>
             {totals(details)}

@@ -63,7 +63,7 @@ pub fn view(label: &'static str, simulation: Simulation) -> AnyView {
                 </div>
                 <span class="buttons end">
                     {paging}
-                    <DownloadButton name="trace.csv" label="CSV" text=Signal::derive(move || simulation.csv()) />
+                    <DownloadButton name="trace.csv" label="Download CSV" text=Signal::derive(move || simulation.csv()) />
                 </span>
             </div>
             <div class="table-frame" tabindex="0">
