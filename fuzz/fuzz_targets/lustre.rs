@@ -1,0 +1,52 @@
+//! A Lustre program, and then a text that is tried as its invariant and as each input's value.
+
+#![no_main]
+
+use std::collections::BTreeMap;
+
+use entail_fuzz::{check_place, halves, read_twice, text_of};
+use entail_logic::{Model, Pool};
+use entail_lustre::Main;
+use entail_systems::Trace;
+
+const STEPS: usize = 3;
+
+entail_fuzz::mutator!("lustre");
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = text_of(bytes);
+    let (text, typed) = halves(&text);
+    let read = |text: &str| entail_lustre::read(text).map_err(|fault| fault.locate(text));
+    let gist = |program: &entail_lustre::Program| (program.mains.len(), program.warnings.len());
+    let Some(program) = read_twice(text, read, gist) else { return };
+    program.warnings.into_iter().for_each(|warning| check_place(&warning.locate(text), text));
+    for main in &program.mains {
+        let mut pool = Pool::new();
+        match main.lower(&mut pool) {
+            Err(fault) => check_place(&fault.locate(text), text),
+            Ok(lowered) => {
+                lowered.system.properties.iter().for_each(|&it| drop(lowered.print(&pool, it)));
+                let trace = Trace { steps: vec![Model::default(); STEPS] };
+                main.tabulate(&pool, &lowered, &trace);
+                check_simulation(main, typed.unwrap_or_default());
+                typed.inspect(|invariant| check_invariant(main, text, invariant));
+            }
+        }
+    }
+});
+
+/// A run's own stimulus gives that run again.
+fn check_simulation(main: &Main, value: &str) {
+    let streams = main.instances[0].streams.iter();
+    let step: BTreeMap<_, _> = streams.map(|it| (it.name.clone(), value.to_string())).collect();
+    if let Ok(run) = main.simulate(&vec![step; STEPS]) {
+        assert_eq!(main.simulate(&run.stimulus).map(|again| again.values), Ok(run.values));
+    }
+}
+
+fn check_invariant(main: &Main, text: &str, invariant: &str) {
+    match main.with_invariant(text, invariant) {
+        Err(fault) => check_place(&fault.locate(invariant), invariant),
+        Ok(extended) => drop(extended.main.lower(&mut Pool::new())),
+    }
+}

@@ -1,0 +1,12 @@
+//! An SMT-LIB script over Viper's sequences, and then Z3's model of it.
+
+#![no_main]
+
+use entail_fuzz::scripts::check_script;
+use entail_fuzz::text_of;
+
+entail_fuzz::mutator!("smtlib");
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    check_script(&text_of(bytes), entail_viper::read_script);
+});

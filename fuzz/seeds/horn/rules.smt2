@@ -1,0 +1,8 @@
+(declare-rel inv (Int Bool))
+(declare-rel bad ())
+(declare-var x Int)
+(declare-var p Bool)
+(rule (inv 0 true))
+(rule (=> (and (inv x p) (or p (< x 5))) (inv (+ x 1) (not p))) step)
+(rule (=> (and (exists ((q Bool)) (inv x q)) (< x 0)) bad))
+(query bad)

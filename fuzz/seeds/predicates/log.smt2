@@ -1,0 +1,7 @@
+(declare-const x Int)
+(assert (> x 1))
+(push)
+(assert (< x 3))
+(check-sat)
+(pop)
+(check-sat-assuming ((= x 0)))

@@ -1,0 +1,10 @@
+(declare-sort Node 0)
+(declare-datatypes ((Pair 0)) (((pair (left Int) (right Node)) (none))))
+(declare-const s (Seq Int))
+(declare-const p Pair)
+(declare-fun f (Int) Int)
+(assert (forall ((i Int)) (> (f i) (Seq_index (Seq_take s 1) (left p)))))
+(check-sat)
+((define-fun s () (Seq Int) (let ((a (seq.unit 5))) (seq.++ a (seq.unit (- 6)))))
+(define-fun p () Pair (pair 3 Node!val!1))
+(define-fun f ((x!0 Int)) Int (ite (= x!0 2) 0 1)))
