@@ -4,12 +4,14 @@ use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::npm;
+use crate::{npm, stamp};
 
 /// The page's two modules. Built by one command, they share their dependencies and link side by side.
 pub const PACKAGES: [&str; 2] = ["--package=entail-frontend", "--package=entail-languages"];
 pub const TARGET: &str = "wasm32-unknown-unknown";
 pub const SITE: &str = "target/site";
+const STAMP: &str = "target/site.stamp";
+const MODULES: [&str; 2] = ["frontend", "languages"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
@@ -22,16 +24,26 @@ pub enum Profile {
 pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     add_target(sh)?;
     let name = if profile == Profile::Release { "wasm" } else { "wasm-dev" };
-    cmd!(sh, "cargo build {PACKAGES...} --target {TARGET} --profile {name}").run()?;
+    cmd!(sh, "cargo build {PACKAGES...} --target {TARGET} --profile {name} --target-dir target")
+        .run()?;
+    let modules = MODULES.map(|module| format!("target/{TARGET}/{name}/entail_{module}.wasm"));
+    if !sh.path_exists(SITE) {
+        sh.remove_path(STAMP)?;
+    }
+    // Compressing is slow, and a new page makes cargo compile the server again.
+    let inputs = [&modules[0], &modules[1], "static", "lessons", file!()];
+    stamp::when_modified(sh, &inputs, STAMP, || assemble(sh, &modules, profile))
+}
 
+fn assemble(sh: &Shell, modules: &[String], profile: Profile) -> Result<()> {
     // Whatever is left in the site would be embedded, a stale compressed copy too.
     sh.remove_path(SITE)?;
     npm::run(sh, "static", "build")?;
     let root = sh.current_dir();
-    for module in ["frontend", "languages"] {
+    for (name, module) in MODULES.into_iter().zip(modules) {
         Bindgen::new()
-            .input_path(root.join(format!("target/{TARGET}/{name}/entail_{module}.wasm")))
-            .out_name(module)
+            .input_path(root.join(module))
+            .out_name(name)
             .web(true)?
             .typescript(false)
             .omit_default_module_path(false)

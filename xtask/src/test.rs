@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
 
 use crate::frontend::{self, PACKAGES, Profile, TARGET};
-use crate::{npm, tools, z3};
+use crate::{licences, npm, tools, z3};
 
 const STAGES: [&str; 3] = ["lint", "rust", "browser"];
 /// The page is compiled for wasm only.
@@ -30,13 +30,14 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
     if wants("rust") {
         tools::python_packages(sh)?;
         tools::postgresql(sh)?;
+        tools::gcc_multilib(sh)?;
+        cmd!(sh, "cargo test --locked --package=xtask").run()?;
+        launcher(sh, &["test"], &[])?;
         cmd!(sh, "cargo test --locked --no-fail-fast {NATIVE_PACKAGES...} --exclude=xtask")
             .run()?;
     }
     if wants("browser") {
-        let _chromium = sh.push_env("ENTAIL_CHROMIUM", tools::chromium(sh)?);
-        let _binary = sh.push_env("ENTAIL_BINARY", sh.current_dir().join("target/debug/entail"));
-        npm::run(sh, "e2e", "test")?;
+        npm::in_browser(sh, "target/debug/entail".as_ref(), "test")?;
     }
     Ok(())
 }
@@ -46,13 +47,24 @@ fn lint(sh: &Shell) -> Result<()> {
     tools::shellcheck(sh)?;
     let scripts = cmd!(sh, "git ls-files --cached --others --exclude-standard *.sh").read()?;
     let scripts = scripts.lines();
-    cmd!(sh, "shellcheck .ci/run {scripts...}").run()?;
+    cmd!(sh, "shellcheck --external-sources .ci/run {scripts...}").run()?;
+    licences::check(sh)?;
+    cmd!(sh, "cargo fmt --check --manifest-path install/Cargo.toml").run()?;
+    launcher(sh, &["clippy", "--all-targets"], &["-D", "warnings"])?;
     npm::run(sh, "static", "check")?;
     npm::run(sh, "e2e", "check")?;
     cmd!(sh, "cargo clippy --locked {NATIVE_PACKAGES...} --all-targets -- -D warnings").run()?;
     frontend::add_target(sh)?;
     // The profile of the page's build, so that the two share their procedural macros.
     cmd!(sh, "cargo clippy --locked {PACKAGES...} --target {TARGET} --profile wasm -- -D warnings")
+        .run()?;
+    Ok(())
+}
+
+/// Runs cargo on the package `entail-install`, without the release build that it would carry.
+fn launcher(sh: &Shell, command: &[&str], flags: &[&str]) -> Result<()> {
+    cmd!(sh, "cargo {command...} --locked --manifest-path install/Cargo.toml --target-dir target/install -- {flags...}")
+        .env("ENTAIL_TARBALL", "/dev/null")
         .run()?;
     Ok(())
 }

@@ -35,6 +35,12 @@ pub fn postgresql(sh: &Shell) -> Result<()> {
     if is_debians || on_path("initdb").is_some() { Ok(()) } else { apt_install(sh, "postgresql") }
 }
 
+/// The tests of C compare with gcc's 32-bit programs too.
+pub fn gcc_multilib(sh: &Shell) -> Result<()> {
+    let links = cmd!(sh, "gcc -m32 -x c - -o target/m32").stdin("int main(void) { return 0; }");
+    links.quiet().ignore_stderr().run().or_else(|_| apt_install(sh, "gcc-multilib"))
+}
+
 pub fn chromium(sh: &Shell) -> Result<PathBuf> {
     let chosen = env::var_os("ENTAIL_CHROMIUM").map(PathBuf::from);
     if let Some(path) = chosen.or_else(|| CHROMIUM_NAMES.into_iter().find_map(on_path)) {
@@ -62,7 +68,9 @@ fn apt_install(sh: &Shell, package: &str) -> Result<()> {
     let as_root = if cmd!(sh, "id -u").read()? == "0" { "env" } else { "sudo" };
     cmd!(sh, "{as_root} apt-get update -qq")
         .run()
-        .and_then(|()| cmd!(sh, "{as_root} apt-get install -qq {package}").run())
+        .and_then(|()| {
+            cmd!(sh, "{as_root} DEBIAN_FRONTEND=noninteractive apt-get install -qq {package}").run()
+        })
         .with_context(|| format!("the tests need {package}; install it and try again"))
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
@@ -12,6 +13,11 @@ const REQUIREMENTS: &str = "xtask/requirements/z3.txt";
 
 pub fn fetch(sh: &Shell) -> Result<()> {
     stamp::when_changed(sh, REQUIREMENTS, "target/z3/.stamp", || install(sh))
+}
+
+/// The library's file, under the name that a binary asks for.
+pub fn library(sh: &Shell) -> Result<PathBuf> {
+    Ok(fs::canonicalize(sh.current_dir().join("target/z3/lib/libz3.so"))?)
 }
 
 fn install(sh: &Shell) -> Result<()> {
