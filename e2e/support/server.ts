@@ -2,7 +2,7 @@
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -24,8 +24,8 @@ export class Server {
     if (this.process) return;
     const binary = process.env.ENTAIL_BINARY;
     if (!binary) throw new Error("ENTAIL_BINARY must name the entail binary");
-    // No test may spend the budget of a model that the developer has set.
-    const inherited = Object.entries(process.env).filter(([name]) => !/^ENTAIL_LLM_/.test(name));
+    // The developer's settings stay out, above all a model whose budget a test would spend.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^ENTAIL_/.test(name));
     const env = { ...Object.fromEntries(inherited), ...this.environment };
     const child = spawn(binary, ["serve", "--listen", this.address, "--data", this.data], { env });
     this.process = child;
@@ -50,8 +50,16 @@ export class Server {
     if (child?.kill("SIGKILL")) await once(child, "exit");
   }
 
+  /** The next start begins with no runs. */
   async remove(): Promise<void> {
     await this.kill();
-    rmSync(this.data, { recursive: true });
+    rmSync(this.data, { recursive: true, force: true });
+  }
+
+  async restore(backup: URL): Promise<void> {
+    await this.remove();
+    mkdirSync(this.data);
+    copyFileSync(backup, join(this.data, "entail.sqlite"));
+    await this.start();
   }
 }

@@ -1,4 +1,4 @@
-//! What `static/src/main.ts` offers: CodeMirror, the clipboard and files.
+//! What `static/src/main.ts` offers: CodeMirror, the clipboard, files and the base path.
 
 use wasm_bindgen::prelude::*;
 use web_sys::{File, HtmlElement};
@@ -43,4 +43,8 @@ extern "C" {
     pub async fn read_text(file: &File) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = downloadText)]
     pub fn download_text(name: &str, text: &str);
+
+    /// Puts the server's base path before one such as `/api/v1/runs`.
+    #[wasm_bindgen(js_name = onServer)]
+    pub fn on_server(path: &str) -> String;
 }

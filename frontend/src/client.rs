@@ -9,10 +9,21 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{EventSource, MessageEvent};
 
+use crate::bridge::on_server;
 use crate::format;
+use crate::state::storage;
 
 const RUNS: &str = "/api/v1/runs";
 const COMPARISONS: &str = "/api/v1/comparisons";
+
+thread_local! {
+    /// Gives this browser a turn of its own among all that share its address.
+    static NAME: String = storage::load("client").unwrap_or_else(|| {
+        let name = ((js_sys::Math::random() * 1e15) as u64).to_string();
+        storage::save("client", &name);
+        name
+    });
+}
 
 /// Why a request came to nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,17 +31,28 @@ pub struct Trouble {
     pub message: String,
     /// Whether the same request may succeed later.
     pub passing: bool,
+    /// How long the server asks to be left alone.
+    pub wait_s: Option<u16>,
 }
 
 impl From<gloo_net::Error> for Trouble {
     fn from(_: gloo_net::Error) -> Trouble {
-        Trouble { message: "The server cannot be reached.".into(), passing: true }
+        Trouble { message: "The server cannot be reached.".into(), passing: true, wait_s: None }
     }
 }
 
 pub async fn create(request: &Request) -> Result<Run, Trouble> {
-    let body = serde_json::to_string(request).unwrap_or_default();
-    read(&send(post(RUNS).body(body)?).await?)
+    start(RUNS, serde_json::to_string(request).unwrap_or_default()).await
+}
+
+/// For a run whose time is compared with others. It shares no other run's computation.
+pub async fn create_fresh(request: &Request) -> Result<Run, Trouble> {
+    start(&format!("{RUNS}?fresh=true"), serde_json::to_string(request).unwrap_or_default()).await
+}
+
+async fn start(route: &str, body: String) -> Result<Run, Trouble> {
+    let request = post(&on_server(route)).header("entail-client", &NAME.with(String::clone));
+    read(&send(request.body(body)?).await?)
 }
 
 pub async fn fetch(id: &str) -> Result<Run, Trouble> {
@@ -58,12 +80,12 @@ pub async fn delete(address: &str, token: &str) -> Result<(), Trouble> {
 }
 
 pub async fn import(file: String) -> Result<Run, Trouble> {
-    read(&send(post("/api/v1/imports").body(file)?).await?)
+    start("/api/v1/imports", file).await
 }
 
 pub async fn store_comparison(comparison: &Comparison) -> Result<Comparison, Trouble> {
     let body = serde_json::to_string(comparison).unwrap_or_default();
-    read(&send(post(COMPARISONS).body(body)?).await?)
+    read(&send(post(&on_server(COMPARISONS)).body(body)?).await?)
 }
 
 pub async fn fetch_comparison(id: &str) -> Result<Comparison, Trouble> {
@@ -71,22 +93,22 @@ pub async fn fetch_comparison(id: &str) -> Result<Comparison, Trouble> {
 }
 
 pub fn comparison_address(id: &str) -> String {
-    format!("{COMPARISONS}/{}", String::from(encode_uri_component(id)))
+    on_server(&format!("{COMPARISONS}/{}", String::from(encode_uri_component(id))))
 }
 
 /// A JSON file of the built page.
 pub async fn asset<T: DeserializeOwned>(name: &str) -> Result<T, Trouble> {
-    read(&send(http::Request::get(&format!("/assets/{name}")).build()?).await?)
+    read(&send(http::Request::get(&on_server(&format!("/assets/{name}"))).build()?).await?)
 }
 
 /// `None` if the server does not tell.
 pub async fn language_model() -> Option<LanguageModel> {
-    let body = send(http::Request::get("/api/v1/llm").build().ok()?).await.ok()?;
+    let body = send(http::Request::get(&on_server("/api/v1/llm")).build().ok()?).await.ok()?;
     serde_json::from_str(&body).ok()
 }
 
 pub fn address(id: &str) -> String {
-    format!("{RUNS}/{}", String::from(encode_uri_component(id)))
+    on_server(&format!("{RUNS}/{}", String::from(encode_uri_component(id))))
 }
 
 fn post(address: &str) -> http::RequestBuilder {
@@ -99,17 +121,21 @@ async fn send(request: http::Request) -> Result<String, Trouble> {
     if response.ok() {
         return Ok(body);
     }
-    let message = match serde_json::from_str(&body) {
-        Ok(Outcome::Failed { error }) => format::sentence(&error.message),
+    let wait_s = response.headers().get("retry-after").and_then(|seconds| seconds.parse().ok());
+    // A proxy refuses in words of its own.
+    let message = match (serde_json::from_str(&body), wait_s) {
+        (Ok(Outcome::Failed { error }), _) => format::sentence(&error.message),
+        (_, Some(seconds)) => format!("The server is busy; try again in {seconds} s."),
         _ => format!("The server answered with status {status}."),
     };
-    Err(Trouble { message, passing: status == 429 || status >= 500 })
+    Err(Trouble { message, passing: status == 429 || status >= 500, wait_s })
 }
 
 fn read<T: DeserializeOwned>(body: &str) -> Result<T, Trouble> {
     serde_json::from_str(body).map_err(|_| Trouble {
         message: "This page cannot read the server's answer. Reload it to get a newer one.".into(),
         passing: false,
+        wait_s: None,
     })
 }
 

@@ -3,6 +3,7 @@
 use entail_api::Job;
 use leptos::prelude::*;
 
+use crate::bridge::on_server;
 use crate::dialogs::{Dialog, GalleryList, HistoryList};
 use crate::jobs;
 use crate::state::{Route, Router, Workbench, storage};
@@ -28,7 +29,7 @@ pub fn Masthead() -> impl IntoView {
     view! {
         <header class="masthead">
             <Link to=Route::Home class="brand">
-                <img src="/assets/icon.svg" alt="" width="24" height="24" />
+                <img src=on_server("/assets/icon.svg") alt="" width="24" height="24" />
                 "Entail"
             </Link>
             <nav class="jobs" aria-label="Jobs">{Job::ALL.iter().map(tab).collect_view()}</nav>

@@ -3,10 +3,12 @@
 mod cli;
 mod export;
 mod http;
+mod logging;
 mod metrics;
 mod queue;
 mod run_file;
 mod serve;
+mod stopping;
 mod store;
 mod trim;
 mod worker;

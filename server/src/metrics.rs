@@ -12,9 +12,12 @@ pub struct Metrics {
     registry: Registry,
     pub waiting: Gauge,
     pub running: Gauge,
+    pub connections: Gauge,
     pub ended: Family<[(&'static str, &'static str); 1], Counter>,
     pub refused: Family<[(&'static str, u16); 1], Counter>,
     pub run_seconds: Histogram,
+    pub shared: Counter,
+    pub worker_deaths: Counter,
     llm_attempts: Family<[(&'static str, &'static str); 1], Counter>,
     llm_fenced: Counter,
     llm_tokens: Family<[(&'static str, &'static str); 1], Counter>,
@@ -27,9 +30,12 @@ impl Metrics {
             registry: Registry::with_prefix("entail"),
             waiting: Gauge::default(),
             running: Gauge::default(),
+            connections: Gauge::default(),
             ended: Family::default(),
             refused: Family::default(),
             run_seconds: Histogram::new(exponential_buckets(0.001, 4.0, 9)),
+            shared: Counter::default(),
+            worker_deaths: Counter::default(),
             llm_attempts: Family::default(),
             llm_fenced: Counter::default(),
             llm_tokens: Family::default(),
@@ -37,10 +43,13 @@ impl Metrics {
         };
         let registry = &mut metrics.registry;
         registry.register("runs_waiting", "Runs in the queue", metrics.waiting.clone());
-        registry.register("runs_running", "Runs on a worker", metrics.running.clone());
+        registry.register("runs_running", "Computations on a worker", metrics.running.clone());
+        registry.register("connections", "Open connections", metrics.connections.clone());
         registry.register("runs_ended", "Runs that have ended", metrics.ended.clone());
         registry.register("requests_refused", "Answers of 400 and up", metrics.refused.clone());
         registry.register("run_seconds", "Time on a worker", metrics.run_seconds.clone());
+        registry.register("runs_shared", "Runs that got another's result", metrics.shared.clone());
+        registry.register("worker_deaths", "Workers that died", metrics.worker_deaths.clone());
         let registry = registry.sub_registry_with_prefix("llm");
         registry.register("attempts", "Attempts by outcome", metrics.llm_attempts.clone());
         registry.register("fenced", "Replies in a code fence", metrics.llm_fenced.clone());

@@ -1,21 +1,25 @@
 //! Keeps runs, and a language model's spending, in SQLite. All of the server's SQL is here.
 
+mod opening;
 mod records;
+mod unended;
+mod upkeep;
 
-use std::fs::{self, File};
-use std::path::Path;
+use std::fs::File;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, Result};
-use entail_api::{Answer, Origin, Outcome, Request, Status, Versions};
+use anyhow::Result;
+use entail_api::{Origin, Outcome, Request, Status, Versions};
 use entail_llm::Allowance;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Row, SqlitePool};
 
+pub use self::opening::Folder;
 pub use self::records::{Import, Kind};
+pub use self::unended::{Ending, Pending};
+pub use self::upkeep::{DISK_TROUBLE, explain};
 
 /// Letters and digits only, so that a link survives mail, chat and a double click.
 const ALPHABET: &str = "0123456789abcdefghijklmnopqrstuvwxyz";
@@ -28,7 +32,7 @@ pub struct Store {
     readers: SqlitePool,
     versions: Versions,
     /// A second server would take this one's runs for abandoned.
-    _lock: File,
+    _lock: Option<File>,
 }
 
 /// An `entail_api::Run` whose result is still the text that was stored.
@@ -38,7 +42,11 @@ pub struct StoredRun {
     #[serde(flatten)]
     pub request: Request,
     pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
     result: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    shared: bool,
     pub created_ms: i64,
     pub versions: Versions,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -59,26 +67,13 @@ impl StoredRun {
 }
 
 impl Store {
-    pub async fn open(folder: &Path, versions: Versions) -> Result<Store> {
-        fs::create_dir_all(folder)?;
-        let lock = File::create(folder.join("lock"))?;
-        lock.try_lock().context("another server is using it")?;
-        let options = SqliteConnectOptions::new()
-            .filename(folder.join("entail.sqlite"))
-            .create_if_missing(true)
-            // Overwrites what a user has deleted.
-            .pragma("secure_delete", "on")
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Normal);
-        let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-        let writer = pool(1).connect_with(options.clone()).await?;
-        sqlx::migrate!("../migrations").run(&writer).await?;
-        let readers = pool(4).connect_with(options.read_only(true)).await?;
-        Ok(Store { writer, readers, versions, _lock: lock })
-    }
-
     /// Stores a queued run. The token in what it returns cannot be had again.
-    pub async fn create(&self, request: Request, import: Option<Import>) -> Result<StoredRun> {
+    pub async fn create(
+        &self,
+        request: Request,
+        import: Option<Import>,
+        pending: &Pending,
+    ) -> Result<StoredRun> {
         let (id, token, created_ms) = (secret(), secret(), now_ms());
         let mut all = self.writer.begin().await?;
         sqlx::query(
@@ -95,6 +90,7 @@ impl Store {
         .bind(serde_json::to_string(&request)?)
         .execute(&mut *all)
         .await?;
+        pending.insert(&id, &mut all).await?;
         if let Some(import) = &import {
             import.insert(&id, &mut all).await?;
         }
@@ -105,7 +101,9 @@ impl Store {
             id,
             request,
             status: Status::Queued,
+            place: None,
             result: None,
+            shared: false,
             created_ms,
             versions: self.versions.clone(),
             title: caption.title,
@@ -115,57 +113,9 @@ impl Store {
         })
     }
 
-    /// Marks a run as running, and returns what it asks for.
-    pub async fn start(&self, id: &str) -> Result<Request> {
-        // `fetch_one` would return before the commit, and miss its failure.
-        let requests: Vec<String> =
-            sqlx::query_scalar("UPDATE runs SET status = 'running' WHERE id = ? RETURNING request")
-                .bind(id)
-                .fetch_all(&self.writer)
-                .await?;
-        Ok(serde_json::from_str(requests.first().context("the run is gone")?)?)
-    }
-
-    pub async fn end(&self, id: &str, status: Status, outcome: &Outcome) -> Result<()> {
-        let lengths = match outcome.report().map(|report| &report.answer) {
-            Some(Answer::Simplify(answer)) => Some((answer.before, answer.after)),
-            _ => None,
-        };
-        sqlx::query(
-            "UPDATE runs SET status = ?, ended_ms = ?, result = ?,
-                 before_chars = ?, after_chars = ?, before_nodes = ?, after_nodes = ?
-             WHERE id = ?",
-        )
-        .bind(status_name(status))
-        .bind(now_ms())
-        .bind(serde_json::to_string(outcome)?)
-        .bind(lengths.map(|(before, _)| before.chars as i64))
-        .bind(lengths.map(|(_, after)| after.chars as i64))
-        .bind(lengths.map(|(before, _)| before.nodes as i64))
-        .bind(lengths.map(|(_, after)| after.nodes as i64))
-        .bind(id)
-        .execute(&self.writer)
-        .await?;
-        Ok(())
-    }
-
-    /// Makes the runs that an earlier server left unended this one's. Returns them, oldest first.
-    pub async fn requeue_unended(&self) -> Result<Vec<String>> {
-        sqlx::query(
-            "UPDATE runs SET status = 'queued', entail_version = ?, z3_version = ?
-             WHERE ended_ms IS NULL",
-        )
-        .bind(&self.versions.entail)
-        .bind(&self.versions.z3)
-        .execute(&self.writer)
-        .await?;
-        let query = "SELECT id FROM runs WHERE ended_ms IS NULL ORDER BY created_ms";
-        Ok(sqlx::query_scalar(query).fetch_all(&self.writer).await?)
-    }
-
     pub async fn run(&self, id: &str) -> Result<Option<StoredRun>> {
         let query = "SELECT status, created_ms, entail_version, z3_version, request, result,
-                         ifnull(title, '') AS title, ifnull(notes, '') AS notes, origin
+                         shared, ifnull(title, '') AS title, ifnull(notes, '') AS notes, origin
                      FROM runs LEFT JOIN captions ON captions.run_id = id
                          LEFT JOIN imports ON imports.run_id = id
                      WHERE id = ?";
@@ -178,7 +128,9 @@ impl Store {
             id: id.to_string(),
             request: serde_json::from_str(row.try_get("request")?)?,
             status: status_from_name(row.try_get("status")?)?,
+            place: None,
             result: result.map(RawValue::from_string).transpose()?,
+            shared: row.try_get("shared")?,
             created_ms: row.try_get("created_ms")?,
             versions: Versions {
                 entail: row.try_get("entail_version")?,

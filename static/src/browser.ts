@@ -23,3 +23,8 @@ export function downloadText(name: string, text: string): void {
   // The download starts after the click has returned.
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
+
+/** The bundle is `assets/app.js` under the server's base path. */
+export function onServer(path: string): string {
+  return new URL("..", import.meta.url).pathname.slice(0, -1) + path;
+}

@@ -1,6 +1,6 @@
 // The entry point: offers the editor to the Rust side, then starts that.
 
-import { copyText, downloadText, readText } from "./browser.ts";
+import { copyText, downloadText, onServer, readText } from "./browser.ts";
 import { stepByClicker } from "./clicker.ts";
 import { Editor } from "./editor.ts";
 import start from "./frontend.js";
@@ -9,7 +9,16 @@ import { Viewer } from "./viewer.ts";
 
 // frontend/src/bridge.rs and languages.rs declare these.
 Object.assign(globalThis, {
-  entail: { Editor, Viewer, copyText, downloadText, readText, loadLanguages, loadedLanguages },
+  entail: {
+    Editor,
+    Viewer,
+    copyText,
+    downloadText,
+    readText,
+    onServer,
+    loadLanguages,
+    loadedLanguages,
+  },
 });
 
 addEventListener("keydown", stepByClicker, { capture: true });

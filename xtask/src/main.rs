@@ -1,28 +1,40 @@
 //! Sets up, builds, tests and measures Entail: `cargo xtask`.
 
 mod bench;
+mod dist;
+mod fixture;
 mod frontend;
+mod fuzz;
+mod licences;
 mod npm;
+mod server;
 mod stamp;
 mod test;
 mod tools;
 mod z3;
 
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail};
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
+use crate::dist::build;
 use crate::frontend::Profile;
 
 const USAGE: &str = "usage: cargo xtask TASK
 
   run [FLAGS]       build, then `entail serve FLAGS`
   build             leave a release build, page included, at target/release/entail
+  dist              build, then pack a tarball into target/dist
+  licences          check the licences of the dependencies that ship
   test [STAGES]     run every check, or some of: lint, rust, browser
   bench NAME        build, then measure; docs/development.md lists the names and their arguments
+  fuzz [TARGETS] [--minutes N]
+                    fuzz every reader, or the named ones, for ten minutes each
+  fixture           build, then store this release's database for later ones to open
+  screenshots       build, then take the README's screenshots anew
   setup             fetch Z3, which plain cargo commands need
   frontend [--dev]  build the page into target/site";
 
@@ -45,8 +57,13 @@ fn run(arguments: &[&str]) -> Result<()> {
             Err(Command::new(build(&sh)?).arg("serve").args(flags).exec().into())
         }
         ["build"] => build(&sh).map(drop),
+        ["dist"] => dist::pack(&sh, &bench::binary(&sh)?),
+        ["licences"] => licences::check(&sh),
         ["test", stages @ ..] => test::run(&sh, stages),
         ["bench", arguments @ ..] => bench::run(&sh, arguments),
+        ["fuzz", arguments @ ..] => fuzz::run(&sh, arguments),
+        ["fixture"] => fixture::add(&sh, &bench::binary(&sh)?),
+        ["screenshots"] => npm::in_browser(&sh, &bench::binary(&sh)?, "screenshots"),
         ["setup"] => z3::fetch(&sh),
         ["frontend"] => frontend::build(&sh, Profile::Release),
         ["frontend", "--dev"] => frontend::build(&sh, Profile::Dev),
@@ -56,12 +73,4 @@ fn run(arguments: &[&str]) -> Result<()> {
         }
         _ => bail!("no such task\n\n{USAGE}"),
     }
-}
-
-/// Returns the path of the release binary.
-fn build(sh: &Shell) -> Result<PathBuf> {
-    z3::fetch(sh)?;
-    frontend::build(sh, Profile::Release)?;
-    cmd!(sh, "cargo build --release --package entail").run()?;
-    Ok(sh.current_dir().join("target/release/entail"))
 }

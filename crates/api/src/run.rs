@@ -11,8 +11,14 @@ pub struct Run {
     #[serde(flatten)]
     pub request: Request,
     pub status: Status,
+    /// While it is queued: 1 if it is next. Runs of other clients may yet come before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
     /// `null` until the run has ended.
     pub result: Option<Outcome>,
+    /// Whether the result, with its timings, was computed for another, identical run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
     /// Milliseconds since 1970, UTC.
     pub created_ms: i64,
     pub versions: Versions,
@@ -65,6 +71,8 @@ pub enum Progress {
 pub enum Event {
     /// Sent first, and on each change. The stream closes after a status that has ended.
     Status(Status),
+    /// Where a queued run stands: 1 if it is next.
+    Place(usize),
     Progress(Progress),
 }
 

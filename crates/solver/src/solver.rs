@@ -62,7 +62,10 @@ impl Solver {
         &self.context
     }
 
-    pub(crate) fn call<T>(&mut self, call: impl FnOnce(&Context, Z3_solver) -> Result<T>) -> Result<T> {
+    pub(crate) fn call<T>(
+        &mut self,
+        call: impl FnOnce(&Context, Z3_solver) -> Result<T>,
+    ) -> Result<T> {
         let result = call(&self.context, self.state.as_ref().map_err(Error::clone)?.raw());
         result.inspect_err(|error| self.state = Err(error.clone()))
     }

@@ -5,6 +5,7 @@ use js_sys::encode_uri_component;
 use leptos::prelude::*;
 
 use super::Dialog;
+use crate::bridge::on_server;
 use crate::state::{Route, Watch};
 use crate::widgets::{CopyButton, Glyph, Icon, prose};
 use crate::{client, exercise, presenting};
@@ -35,7 +36,7 @@ fn ways(route: &Route, watch: Option<Watch>) -> AnyView {
     let page = route.address() + &steps;
     let link = format!("{origin}{page}");
     let origin = format!("origin={}", encode_uri_component(&origin));
-    let code = format!("/api/v1/qr.svg?page={}&{origin}", encode_uri_component(&page));
+    let code = on_server(&format!("/api/v1/qr.svg?page={}&{origin}", encode_uri_component(&page)));
     let embed = watch.and_then(|watch| watch.run.get_untracked()).map(|run| {
         let source = (Route::Embed(run.id.clone()).link() + &steps).replace('&', "&amp;");
         let frame = format!(

@@ -1,5 +1,6 @@
 //! A run that has not ended: what it is doing, and the way to stop it.
 
+use entail_api::{Headline, Job, Tone};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -10,17 +11,20 @@ use crate::{client, format, jobs};
 pub fn view(watch: Watch, actions: AnyView) -> AnyView {
     let limit = watch.run.get_untracked().map(|run| {
         let seconds = run.request.options.time_limit().as_secs_f64();
-        format!("It has up to {seconds} s. The link will show the result, even if you leave.")
+        format!("It has up to {seconds} s on a worker. The link will show the result, even if you leave.")
     });
-    let best = move || Some(watch.partial.get()?.headline().sentence);
-    let partial = move || best().map(|best| view! { <p>"So far: " {best}</p> });
     let job = watch.run.get_untracked().map(|run| run.request.job);
+    // A script's checks count as undecided until they have ended, which would read as a result.
+    let is_news = move |best: &Headline| job != Some(Job::Solve) || best.tone != Tone::Unknown;
+    let word = Memo::new(move |_| if watch.is_waiting() { "Waiting" } else { "Running" });
+    let best = move || Some(watch.partial.get()?.headline()).filter(is_news).map(|it| it.sentence);
+    let partial = move || best().map(|best| view! { <p>"So far: " {best}</p> });
     let details = job.and_then(|job| jobs::partial_view(job, watch.partial));
     view! {
         <div class="progress stack">
             <div class="stack tight">
                 <div class="row">
-                    <Badge tone=None word="Running" />
+                    {move || view! { <Badge tone=None word=word.get() /> }}
                     <span class="buttons end">{actions}</span>
                 </div>
                 <p class="sentence">{move || format::capitalised(&watch.stage.read())} "…"</p>

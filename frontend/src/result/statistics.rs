@@ -14,7 +14,9 @@ pub fn view(run: &Run) -> AnyView {
         ("Entail".to_string(), run.versions.entail.clone()),
         ("Z3".to_string(), run.versions.z3.clone()),
     ];
-    let facts: Vec<_> = figures.chain(format::options(&run.request)).chain(provenance).collect();
+    let shared = run.shared.then(|| ("Computed".into(), "for an identical run".into()));
+    let facts: Vec<_> =
+        figures.chain(shared).chain(format::options(&run.request)).chain(provenance).collect();
     let fact =
         |(label, value): (String, String)| view! { <div><dt>{label}</dt><dd>{value}</dd></div> };
     view! {

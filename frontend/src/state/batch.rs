@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
-use super::watch::{RETRY_MS, STREAMS};
+use super::watch::STREAMS;
 use super::{Task, Watch};
 use crate::{client, files, jobs};
 
@@ -126,12 +126,16 @@ impl Batch {
             if self.cancelled.get_value() {
                 return Err(Failure::new(FailureKind::Cancelled, "this file was not run"));
             }
-            match client::create(&request).await {
+            let trouble = match client::create_fresh(&request).await {
                 Ok(run) => break run,
-                Err(trouble) if trouble.passing => lane.trouble.set(Some(trouble)),
+                Err(trouble) if trouble.passing => trouble,
                 Err(trouble) => return Err(Failure::input(trouble.message)),
+            };
+            let seconds = trouble.wait_s.unwrap_or(1);
+            lane.trouble.set(Some(trouble));
+            for _ in (0..seconds).take_while(|_| !self.cancelled.get_value()) {
+                TimeoutFuture::new(1000).await;
             }
-            TimeoutFuture::new(RETRY_MS).await;
         };
         let id = run.id.clone();
         self.live.write_value().extend(run.token.clone().map(|token| (id.clone(), token)));

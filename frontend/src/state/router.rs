@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 use web_sys::UrlSearchParams;
 
+use crate::bridge::on_server;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
     Home,
@@ -22,7 +24,7 @@ pub enum Route {
 
 impl Route {
     pub fn address(&self) -> String {
-        match self {
+        on_server(&match self {
             Route::Home => "/".into(),
             Route::Run(id) => format!("/r/{id}"),
             Route::Comparison(id) => format!("/c/{id}"),
@@ -32,7 +34,7 @@ impl Route {
             Route::Lesson(name, 1) => format!("/lessons/{name}"),
             Route::Lesson(name, page) => format!("/lessons/{name}/{page}"),
             Route::Embed(id) => format!("/embed/{id}"),
-        }
+        })
     }
 
     /// Home and a run's link are one page, so that running or forking leaves the editor in place.
@@ -47,6 +49,7 @@ impl Route {
 
     fn current() -> Route {
         let path = location().pathname().unwrap_or_default();
+        let path = path.strip_prefix(&on_server("")).unwrap_or_default();
         match path.trim_matches('/').split('/').collect::<Vec<_>>()[..] {
             ["r", id] => Route::Run(id.into()),
             ["x", id] => Route::Exercise(id.into()),

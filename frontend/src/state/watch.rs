@@ -8,7 +8,8 @@ use leptos::prelude::*;
 
 use crate::client::{self, Events, Trouble};
 
-pub const RETRY_MS: u32 = 1000;
+const WAITING: &str = "Waiting for a free worker";
+const RETRY_MS: u32 = 1000;
 /// Runs to follow at once. Browsers open six connections to a server, and Cancel needs one of them.
 pub const STREAMS: usize = 3;
 
@@ -28,6 +29,10 @@ impl Watch {
         self.partial.set(None);
         self.trouble.set(None);
         self.run.set(run.map(Arc::new));
+    }
+
+    pub fn is_waiting(self) -> bool {
+        self.stage.read().starts_with(WAITING)
     }
 
     pub fn ended(self) -> Option<Arc<Run>> {
@@ -69,7 +74,12 @@ impl Watch {
         let Some(mut events) = Events::open(id) else { return false };
         while let Some(event) = events.next().await {
             match event {
-                Event::Status(Status::Queued) => self.stage.set("Waiting for a free worker".into()),
+                Event::Status(Status::Queued) => {
+                    self.partial.set(None);
+                    self.stage.set(WAITING.into());
+                }
+                Event::Place(1) => self.stage.set(format!("{WAITING}: next in line")),
+                Event::Place(place) => self.stage.set(format!("{WAITING}: number {place} in line")),
                 Event::Status(Status::Running) => self.stage.set("Working".into()),
                 Event::Status(_) => return true,
                 Event::Progress(Progress::Stage(stage)) => self.stage.set(stage),

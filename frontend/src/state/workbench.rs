@@ -124,7 +124,7 @@ impl Workbench {
         let Some(request) = (!under_way).then(|| self.begin_sending()).flatten() else { return };
         let route = self.router.route.get_untracked();
         spawn_local(async move {
-            let run = self.create(&request).await;
+            let run = self.accept(&request, client::create(&request).await);
             self.sending.set(false);
             // Someone who has moved on meanwhile finds the run in the history.
             let Some(run) = run.filter(|_| self.job.get_untracked() == request.job) else { return };
@@ -145,7 +145,8 @@ impl Workbench {
         spawn_local(async move {
             let mut ids = Vec::new();
             for variant in variants::by_strategy(&request) {
-                let Some(run) = self.create(&variant).await else { break };
+                let created = client::create_fresh(&variant).await;
+                let Some(run) = self.accept(&variant, created) else { break };
                 ids.push(run.id);
             }
             self.sending.set(false);
@@ -168,7 +169,8 @@ impl Workbench {
             let mut ids = Vec::new();
             for (words, variant) in variants(&request) {
                 self.notice.show(format!("Running {words}…"));
-                let Some(run) = self.create(&variant).await else { break };
+                let created = client::create_fresh(&variant).await;
+                let Some(run) = self.accept(&variant, created) else { break };
                 ids.push(run.id.clone());
                 watch.reset(Some(run));
                 watch.follow().await;
@@ -209,8 +211,7 @@ impl Workbench {
         valid.then_some(request)
     }
 
-    async fn create(self, request: &Request) -> Option<Run> {
-        let created = client::create(request).await;
+    fn accept(self, request: &Request, created: Result<Run, client::Trouble>) -> Option<Run> {
         let run = created.map_err(|trouble| self.refusal.set(Some(trouble.message))).ok()?;
         self.history.record(&run);
         if self.is_gone() {

@@ -11,8 +11,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use super::explain::Explain;
 use super::exercise::ExerciseCommand;
+use super::explain::Explain;
 use super::files::{self, Files};
 use super::mpa::Mpa;
 use super::print;

@@ -1,6 +1,7 @@
 //! The command line: reads the arguments and does what they ask.
 
 mod batch;
+mod completions;
 mod excerpt;
 mod exercise;
 mod explain;
@@ -13,11 +14,12 @@ mod replay;
 mod sequences;
 mod simplified;
 mod simplify;
+mod upkeep;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use entail_api::{Failure, Tone};
 
 use crate::serve;
@@ -36,6 +38,12 @@ enum Command {
     Trim(crate::trim::Command),
     /// Check a downloaded run again, offline
     Replay(replay::Command),
+    /// Copy a server's database into one file, even while it runs
+    Backup(upkeep::Backup),
+    /// Delete runs or comparisons from a server's database, even while it runs
+    Remove(upkeep::Remove),
+    /// Print the script with which a shell completes commands and flags
+    Completions { shell: clap_complete::Shell },
     #[command(name = worker::SUBCOMMAND, hide = true)]
     SandboxedWorker(MemoryCap),
 }
@@ -45,17 +53,22 @@ pub fn main() -> ExitCode {
         Ok(Command::Job(command)) => command.run(),
         Ok(Command::Trim(command)) => command.run(),
         Ok(Command::Replay(command)) => command.run(),
+        Ok(Command::Completions { shell }) => completions::run(shell, &Command::command()),
         Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory),
-        Ok(Command::Serve(settings)) => {
-            let Err(error) = serve::run(settings) else { return ExitCode::SUCCESS };
-            print::to_standard_error(&format!("error: {error:#}\n"));
-            Tone::BadInput.exit_status().into()
-        }
+        Ok(Command::Serve(settings)) => exit_code(serve::run(settings)),
+        Ok(Command::Backup(command)) => exit_code(command.run()),
+        Ok(Command::Remove(command)) => exit_code(command.run()),
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             print::json(&usage_failure(&error).into()).into()
         }
         Err(error) => error.exit(),
     }
+}
+
+fn exit_code(ended: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = ended else { return ExitCode::SUCCESS };
+    print::to_standard_error(&format!("error: {error:#}\n"));
+    Tone::BadInput.exit_status().into()
 }
 
 /// Clap's first paragraph, on one line; usage and tips follow it.

@@ -27,7 +27,7 @@ pub fn text(name: &str) -> Option<String> {
     Some(String::from_utf8_lossy(&Site::get(name)?.data).into_owned())
 }
 
-pub fn respond(name: &str, request: &HeaderMap) -> Option<Response> {
+fn respond(name: &str, request: &HeaderMap) -> Option<Response> {
     let plain = Site::get(name)?;
     let media_type = plain.metadata.mimetype().to_string();
     let compressed = CODINGS

@@ -1,19 +1,24 @@
 //! Streams a run's status and progress as server-sent events.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
 use axum::response::IntoResponse;
 use axum::response::sse::{self, KeepAlive, Sse};
-use entail_api::{Event, Progress};
+use entail_api::{Event, Progress, Status};
 use futures_util::{Stream, StreamExt, stream};
 use tokio::sync::watch;
+use tokio::time::sleep;
 
 use super::access::missing;
 use super::{AppState, Refusal};
-use crate::queue::Snapshot;
+use crate::queue::{Delay, Snapshot};
 use crate::store::Kind;
+
+/// Every place changes with each run that starts, so watchers ask and are not told.
+const PLACE_INTERVAL: Duration = Duration::from_millis(300);
 
 /// Follow a run's progress
 #[utoipa::path(
@@ -42,34 +47,49 @@ pub async fn follow(
             None => return Err(missing(&app, Kind::Run, &id).await),
         },
     };
-    let events = events(snapshots).map(|event| sse::Event::default().json_data(event));
+    let events = events(snapshots, move || app.queue.place(&id));
+    let events = events.map(|event| sse::Event::default().json_data(event));
     // Without the header, nginx holds events back until its buffer is full.
     Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())))
 }
 
-fn events(snapshots: watch::Receiver<Snapshot>) -> impl Stream<Item = Event> {
-    let batches = stream::unfold((snapshots, None::<Snapshot>), |(mut snapshots, seen)| async {
-        if let Some(seen) = &seen
-            && (seen.status.has_ended() || snapshots.changed().await.is_err())
-        {
-            return None;
+/// What a watcher has been told.
+struct Seen {
+    snapshot: Snapshot,
+    place: Option<usize>,
+}
+
+fn events(
+    snapshots: watch::Receiver<Snapshot>,
+    place: impl Fn() -> Option<usize>,
+) -> impl Stream<Item = Event> {
+    let start = (snapshots, place, None::<Seen>);
+    let batches = stream::unfold(start, |(mut snapshots, place, seen)| async move {
+        if let Some(Seen { snapshot, .. }) = &seen {
+            if snapshot.status.has_ended() || snapshot.delay == Some(Delay::Stopping) {
+                return None;
+            }
+            tokio::select! {
+                changed = snapshots.changed() => changed.ok()?,
+                () = sleep(PLACE_INTERVAL), if snapshot.status == Status::Queued => {}
+            }
         }
-        let now = snapshots.borrow_and_update().clone();
-        Some((stream::iter(changes(seen, &now)), (snapshots, Some(now))))
+        let snapshot = snapshots.borrow_and_update().clone();
+        let now = Seen { place: place().filter(|_| snapshot.status == Status::Queued), snapshot };
+        Some((stream::iter(changes(seen.as_ref(), &now)), (snapshots, place, Some(now))))
     });
     batches.flatten()
 }
 
-fn changes(seen: Option<Snapshot>, now: &Snapshot) -> Vec<Event> {
-    let is_new_status = seen.as_ref().is_none_or(|seen| seen.status != now.status);
-    let (stage, partial) = seen.map(|seen| (seen.stage, seen.partial)).unwrap_or_default();
-    let if_new = |old: Option<Arc<Progress>>, new: &Option<Arc<Progress>>| {
-        let new = new.as_ref().filter(|new| old.is_none_or(|old| !Arc::ptr_eq(&old, new)))?;
+fn changes(seen: Option<&Seen>, now: &Seen) -> Vec<Event> {
+    let seen = seen.filter(|seen| seen.snapshot.status == now.snapshot.status);
+    let status = seen.is_none().then_some(Event::Status(now.snapshot.status));
+    let place = now.place.filter(|_| seen.is_none_or(|seen| seen.place != now.place));
+    let if_new = |kind: fn(&Snapshot) -> Option<&Arc<Progress>>| {
+        let old = seen.and_then(|seen| kind(&seen.snapshot));
+        let new = kind(&now.snapshot).filter(|new| old.is_none_or(|old| !Arc::ptr_eq(old, new)))?;
         Some(Event::Progress(Progress::clone(new)))
     };
-    let status = is_new_status.then_some(Event::Status(now.status));
-    [status, if_new(stage, &now.stage), if_new(partial, &now.partial)]
-        .into_iter()
-        .flatten()
-        .collect()
+    let (stage, partial) = (if_new(|it| it.stage.as_ref()), if_new(|it| it.partial.as_ref()));
+    [status, place.map(Event::Place), stage, partial].into_iter().flatten().collect()
 }

@@ -31,7 +31,7 @@ pub async fn export(
     let Path((id, format)) = path?;
     let run = runs::stored(&app, &id).await?;
     let name = format!("{}-{:.8}.{}", run.request.job.name(), run.id, format.extension());
-    let link = format!("{site}/r/{}", run.id);
+    let link = format!("{site}{}/r/{}", app.settings.base_path, run.id);
     let write =
         move || anyhow::Ok(run.outcome()?.map(|outcome| format.write(&run, &outcome, link)));
     let text = spawn_blocking(write).await.map_err(anyhow::Error::from)??;

@@ -3,11 +3,9 @@
 //! An import is a new run of the file's request. Only that run's result is ever served, so no file
 //! can put a verdict or evidence behind a link.
 
-use std::net::SocketAddr;
-
 use axum::body::{Body, to_bytes};
 use axum::extract::rejection::{PathRejection, QueryRejection};
-use axum::extract::{ConnectInfo, Path, Query, State};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use entail_api::{Failure, Origin, Request, Run, limits};
@@ -16,6 +14,7 @@ use tokio::task::spawn_blocking;
 
 use super::runs::{self, CreateParameters};
 use super::{AppState, Refusal};
+use crate::queue::Client;
 use crate::run_file::{Header, RunFile};
 use crate::store::{Import, StoredRun};
 
@@ -44,7 +43,7 @@ pub async fn download(
     }
     let name = format!("{}-{:.8}.entail.json", run.request.job.name(), run.id);
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
-    let server = host.unwrap_or_default().to_string();
+    let server = host.unwrap_or_default().to_string() + &app.settings.base_path;
     let text = spawn_blocking(|| file_of(run, server)).await.map_err(anyhow::Error::from)??;
     let disposition = format!("attachment; filename=\"{name}\"");
     Ok(([(header::CONTENT_TYPE, JSON.into()), (header::CONTENT_DISPOSITION, disposition)], text))
@@ -75,7 +74,7 @@ fn file_of(run: StoredRun, server: String) -> anyhow::Result<String> {
 )]
 pub async fn import(
     State(app): AppState,
-    ConnectInfo(client): ConnectInfo<SocketAddr>,
+    client: Client,
     parameters: Result<Query<CreateParameters>, QueryRejection>,
     headers: HeaderMap,
     body: Body,
@@ -88,15 +87,15 @@ pub async fn import(
     {
         return Err(Refusal::input(StatusCode::BAD_REQUEST, format!("send the file as `{JSON}`")));
     }
+    app.rate_limit.admit(client.address)?;
     let bytes = to_bytes(body, limits::RUN_FILE_BYTES).await;
     let bytes =
         bytes.map_err(|_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, RunFile::too_large()))?;
-    app.rate_limit.admit(client.ip())?;
     let read = spawn_blocking(move || import_of(&bytes)).await.map_err(anyhow::Error::from)?;
     let (mut request, import) = read.map_err(Refusal::bad_request)?;
     request.options.timeout = request.options.timeout.map(|asked| asked.min(app.max_timeout_s));
     runs::fit_to_limits(&mut request, app.max_timeout_s)?;
-    runs::submit(&app, request, Some(import), parameters).await
+    runs::submit(&app, client, request, Some(import), parameters).await
 }
 
 fn import_of(bytes: &[u8]) -> Result<(Request, Import), Failure> {

@@ -2,47 +2,53 @@
 
 mod access;
 mod assets;
+mod client;
+mod connections;
 mod events;
 mod exports;
 mod files;
 mod model;
+mod mount;
 mod operations;
 mod pages;
+mod policy;
 mod preview;
 mod qr;
 mod rate_limit;
 mod records;
 mod refusal;
 mod runs;
+mod settings;
 mod site;
+mod uploads;
+mod watching;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::Response;
+use axum::http::StatusCode;
+use axum::middleware::from_fn_with_state;
 use axum::routing::get;
-use axum::{Json, Router, middleware};
+use axum::{Json, Router};
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate, SizeAbove};
-use tower_http::set_header::SetResponseHeaderLayer;
-use tower_http::timeout::RequestBodyTimeoutLayer;
 use utoipa::OpenApi;
+use utoipa::openapi::Server;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
+pub use self::client::Proxies;
+pub use self::connections::serve;
 pub use self::rate_limit::RateLimit;
 use self::refusal::Refusal;
+pub use self::settings::Settings;
+use self::uploads::Uploads;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::store::Store;
 use crate::worker::Host;
-
-/// How long a client may fall silent in the middle of its request's body.
-const BODY_SILENCE: Duration = Duration::from_secs(30);
 
 pub struct App {
     pub store: Arc<Store>,
@@ -51,6 +57,8 @@ pub struct App {
     pub host: Host,
     pub rate_limit: RateLimit,
     pub max_timeout_s: f64,
+    pub proxies: Proxies,
+    pub settings: Settings,
 }
 
 type AppState = State<Arc<App>>;
@@ -59,7 +67,7 @@ type AppState = State<Arc<App>>;
 #[openapi(info(title = "Entail"))]
 struct Schema;
 
-pub fn router(app: App) -> Router {
+fn router(app: App) -> Router {
     let app = Arc::new(app);
     let (api, mut schema) = OpenApiRouter::with_openapi(Schema::openapi())
         .routes(routes!(runs::create))
@@ -80,38 +88,29 @@ pub fn router(app: App) -> Router {
         .split_for_parts();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     schema.components.get_or_insert_default().add_security_scheme("token", bearer);
+    let base_path = &app.settings.base_path;
+    schema.servers = (!base_path.is_empty()).then(|| vec![Server::new(base_path)]);
 
     let compression = CompressionLayer::new()
         .quality(CompressionLevel::Fastest)
         .compress_when(DefaultPredicate::new().and(SizeAbove::new(4096)));
-    let by_default =
-        |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    api.route("/api/v1/openapi.json", get(Json(schema)))
+    let routes = api
+        .route("/api/v1/openapi.json", get(Json(schema)))
         .layer(compression)
         .merge(pages::router())
         .route("/assets/{*name}", get(assets::serve))
-        .fallback(async || Refusal::input(StatusCode::NOT_FOUND, "there is no such route"))
+        .fallback(no_such_route)
         .method_not_allowed_fallback(async || {
             Refusal::input(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
         })
         .layer(DefaultBodyLimit::max(runs::BODY_BYTES))
-        .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
-        .layer(SetResponseHeaderLayer::if_not_present(
-            header::CONTENT_SECURITY_POLICY,
-            pages::content_security_policy("'none'"),
-        ))
-        .layer(by_default(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        // A run's address is all that guards it.
-        .layer(by_default(header::REFERRER_POLICY, "no-referrer"))
-        .layer(by_default(header::CACHE_CONTROL, "no-store"))
-        .layer(middleware::map_response_with_state(app.clone(), count_refusal))
-        .with_state(app)
+        .layer(from_fn_with_state(Uploads::new(app.settings.body_timeout()), uploads::watch))
+        .layer(policy::own_site_only())
+        .layer(from_fn_with_state(app.clone(), watching::record))
+        .with_state(app.clone());
+    policy::with_headers(mount::under(base_path, routes))
 }
 
-async fn count_refusal(State(app): AppState, response: Response) -> Response {
-    let code = response.status().as_u16();
-    if code >= 400 {
-        app.metrics.refused.get_or_create(&[("code", code)]).inc();
-    }
-    response
+async fn no_such_route() -> Refusal {
+    Refusal::input(StatusCode::NOT_FOUND, "there is no such route")
 }

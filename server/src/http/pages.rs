@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use entail_api::Failure;
@@ -15,13 +15,10 @@ use tokio::task::spawn_blocking;
 
 use super::access::missing;
 use super::preview::Preview;
-use super::{App, AppState, Refusal, assets};
+use super::{App, AppState, Refusal, assets, policy};
 use crate::store::Kind;
 
-/// CodeMirror writes inline styles, and draws its underlines with `data:` images.
-const OWN_SOURCES_ONLY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self' 'unsafe-inline'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
-    form-action 'self'";
+const HTML: &str = "text/html";
 
 type Id = Result<Path<String>, PathRejection>;
 
@@ -34,16 +31,17 @@ pub fn router() -> Router<Arc<App>> {
         .route("/c/{id}", get(comparison_page))
         .route("/r/{id}", get(run_page))
         .route("/x/{id}", get(run_page))
-        .route("/embed/{id}", get(embedded_page))
+        .layer(policy::for_pages("'none'"))
+        .route("/embed/{id}", get(run_page).layer(policy::for_pages("*")))
 }
 
-pub fn content_security_policy(frame_ancestors: &'static str) -> HeaderValue {
-    HeaderValue::try_from(format!("{OWN_SOURCES_ONLY}; frame-ancestors {frame_ancestors}"))
-        .expect("the policy is printable ASCII")
+async fn page(State(app): AppState) -> Result<impl IntoResponse, Refusal> {
+    Ok(([(header::CACHE_CONTROL, "no-cache"), (header::CONTENT_TYPE, HTML)], index(&app)?))
 }
 
-async fn page(headers: HeaderMap) -> Result<Response, Refusal> {
-    assets::respond("index.html", &headers).ok_or_else(no_page)
+fn index(app: &App) -> Result<String, Refusal> {
+    let html = assets::text("index.html").ok_or_else(no_page)?;
+    Ok(html.replace("\"/assets/", &format!("\"{}/assets/", app.settings.base_path)))
 }
 
 fn no_page() -> Refusal {
@@ -51,16 +49,16 @@ fn no_page() -> Refusal {
     Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error)
 }
 
-fn page_with(status: StatusCode, preview: &Preview) -> Result<Response, Refusal> {
-    let html = preview.put_into(&assets::text("index.html").ok_or_else(no_page)?);
-    Ok((status, [(header::CONTENT_TYPE, "text/html")], html).into_response())
+fn page_with(app: &App, status: StatusCode, preview: &Preview) -> Result<Response, Refusal> {
+    let html = preview.put_into(&index(app)?);
+    Ok((status, [(header::CONTENT_TYPE, HTML)], html).into_response())
 }
 
 /// The page's script tells the reader why there is nothing to show.
 async fn missing_page(app: &App, kind: Kind, id: &str) -> Result<Response, Refusal> {
     let refusal = missing(app, kind, id).await;
     let title = if refusal.status() == StatusCode::GONE { "Deleted" } else { "Not found" };
-    page_with(refusal.status(), &Preview::plain(title, refusal.message()))
+    page_with(app, refusal.status(), &Preview::plain(title, refusal.message()))
 }
 
 async fn run_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {
@@ -69,30 +67,31 @@ async fn run_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {
         return missing_page(&app, Kind::Run, &id).await;
     };
     let preview = spawn_blocking(move || Preview::of_run(&run)).await;
-    page_with(StatusCode::OK, &preview.map_err(anyhow::Error::from)??)
+    page_with(&app, StatusCode::OK, &preview.map_err(anyhow::Error::from)??)
 }
 
 async fn comparison_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {
     let Path(id) = id?;
     match app.store.comparison(&id).await? {
-        Some(comparison) => page_with(StatusCode::OK, &Preview::of_comparison(&comparison)),
+        Some(comparison) => page_with(&app, StatusCode::OK, &Preview::of_comparison(&comparison)),
         None => missing_page(&app, Kind::Comparison, &id).await,
     }
 }
 
-async fn unsaved_comparison_page() -> Result<Response, Refusal> {
-    page_with(StatusCode::OK, &Preview::plain("Comparison", "Several runs, side by side."))
+async fn unsaved_comparison_page(State(app): AppState) -> Result<Response, Refusal> {
+    page_with(&app, StatusCode::OK, &Preview::plain("Comparison", "Several runs, side by side."))
 }
 
-async fn lessons_page() -> Result<Response, Refusal> {
+async fn lessons_page(State(app): AppState) -> Result<Response, Refusal> {
     page_with(
+        &app,
         StatusCode::OK,
         &Preview::plain("Lessons", "Guided lessons on SMT and model checking."),
     )
 }
 
 /// `place` is a lesson's name, and perhaps the number of a page.
-async fn lesson_page(place: Id) -> Result<Response, Refusal> {
+async fn lesson_page(State(app): AppState, place: Id) -> Result<Response, Refusal> {
     #[derive(Deserialize)]
     struct Lesson {
         name: String,
@@ -106,12 +105,11 @@ async fn lesson_page(place: Id) -> Result<Response, Refusal> {
     let lessons = assets::text("lessons.json").ok_or_else(no_page)?;
     let lessons: Vec<Lesson> = serde_json::from_str(&lessons).map_err(anyhow::Error::from)?;
     match lessons.iter().find(|it| it.name == name && (1..=it.pages.len()).contains(&number)) {
-        Some(lesson) => page_with(StatusCode::OK, &Preview::plain(&lesson.title, &lesson.summary)),
-        None => page_with(StatusCode::NOT_FOUND, &Preview::plain("Not found", "No such lesson.")),
+        Some(lesson) => {
+            page_with(&app, StatusCode::OK, &Preview::plain(&lesson.title, &lesson.summary))
+        }
+        None => {
+            page_with(&app, StatusCode::NOT_FOUND, &Preview::plain("Not found", "No such lesson."))
+        }
     }
-}
-
-async fn embedded_page(app: AppState, id: Id) -> impl IntoResponse {
-    let framed_by_anyone = [(header::CONTENT_SECURITY_POLICY, content_security_policy("*"))];
-    (framed_by_anyone, run_page(app, id).await)
 }

@@ -1,15 +1,14 @@
 //! Titles, notes and deletion, for runs and for the comparisons that are stored.
 
-use std::net::SocketAddr;
-
 use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection};
-use axum::extract::{ConnectInfo, Path, State};
+use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use entail_api::{Caption, Comparison, limits};
 
 use super::access::{authorize, missing};
 use super::{App, AppState, Refusal};
+use crate::queue::Client;
 use crate::store::Kind;
 
 type Id = Result<Path<String>, PathRejection>;
@@ -54,7 +53,7 @@ pub async fn delete_run(
 ) -> Result<StatusCode, Refusal> {
     let Path(id) = id?;
     authorize(&app, Kind::Run, &id, &headers, "delete").await?;
-    app.queue.cancel(&id).await;
+    app.queue.cancel(&id).await?;
     app.store.delete(Kind::Run, &id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -71,7 +70,7 @@ pub async fn delete_run(
 )]
 pub async fn create_comparison(
     State(app): AppState,
-    ConnectInfo(client): ConnectInfo<SocketAddr>,
+    client: Client,
     body: Body<Comparison>,
 ) -> Result<(StatusCode, Json<Comparison>), Refusal> {
     let Json(Comparison { runs, title, notes, .. }) = body?;
@@ -80,7 +79,7 @@ pub async fn create_comparison(
         let message = format!("a comparison takes 2 to {} runs", limits::COMPARED_RUNS);
         return Err(Refusal::input(StatusCode::BAD_REQUEST, message));
     }
-    app.rate_limit.admit(client.ip())?;
+    app.rate_limit.admit(client.address)?;
     for id in &runs {
         if app.store.status(id).await?.is_none() {
             return Err(missing(&app, Kind::Run, id).await);

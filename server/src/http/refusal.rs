@@ -9,6 +9,13 @@ use axum::response::{IntoResponse, Response};
 use entail_api::{Failure, limits};
 use serde::Serialize;
 
+use crate::queue::{Delay, NoRoom};
+use crate::store::{DISK_TROUBLE, explain};
+
+const QUEUE_WAIT: Duration = Duration::from_secs(4);
+/// An operator may have to step in.
+const STORE_WAIT_S: u64 = 60;
+
 /// Why the server did not take a request.
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Refusal {
@@ -45,6 +52,12 @@ impl Refusal {
         Refusal::input(StatusCode::PAYLOAD_TOO_LARGE, message)
     }
 
+    fn of_store(reason: &str) -> Refusal {
+        let error = Failure::internal(format!("{reason}; try again in {STORE_WAIT_S} s"));
+        let refusal = Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error);
+        Refusal { retry_after_s: Some(STORE_WAIT_S), ..refusal }
+    }
+
     pub fn for_now(status: StatusCode, reason: &str, wait: Duration) -> Refusal {
         let seconds = wait.as_secs() + 1;
         let error = Failure::limit(format!("{reason}; try again in {seconds} s"));
@@ -70,8 +83,29 @@ impl IntoResponse for Refusal {
 impl From<anyhow::Error> for Refusal {
     fn from(error: anyhow::Error) -> Refusal {
         tracing::error!("cannot use the database: {error:#}");
-        let error = Failure::internal("the server cannot use its database");
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error)
+        Refusal::of_store(explain(&error))
+    }
+}
+
+impl From<NoRoom> for Refusal {
+    fn from(why: NoRoom) -> Refusal {
+        let (busy, greedy) = (StatusCode::SERVICE_UNAVAILABLE, StatusCode::TOO_MANY_REQUESTS);
+        let (status, reason) = match why {
+            NoRoom::Closed => (busy, "the server is shutting down"),
+            NoRoom::Full => (busy, "the queue is full"),
+            NoRoom::AddressHasItsShare => (greedy, "too many runs from your address are waiting"),
+            NoRoom::ClientHasItsShare => (greedy, "too many of your runs are waiting"),
+        };
+        Refusal::for_now(status, reason, QUEUE_WAIT)
+    }
+}
+
+impl From<Delay> for Refusal {
+    fn from(why: Delay) -> Refusal {
+        match why {
+            Delay::Unwritable => Refusal::of_store(DISK_TROUBLE),
+            Delay::Stopping => NoRoom::Closed.into(),
+        }
     }
 }
 

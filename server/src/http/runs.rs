@@ -1,11 +1,8 @@
 //! Creates, reads and cancels runs. No route lists them: a run's id is its key.
 
-use std::net::SocketAddr;
-use std::time::Duration;
-
 use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
-use axum::extract::{ConnectInfo, Path, Query, State};
+use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use entail_api::{Request, Run, limits};
@@ -13,11 +10,11 @@ use serde::Deserialize;
 
 use super::access::{authorize, missing};
 use super::{App, AppState, Refusal};
+use crate::queue::{Client, Delay, Submission};
 use crate::store::{Import, Kind, StoredRun};
 
 /// Leaves room for JSON's escapes in an input of the largest size.
 pub const BODY_BYTES: usize = 3 * limits::INPUT_BYTES;
-const FULL_QUEUE_WAIT: Duration = Duration::from_secs(4);
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -25,13 +22,19 @@ pub struct CreateParameters {
     /// Answer only when the run has ended.
     #[serde(default)]
     wait: bool,
+    /// Compute it anew, as for a timing, even if an identical request has a result to share.
+    #[serde(default)]
+    fresh: bool,
 }
 
 /// Start a run
 #[utoipa::path(
     post,
     path = "/api/v1/runs",
-    params(CreateParameters),
+    params(
+        CreateParameters,
+        ("Entail-Client" = Option<String>, Header, description = "Any name, for a turn of its own"),
+    ),
     request_body = Request,
     responses(
         (status = 200, body = Run, description = "With `wait=true`: the run, which has ended"),
@@ -44,7 +47,7 @@ pub struct CreateParameters {
 )]
 pub async fn create(
     State(app): AppState,
-    ConnectInfo(client): ConnectInfo<SocketAddr>,
+    client: Client,
     parameters: Result<Query<CreateParameters>, QueryRejection>,
     // `Json` insists on its content type, which another site cannot make a browser send.
     body: Result<Json<Request>, JsonRejection>,
@@ -52,32 +55,36 @@ pub async fn create(
     let (Query(parameters), Json(mut request)) = (parameters?, body?);
     fit_to_limits(&mut request, app.max_timeout_s)?;
     app.host.admit(&request).map_err(Refusal::bad_request)?;
-    app.rate_limit.admit(client.ip())?;
-    submit(&app, request, None, parameters).await
+    app.rate_limit.admit(client.address)?;
+    submit(&app, client, request, None, parameters).await
 }
 
 /// Stores and queues a request that has passed the limits.
 pub(super) async fn submit(
     app: &App,
+    client: Client,
     request: Request,
     import: Option<Import>,
-    parameters: CreateParameters,
+    CreateParameters { wait, fresh }: CreateParameters,
 ) -> Result<impl IntoResponse + use<>, Refusal> {
-    let place = app.queue.reserve().ok_or_else(|| {
-        Refusal::for_now(StatusCode::SERVICE_UNAVAILABLE, "the queue is full", FULL_QUEUE_WAIT)
-    })?;
-    let (mut run, ticket) = app.queue.submit(place, request, import).await?;
+    let permit = app.queue.reserve(client)?;
+    let (mut run, ticket) = app.queue.submit(permit, Submission { request, import, fresh }).await?;
     let location = [(header::LOCATION, format!("/api/v1/runs/{}", run.id))];
-    if !parameters.wait {
+    if !wait {
+        run.place = app.queue.place(&run.id);
         return Ok((StatusCode::ACCEPTED, location, Json(run)));
     }
     let token = run.token.take();
     // A waiting client should not keep its input in memory.
     drop(run);
-    ticket.ended().await;
-    let mut run = ended_run(app, &ticket.id).await?;
+    let status = match ticket.ended().await {
+        Ok(()) => StatusCode::OK,
+        Err(Delay::Stopping) => StatusCode::ACCEPTED,
+        Err(delay) => return Err(delay.into()),
+    };
+    let mut run = stored(app, &ticket.id).await?;
     run.token = token;
-    Ok((StatusCode::OK, location, Json(run)))
+    Ok((status, location, Json(run)))
 }
 
 /// Read a run
@@ -99,10 +106,15 @@ pub async fn read(
 }
 
 pub(super) async fn stored(app: &App, id: &str) -> Result<StoredRun, Refusal> {
-    match app.store.run(id).await? {
-        Some(run) => Ok(run),
-        None => Err(missing(app, Kind::Run, id).await),
+    let Some(mut run) = app.store.run(id).await? else {
+        return Err(missing(app, Kind::Run, id).await);
+    };
+    // Only the queue knows of a run that has joined a computation.
+    let live = app.queue.ticket(id).map(|ticket| ticket.status());
+    if let Some(status) = live.filter(|status| !status.has_ended() && !run.status.has_ended()) {
+        (run.status, run.place) = (status, app.queue.place(id));
     }
+    Ok(run)
 }
 
 /// Cancel a run
@@ -125,8 +137,8 @@ pub async fn cancel(
 ) -> Result<Json<StoredRun>, Refusal> {
     let Path(id) = id?;
     authorize(&app, Kind::Run, &id, &headers, "cancel").await?;
-    app.queue.cancel(&id).await;
-    ended_run(&app, &id).await.map(Json)
+    app.queue.cancel(&id).await?;
+    stored(&app, &id).await.map(Json)
 }
 
 pub(super) fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result<(), Refusal> {
@@ -144,10 +156,4 @@ pub(super) fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result
         _ => {}
     }
     request.validate().map_err(Refusal::bad_request)
-}
-
-/// Reads a run that the queue is done with.
-async fn ended_run(app: &App, id: &str) -> Result<StoredRun, Refusal> {
-    let run = app.store.run(id).await?.filter(|run| run.status.has_ended());
-    Ok(run.ok_or_else(|| anyhow::anyhow!("a result was not stored"))?)
 }

@@ -1,42 +1,68 @@
-//! The runs that have not ended: who is next, and how each one ends.
+//! The runs that have not ended: how they come in, and how each one ends.
 //!
-//! The store is written before a ticket changes, so whoever hears of a status can read it there.
+//! The store has a run's end before its ticket does, so whoever hears of it can read it there.
+//! Whatever does the work sees only an `Assignment`.
 
+mod assignment;
+mod client;
+mod fairness;
 mod ledger;
+mod line;
+mod room;
+mod sharing;
 pub mod slots;
 mod ticket;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use entail_api::{Failure, FailureKind, Outcome, Request, Status};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use entail_api::{Failure, Progress, Request};
+use tokio::time::{sleep, timeout};
 
+pub use self::client::Client;
 pub use self::ledger::StoredLedger;
-pub use self::ticket::{Snapshot, Ticket};
+use self::line::{Entry, Line};
+use self::room::Room;
+pub use self::room::{NoRoom, Permit};
+use self::sharing::RecentResults;
+pub use self::ticket::{Delay, Snapshot, Ticket};
 use crate::metrics::Metrics;
-use crate::store::{Import, Store, StoredRun, status_name};
+use crate::store::{Ending, Import, Pending, Store, StoredRun, explain, status_name};
 use crate::worker;
+
+/// A run that was under way at this many of the server's deaths may be their cause.
+const SERVER_DEATHS: u32 = 3;
+/// A result up to this size waits for room on the disk. A larger one is given up if that helps.
+const SMALL_RESULT_BYTES: usize = 64 << 10;
+const WRITE_AGAIN_AFTER: Duration = Duration::from_secs(1);
+/// How long workers may take to stop.
+const STOP_LIMIT: Duration = Duration::from_secs(2);
 
 pub struct Queue {
     store: Arc<Store>,
     metrics: Arc<Metrics>,
-    places: Arc<Semaphore>,
-    tickets: Mutex<Tickets>,
-    arrival: Condvar,
+    room: Room,
+    state: Mutex<State>,
+    change: Condvar,
 }
 
-/// Requests stay in the store until their turn, so a long queue takes little memory.
-#[derive(Default)]
-struct Tickets {
-    /// A run that was recovered into a full queue has no place of its own.
-    unended: HashMap<String, (Arc<Ticket>, Option<Place>)>,
-    waiting: VecDeque<Arc<Ticket>>,
+struct State {
+    unended: HashMap<String, (Arc<Ticket>, Permit)>,
+    arrivals: u64,
+    line: Line,
+    recent: RecentResults,
+    is_stopping: bool,
 }
 
-/// Room for one run, until it ends.
-pub type Place = OwnedSemaphorePermit;
+/// A request that has passed the limits.
+pub struct Submission {
+    pub request: Request,
+    pub import: Option<Import>,
+    /// Whether it must have a computation of its own.
+    pub fresh: bool,
+}
 
 impl Queue {
     /// Starts with the runs that an earlier server left unended.
@@ -44,33 +70,46 @@ impl Queue {
         store: Arc<Store>,
         metrics: Arc<Metrics>,
         limit: usize,
+        workers: usize,
     ) -> Result<Arc<Queue>> {
-        let places = Arc::new(Semaphore::new(limit.min(Semaphore::MAX_PERMITS)));
-        let (tickets, arrival) = Default::default();
-        let queue = Queue { store, metrics, places, tickets, arrival };
-        for id in queue.store.requeue_unended().await? {
-            tracing::info!(run = abbreviated(&id), "queued again after a restart");
-            queue.push(id, queue.reserve());
+        let (unended, recent, change) = Default::default();
+        let line = Line::new(workers, Instant::now());
+        let state = Mutex::new(State { unended, arrivals: 0, line, recent, is_stopping: false });
+        let queue = Arc::new(Queue { store, metrics, room: Room::new(limit), state, change });
+        for (id, pending) in queue.store.requeue_unended().await? {
+            if pending.server_deaths < SERVER_DEATHS {
+                tracing::info!(run = abbreviated(&id), "queued again after a restart");
+                queue.push(id, &pending, queue.room.insist(pending.client));
+            } else {
+                let why = format!("the server went down {SERVER_DEATHS} times during this run");
+                let ending = Arc::new(Ending::new(&Failure::internal(why).into()));
+                queue.end_soon(Arc::new(Ticket::new(id)), ending, false).await?;
+            }
         }
-        Ok(Arc::new(queue))
+        Ok(queue)
     }
 
-    /// `None` when the queue is full.
-    pub fn reserve(&self) -> Option<Place> {
-        self.places.clone().try_acquire_owned().ok()
+    pub fn reserve(&self, client: Client) -> Result<Permit, NoRoom> {
+        self.room.reserve(client)
     }
 
     pub async fn submit(
         self: &Arc<Self>,
-        place: Place,
-        request: Request,
-        import: Option<Import>,
+        permit: Permit,
+        Submission { request, import, fresh }: Submission,
     ) -> Result<(StoredRun, Arc<Ticket>)> {
         // In a task of its own, so that a client that hangs up leaves no run stored but not queued.
         let queue = self.clone();
         let task = tokio::spawn(async move {
-            let run = queue.store.create(request, import).await?;
-            let ticket = queue.push(run.id.clone(), Some(place));
+            let may_share = !fresh && import.is_none();
+            let pending = Pending {
+                client: permit.client,
+                fingerprint: may_share.then(|| sharing::fingerprint(&request)).flatten(),
+                may_try: !sharing::asks_a_model(&request),
+                server_deaths: 0,
+            };
+            let run = queue.store.create(request, import, &pending).await?;
+            let ticket = queue.push(run.id.clone(), &pending, permit);
             Ok((run, ticket))
         });
         task.await?
@@ -78,73 +117,131 @@ impl Queue {
 
     /// `None` once the run has ended.
     pub fn ticket(&self, id: &str) -> Option<Arc<Ticket>> {
-        self.tickets().unended.get(id).map(|(ticket, _)| ticket.clone())
+        self.state().unended.get(id).map(|(ticket, _)| ticket.clone())
     }
 
-    /// Returns when the run has ended, by this or by itself.
-    pub async fn cancel(self: &Arc<Self>, id: &str) {
-        let Some(ticket) = self.ticket(id) else { return };
-        ticket.cancel();
-        if self.withdraw(id) {
-            let (queue, ticket) = (self.clone(), ticket.clone());
-            tokio::spawn(async move { queue.end(&ticket, worker::cancelled().into()).await });
+    /// 1 is next. `None` unless the run is waiting.
+    pub fn place(&self, id: &str) -> Option<usize> {
+        self.state().line.place(id)
+    }
+
+    /// Returns when the run has ended, by this or by itself. Its computation goes on for as long
+    /// as another run shares it.
+    pub async fn cancel(self: &Arc<Self>, id: &str) -> Result<(), Delay> {
+        let Some(ticket) = self.ticket(id) else { return Ok(()) };
+        if self.change(|state| state.line.withdraw(id)).is_some() {
+            let ending = Arc::new(Ending::new(&worker::cancelled().into()));
+            self.end_soon(ticket.clone(), ending, false);
         }
-        ticket.ended().await;
+        ticket.ended().await
     }
 
-    fn push(&self, id: String, place: Option<Place>) -> Arc<Ticket> {
+    /// Takes no more runs, and works on those it has until they have ended or `patience` has.
+    /// The rest stay queued in the store.
+    pub async fn drain(&self, patience: impl Future<Output = ()>) {
+        self.room.close();
+        tokio::select! {
+            () = until(|| self.room.is_empty()) => return,
+            () = patience => {}
+        }
+        self.change(|state| state.is_stopping = true);
+        let _ = timeout(STOP_LIMIT, until(|| self.state().line.running() == 0)).await;
+        let state = self.state();
+        tracing::info!(runs = state.unended.len(), "left for the next start");
+        state.unended.values().for_each(|(ticket, _)| ticket.delay(Delay::Stopping));
+    }
+
+    fn push(self: &Arc<Self>, id: String, pending: &Pending, permit: Permit) -> Arc<Ticket> {
         let ticket = Arc::new(Ticket::new(id.clone()));
-        let mut tickets = self.tickets();
-        tickets.unended.insert(id, (ticket.clone(), place));
-        tickets.waiting.push_back(ticket.clone());
-        self.metrics.waiting.inc();
-        self.arrival.notify_one();
+        let Pending { client, fingerprint, may_try, .. } = *pending;
+        self.change(|state| {
+            state.unended.insert(id, (ticket.clone(), permit));
+            state.arrivals += 1;
+            let (ticket, arrival, has_lost_a_worker) = (ticket.clone(), state.arrivals, false);
+            match fingerprint.and_then(|it| state.recent.find(it, Instant::now())) {
+                Some(ending) => drop(self.end_soon(ticket, ending, true)),
+                None => state.line.push(Entry {
+                    ticket,
+                    client,
+                    fingerprint,
+                    may_try,
+                    has_lost_a_worker,
+                    arrival,
+                }),
+            }
+        });
         ticket
     }
 
-    /// Blocks until a run is waiting. The caller must end it.
-    fn take(&self) -> Arc<Ticket> {
-        let mut tickets = self.tickets();
-        loop {
-            if let Some(ticket) = tickets.waiting.pop_front() {
-                self.metrics.waiting.dec();
-                return ticket;
-            }
-            tickets = self.arrival.wait(tickets).unwrap_or_else(PoisonError::into_inner);
+    fn end_soon(
+        self: &Arc<Self>,
+        ticket: Arc<Ticket>,
+        ending: Arc<Ending>,
+        shared: bool,
+    ) -> tokio::task::JoinHandle<()> {
+        let queue = self.clone();
+        tokio::spawn(async move { queue.end(&[(ticket, shared)], &ending).await })
+    }
+
+    /// Each run comes with whether the computation was another's. Returns when all are stored.
+    async fn end(&self, runs: &[(Arc<Ticket>, bool)], ending: &Ending) {
+        for (index, (ticket, shared)) in runs.iter().enumerate() {
+            let run = abbreviated(&ticket.id);
+            let status = loop {
+                let Err(error) = self.store.end(&ticket.id, ending, *shared).await else {
+                    break ending.status;
+                };
+                let why = format!("the result could not be stored, because {}", explain(&error));
+                let short = Ending::new(&Failure::internal(why).into());
+                if ticket.watch().borrow().delay.is_none() {
+                    tracing::error!(run, "cannot store the result: {error:#}");
+                }
+                if ending.bytes() > SMALL_RESULT_BYTES
+                    && self.store.end(&ticket.id, &short, false).await.is_ok()
+                {
+                    break short.status;
+                }
+                let stage = Arc::new(Progress::Stage(format!("Waiting: {}", explain(&error))));
+                for (ticket, _) in &runs[index..] {
+                    ticket.report(&stage);
+                    ticket.delay(Delay::Unwritable);
+                }
+                sleep(WRITE_AGAIN_AFTER).await;
+            };
+            self.metrics.ended.get_or_create(&[("status", status_name(status))]).inc();
+            self.metrics.shared.inc_by((*shared).into());
+            self.state().unended.remove(&ticket.id);
+            ticket.set_status(status);
+            tracing::info!(run, status = status_name(status), "ended");
         }
     }
 
-    /// Takes a run out of the line. If it was still there, the caller must end it.
-    fn withdraw(&self, id: &str) -> bool {
-        let waiting = &mut self.tickets().waiting;
-        let Some(index) = waiting.iter().position(|ticket| ticket.id == id) else { return false };
-        waiting.remove(index);
-        self.metrics.waiting.dec();
-        true
+    /// Tells the workers and the metrics of what `change` does.
+    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = self.state();
+        let answer = change(&mut state);
+        self.announce(&state);
+        answer
     }
 
-    async fn end(&self, ticket: &Ticket, outcome: Outcome) {
-        let run = abbreviated(&ticket.id);
-        let mut status = match &outcome {
-            Outcome::Answered(_) => Status::Done,
-            Outcome::Failed { error } if error.kind == FailureKind::Cancelled => Status::Cancelled,
-            Outcome::Failed { .. } => Status::Failed,
-        };
-        if let Err(error) = self.store.end(&ticket.id, status, &outcome).await {
-            tracing::error!(run, "cannot store the result: {error:#}");
-            status = Status::Failed;
-            // A short result may still fit. If not, the next start queues the run again.
-            let failure = Failure::internal("the server could not store the result");
-            let _ = self.store.end(&ticket.id, status, &failure.into()).await;
-        }
-        self.metrics.ended.get_or_create(&[("status", status_name(status))]).inc();
-        self.tickets().unended.remove(&ticket.id);
-        ticket.set_status(status);
-        tracing::info!(run, status = status_name(status), "ended");
+    fn announce(&self, state: &State) {
+        self.metrics.waiting.set(state.line.waiting() as i64);
+        self.metrics.running.set(state.line.running() as i64);
+        self.change.notify_all();
     }
 
-    fn tickets(&self) -> MutexGuard<'_, Tickets> {
-        self.tickets.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        locked(&self.state)
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+async fn until(holds: impl Fn() -> bool) {
+    while !holds() {
+        sleep(Duration::from_millis(10)).await;
     }
 }
 

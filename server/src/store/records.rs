@@ -60,7 +60,7 @@ impl Store {
         Ok(())
     }
 
-    /// Keeps only the id and the time. A run must have ended.
+    /// Keeps only the id and the time.
     pub async fn delete(&self, kind: Kind, id: &str) -> Result<()> {
         let mut both = self.writer.begin().await?;
         let query = sqlx::query(match kind {

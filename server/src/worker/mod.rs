@@ -20,7 +20,7 @@ pub const SUBCOMMAND: &str = "sandboxed-worker";
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct MemoryCap {
     /// The memory that one run may use, in MiB
-    #[arg(long = "memory", value_name = "MIB", default_value_t = 2048)]
+    #[arg(long = "memory", env = "ENTAIL_MEMORY", value_name = "MIB", default_value_t = 2048)]
     #[arg(value_parser = clap::value_parser!(u32).range(64..))]
     pub mebibytes: u32,
 }

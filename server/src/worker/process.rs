@@ -1,7 +1,7 @@
 //! Starts, measures and ends a worker process.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, IsTerminal};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -14,8 +14,10 @@ use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork};
 
 use super::{Host, MemoryCap, SUBCOMMAND, child};
 
-/// A worker's standard error may quote a user's text, so only developers see it.
-const SHOWS_STANDARD_ERROR: bool = cfg!(debug_assertions);
+/// A worker's standard error may quote a user's text, so only a developer's terminal gets it.
+fn shows_standard_error() -> bool {
+    cfg!(debug_assertions) && io::stderr().is_terminal()
+}
 
 /// A process that is ready for one request. It dies when this is dropped, or with the thread that
 /// started it.
@@ -27,6 +29,8 @@ pub struct Worker {
     pub(super) host: Host,
     /// The layers of the sandbox that this kernel does not offer.
     pub missing_protections: Vec<String>,
+    /// Why it ended, if it died by itself and was not stopped at a limit.
+    pub death: Option<Failure>,
 }
 
 impl Worker {
@@ -40,7 +44,7 @@ impl Worker {
 
     pub(super) fn from_command(mut command: Command, memory: MemoryCap) -> Result<Worker, Failure> {
         let (ours, theirs) = UnixStream::pair().map_err(cannot_start)?;
-        let errors = if SHOWS_STANDARD_ERROR { Stdio::inherit() } else { Stdio::null() };
+        let errors = if shows_standard_error() { Stdio::inherit() } else { Stdio::null() };
         command.env_clear().stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(errors);
         let id = command.spawn().map_err(cannot_start)?.id();
         // While the command holds the child's end, the child's death would go unheard.
@@ -75,7 +79,7 @@ impl Worker {
 
     fn new(pid: Pid, channel: UnixStream, memory: MemoryCap) -> Worker {
         let (channel, host) = (BufReader::new(channel), Host::default());
-        Worker { pid, channel, memory, host, missing_protections: Vec::new() }
+        Worker { pid, channel, memory, host, missing_protections: Vec::new(), death: None }
     }
 
     /// Lets this host answer the job's questions.
@@ -129,7 +133,7 @@ fn redirect_standard_streams(channel: UnixStream) -> io::Result<()> {
     let null = File::options().write(true).open("/dev/null")?;
     dup2_stdin(channel)?;
     dup2_stdout(&null)?;
-    if !SHOWS_STANDARD_ERROR {
+    if !shows_standard_error() {
         dup2_stderr(&null)?;
     }
     Ok(())

@@ -164,8 +164,9 @@ impl Worker {
         }
     }
 
-    fn died(&self) -> Failure {
-        Failure::internal(format!("the solver's process {}", self.cause_of_death()))
+    fn died(&mut self) -> Failure {
+        let cause = Failure::internal(format!("the solver's process {}", self.cause_of_death()));
+        self.death.insert(cause).clone()
     }
 }
 

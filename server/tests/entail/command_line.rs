@@ -173,3 +173,18 @@ fn the_worker_dies_with_the_command() {
     process.wait().unwrap();
     await_death(worker);
 }
+
+#[test]
+fn bash_completes_the_commands_that_help_shows() {
+    let script = Folder::new("", "").run("completions bash").output;
+    let press_tab =
+        "COMP_WORDS=(entail s) COMP_CWORD=1; _entail entail s entail; echo ${COMPREPLY[@]}";
+    let mut bash =
+        Command::new("bash").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Write::write_all(bash.stdin.as_mut().unwrap(), (script + press_tab).as_bytes())
+        .unwrap();
+    let output = finish(bash).output;
+    let mut offered: Vec<_> = output.split_whitespace().collect();
+    offered.sort_unstable();
+    assert_eq!(offered, ["sequences", "serve", "simplify", "solve"]);
+}

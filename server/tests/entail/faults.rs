@@ -6,8 +6,8 @@ use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use crate::inputs::{self, MEMORY_HUNGRY};
-use crate::processes::{await_death, signal, status};
-use crate::server::{Server, assert_error, path, serve_command};
+use crate::processes::{await_death, eventually, signal, status};
+use crate::server::{JSON, Server, assert_error, path, serve_command};
 
 /// A run that was cut short has the reason as its error, or in a note on its partial answer.
 #[track_caller]
@@ -18,15 +18,34 @@ pub fn assert_cut_short(result: &Value, words: &str) {
 }
 
 #[test]
-fn a_dying_worker_ends_its_run_and_no_other() {
+fn a_run_that_loses_its_worker_twice_fails_and_harms_no_other() {
     let server = Server::start(&[]);
     for (cause, words) in [(Signal::SIGKILL, "killed"), (Signal::SIGABRT, "crashed (SIGABRT)")] {
         let (run, worker) = server.occupy();
-        let next = server.submit(&inputs::easy());
+        let next = server.submit(&json!({"job": "solve", "input": "(check-sat)"}));
         signal(worker, cause);
-        assert_cut_short(&server.await_end(&run)["result"], words);
+        eventually(|| (server.metric("entail_worker_deaths_total") % 2.0 == 1.0).then_some(()));
+        await_death(worker);
+        let second = server.worker();
+        server.await_start(&run);
+        signal(second, cause);
+        let run = server.await_end(&run);
+        assert_eq!(run["status"], "failed");
+        assert_error(&run["result"], "internal", words);
+        assert_error(&run["result"], "internal", "twice");
         assert_eq!(server.await_end(&next)["result"]["answers"][0], "sat");
     }
+}
+
+#[test]
+fn a_run_that_loses_its_worker_once_gets_its_answer() {
+    let server = Server::start(&[]);
+    let worker = server.worker();
+    signal(worker, Signal::SIGSTOP);
+    let run = server.submit(&inputs::easy());
+    server.events(&run).find(|event| event["status"] == "running").unwrap();
+    signal(worker, Signal::SIGKILL);
+    assert_eq!(server.await_end(&run)["result"]["answers"][0], "sat");
 }
 
 #[test]
@@ -59,13 +78,13 @@ fn a_worker_that_ignores_its_time_limit_is_killed() {
 #[test]
 fn the_best_answer_so_far_outlives_its_worker() {
     let server = Server::start(&[]);
-    let (run, worker) = server.occupy();
+    let (worker, run) = (server.worker(), server.submit(&inputs::hard(3.0)));
     let event = server.events(&run).find(|event| event["progress"]["partial"].is_object()).unwrap();
-    signal(worker, Signal::SIGKILL);
+    signal(worker, Signal::SIGSTOP);
     let run = server.await_end(&run);
     assert_eq!(run["status"], "done");
     assert_eq!(run["result"]["checks"], event["progress"]["partial"]["checks"]);
-    assert_cut_short(&run["result"], "killed");
+    assert_cut_short(&run["result"], "was stopped");
 }
 
 #[test]
@@ -108,6 +127,62 @@ fn a_killed_server_takes_its_workers_along_and_loses_no_run() {
     assert_eq!(server.get(&path(&ended)).text(), stored);
     assert!(server.events(&running).any(|event| event["status"] == "running"));
     assert_eq!(server.cancel(&running).json(200)["status"], "cancelled");
+    assert_eq!(server.await_end(&waiting)["result"]["answers"][0], "sat");
+}
+
+#[test]
+fn a_run_that_may_be_killing_the_server_is_given_up() {
+    let mut server = Server::start(&[]);
+    let (run, _) = server.occupy();
+    let waiting = server.submit(&inputs::easy());
+    for _ in 0..3 {
+        server.await_start(&run);
+        server.kill();
+        server.start_again();
+    }
+    assert_error(&server.await_end(&run)["result"], "internal", "went down 3 times");
+    assert_eq!(server.await_end(&waiting)["result"]["answers"][0], "sat");
+}
+
+#[test]
+fn sigterm_refuses_new_runs_and_finishes_accepted_ones() {
+    let mut server = Server::start(&[]);
+    let (running, _) = server.occupy();
+    let waiting = server.submit(&inputs::easy());
+    let events = server.events(&waiting);
+    signal(server.pid(), Signal::SIGTERM);
+    let refusal = eventually(|| Some(server.post(&inputs::easy())).filter(|it| it.status == 503));
+    assert_error(&refusal.json(503), "limit", "shutting down");
+    assert_eq!(refusal.header("retry-after"), "5");
+    assert_eq!(server.cancel(&running).json(200)["status"], "cancelled");
+    assert_eq!(events.last(), Some(json!({"status": "done"})));
+    assert!(server.await_exit().success());
+}
+
+#[test]
+fn what_a_drain_does_not_finish_is_left_for_the_next_server() {
+    let mut server = Server::start(&["--drain", "0"]);
+    let (run, worker) = server.occupy();
+    let waiting = std::thread::scope(|scope| {
+        let easy = inputs::easy().to_string();
+        let server = &server;
+        let client =
+            scope.spawn(move || server.send("POST", "/api/v1/runs?wait=true", &[JSON], &easy));
+        eventually(|| (server.metric("entail_runs_waiting") == 1.0).then_some(()));
+        signal(server.pid(), Signal::SIGTERM);
+        client.join().unwrap().json(202)
+    });
+    assert!(server.await_exit().success());
+    await_death(worker);
+    // Unlike crashes, these are not held against the run.
+    for _ in 0..2 {
+        server.start_again();
+        server.await_start(&run);
+        signal(server.pid(), Signal::SIGINT);
+        assert!(server.await_exit().success());
+    }
+    server.start_again();
+    assert_eq!(server.cancel(&run).json(200)["status"], "cancelled");
     assert_eq!(server.await_end(&waiting)["result"]["answers"][0], "sat");
 }
 

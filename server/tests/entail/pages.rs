@@ -20,6 +20,9 @@ fn every_page_is_the_index_and_only_embeds_can_be_framed() {
         ("/", 200, "'none'"),
         (&format!("/compare?runs={id},{id}"), 200, "'none'"),
         (&format!("/r/{id}"), 200, "'none'"),
+        (&format!("/x/{id}"), 200, "'none'"),
+        ("/lessons", 200, "'none'"),
+        ("/c/none", 404, "'none'"),
         (&format!("/embed/{id}"), 200, "*"),
         ("/r/none", 404, "'none'"),
         ("/embed/none", 404, "*"),
@@ -32,7 +35,7 @@ fn every_page_is_the_index_and_only_embeds_can_be_framed() {
         assert_eq!(reply.header("content-type"), "text/html");
         assert_eq!(reply.header("x-content-type-options"), "nosniff");
         let policy = reply.header("content-security-policy");
-        assert!(policy.starts_with("default-src 'self'; script-src 'self' 'wasm-unsafe-eval';"));
+        assert!(policy.starts_with("default-src 'none'; script-src 'self' 'wasm-unsafe-eval';"));
         assert!(policy.ends_with(&format!("frame-ancestors {ancestors}")), "{path}: {policy}");
     }
 }

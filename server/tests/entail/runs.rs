@@ -64,9 +64,10 @@ fn many_runs_at_once_each_get_their_own_answer() {
 fn events_go_from_queued_through_progress_to_the_end() {
     let server = Server::start(&[]);
     let (first, _) = server.occupy();
-    let second = server.submit(&inputs::hard(60.0));
+    let second = server.submit(&inputs::hard(59.0));
     let mut events = server.events(&second);
     assert_eq!(events.next(), Some(json!({"status": "queued"})));
+    assert_eq!(events.next(), Some(json!({"place": 1})));
     server.cancel(&first).json(200);
     assert_eq!(events.next(), Some(json!({"status": "running"})));
     assert!(matches!(serde_json::from_value(events.next().unwrap()), Ok(Event::Progress(_))));
@@ -130,7 +131,7 @@ fn health_and_metrics_tell_what_happened() {
     assert_eq!(server.get("/healthz").text(), "ok\n");
     server.assert_still_solves();
     server.occupy();
-    server.submit(&inputs::easy());
+    server.submit(&inputs::hard(1.0));
     server.get("/nowhere");
     let metrics = server.get("/metrics").text();
     for line in [

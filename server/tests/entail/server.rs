@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -74,6 +75,21 @@ impl Server {
         Server { process, url, environment, data }
     }
 
+    pub fn restored_from(backup: &Path) -> Server {
+        let data = tempfile::tempdir().unwrap();
+        std::fs::copy(backup, data.path().join("entail.sqlite")).unwrap();
+        let (process, url) = launch(&data, &[], &[]);
+        Server { process, url, environment: Vec::new(), data }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub fn await_exit(&mut self) -> ExitStatus {
+        processes::eventually(|| self.process.try_wait().unwrap())
+    }
+
     pub fn kill(&mut self) {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
@@ -81,6 +97,10 @@ impl Server {
 
     pub fn start_again(&mut self) {
         (self.process, self.url) = launch(&self.data, &[], &self.environment);
+    }
+
+    pub fn address(&self) -> &str {
+        self.url.trim_start_matches("http://")
     }
 
     pub fn worker(&self) -> u32 {
@@ -117,8 +137,19 @@ impl Server {
     /// Returns a run that is under way, and its worker.
     pub fn occupy(&self) -> (Value, u32) {
         let run = self.submit(&inputs::hard(60.0));
-        self.events(&run).find(|event| event["status"] == "running").expect("the run starts");
+        self.await_start(&run);
         (run, self.worker())
+    }
+
+    /// Waits until a worker has reported on the run.
+    pub fn await_start(&self, run: &Value) {
+        self.events(run).find(|event| event["progress"].is_object()).expect("the run starts");
+    }
+
+    pub fn metric(&self, name: &str) -> f64 {
+        let text = self.get("/metrics").text();
+        let value = text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+        value.expect(name).parse().unwrap()
     }
 
     pub fn events(&self, run: &Value) -> impl Iterator<Item = Value> + use<> {

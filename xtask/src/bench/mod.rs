@@ -1,5 +1,6 @@
 //! The benchmarks behind the figures in the docs, one to a module.
 
+mod load;
 mod mpa;
 mod sequences;
 mod server;
@@ -7,6 +8,7 @@ mod simplify;
 mod trim;
 mod verify;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -15,8 +17,12 @@ use xshell::Shell;
 
 pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
     match arguments {
+        ["chaos", runs @ ..] => load::chaos::run(sh, &binary(sh)?, count(runs, 10_000)?),
+        ["class", students @ ..] => load::class::run(sh, &binary(sh)?, count(students, 200)?),
+        ["links", runs @ ..] => load::links::run(sh, &binary(sh)?, count(runs, 1_000_000)?),
         ["mpa", folder] => mpa::run(sh, &binary(sh)?, Path::new(folder)),
         ["sequences", folders @ ..] => sequences::run(sh, &binary(sh)?, folders),
+        ["page"] => crate::npm::in_browser(sh, &binary(sh)?, "bench"),
         ["server"] => server::run(sh, &binary(sh)?),
         ["simplify", folder, singles @ ..] => {
             simplify::run(sh, &binary(sh)?, Path::new(folder), singles)
@@ -33,8 +39,16 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
     }
 }
 
-fn binary(sh: &Shell) -> Result<PathBuf> {
+pub fn binary(sh: &Shell) -> Result<PathBuf> {
     std::env::var_os("ENTAIL_BINARY").map_or_else(|| crate::build(sh), |path| Ok(path.into()))
+}
+
+fn count(arguments: &[&str], default: usize) -> Result<usize> {
+    match arguments {
+        [] => Ok(default),
+        [count] => Ok(count.parse::<NonZeroUsize>()?.get()),
+        _ => bail!("expected one number at most"),
+    }
 }
 
 fn milliseconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {

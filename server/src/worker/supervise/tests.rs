@@ -31,7 +31,9 @@ fn check_failure(script: &str, kind: FailureKind, words: &str) {
 fn each_misbehaviour_has_its_reason() {
     check_failure("exit 7", FailureKind::Internal, "exited with status 7");
     check_failure("echo nonsense >&0; read -r more", FailureKind::Internal, "makes no sense");
-    check_failure("exec cat /dev/zero >&0", FailureKind::Limit, "larger than 64 MiB");
+    let line_of = |bytes: usize| format!("head -c {} /dev/zero >&0; echo >&0", bytes - 1);
+    check_failure(&line_of(64 << 20), FailureKind::Internal, "makes no sense");
+    check_failure(&line_of((64 << 20) + 1), FailureKind::Limit, "larger than 64 MiB");
     let hoard = "text=x; for _ in $(seq 27); do text=$text$text; done; read -r more";
     check_failure(hoard, FailureKind::Limit, "memory limit of 64 MiB");
 }

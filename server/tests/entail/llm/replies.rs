@@ -112,7 +112,7 @@ fn each_failure_of_an_openai_server_has_its_kind() {
     check(error(400, &format!("got {}***", &KEY[..14]), Value::Null), "service_error", "got [key]");
     check(openai(&format!("I was sent {KEY}.")), "syntax", "no formula");
     check(Response::Http(502, String::new(), "<h1>Bad gateway</h1>".into()), "unavailable", "502");
-    check(openai(&"x".repeat(2 << 20)), "service_error", "larger than 1 MiB");
+    check(openai(&"x".repeat(1 << 20)), "service_error", "larger than 1 MiB");
 }
 
 #[test]

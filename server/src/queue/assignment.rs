@@ -1,0 +1,171 @@
+//! One computation, as whatever does the work sees it: a request, progress, and how it went.
+
+use std::sync::{Arc, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use entail_api::{Failure, Origin, Outcome, Progress, Request, Status, Tone};
+
+use super::line::{Entry, Seat};
+use super::{Queue, abbreviated, sharing};
+use crate::store::{Ending, explain};
+
+/// How often an idle worker looks at a line that has nothing for it yet.
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(50);
+
+/// It must be given to `finish`.
+pub struct Assignment<'a> {
+    queue: &'a Queue,
+    computation: u64,
+    started: Instant,
+}
+
+pub struct Task {
+    /// The run that the request was read from.
+    id: String,
+    pub request: Request,
+    /// If the run came from a file: what the file says of itself, and its result.
+    pub import: Option<(Origin, Outcome)>,
+}
+
+#[allow(clippy::large_enum_variant, reason = "there is one for each worker")]
+pub enum Attempt {
+    /// An import also has the origin with its standing.
+    Ended { task: Task, outcome: Outcome, origin: Option<Origin> },
+    /// The outcome has the best answer so far, if there was one.
+    WorkerDied { cause: Failure, outcome: Outcome },
+    /// It obeyed `should_stop`.
+    Stopped,
+    /// `start` found nothing to do, or failed.
+    NotStarted(Failure),
+}
+
+impl Queue {
+    /// Blocks until there is work for this seat.
+    pub(super) fn take(&self, seat: Seat) -> Assignment<'_> {
+        let mut state = self.state();
+        loop {
+            let started = Instant::now();
+            if !state.is_stopping
+                && let Some(computation) = state.line.take(seat, started)
+            {
+                self.announce(&state);
+                return Assignment { queue: self, computation, started };
+            }
+            state = if state.line.waiting() == 0 {
+                self.change.wait(state).unwrap_or_else(PoisonError::into_inner)
+            } else {
+                let woken = self.change.wait_timeout(state, LOOK_AGAIN_AFTER);
+                woken.unwrap_or_else(PoisonError::into_inner).0
+            };
+        }
+    }
+}
+
+impl Assignment<'_> {
+    pub async fn start(&self) -> Result<Task, Failure> {
+        self.note(Status::Running).await;
+        match self.load().await {
+            Ok(task) => task.ok_or_else(|| Failure::internal("the run has been deleted")),
+            Err(error) => {
+                tracing::error!("cannot load a run: {error:#}");
+                Err(Failure::internal(explain(&error)))
+            }
+        }
+    }
+
+    pub fn report(&self, progress: Progress) {
+        self.queue.state().line.report(self.computation, &Arc::new(progress));
+    }
+
+    /// Nobody wants it any more, or others need the worker, or the server is stopping.
+    pub fn should_stop(&self) -> bool {
+        let state = self.queue.state();
+        state.is_stopping
+            || state.line.entries(self.computation).is_empty()
+            || state.line.must_make_way(self.computation, Instant::now())
+    }
+
+    pub async fn finish(self, attempt: Attempt) {
+        let took = self.started.elapsed();
+        self.queue.metrics.run_seconds.observe(took.as_secs_f64());
+        match attempt {
+            Attempt::Ended { task, outcome, origin } => {
+                if let Some(origin) = origin
+                    && let Err(error) = self.queue.store.settle_import(&task.id, &origin).await
+                {
+                    let run = abbreviated(&task.id);
+                    tracing::error!(run, "cannot store the import's standing: {error:#}");
+                }
+                self.end(&outcome, sharing::is_settled(&task.request, &outcome, took)).await;
+            }
+            Attempt::WorkerDied { cause, outcome } => {
+                tracing::warn!("{}", cause.message);
+                self.queue.metrics.worker_deaths.inc();
+                if self.deserves_another_worker() {
+                    self.requeue(|entry| Entry { has_lost_a_worker: true, ..entry }).await;
+                } else if matches!(outcome.headline().tone, Tone::Holds | Tone::Fails) {
+                    self.end(&outcome, false).await;
+                } else {
+                    let why = format!("{}; this run has lost its worker twice", cause.message);
+                    self.end(&Failure::internal(why).into(), false).await;
+                }
+            }
+            Attempt::Stopped => self.requeue(|entry| Entry { may_try: false, ..entry }).await,
+            Attempt::NotStarted(failure) => self.end(&failure.into(), false).await,
+        }
+    }
+
+    fn ids(&self) -> Vec<String> {
+        let state = self.queue.state();
+        state.line.entries(self.computation).iter().map(|it| it.ticket.id.clone()).collect()
+    }
+
+    /// Reads the request from any of the runs. They may be deleted, and others join, meanwhile.
+    async fn load(&self) -> Result<Option<Task>> {
+        let (store, mut gone) = (&self.queue.store, Vec::new());
+        while let Some(id) = self.ids().into_iter().find(|id| !gone.contains(id)) {
+            if let Some(request) = store.request(&id).await? {
+                let import = store.unchecked_import(&id).await?;
+                return Ok(Some(Task { id, request, import }));
+            }
+            gone.push(id);
+        }
+        Ok(None)
+    }
+
+    /// Only the next server needs this, to tell which runs were under way. So work goes on without.
+    async fn note(&self, status: Status) {
+        if let Err(error) = self.queue.store.set_status(&self.ids(), status).await {
+            tracing::error!("cannot store a run's status: {error:#}");
+        }
+    }
+
+    fn deserves_another_worker(&self) -> bool {
+        let state = self.queue.state();
+        state.is_stopping
+            || !state.line.entries(self.computation).iter().any(|it| it.has_lost_a_worker)
+    }
+
+    async fn requeue(&self, changed: impl Fn(Entry) -> Entry) {
+        self.note(Status::Queued).await;
+        self.queue.change(|state| {
+            for entry in state.line.finish(self.computation, Instant::now()) {
+                state.line.push(changed(entry));
+            }
+        });
+    }
+
+    async fn end(&self, outcome: &Outcome, is_settled: bool) {
+        let ending = Arc::new(Ending::new(outcome));
+        let entries = self.queue.change(|state| {
+            let entries = state.line.finish(self.computation, Instant::now());
+            if is_settled && let Some(fingerprint) = entries.first().and_then(|it| it.fingerprint) {
+                state.recent.keep(fingerprint, ending.clone(), Instant::now());
+            }
+            entries
+        });
+        let runs = entries.into_iter().enumerate().map(|(index, it)| (it.ticket, index > 0));
+        self.queue.end(&runs.collect::<Vec<_>>(), &ending).await;
+    }
+}

@@ -1,0 +1,93 @@
+//! Which requests may share a computation, and the results that are kept for those who come late.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use entail_api::{LANGUAGE_MODEL, Outcome, Request, Tone};
+use sha2::{Digest, Sha256};
+
+use crate::store::Ending;
+
+const KEPT_FOR: Duration = Duration::from_secs(600);
+const KEPT_RESULTS: usize = 1000;
+const KEPT_BYTES: usize = 16 << 20;
+
+pub type Fingerprint = [u8; 32];
+
+/// A model may answer otherwise each time, and each time is paid for.
+pub fn asks_a_model(request: &Request) -> bool {
+    request.options.strategy_name() == LANGUAGE_MODEL
+}
+
+/// `None` if the request needs a computation of its own.
+pub fn fingerprint(request: &Request) -> Option<Fingerprint> {
+    if asks_a_model(request) || request.options.measure || request.options.repeats.is_some() {
+        return None;
+    }
+    let mut hash = Sha256::new();
+    serde_json::to_writer(&mut hash, request).ok()?;
+    Some(hash.finalize().into())
+}
+
+/// Whether another try has nothing to gain. One that came near its limit may do better when the
+/// machine is less busy.
+pub fn is_settled(request: &Request, outcome: &Outcome, took: Duration) -> bool {
+    took < request.options.time_limit() / 2
+        && matches!(outcome.headline().tone, Tone::Holds | Tone::Fails)
+}
+
+/// Oldest first. They are kept in memory, so none comes from another build or other settings.
+#[derive(Default)]
+pub struct RecentResults {
+    results: VecDeque<(Fingerprint, Instant, Arc<Ending>)>,
+    bytes: usize,
+}
+
+impl RecentResults {
+    pub fn keep(&mut self, fingerprint: Fingerprint, ending: Arc<Ending>, now: Instant) {
+        if ending.bytes() <= KEPT_BYTES / 4 {
+            self.bytes += ending.bytes();
+            self.results.push_back((fingerprint, now, ending));
+            self.forget_some(now);
+        }
+    }
+
+    pub fn find(&mut self, fingerprint: Fingerprint, now: Instant) -> Option<Arc<Ending>> {
+        self.forget_some(now);
+        let (.., ending) = self.results.iter().find(|(other, ..)| *other == fingerprint)?;
+        Some(ending.clone())
+    }
+
+    fn forget_some(&mut self, now: Instant) {
+        while let Some((_, since, oldest)) = self.results.front()
+            && (now - *since > KEPT_FOR
+                || self.results.len() > KEPT_RESULTS
+                || self.bytes > KEPT_BYTES)
+        {
+            self.bytes -= oldest.bytes();
+            self.results.pop_front();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use entail_api::Failure;
+
+    use super::*;
+
+    #[test]
+    fn results_are_forgotten_by_age_and_by_size() {
+        let of_size = |bytes| Arc::new(Ending::new(&Failure::input("x".repeat(bytes)).into()));
+        let (mut recent, now) = (RecentResults::default(), Instant::now());
+        let (large, too_large) = (of_size(KEPT_BYTES / 5), of_size(KEPT_BYTES / 4));
+        (0..5).for_each(|number| recent.keep([number; 32], large.clone(), now));
+        recent.keep([5; 32], too_large, now);
+        let kept: Vec<_> = (0..6).filter(|&it| recent.find([it; 32], now).is_some()).collect();
+        assert_eq!(kept, [1, 2, 3, 4]);
+        assert!(recent.find([4; 32], now + KEPT_FOR).is_some());
+        assert!(recent.find([4; 32], now + KEPT_FOR * 2).is_none());
+        assert_eq!(recent.bytes, 0);
+    }
+}

@@ -1,0 +1,41 @@
+//! Ends a server in good order when a signal asks for it.
+
+use std::io;
+use std::time::Duration;
+
+use nix::sys::signal::Signal::SIGXFSZ;
+use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::time::sleep;
+
+use crate::queue::Queue;
+
+pub struct Signals {
+    terminate: Signal,
+    interrupt: Signal,
+}
+
+impl Signals {
+    pub fn listen() -> io::Result<Signals> {
+        // A write past a limit on file size then fails as on a full disk, and kills nothing.
+        drop(signal(SignalKind::from_raw(SIGXFSZ as i32))?);
+        let (terminate, interrupt) = (SignalKind::terminate(), SignalKind::interrupt());
+        Ok(Signals { terminate: signal(terminate)?, interrupt: signal(interrupt)? })
+    }
+
+    /// Waits for a signal, and drains the queue. Ctrl-C and a second signal cut that short.
+    pub async fn drain(mut self, queue: &Queue, patience: Duration) {
+        let patience = tokio::select! {
+            _ = self.terminate.recv() => patience,
+            _ = self.interrupt.recv() => Duration::ZERO,
+        };
+        tracing::info!(seconds = patience.as_secs(), "draining");
+        let out_of_patience = async {
+            tokio::select! {
+                () = sleep(patience) => {}
+                _ = self.terminate.recv() => {}
+                _ = self.interrupt.recv() => {}
+            }
+        };
+        queue.drain(out_of_patience).await;
+    }
+}
