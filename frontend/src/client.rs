@@ -107,6 +107,16 @@ pub async fn language_model() -> Option<LanguageModel> {
     serde_json::from_str(&body).ok()
 }
 
+/// How many runs the server works on at once. `None` if it does not tell.
+pub async fn slots() -> Option<usize> {
+    #[derive(serde::Deserialize)]
+    struct Status {
+        slots: usize,
+    }
+    let body = send(http::Request::get(&on_server("/api/v1/status")).build().ok()?).await.ok()?;
+    Some(serde_json::from_str::<Status>(&body).ok()?.slots)
+}
+
 pub fn address(id: &str) -> String {
     on_server(&format!("{RUNS}/{}", String::from(encode_uri_component(id))))
 }

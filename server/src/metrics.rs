@@ -8,10 +8,15 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use crate::cluster::{Member, Standing};
+
 pub struct Metrics {
     registry: Registry,
     pub waiting: Gauge,
     pub running: Gauge,
+    pub slots: Gauge,
+    workers: Family<[(&'static str, &'static str); 1], Gauge>,
+    broker_connected: Gauge,
     pub connections: Gauge,
     pub ended: Family<[(&'static str, &'static str); 1], Counter>,
     pub refused: Family<[(&'static str, u16); 1], Counter>,
@@ -25,11 +30,14 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new() -> Metrics {
+    pub fn new(has_broker: bool) -> Metrics {
         let mut metrics = Metrics {
             registry: Registry::with_prefix("entail"),
             waiting: Gauge::default(),
             running: Gauge::default(),
+            slots: Gauge::default(),
+            workers: Family::default(),
+            broker_connected: Gauge::default(),
             connections: Gauge::default(),
             ended: Family::default(),
             refused: Family::default(),
@@ -44,6 +52,12 @@ impl Metrics {
         let registry = &mut metrics.registry;
         registry.register("runs_waiting", "Runs in the queue", metrics.waiting.clone());
         registry.register("runs_running", "Computations on a worker", metrics.running.clone());
+        registry.register("slots", "Runs that can be worked on at once", metrics.slots.clone());
+        if has_broker {
+            registry.register("workers", "Workers on the broker", metrics.workers.clone());
+            let connected = metrics.broker_connected.clone();
+            registry.register("broker_connected", "1 while the broker is up", connected);
+        }
         registry.register("connections", "Open connections", metrics.connections.clone());
         registry.register("runs_ended", "Runs that have ended", metrics.ended.clone());
         registry.register("requests_refused", "Answers of 400 and up", metrics.refused.clone());
@@ -64,6 +78,14 @@ impl Metrics {
             metrics.llm_attempts.get_or_create(&[("outcome", kind.name())]).inc_by(0);
         }
         metrics
+    }
+
+    pub fn set_cluster(&self, is_broker_up: bool, workers: &[Member]) {
+        self.broker_connected.set(is_broker_up.into());
+        for state in Standing::ALL {
+            let count = workers.iter().filter(|worker| worker.standing() == state).count();
+            self.workers.get_or_create(&[("state", state.name())]).set(count as i64);
+        }
     }
 
     pub fn count_attempt(&self, attempt: &Attempt) {

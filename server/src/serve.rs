@@ -15,17 +15,18 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use crate::http::{self, App, Proxies, RateLimit};
-use crate::logging;
 use crate::metrics::Metrics;
 use crate::queue::{Queue, StoredLedger, slots};
 use crate::stopping::Signals;
 use crate::store::Folder;
 use crate::worker::{Host, MemoryCap};
+use crate::{cluster, logging};
 
 /// How long a server that has drained waits for clients to take their answers.
 const LAST_ANSWERS: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
+#[command(mut_arg("mebibytes", |memory| memory.conflicts_with("nats")))]
 pub struct Settings {
     /// The address to listen on; port 0 takes any free port
     #[arg(long, env = "ENTAIL_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
@@ -33,7 +34,7 @@ pub struct Settings {
     #[command(flatten)]
     folder: Folder,
     /// How many runs are worked on at once [default: one per core, from 2 to 4]
-    #[arg(long, env = "ENTAIL_WORKERS", value_name = "N")]
+    #[arg(long, env = "ENTAIL_WORKERS", value_name = "N", conflicts_with = "nats")]
     workers: Option<NonZeroUsize>,
     /// How many runs one address may start in a minute; 0 turns the limit off
     #[arg(long, env = "ENTAIL_RATE_LIMIT", value_name = "PER_MINUTE", default_value_t = 3000)]
@@ -58,6 +59,8 @@ pub struct Settings {
     log: logging::Settings,
     #[command(flatten)]
     llm: entail_llm::Settings,
+    #[command(flatten)]
+    broker: cluster::Settings,
 }
 
 #[tokio::main]
@@ -71,16 +74,21 @@ pub async fn run(settings: Settings) -> Result<()> {
     let signals = Signals::listen()?;
     let store = settings.folder.open_for_server().await?;
 
-    let (store, metrics) = (Arc::new(store), Arc::new(Metrics::new()));
+    let has_broker = settings.broker.names_a_broker();
+    let (store, metrics) = (Arc::new(store), Arc::new(Metrics::new(has_broker)));
     let ledger = StoredLedger { store: store.clone(), runtime: Handle::current() };
     let model = Model::new(&settings.llm, ledger).map_err(|failure| anyhow!(failure.message))?;
     let counted = metrics.clone();
     let host = Host::new(model).counting(move |attempt| counted.count_attempt(attempt));
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let workers = settings.workers.map_or(cores.clamp(2, 4), NonZeroUsize::get);
-    let limit = settings.queue_limit.get();
-    let queue = Queue::recover(store.clone(), metrics.clone(), limit, workers).await?;
-    slots::start(&queue, workers, settings.memory, &host).await?;
+    let queue = Queue::recover(store.clone(), metrics.clone(), settings.queue_limit.get()).await?;
+    let roster = if has_broker {
+        Some(cluster::start_dispatch(&settings.broker, &queue, &host, metrics.clone()).await?)
+    } else {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let workers = settings.workers.map_or(cores.clamp(2, 4), NonZeroUsize::get);
+        slots::start(&queue, workers, settings.memory, &host).await?;
+        None
+    };
 
     let rate_limit = RateLimit::per_minute(settings.rate_limit);
     let max_timeout_s = settings.max_timeout.into();
@@ -88,6 +96,7 @@ pub async fn run(settings: Settings) -> Result<()> {
         store: store.clone(),
         queue: queue.clone(),
         metrics,
+        roster,
         host,
         rate_limit,
         max_timeout_s,
@@ -98,7 +107,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     let (stop, stopped) = oneshot::channel();
     let serving = tokio::spawn(http::serve(listener, app, async { _ = stopped.await }));
 
-    signals.drain(&queue, Duration::from_secs(settings.drain.into())).await;
+    queue.drain(signals.first(Duration::from_secs(settings.drain.into())).await).await;
     let _ = stop.send(());
     let _ = timeout(LAST_ANSWERS, serving).await;
     store.checkpoint().await.context("cannot tidy the database; the next start will")

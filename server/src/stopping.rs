@@ -1,4 +1,4 @@
-//! Ends a server in good order when a signal asks for it.
+//! Ends a server or a worker in good order when a signal asks for it.
 
 use std::io;
 use std::time::Duration;
@@ -6,8 +6,6 @@ use std::time::Duration;
 use nix::sys::signal::Signal::SIGXFSZ;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::time::sleep;
-
-use crate::queue::Queue;
 
 pub struct Signals {
     terminate: Signal,
@@ -22,20 +20,20 @@ impl Signals {
         Ok(Signals { terminate: signal(terminate)?, interrupt: signal(interrupt)? })
     }
 
-    /// Waits for a signal, and drains the queue. Ctrl-C and a second signal cut that short.
-    pub async fn drain(mut self, queue: &Queue, patience: Duration) {
+    /// Waits for a signal. What it gives then waits out `patience`, which Ctrl-C and a second
+    /// signal cut short.
+    pub async fn first(mut self, patience: Duration) -> impl Future<Output = ()> {
         let patience = tokio::select! {
             _ = self.terminate.recv() => patience,
             _ = self.interrupt.recv() => Duration::ZERO,
         };
         tracing::info!(seconds = patience.as_secs(), "draining");
-        let out_of_patience = async {
+        async move {
             tokio::select! {
                 () = sleep(patience) => {}
                 _ = self.terminate.recv() => {}
                 _ = self.interrupt.recv() => {}
             }
-        };
-        queue.drain(out_of_patience).await;
+        }
     }
 }

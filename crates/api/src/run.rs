@@ -53,6 +53,12 @@ pub struct Versions {
     pub z3: String,
 }
 
+impl std::fmt::Display for Versions {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Entail {} with Z3 {}", self.entail, self.z3)
+    }
+}
+
 /// What a job says while it works.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -20,6 +20,7 @@ mod work;
 use entail_api::{Failure, Job, Outcome, Progress, Request, Versions};
 use entail_solver::Context;
 pub use entail_solver::limit_memory as limit_solver_memory;
+pub use entail_verify::{Channel, Helpers};
 pub use host::{Host, Question, Reply};
 pub use runner::Runner;
 use work::Work;
@@ -33,9 +34,11 @@ fn run(
     request: &Request,
     progress: &(dyn Fn(Progress) + Sync),
     host: &Host,
+    helpers: Helpers,
 ) -> Result<Outcome, Failure> {
     request.validate()?;
     let mut work = Work::new(context, request.options.time_limit(), progress, host);
+    work.helpers = helpers;
     let answer = match request.job {
         Job::Simplify => simplify::run(&mut work, request)?,
         Job::Implies => implies::run(&mut work, request)?,

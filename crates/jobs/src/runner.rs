@@ -6,41 +6,53 @@ use std::thread::{self, JoinHandle};
 use entail_api::{Failure, Outcome, Progress, Request};
 use entail_solver::{Context, STACK_BYTES};
 
-use crate::{Host, Question, Reply};
+use crate::{Channel, Helpers, Host, Question, Reply};
 
-type Order = (Request, Box<dyn Fn(Progress) + Send + Sync>, Box<Host>);
+type Order = Box<dyn FnOnce(Context) + Send>;
 
 pub struct Runner {
     orders: mpsc::Sender<Order>,
-    outcomes: mpsc::Receiver<Outcome>,
     thread: JoinHandle<()>,
     host: Box<Host>,
+    helpers: Helpers,
 }
 
 impl Runner {
     pub fn prepare() -> Result<Runner, Failure> {
         entail_solver::check_version().map_err(|error| Failure::internal(error.0))?;
         let (orders, order) = mpsc::channel::<Order>();
-        let (outcome, outcomes) = mpsc::channel();
         let serve = move || {
             let context = Context::new();
-            if let Ok((request, progress, host)) = order.recv() {
+            if let Ok(order) = order.recv() {
                 // The answer leaves before the context is freed, which can take a while.
-                let _ = outcome.send(
-                    crate::run(context.clone(), &request, &progress, &host)
-                        .unwrap_or_else(Outcome::from),
-                );
+                order(context.clone());
             }
         };
         let thread = thread::Builder::new().name("job".into()).stack_size(STACK_BYTES).spawn(serve);
         let thread =
             thread.map_err(|error| Failure::limit(format!("no thread for the job: {error}")))?;
-        Ok(Runner { orders, outcomes, thread, host: Box::new(|_| Reply::Declined) })
+        Ok(Runner {
+            orders,
+            thread,
+            host: Box::new(|_| Reply::Declined),
+            helpers: Helpers::default(),
+        })
     }
 
     /// Without one, each of the job's questions is declined.
     pub fn with_host(self, host: impl Fn(Question) -> Reply + Send + Sync + 'static) -> Runner {
         Runner { host: Box::new(host), ..self }
+    }
+
+    /// Without any, a verification runs on threads alone.
+    pub fn with_helpers(self, helpers: Helpers) -> Runner {
+        Runner { helpers, ..self }
+    }
+
+    /// Is a helper of the verification that `request` asks for, until that hangs up.
+    pub fn help(self, request: Request, channel: Channel) {
+        let _ = self.orders.send(Box::new(move |_| crate::verify::help(&request, channel)));
+        let _ = self.thread.join();
     }
 
     /// Keeps to the request's time limit as far as Z3 obeys.
@@ -49,8 +61,12 @@ impl Runner {
         request: Request,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Outcome {
-        let _ = self.orders.send((request, Box::new(progress), self.host));
-        self.outcomes.recv().unwrap_or_else(|_| {
+        let (answer, outcome) = mpsc::channel();
+        let _ = self.orders.send(Box::new(move |context| {
+            let ended = crate::run(context, &request, &progress, &self.host, self.helpers);
+            let _ = answer.send(ended.unwrap_or_else(Outcome::from));
+        }));
+        outcome.recv().unwrap_or_else(|_| {
             let panic = self.thread.join().err();
             let message = panic.as_ref().and_then(|panic| {
                 panic

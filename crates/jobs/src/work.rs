@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use entail_api::{Answer, Progress, Report};
 use entail_solver::{Budget, Context};
+use entail_verify::Helpers;
 
 use crate::Host;
 
@@ -11,6 +12,7 @@ pub(crate) struct Work<'a> {
     pub context: Context,
     pub budget: Budget,
     pub host: &'a Host,
+    pub helpers: Helpers,
     started: Instant,
     notes: Vec<String>,
     progress: &'a (dyn Fn(Progress) + Sync),
@@ -27,6 +29,7 @@ impl<'a> Work<'a> {
             context,
             budget: Budget::new(time),
             host,
+            helpers: Helpers::default(),
             started: Instant::now(),
             notes: Vec::new(),
             progress,

@@ -61,7 +61,7 @@ impl Budget {
         self.calls.load(Relaxed)
     }
 
-    pub(crate) fn count_call(&self) {
-        self.calls.fetch_add(1, Relaxed);
+    pub fn count_calls(&self, calls: u64) {
+        self.calls.fetch_add(calls, Relaxed);
     }
 }

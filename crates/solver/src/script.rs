@@ -39,7 +39,7 @@ impl Session {
             refused => return Reply { output: String::new(), error: refused.err() },
         }
         if matches!(policy::role(command), Ok((_, policy::Role::Check))) {
-            budget.count_call();
+            budget.count_calls(1);
         }
         let (text, starts) = respelled(command);
         let sent = if is_kept_from_z3(command) { NO_OPERATION } else { &text };

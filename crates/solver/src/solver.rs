@@ -147,7 +147,7 @@ impl Solver {
         if budget.is_spent() {
             return Answer::Unknown(OUT_OF_TIME.into());
         }
-        budget.count_call();
+        budget.count_calls(1);
         let answer = self.call(|context, solver| {
             let target = watchdog::Target { context: context.raw(), solver: Some(solver) };
             let (count, all) = (assumptions.len() as u32, assumptions.as_ptr());

@@ -54,7 +54,7 @@ impl Context {
             z3!(self, Z3_fixedpoint_add_rule(engine, rule.raw(), Some(name)))?;
         }
         let goals = [self.declaration(pool, goal)?.raw()];
-        budget.count_call();
+        budget.count_calls(1);
         let answer = self.interruptible(budget, || {
             let verdict = z3!(self, Z3_fixedpoint_query_relations(engine, 1, goals.as_ptr()))?;
             if verdict == Z3_L_UNDEF {

@@ -29,7 +29,7 @@ impl Context {
         let (formula, tactic) = (self.ast(pool, formula)?, self.tactics(names)?);
         let goal = make!(self, Z3_mk_goal(false, false, false))?;
         z3!(self, Z3_goal_assert(goal.raw(), formula.raw()))?;
-        budget.count_call();
+        budget.count_calls(1);
         let result =
             self.interruptible(budget, || make!(self, Z3_tactic_apply(tactic.raw(), goal.raw())))?;
         let mut cases = Vec::new();

@@ -5,6 +5,7 @@
 pub mod c;
 mod cube;
 mod guess;
+mod helpers;
 pub mod horn;
 pub mod recording;
 mod settings;
@@ -13,5 +14,6 @@ mod threads;
 mod tuning;
 mod wire;
 
+pub use helpers::{Channel, Helpers};
 pub use settings::{Engine, Settings};
 pub use system::{Core, Finding, Induction, certificate, check_system, longest_run};

@@ -1,5 +1,6 @@
 //! What a user can choose about a verification.
 
+use crate::Helpers;
 use crate::recording::Recorder;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +26,7 @@ const NAMES: &[(&str, Engine)] = &[
     ("dss", Engine::Dss),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Settings {
     pub engine: Engine,
     /// Encode each `if` by guarded constraints, as Franzén does, and not as a term.
@@ -36,6 +37,8 @@ pub struct Settings {
     pub trims: bool,
     /// Hears the steps of PDR and of k-induction.
     pub recorder: Recorder,
+    /// For the threads of `pdr` and `dss`.
+    pub helpers: Helpers,
 }
 
 impl Default for Settings {
@@ -47,6 +50,7 @@ impl Default for Settings {
             seed: 0,
             trims: true,
             recorder: Recorder::default(),
+            helpers: Helpers::default(),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A request, or several variants of it, run on many files, a few at a time.
+//! A request, or several variants of it, run on many files, as many at a time as the server has slots.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -13,6 +13,8 @@ use web_sys::File;
 use super::watch::STREAMS;
 use super::{Task, Watch};
 use crate::{client, files, jobs};
+
+const MOST_LANES: usize = 64;
 
 /// A file that has been dealt with under one variant.
 #[derive(Clone)]
@@ -46,7 +48,7 @@ pub struct Batch {
     /// How many runs each file has.
     pub variants: StoredValue<usize>,
     /// Each follows one run after another.
-    pub lanes: [Watch; STREAMS],
+    pub lanes: [Watch; MOST_LANES],
     /// The id and token of each run under way.
     live: StoredValue<Vec<(String, String)>>,
     cancelled: StoredValue<bool>,
@@ -79,16 +81,16 @@ impl Batch {
         self.task.start(async move {
             let waiting = RefCell::new(0..count);
             let next = || waiting.borrow_mut().next();
-            let work = async |lane: Watch| {
+            let work = async |number: usize| {
                 while let Some(index) = next() {
                     let (position, variant) = (index / variants.len(), index % variants.len());
                     let file = &files[position];
-                    let (id, outcome) = match self.run(lane, variants[variant].clone(), file).await
-                    {
-                        Ok((id, outcome)) => (Some(id), outcome),
-                        Err(failure) => (None, failure.into()),
-                    };
-                    lane.reset(None);
+                    let (id, outcome) =
+                        match self.run(number, variants[variant].clone(), file).await {
+                            Ok((id, outcome)) => (Some(id), outcome),
+                            Err(failure) => (None, failure.into()),
+                        };
+                    self.lanes[number].reset(None);
                     let ended = FileRun {
                         file: position,
                         name: file.name(),
@@ -98,7 +100,8 @@ impl Batch {
                     self.files.write()[index] = Some(ended);
                 }
             };
-            join_all(self.lanes.map(&work)).await;
+            let lanes = client::slots().await.unwrap_or(0).clamp(STREAMS, MOST_LANES);
+            join_all((0..lanes).map(&work)).await;
         });
     }
 
@@ -113,10 +116,11 @@ impl Batch {
 
     async fn run(
         self,
-        lane: Watch,
+        number: usize,
         mut request: Request,
         file: &File,
     ) -> Result<(String, Outcome), Failure> {
+        let lane = self.lanes[number];
         jobs::set_text(
             &mut request,
             Source::Input,
@@ -143,7 +147,11 @@ impl Batch {
             self.cancel();
         }
         lane.reset(Some(run));
-        lane.follow().await;
+        if number < STREAMS {
+            lane.follow().await
+        } else {
+            lane.poll().await
+        }
         self.live.write_value().retain(|(other, _)| *other != id);
         let outcome = lane.run.get_untracked().and_then(|run| run.result.clone());
         Ok((id, outcome.ok_or_else(|| Failure::internal("the server has lost this run"))?))

@@ -10,6 +10,7 @@ use crate::client::{self, Events, Trouble};
 
 const WAITING: &str = "Waiting for a free worker";
 const RETRY_MS: u32 = 1000;
+const POLL_MS: u32 = 300;
 /// Runs to follow at once. Browsers open six connections to a server, and Cancel needs one of them.
 pub const STREAMS: usize = 3;
 
@@ -65,6 +66,14 @@ impl Watch {
             if !self.hear_the_end(&run.id).await {
                 TimeoutFuture::new(RETRY_MS).await;
             }
+            self.load(&run.id).await;
+        }
+    }
+
+    /// As `follow`, without progress. It holds no connection open.
+    pub async fn poll(self) {
+        while let Some(run) = self.run.get_untracked().filter(|run| !run.status.has_ended()) {
+            TimeoutFuture::new(POLL_MS).await;
             self.load(&run.id).await;
         }
     }

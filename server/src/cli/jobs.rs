@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use entail_api::{Domain, Failure, Job, Language, Options, Outcome, Progress, Request, Source};
-use indicatif::{ProgressBar, ProgressStyle};
+use entail_api::{Domain, Failure, Job, Language, Options, Outcome, Request, Source};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
+use super::asking::{Asker, Place};
 use super::exercise::ExerciseCommand;
 use super::explain::Explain;
 use super::files::{self, Files};
@@ -19,7 +19,8 @@ use super::print;
 use super::sequences::Sequences;
 use super::simplify::Simplify;
 use super::verify::Verify;
-use crate::worker::{MemoryCap, Worker};
+use crate::cluster::{self, Remote};
+use crate::worker::{Host, MemoryCap};
 
 #[derive(clap::Subcommand)]
 pub enum JobCommand {
@@ -73,6 +74,7 @@ pub enum JobCommand {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("mebibytes", |memory| memory.conflicts_with("nats")))]
 pub struct CommonFlags {
     /// Print the result object alone
     #[arg(long)]
@@ -85,6 +87,8 @@ pub struct CommonFlags {
     language: Option<Language>,
     #[command(flatten)]
     memory: MemoryCap,
+    #[command(flatten)]
+    broker: cluster::Settings,
 }
 
 impl JobCommand {
@@ -127,50 +131,32 @@ impl CommonFlags {
         Request { options, ..Request::new(job, "") }
     }
 
-    /// As `ask`, but quicker, for a command that asks nothing else.
-    #[expect(unsafe_code)]
+    /// For a command that asks nothing else. It reads the files into the request.
     pub(super) fn ask_once(&self, request: &mut Request, files: &Files) -> Outcome {
-        if entail_llm::is_key_in_environment() {
-            return self.ask(request, files, Worker::spawn);
-        }
-        // SAFETY: the command line starts no thread before the progress line's.
-        self.ask(request, files, |memory| unsafe { Worker::fork(memory) })
+        let may_fork = !self.broker.names_a_broker() && !entail_llm::is_key_in_environment();
+        let asker = if may_fork {
+            Ok(self.asker_at(Place::Forked(self.memory)))
+        } else {
+            self.asker(&Host::default())
+        };
+        asker.map_or_else(Outcome::from, |asker| asker.ask(request, files))
     }
 
-    /// Reads the files into the request, and runs it on a worker that `start` gives.
-    pub(super) fn ask(
-        &self,
-        request: &mut Request,
-        files: &Files,
-        start: impl FnOnce(MemoryCap) -> Result<Worker, Failure>,
-    ) -> Outcome {
-        let read = files::read_into(request, files).and_then(|()| request.validate());
-        match read.and_then(|()| start(self.memory)) {
-            Ok(mut worker) => self.supervise(&mut worker, request),
-            Err(failure) => failure.into(),
-        }
+    pub(super) fn asker(&self, host: &Host) -> Result<Asker, Failure> {
+        Ok(self.asker_at(if self.broker.names_a_broker() {
+            Place::Remote(Arc::new(Remote::connect(&self.broker, host)?))
+        } else {
+            Place::Spawned(self.memory, host.clone())
+        }))
+    }
+
+    fn asker_at(&self, place: Place) -> Asker {
+        Asker { place, shows_progress: !self.json && io::stderr().is_terminal() }
     }
 
     /// Gives the exit status.
     pub(super) fn print(&self, outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         if self.json { print::json(outcome) } else { print::for_people(outcome, request, files) }
-    }
-
-    fn supervise(&self, worker: &mut Worker, request: &Request) -> Outcome {
-        if self.json || !io::stderr().is_terminal() {
-            return worker.run(request, || false, drop);
-        }
-        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-        let line = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
-        line.enable_steady_tick(Duration::from_millis(100));
-        let show = |progress| {
-            if let Progress::Stage(stage) = progress {
-                line.set_message(stage);
-            }
-        };
-        let outcome = worker.run(request, || false, show);
-        line.finish_and_clear();
-        outcome
     }
 }
 

@@ -1,11 +1,17 @@
 //! What the commands that take many files share: their checks, their loop and their saved files.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use entail_api::{Failure, Outcome, Tone};
+use entail_api::{Failure, Outcome, Request, Source, Tone};
 use serde::Serialize;
 
+use super::asking::Asker;
+use super::jobs::CommonFlags;
 use super::{files, print};
+use crate::worker::Host;
+
+type Question = (Request, Vec<(Source, PathBuf)>);
 
 /// The files that a command reads and writes.
 pub struct Paths<'a> {
@@ -56,8 +62,21 @@ impl Paths<'_> {
         Ok(())
     }
 
-    /// Asks about each input in turn, and gives the exit status.
-    pub fn run_all(&self, json: bool, rows: &mut impl Rows, ask: impl Fn(&Path) -> Outcome) -> u8 {
+    /// Asks about each input, and gives the exit status. `prepare` gives a request that is still
+    /// without its texts, and their files.
+    pub fn run_all(
+        &self,
+        flags: &CommonFlags,
+        host: &Host,
+        rows: &mut impl Rows,
+        prepare: impl Fn(&Path) -> Question,
+    ) -> u8 {
+        let questions: Vec<_> = self.inputs.iter().map(|input| prepare(input)).collect();
+        let mut outcomes = match flags.asker(host) {
+            Ok(asker) => in_order(asker, questions),
+            Err(failure) => return flags.print(&failure.into(), &questions[0].0, &[]),
+        };
+        let json = flags.json;
         let for_people = |text: String| print::to_standard_output(if json { "" } else { &text });
         let mut written = for_people(rows.header());
         let mut worst = Tone::Holds;
@@ -65,7 +84,7 @@ impl Paths<'_> {
             if written.is_err() && self.csv.is_none() {
                 break;
             }
-            let (file, outcome) = (files::name(input), &ask(input));
+            let (file, outcome) = (files::name(input), &outcomes.next().expect("each has one"));
             let row = rows.add(file.clone(), outcome);
             written = written.and_then(|()| {
                 if json {
@@ -77,6 +96,18 @@ impl Paths<'_> {
             worst = std::cmp::max_by_key(worst, outcome.headline().tone, |tone| tone.exit_status());
         }
         print::exit_status(worst, written.and_then(|()| for_people(rows.summary())))
+    }
+}
+
+fn in_order(asker: Asker, questions: Vec<Question>) -> Box<dyn Iterator<Item = Outcome>> {
+    let lanes = asker.lanes().min(questions.len().try_into().unwrap_or(NonZeroUsize::MIN));
+    let is_alone = lanes == NonZeroUsize::MIN;
+    let asker = Asker { shows_progress: asker.shows_progress && is_alone, ..asker };
+    let ask = move |(mut request, files): Question| asker.ask(&mut request, &files);
+    if is_alone {
+        Box::new(questions.into_iter().map(ask))
+    } else {
+        Box::new(crate::in_order::map(questions.into_iter(), lanes, ask))
     }
 }
 

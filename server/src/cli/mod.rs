@@ -1,5 +1,6 @@
 //! The command line: reads the arguments and does what they ask.
 
+mod asking;
 mod batch;
 mod completions;
 mod excerpt;
@@ -22,8 +23,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 use entail_api::{Failure, Tone};
 
-use crate::serve;
 use crate::worker::{self, MemoryCap};
+use crate::{cluster, serve};
 
 #[derive(Parser)]
 #[command(name = "entail", version, about)]
@@ -32,6 +33,8 @@ use crate::worker::{self, MemoryCap};
 enum Command {
     /// Serve the playground and its HTTP interface
     Serve(serve::Settings),
+    /// Work on the runs that servers put on a NATS broker
+    Worker(cluster::worker::Settings),
     #[command(flatten)]
     Job(jobs::JobCommand),
     #[command(about = entail_api::Job::Trim.summary())]
@@ -56,6 +59,7 @@ pub fn main() -> ExitCode {
         Ok(Command::Completions { shell }) => completions::run(shell, &Command::command()),
         Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory),
         Ok(Command::Serve(settings)) => exit_code(serve::run(settings)),
+        Ok(Command::Worker(settings)) => exit_code(cluster::worker::run(settings)),
         Ok(Command::Backup(command)) => exit_code(command.run()),
         Ok(Command::Remove(command)) => exit_code(command.run()),
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {

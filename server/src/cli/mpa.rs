@@ -10,7 +10,7 @@ use entail_api::{Answer, Job, MpaAnswer, Options, Outcome, Request, Source, coun
 use super::files;
 use super::jobs::{CommonFlags, strategies};
 use super::many::{Paths, Rows, save};
-use crate::worker::Worker;
+use crate::worker::Host;
 
 const COLUMNS: [&str; 9] =
     ["file", "predicates", "sat", "unsat", "unknown", "calls", "search_ms", "time_ms", "error"];
@@ -55,9 +55,9 @@ impl Mpa {
         let mut tally = Tally::new(&self.files);
         let status = match &self.files[..] {
             [file] => self.one(file, &mut tally),
-            _ => paths.run_all(self.flags.json, &mut tally, |file| {
+            _ => paths.run_all(&self.flags, &Host::default(), &mut tally, |file| {
                 let sources = self.sources(file);
-                self.flags.ask(&mut self.request(&sources), &sources, Worker::spawn)
+                (self.request(&sources), sources)
             }),
         };
         let saved = paths.csv.map_or(0, |path| save(path, &table::csv(&COLUMNS, tally.rows)));

@@ -12,7 +12,7 @@ use entail_api::{
 use super::files;
 use super::jobs::{CommonFlags, strategies};
 use super::many::{Paths, Rows, save};
-use crate::worker::Worker;
+use crate::worker::Host;
 
 /// Points of a sorted-ratio curve, from its least ratio to its greatest.
 const CURVE_POINTS: usize = 9;
@@ -54,9 +54,9 @@ impl Sequences {
         let mut tally = Tally::new(&self.files);
         let status = match &self.files[..] {
             [file] => self.one(file, &mut tally),
-            _ => paths.run_all(self.flags.json, &mut tally, |file| {
-                let sources = [(Source::Input, file.to_path_buf())];
-                self.flags.ask(&mut self.request(&sources), &sources, Worker::spawn)
+            _ => paths.run_all(&self.flags, &Host::default(), &mut tally, |file| {
+                let sources = vec![(Source::Input, file.to_path_buf())];
+                (self.request(&sources), sources)
             }),
         };
         let answers = tally.answers.iter().map(|(file, answer)| (file.as_str(), answer));

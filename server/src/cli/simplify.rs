@@ -10,7 +10,7 @@ use super::batch::{Table, summary};
 use super::files;
 use super::jobs::{CommonFlags, by_name, strategies};
 use super::many::{Paths, Rows, save};
-use crate::worker::{Host, Worker};
+use crate::worker::Host;
 
 #[derive(clap::Args)]
 pub struct Simplify {
@@ -115,7 +115,8 @@ impl Simplify {
         let sources = self.sources(file);
         let mut request = self.flags.request(Job::Simplify, &sources, self.options());
         let outcome = match host.model_name() {
-            Some(_) => self.ask(&mut request, &sources, host),
+            Some(_) => (self.flags.asker(host))
+                .map_or_else(Outcome::from, |asker| asker.ask(&mut request, &sources)),
             None => self.flags.ask_once(&mut request, &sources),
         };
         let mut status = self.flags.print(&outcome, &request, &sources);
@@ -130,16 +131,11 @@ impl Simplify {
     fn many(&self, host: &Host) -> (Vec<Row>, u8) {
         let table = Table::new(self.files.iter().map(|file| files::name(file)));
         let mut lengths = Lengths { table, rows: Vec::new() };
-        let status = self.paths().run_all(self.flags.json, &mut lengths, |file| {
+        let status = self.paths().run_all(&self.flags, host, &mut lengths, |file| {
             let sources = self.sources(file);
-            let mut request = self.flags.request(Job::Simplify, &sources, self.options());
-            self.ask(&mut request, &sources, host)
+            (self.flags.request(Job::Simplify, &sources, self.options()), sources)
         });
         (lengths.rows, status)
-    }
-
-    fn ask(&self, request: &mut Request, sources: &files::Files, host: &Host) -> Outcome {
-        self.flags.ask(request, sources, |memory| Ok(Worker::spawn(memory)?.with_host(host)))
     }
 }
 

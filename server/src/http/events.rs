@@ -91,5 +91,8 @@ fn changes(seen: Option<&Seen>, now: &Seen) -> Vec<Event> {
         Some(Event::Progress(Progress::clone(new)))
     };
     let (stage, partial) = (if_new(|it| it.stage.as_ref()), if_new(|it| it.partial.as_ref()));
+    // Why nobody is served outweighs a new place, so it is said again after one.
+    let stage =
+        stage.or_else(|| place.and(now.snapshot.stage.as_deref()).cloned().map(Event::Progress));
     [status, place.map(Event::Place), stage, partial].into_iter().flatten().collect()
 }

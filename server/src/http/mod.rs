@@ -20,6 +20,7 @@ mod refusal;
 mod runs;
 mod settings;
 mod site;
+mod status;
 mod uploads;
 mod watching;
 
@@ -45,6 +46,7 @@ pub use self::rate_limit::RateLimit;
 use self::refusal::Refusal;
 pub use self::settings::Settings;
 use self::uploads::Uploads;
+use crate::cluster::Roster;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::store::Store;
@@ -54,6 +56,8 @@ pub struct App {
     pub store: Arc<Store>,
     pub queue: Arc<Queue>,
     pub metrics: Arc<Metrics>,
+    /// `None` if the server has workers of its own.
+    pub roster: Option<Arc<Roster>>,
     pub host: Host,
     pub rate_limit: RateLimit,
     pub max_timeout_s: f64,
@@ -83,6 +87,7 @@ fn router(app: App) -> Router {
         .routes(routes!(qr::draw))
         .routes(routes!(events::follow))
         .routes(routes!(model::name))
+        .routes(routes!(status::read))
         .routes(routes!(operations::health))
         .routes(routes!(operations::metrics))
         .split_for_parts();

@@ -1,4 +1,4 @@
-//! The pages. All are one HTML file, and the script in it reads the address.
+//! The pages. All but the status are one HTML file, and the script in it reads the address.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 
 use super::access::missing;
 use super::preview::Preview;
-use super::{App, AppState, Refusal, assets, policy};
+use super::{App, AppState, Refusal, assets, policy, status};
 use crate::store::Kind;
 
 const HTML: &str = "text/html";
@@ -31,6 +31,7 @@ pub fn router() -> Router<Arc<App>> {
         .route("/c/{id}", get(comparison_page))
         .route("/r/{id}", get(run_page))
         .route("/x/{id}", get(run_page))
+        .route("/status", get(status::page))
         .layer(policy::for_pages("'none'"))
         .route("/embed/{id}", get(run_page).layer(policy::for_pages("*")))
 }

@@ -4,45 +4,28 @@ use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use entail_api::{Failure, Origin, Outcome, Progress, Request, Status, Tone};
+use entail_api::{Failure, Outcome, Progress, Status, Tone};
 
 use super::line::{Entry, Seat};
 use super::{Queue, abbreviated, sharing};
 use crate::store::{Ending, explain};
+use crate::worker::{Attempt, Task};
 
 /// How often an idle worker looks at a line that has nothing for it yet.
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(50);
 
 /// It must be given to `finish`.
-pub struct Assignment<'a> {
-    queue: &'a Queue,
+pub struct Assignment {
+    queue: Arc<Queue>,
     computation: u64,
     started: Instant,
-}
-
-pub struct Task {
-    /// The run that the request was read from.
-    id: String,
-    pub request: Request,
-    /// If the run came from a file: what the file says of itself, and its result.
-    pub import: Option<(Origin, Outcome)>,
-}
-
-#[allow(clippy::large_enum_variant, reason = "there is one for each worker")]
-pub enum Attempt {
-    /// An import also has the origin with its standing.
-    Ended { task: Task, outcome: Outcome, origin: Option<Origin> },
-    /// The outcome has the best answer so far, if there was one.
-    WorkerDied { cause: Failure, outcome: Outcome },
-    /// It obeyed `should_stop`.
-    Stopped,
-    /// `start` found nothing to do, or failed.
-    NotStarted(Failure),
+    /// With the id of the run that it was read from.
+    task: Option<(String, Arc<Task>)>,
 }
 
 impl Queue {
     /// Blocks until there is work for this seat.
-    pub(super) fn take(&self, seat: Seat) -> Assignment<'_> {
+    pub fn take(self: &Arc<Self>, seat: Seat) -> Assignment {
         let mut state = self.state();
         loop {
             let started = Instant::now();
@@ -50,7 +33,7 @@ impl Queue {
                 && let Some(computation) = state.line.take(seat, started)
             {
                 self.announce(&state);
-                return Assignment { queue: self, computation, started };
+                return Assignment { queue: self.clone(), computation, started, task: None };
             }
             state = if state.line.waiting() == 0 {
                 self.change.wait(state).unwrap_or_else(PoisonError::into_inner)
@@ -62,11 +45,12 @@ impl Queue {
     }
 }
 
-impl Assignment<'_> {
-    pub async fn start(&self) -> Result<Task, Failure> {
+impl Assignment {
+    pub async fn start(&mut self) -> Result<Arc<Task>, Failure> {
         self.note(Status::Running).await;
         match self.load().await {
-            Ok(task) => task.ok_or_else(|| Failure::internal("the run has been deleted")),
+            Ok(Some((id, task))) => Ok(self.task.insert((id, Arc::new(task))).1.clone()),
+            Ok(None) => Err(Failure::internal("the run has been deleted")),
             Err(error) => {
                 tracing::error!("cannot load a run: {error:#}");
                 Err(Failure::internal(explain(&error)))
@@ -90,11 +74,12 @@ impl Assignment<'_> {
         let took = self.started.elapsed();
         self.queue.metrics.run_seconds.observe(took.as_secs_f64());
         match attempt {
-            Attempt::Ended { task, outcome, origin } => {
+            Attempt::Ended { outcome, origin } => {
+                let Some((id, task)) = &self.task else { return self.end(&outcome, false).await };
                 if let Some(origin) = origin
-                    && let Err(error) = self.queue.store.settle_import(&task.id, &origin).await
+                    && let Err(error) = self.queue.store.settle_import(id, &origin).await
                 {
-                    let run = abbreviated(&task.id);
+                    let run = abbreviated(id);
                     tracing::error!(run, "cannot store the import's standing: {error:#}");
                 }
                 self.end(&outcome, sharing::is_settled(&task.request, &outcome, took)).await;
@@ -112,7 +97,6 @@ impl Assignment<'_> {
                 }
             }
             Attempt::Stopped => self.requeue(|entry| Entry { may_try: false, ..entry }).await,
-            Attempt::NotStarted(failure) => self.end(&failure.into(), false).await,
         }
     }
 
@@ -122,12 +106,12 @@ impl Assignment<'_> {
     }
 
     /// Reads the request from any of the runs. They may be deleted, and others join, meanwhile.
-    async fn load(&self) -> Result<Option<Task>> {
+    async fn load(&self) -> Result<Option<(String, Task)>> {
         let (store, mut gone) = (&self.queue.store, Vec::new());
         while let Some(id) = self.ids().into_iter().find(|id| !gone.contains(id)) {
             if let Some(request) = store.request(&id).await? {
                 let import = store.unchecked_import(&id).await?;
-                return Ok(Some(Task { id, request, import }));
+                return Ok(Some((id, Task { request, import })));
             }
             gone.push(id);
         }

@@ -25,6 +25,15 @@ pub enum Seat {
     Extra,
 }
 
+impl Seat {
+    pub fn name(self) -> &'static str {
+        match self {
+            Seat::Regular => "regular",
+            Seat::Extra => "extra",
+        }
+    }
+}
+
 /// One run. Its request stays in the store until its turn, so a long line takes little memory.
 pub struct Entry {
     pub ticket: Arc<Ticket>,
@@ -48,6 +57,8 @@ struct Computation {
 
 pub struct Line {
     workers: usize,
+    /// Why there are none, as the waiting runs are told.
+    standstill: Option<Arc<Progress>>,
     /// Oldest first.
     waiting: Vec<Entry>,
     running: BTreeMap<u64, Computation>,
@@ -60,7 +71,16 @@ pub struct Line {
 impl Line {
     pub fn new(workers: usize, now: Instant) -> Line {
         let (waiting, running, usage) = (Vec::new(), BTreeMap::new(), Usage::new(now));
-        Line { workers, waiting, running, computations: 0, usage, places: None }
+        Line { workers, standstill: None, waiting, running, computations: 0, usage, places: None }
+    }
+
+    pub fn set_workers(&mut self, workers: Result<usize, &str>) {
+        self.workers = workers.unwrap_or(0);
+        let standstill = workers.err().map(|why| Arc::new(waiting_because(why)));
+        if self.standstill != standstill {
+            self.standstill = standstill;
+            self.waiting.iter().for_each(|entry| self.mark_waiting(entry));
+        }
     }
 
     pub fn waiting(&self) -> usize {
@@ -78,7 +98,7 @@ impl Line {
             entry.ticket.catch_up_with(&computation.entries[0].ticket);
             computation.entries.push(entry);
         } else {
-            entry.ticket.set_status(Status::Queued);
+            self.mark_waiting(&entry);
             let index = self.waiting.partition_point(|other| other.arrival < entry.arrival);
             self.waiting.insert(index, entry);
             self.places = None;
@@ -87,7 +107,12 @@ impl Line {
 
     /// Starts the run whose turn it is, with all that are identical. Returns the computation.
     pub fn take(&mut self, seat: Seat, now: Instant) -> Option<u64> {
-        if seat == Seat::Extra && !self.is_blocked(now) {
+        let taken = self.running.values().filter(|it| it.seat == seat).count();
+        let is_free = match seat {
+            Seat::Regular => taken < self.workers,
+            Seat::Extra => taken == 0 && self.is_blocked(now),
+        };
+        if !is_free {
             return None;
         }
         self.usage.fade(now);
@@ -147,6 +172,11 @@ impl Line {
         self.places.insert(places).get(id).copied()
     }
 
+    fn mark_waiting(&self, entry: &Entry) {
+        entry.ticket.set_status(Status::Queued);
+        self.standstill.iter().for_each(|why| entry.ticket.report(why));
+    }
+
     fn order(&self, is_eligible: impl Fn(&Entry) -> bool) -> Vec<usize> {
         let eligible = self.waiting.iter().enumerate().filter(|(_, entry)| is_eligible(entry));
         let running = self.running.values().map(|computation| computation.client);
@@ -155,12 +185,16 @@ impl Line {
 
     fn is_blocked(&self, now: Instant) -> bool {
         let is_long = |it: &&Computation| it.seat == Seat::Regular && now - it.started >= PATIENCE;
-        self.running.values().filter(is_long).count() >= self.workers
+        self.workers > 0 && self.running.values().filter(is_long).count() >= self.workers
     }
 
     fn may_try(&self, entry: &Entry) -> bool {
         entry.may_try && self.running.values().all(|it| it.client != entry.client)
     }
+}
+
+pub fn waiting_because(why: &str) -> Progress {
+    Progress::Stage(format!("Waiting for a free worker: {why}"))
 }
 
 impl Entry {

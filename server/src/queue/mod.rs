@@ -14,23 +14,25 @@ pub mod slots;
 mod ticket;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use entail_api::{Failure, Progress, Request};
 use tokio::time::{sleep, timeout};
 
+pub use self::assignment::Assignment;
 pub use self::client::Client;
 pub use self::ledger::StoredLedger;
 use self::line::{Entry, Line};
+pub use self::line::{Seat, waiting_because};
 use self::room::Room;
 pub use self::room::{NoRoom, Permit};
 use self::sharing::RecentResults;
 pub use self::ticket::{Delay, Snapshot, Ticket};
 use crate::metrics::Metrics;
 use crate::store::{Ending, Import, Pending, Store, StoredRun, explain, status_name};
-use crate::worker;
+use crate::{locked, worker};
 
 /// A run that was under way at this many of the server's deaths may be their cause.
 const SERVER_DEATHS: u32 = 3;
@@ -65,15 +67,14 @@ pub struct Submission {
 }
 
 impl Queue {
-    /// Starts with the runs that an earlier server left unended.
+    /// Starts with the runs that an earlier server left unended, and with no workers.
     pub async fn recover(
         store: Arc<Store>,
         metrics: Arc<Metrics>,
         limit: usize,
-        workers: usize,
     ) -> Result<Arc<Queue>> {
         let (unended, recent, change) = Default::default();
-        let line = Line::new(workers, Instant::now());
+        let line = Line::new(0, Instant::now());
         let state = Mutex::new(State { unended, arrivals: 0, line, recent, is_stopping: false });
         let queue = Arc::new(Queue { store, metrics, room: Room::new(limit), state, change });
         for (id, pending) in queue.store.requeue_unended().await? {
@@ -87,6 +88,12 @@ impl Queue {
             }
         }
         Ok(queue)
+    }
+
+    /// How many runs can be worked on at once, or why none can.
+    pub fn set_workers(&self, workers: Result<usize, &str>) {
+        self.metrics.slots.set(workers.unwrap_or(0) as i64);
+        self.change(|state| state.line.set_workers(workers));
     }
 
     pub fn reserve(&self, client: Client) -> Result<Permit, NoRoom> {
@@ -235,11 +242,7 @@ impl Queue {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-async fn until(holds: impl Fn() -> bool) {
+pub async fn until(holds: impl Fn() -> bool) {
     while !holds() {
         sleep(Duration::from_millis(10)).await;
     }

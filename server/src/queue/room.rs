@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::client::{Account, Client};
-use super::locked;
+use crate::locked;
 
 #[derive(Clone)]
 pub struct Room(Arc<Mutex<Counts>>);

@@ -1,7 +1,6 @@
 //! `entail trim`: its flags, and the choice between files and a database.
 
 mod database;
-mod in_order;
 mod metrics;
 mod output;
 mod result;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use entail_api::{
@@ -52,7 +52,7 @@ impl Results {
     }
 
     pub fn totals(&self) -> MutexGuard<'_, Totals> {
-        self.totals.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::locked(&self.totals)
     }
 
     /// Also warns of the message's errors, each at the place that `locate` gives.

@@ -9,12 +9,12 @@ use std::sync::Arc;
 use entail_api::{Failure, Tone, TrimmedMessage};
 use entail_summaries::{Piece, Splitter};
 
-use super::in_order;
 use super::output::OutputFile;
 use super::result::{Results, tone};
 use super::shortener::{Shortened, Shortener};
 use super::throttle::Throttle;
 use crate::cli::files;
+use crate::in_order;
 
 /// What stands in the output for a piece of the input.
 struct Done {

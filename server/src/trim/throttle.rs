@@ -1,6 +1,6 @@
 //! Holds back the messages of files while the language model answers "too many requests".
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::Instant;
 
@@ -68,7 +68,7 @@ impl Throttle {
     }
 
     fn pauses(&self) -> MutexGuard<'_, Pauses> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::locked(&self.0)
     }
 }
 

@@ -1,10 +1,11 @@
 //! The life of a worker process: confine itself, get Z3 ready, serve one request, exit.
 
-use std::io::{self, BufRead, StdinLock, Write};
+use std::io::{self, BufRead};
 
-use entail_jobs::{Question, Reply, Runner, replay};
+use entail_jobs::{Helpers, Runner, replay};
 
-use super::protocol::{self, Message, Order};
+use super::parent::{self, send};
+use super::protocol::{Letter, Message, Order};
 use super::{MemoryCap, sandbox};
 
 /// Serves the parent at the other end of standard input.
@@ -33,44 +34,20 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
     io::stdin().lock().read_line(&mut line)?;
     let order = serde_json::from_str(&line)?;
     drop(line);
-    let request = match order {
-        Order::Run(request) => request.into_owned(),
+    let (request, runner) = match order {
+        Order::Run(request) => (request, runner),
+        Order::Lead(request) => (request, runner.with_helpers(Helpers::new(parent::hire))),
+        Order::Help(request) => {
+            let channel = parent::channel(Letter::LEADER);
+            drop(parent::listen()?);
+            runner.help(request.into_owned(), channel);
+            return Ok(());
+        }
         Order::Examine { request, recorded, fresh } => {
             return send(Message::Findings(replay::examine(&request, &recorded, &fresh)));
         }
     };
-
-    let runner = runner.with_host(|question| ask(question).unwrap_or_else(|_| exit(1)));
-    let outcome = runner.run(request, |progress| {
-        if send(Message::Progress(progress)).is_err() {
-            exit(1);
-        }
-    });
+    let runner = runner.with_host(parent::listen()?);
+    let outcome = runner.run(request.into_owned(), |it| parent::tell(Message::Progress(it)));
     send(Message::Outcome(outcome))
-}
-
-fn send(message: Message) -> io::Result<()> {
-    protocol::send(ToParent(io::stdin().lock()), &message)
-}
-
-/// Keeps the channel until the reply is there, so that no other thread takes it.
-fn ask(question: Question) -> io::Result<Reply> {
-    let mut parent = ToParent(io::stdin().lock());
-    protocol::send(&mut parent, &Message::Question(question))?;
-    let mut line = String::new();
-    parent.0.read_line(&mut line)?;
-    Ok(serde_json::from_str(&line)?)
-}
-
-/// Writes to standard input. Holding its lock keeps the messages of two threads apart.
-struct ToParent(StdinLock<'static>);
-
-impl Write for ToParent {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(nix::unistd::write(&self.0, bytes)?)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }

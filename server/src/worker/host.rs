@@ -9,6 +9,14 @@ use entail_api::{
 use entail_jobs::{Question, Reply};
 use entail_llm::{InMemory, Model, Settings};
 
+use super::Letter;
+
+/// Takes a worker's messages to other machines. What comes back goes into the worker's `Inlet`.
+pub trait Relay: Send + Sync {
+    fn ask(&self, question: Question);
+    fn post(&self, letter: Letter);
+}
+
 /// Clones share the model and its budget. The default offers nothing.
 #[derive(Clone, Default)]
 pub struct Host {
@@ -50,7 +58,7 @@ impl Host {
     }
 
     /// Returns at once, so that the caller can go on watching its limits.
-    pub(super) fn answer(&self, question: Question) -> mpsc::Receiver<Reply> {
+    pub fn answer(&self, question: Question) -> mpsc::Receiver<Reply> {
         let (replies, reply) = mpsc::channel();
         let send = move |reply| drop(replies.send(reply));
         match (question, self.model.clone()) {

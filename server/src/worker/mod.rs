@@ -1,17 +1,21 @@
 //! Runs one request in a sandboxed child process, which may crash, hang or fill its memory.
 //!
-//! `process`, `supervise` and `host` are the parent's side, `child` and `sandbox` the child's. None
-//! of it is asynchronous, so the command line uses it without a runtime.
+//! `child`, `parent` and `sandbox` run in the child, and the rest in its parent. None of it is
+//! asynchronous, so the command line uses it without a runtime.
 
 pub mod child;
 mod host;
+mod parent;
 mod process;
 mod protocol;
 mod sandbox;
+mod station;
 mod supervise;
 
-pub use host::Host;
-pub use process::Worker;
+pub use host::{Host, Relay};
+pub use process::{Inlet, Worker};
+pub use protocol::{Letter, News};
+pub use station::{Attempt, Station, Task};
 pub use supervise::cancelled;
 
 /// The hidden subcommand that makes a process a worker.

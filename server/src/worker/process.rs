@@ -6,13 +6,14 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex};
 
 use entail_api::Failure;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid, waitpid};
 use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork};
 
-use super::{Host, MemoryCap, SUBCOMMAND, child};
+use super::{Host, MemoryCap, News, Relay, SUBCOMMAND, child, protocol};
 
 /// A worker's standard error may quote a user's text, so only a developer's terminal gets it.
 fn shows_standard_error() -> bool {
@@ -27,10 +28,24 @@ pub struct Worker {
     pub(super) channel: BufReader<UnixStream>,
     pub(super) memory: MemoryCap,
     pub(super) host: Host,
+    /// If there is one, it stands in for the host.
+    pub(super) relay: Option<Box<dyn Relay>>,
     /// The layers of the sandbox that this kernel does not offer.
     pub missing_protections: Vec<String>,
     /// Why it ended, if it died by itself and was not stopped at a limit.
     pub death: Option<Failure>,
+}
+
+/// Lets other threads write to a worker that has its order. The worker reads all the time, so
+/// they do not wait long.
+#[derive(Clone)]
+pub struct Inlet(Arc<Mutex<UnixStream>>);
+
+impl Inlet {
+    pub fn tell(&self, news: &News) {
+        // It fails only if the worker is gone, which its supervisor hears of.
+        let _ = protocol::send(&*crate::locked(&self.0), news);
+    }
 }
 
 impl Worker {
@@ -79,12 +94,31 @@ impl Worker {
 
     fn new(pid: Pid, channel: UnixStream, memory: MemoryCap) -> Worker {
         let (channel, host) = (BufReader::new(channel), Host::default());
-        Worker { pid, channel, memory, host, missing_protections: Vec::new(), death: None }
+        Worker {
+            pid,
+            channel,
+            memory,
+            host,
+            relay: None,
+            missing_protections: Vec::new(),
+            death: None,
+        }
     }
 
     /// Lets this host answer the job's questions.
     pub fn with_host(mut self, host: &Host) -> Worker {
         self.host = host.clone();
+        self
+    }
+
+    pub fn inlet(&self) -> Result<Inlet, Failure> {
+        let socket = self.channel.get_ref().try_clone().map_err(cannot_start)?;
+        Ok(Inlet(Arc::new(Mutex::new(socket))))
+    }
+
+    /// Sends the job's questions elsewhere, and lets it ask for helpers.
+    pub fn with_relay(mut self, relay: impl Relay + 'static) -> Worker {
+        self.relay = Some(Box::new(relay));
         self
     }
 

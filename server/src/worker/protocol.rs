@@ -1,16 +1,18 @@
 //! What a worker and its parent say to each other: lines of JSON on a socket pair.
 //!
 //! The worker says `Ready`, reads one `Order`, reports progress and ends with an `Outcome` or
-//! with `Findings`. On the way it may ask a `Question`, and reads the `Reply` before it asks
-//! another. Its end of the pair is its standard input, which leaves standard output and error to
+//! with `Findings`. On the way it may ask a `Question`, and reads the reply before it asks
+//! another. The workers of one verification exchange `Letter`s through their parents.
+//!
+//! A worker's end of the pair is its standard input, which leaves standard output and error to
 //! Z3's warnings.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
 
 use entail_api::{Outcome, Progress, Request};
-use entail_jobs::Question;
 use entail_jobs::replay::Finding;
+use entail_jobs::{Question, Reply};
 use serde::{Deserialize, Serialize};
 
 /// The longest line that a parent reads. A result holds a proof beside its output.
@@ -20,6 +22,10 @@ pub const MESSAGE_BYTES: usize = 64 << 20;
 #[allow(clippy::large_enum_variant, reason = "a worker gets only one")]
 pub enum Order<'a> {
     Run(Cow<'a, Request>),
+    /// Run it, with leave to ask for helpers.
+    Lead(Cow<'a, Request>),
+    /// Work for the worker that leads this run.
+    Help(Cow<'a, Request>),
     /// Check the evidence of a result that came from a file.
     Examine {
         request: Cow<'a, Request>,
@@ -33,8 +39,39 @@ pub enum Message {
     Ready { missing_protections: Vec<String> },
     Progress(Progress),
     Question(Question),
+    Letter(Letter),
     Outcome(Outcome),
     Findings(Vec<Finding>),
+}
+
+/// What a worker hears after its order.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum News {
+    Reply(Reply),
+    Letter(Letter),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Letter {
+    /// The leader numbers its helpers, and asks for one by writing to a new number.
+    pub helper: usize,
+    /// `None` ends the conversation.
+    pub line: Option<String>,
+}
+
+impl Letter {
+    /// The number of a helper's only conversation.
+    pub const LEADER: usize = 0;
+}
+
+impl Order<'_> {
+    pub fn request(&self) -> &Request {
+        let (Order::Run(request)
+        | Order::Lead(request)
+        | Order::Help(request)
+        | Order::Examine { request, .. }) = self;
+        request
+    }
 }
 
 pub fn send(mut channel: impl Write, message: &impl Serialize) -> io::Result<()> {

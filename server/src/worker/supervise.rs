@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use entail_api::{Failure, FailureKind, Outcome, Progress, Report, Request};
 use entail_jobs::replay::{Replay, unexamined};
+use serde::Serialize;
 
 use super::process::cannot_start;
-use super::protocol::{self, MESSAGE_BYTES, Message, Order};
+use super::protocol::{self, MESSAGE_BYTES, Message, News, Order};
 use super::{MemoryCap, Worker};
 
 /// How often the limits are checked.
@@ -52,7 +53,8 @@ impl Worker {
     ) -> Outcome {
         let started = Instant::now();
         let mut best: Option<Box<Report>> = None;
-        let ended = self.converse(&Order::Run(Borrowed(request)), is_cancelled, |progress| {
+        let order = if self.relay.is_some() { Order::Lead } else { Order::Run };
+        let ended = self.converse(&order(Borrowed(request)), is_cancelled, |progress| {
             if let Progress::Partial(report) = &progress {
                 best = Some(report.clone());
             }
@@ -70,6 +72,22 @@ impl Worker {
             }
             (Err(failure), _) => failure.into(),
         }
+    }
+
+    /// Uses the worker up as a helper of this request's run. Letters must not come before `ready`
+    /// is called.
+    pub fn help(
+        &mut self,
+        request: &Request,
+        ready: impl FnOnce(),
+        should_stop: impl Fn() -> bool,
+    ) {
+        if self.give(&Order::Help(Borrowed(request))).is_ok() {
+            ready();
+            // The leader does without a helper that has ended, whatever the reason.
+            let _ = self.listen(request, should_stop, drop);
+        }
+        self.kill();
     }
 
     /// Checks a `recorded` outcome in a worker of its own. `fresh` is that of a new run.
@@ -100,11 +118,25 @@ impl Worker {
         &mut self,
         order: &Order,
         is_cancelled: impl Fn() -> bool,
+        on_progress: impl FnMut(Progress),
+    ) -> Result<Message, Failure> {
+        if self.relay.is_none() {
+            self.host.admit(order.request())?;
+        }
+        self.give(order)?;
+        self.listen(order.request(), is_cancelled, on_progress)
+    }
+
+    fn give(&mut self, message: &impl Serialize) -> Result<(), Failure> {
+        protocol::send(self.channel.get_ref(), message).map_err(|_| self.died())
+    }
+
+    fn listen(
+        &mut self,
+        request: &Request,
+        is_cancelled: impl Fn() -> bool,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<Message, Failure> {
-        let (Order::Run(request) | Order::Examine { request, .. }) = order;
-        self.host.admit(request)?;
-        protocol::send(self.channel.get_ref(), order).map_err(|_| self.died())?;
         let (started, mut line) = (Instant::now(), Vec::new());
         let mut checked = started;
         let mut awaited = None;
@@ -112,15 +144,19 @@ impl Worker {
             match self.receive(&mut line)? {
                 Some(last @ (Message::Outcome(_) | Message::Findings(_))) => return Ok(last),
                 Some(Message::Progress(progress)) => on_progress(progress),
+                Some(Message::Letter(letter)) if let Some(relay) = &self.relay => {
+                    relay.post(letter)
+                }
+                Some(Message::Question(it)) if let Some(relay) = &self.relay => relay.ask(it),
                 Some(Message::Question(question)) if awaited.is_none() => {
                     awaited = Some(self.host.answer(question));
                 }
-                Some(Message::Question(_) | Message::Ready { .. }) => return Err(garbled()),
+                Some(_) => return Err(garbled()),
                 None => {}
             }
             if let Some(reply) = awaited.as_ref().and_then(|reply| reply.try_recv().ok()) {
                 awaited = None;
-                protocol::send(self.channel.get_ref(), &reply).map_err(|_| self.died())?;
+                self.give(&News::Reply(reply))?;
             }
             if is_cancelled() {
                 return Err(cancelled());

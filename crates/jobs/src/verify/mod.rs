@@ -1,6 +1,7 @@
 //! `verify`: a verdict with checked evidence for each property of a program.
 
 mod c;
+mod helping;
 mod horn;
 mod lustre;
 mod pacing;
@@ -12,9 +13,10 @@ use std::num::NonZeroUsize;
 use std::thread;
 
 pub(crate) use c::options as c_options;
-use entail_api::{Answer, Failure, Language, Options, Request, Trim};
+use entail_api::{Answer, Failure, Language, Options, Request, Trim, counted};
 use entail_verify::recording::Recorder;
-use entail_verify::{Engine, Settings};
+use entail_verify::{Engine, Helpers, Settings};
+pub(crate) use helping::help;
 pub(crate) use lustre::nothing_to_check;
 
 pub(crate) use self::recheck::{recheck, subject_of};
@@ -24,7 +26,7 @@ use crate::Work;
 const DEFAULT_THREADS: usize = 4;
 
 pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let settings = settings(&request.options)?;
+    let settings = settings(&request.options, &work.helpers)?;
     let (text, options) = (&request.input, &request.options);
     let language = options.language.unwrap_or_else(|| Language::of_program(text));
     if language != Language::C && (options.data_model.is_some() || !options.checks.is_empty()) {
@@ -33,22 +35,29 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     if language != Language::C && settings.engine == Engine::Dss {
         return Err(Failure::input("the engine `dss` is for C alone"));
     }
-    match language {
-        Language::Lustre => lustre::run(work, text, &settings).map(Answer::Verify),
-        Language::Smtlib => horn::run(work, text, &settings).map(Answer::Verify),
-        Language::C => c::run(work, text, options, &settings).map(Answer::Verify),
+    let answer = match language {
+        Language::Lustre => lustre::run(work, text, &settings),
+        Language::Smtlib => horn::run(work, text, &settings),
+        Language::C => c::run(work, text, options, &settings),
         Language::Infix | Language::Viper => {
             Err(Failure::input("verify reads Lustre, C and Horn clauses, not infix"))
         }
+    }?;
+    if let Some(tasks) = settings.helpers.tasks_done() {
+        work.note(format!("Other workers did {} of this search.", counted(tasks as usize, "task")));
     }
+    Ok(Answer::Verify(answer))
 }
 
-fn settings(options: &Options) -> Result<Settings, Failure> {
+fn settings(options: &Options, helpers: &Helpers) -> Result<Settings, Failure> {
     let (name, default) = (options.strategy_name(), Settings::default());
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let engine = Engine::from_name(name)
+        .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?;
+    let spans_workers = matches!(engine, Engine::Pdr | Engine::Dss) && options.threads > Some(1);
     Ok(Settings {
-        engine: Engine::from_name(name)
-            .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?,
+        engine,
+        helpers: if spans_workers { helpers.clone() } else { default.helpers },
         guarded: options.guarded,
         // One worker tells a story that can be followed, and the same one each time.
         threads: options.threads.unwrap_or(if options.record {

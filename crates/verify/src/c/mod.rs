@@ -82,7 +82,7 @@ pub fn check_program(
     progress: &mut dyn FnMut(&[Finding]),
 ) -> Vec<Finding> {
     if settings.engine == Engine::Dss {
-        let crew = &mut dss::Threads::start(graph, settings.threads, budget);
+        let crew = &mut dss::Threads::start(graph, settings, budget);
         return dss::check_program(graph, settings, crew, budget, progress).0;
     }
     settle(graph, settings, budget, progress, &mut race::race)

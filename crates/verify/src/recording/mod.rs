@@ -208,14 +208,6 @@ impl Recorder {
     }
 }
 
-impl PartialEq for Recorder {
-    fn eq(&self, other: &Recorder) -> bool {
-        self.tape.as_ref().map(Arc::as_ptr) == other.tape.as_ref().map(Arc::as_ptr)
-    }
-}
-
-impl Eq for Recorder {}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -51,7 +51,8 @@ fn run(
 }
 
 fn on_threads(graph: &Arc<Graph>, trims: bool, budget: &Budget) -> (Vec<Option<bool>>, Log) {
-    run(graph, trims, &mut Threads::start(graph, 2, budget), budget)
+    let two = Settings { threads: 2, ..Settings::default() };
+    run(graph, trims, &mut Threads::start(graph, &two, budget), budget)
 }
 
 /// A new worker for each task, and everything as JSON. `meddle` gives the replies that arrive.

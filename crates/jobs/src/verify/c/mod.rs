@@ -67,7 +67,7 @@ pub(super) fn run(
     };
     let (graph, budget) = (&subject.graph, &work.budget);
     let (findings, log) = if settings.engine == Engine::Dss {
-        let crew = &mut Threads::start(graph, settings.threads, budget);
+        let crew = &mut Threads::start(graph, settings, budget);
         let (findings, log) = synthesise(graph, settings, crew, budget, &mut progress);
         (findings, Some(log))
     } else {

@@ -9,7 +9,7 @@ use entail_solver::Budget;
 
 use super::messages::{Reply, Task};
 use super::worker::Worker;
-use crate::threads;
+use crate::{Channel, Settings, threads};
 
 /// Any worker may take any task. Tasks and replies may be lost, late or repeated.
 pub trait Crew {
@@ -22,7 +22,7 @@ pub trait Crew {
     fn abandon(&mut self);
 }
 
-/// Workers on threads of this process, with one queue.
+/// Workers with one queue: on threads of this process, or on the helpers that those threads get.
 pub struct Threads {
     size: usize,
     tasks: Sender<(Task, Budget)>,
@@ -33,18 +33,25 @@ pub struct Threads {
 }
 
 impl Threads {
-    pub fn start(graph: &Arc<Graph>, size: usize, budget: &Budget) -> Threads {
+    pub fn start(graph: &Arc<Graph>, settings: &Settings, budget: &Budget) -> Threads {
         let ((tasks, queue), (reply, replies)) =
             (mpsc::channel::<(Task, Budget)>(), mpsc::channel());
-        let queue = Arc::new(Mutex::new(queue));
-        for _ in 0..size {
+        let (queue, size) = (Arc::new(Mutex::new(queue)), settings.threads);
+        for number in 0..size {
+            let mut helper = settings.helpers.hire_for(number);
             let (graph, queue, reply) = (graph.clone(), queue.clone(), reply.clone());
             threads::detach(move || {
                 let mut worker = Worker::new(graph);
                 let next = || queue.lock().ok()?.recv().ok();
+                let mut perform = |task: &Task, budget: &Budget| {
+                    helper.as_ref().and_then(|it| it.perform(task, budget)).unwrap_or_else(|| {
+                        helper = None;
+                        worker.perform(task, budget)
+                    })
+                };
                 // Either end hangs up only when the search is over.
                 while let Some((task, budget)) = next() {
-                    if !budget.is_spent() && reply.send(worker.perform(&task, &budget)).is_err() {
+                    if !budget.is_spent() && reply.send(perform(&task, &budget)).is_err() {
                         break;
                     }
                 }
@@ -52,6 +59,12 @@ impl Threads {
         }
         Threads { size, tasks, replies, whole: budget.clone(), part: budget.share(1.0) }
     }
+}
+
+/// Works for a search of this program elsewhere, until that hangs up.
+pub fn help(graph: Arc<Graph>, channel: Channel) {
+    let mut worker = Worker::new(graph);
+    channel.serve(|task, budget| worker.perform(&task, budget));
 }
 
 impl Crew for Threads {

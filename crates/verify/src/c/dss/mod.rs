@@ -29,7 +29,7 @@ use std::sync::Arc;
 
 use blocks::Blocks;
 use coordinator::{Coordinator, Ending};
-pub use crew::{Crew, Threads};
+pub use crew::{Crew, Threads, help};
 use entail_c::horn::Graph;
 use entail_logic::Pool;
 use entail_solver::Budget;

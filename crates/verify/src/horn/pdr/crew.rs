@@ -6,8 +6,10 @@ use entail_logic::Pool;
 use entail_solver::Budget;
 use entail_systems::HornSystem;
 
+use super::helper::Briefing;
 use super::messages::{Reply, Task};
 use super::worker::Worker;
+use crate::helpers::Helper;
 use crate::{Settings, threads};
 
 /// Each task gets one reply, and a worker gets its next task only after that.
@@ -51,6 +53,7 @@ impl Crew for Inline {
     }
 }
 
+/// Workers on threads of this process, or on the helpers that those threads get.
 pub(super) struct Threads {
     /// With the budget of each one's latest task.
     workers: Vec<(Sender<(Task, Budget)>, Budget)>,
@@ -70,11 +73,18 @@ impl Threads {
             let (sender, tasks) = mpsc::channel::<(Task, Budget)>();
             let (pool, system, reply) = (pool.clone(), system.clone(), reply.clone());
             let seed = settings.seed.wrapping_add(1000 * number as u32);
+            let helper = settings.helpers.hire_for(number);
             threads::detach(move || {
-                let mut worker = Worker::new(pool, system, seed);
-                let serve = |(task, budget)| reply.send((number, worker.perform(task, &budget)));
                 // Either end hangs up only when the search is over.
-                let _ = tasks.into_iter().try_for_each(serve);
+                let send = |answer| _ = reply.send((number, answer));
+                let left_over = helper.and_then(|helper| {
+                    helper.brief(&Briefing::new(&pool, &system, seed));
+                    delegate(&helper, &tasks, send)
+                });
+                let mut worker = Worker::new(pool, system, seed);
+                for (task, budget) in left_over.into_iter().chain(tasks) {
+                    send(worker.perform(task, &budget));
+                }
             });
             (sender, budget.share(1.0))
         };
@@ -84,6 +94,24 @@ impl Threads {
             budget: budget.clone(),
         }
     }
+}
+
+/// If the helper is lost, gives its last task with all the updates that a new worker needs for it.
+fn delegate(
+    helper: &Helper,
+    tasks: &Receiver<(Task, Budget)>,
+    send: impl Fn(Reply),
+) -> Option<(Task, Budget)> {
+    let mut updates = Vec::new();
+    for (task, budget) in tasks {
+        let reply = helper.perform(&task, &budget);
+        updates.extend(task.updates);
+        match reply {
+            Some(reply) => send(reply),
+            None => return Some((Task { updates, work: task.work }, budget)),
+        }
+    }
+    None
 }
 
 impl Crew for Threads {

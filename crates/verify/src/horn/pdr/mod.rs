@@ -15,6 +15,7 @@ mod coordinator;
 mod crew;
 mod derivation;
 mod frames;
+mod helper;
 mod messages;
 mod obligations;
 mod scribe;
@@ -25,6 +26,7 @@ use crew::{Crew, Inline, Threads};
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Solution};
+pub use helper::help;
 use scribe::Scribe;
 use worker::Worker;
 

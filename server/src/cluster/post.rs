@@ -1,0 +1,100 @@
+//! Sends and reads messages of any size.
+//!
+//! One that is over the broker's limit goes into the object store as a parcel. The message then
+//! holds only the parcel's name, in a header.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use async_nats::jetstream::object_store::ObjectMetadata;
+use async_nats::{HeaderMap, Message, StatusCode};
+use bytes::Bytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tokio::io::AsyncReadExt;
+use tokio::time::timeout;
+
+use super::broker::Broker;
+
+const PARCEL: &str = "Entail-Parcel";
+/// What JetStream adds to a message must fit within the limit too.
+const HEADROOM: usize = 512;
+/// A reader whose parcel has vanished halfway would wait for ever.
+const READ_LIMIT: Duration = Duration::from_secs(60);
+
+/// Whether it is the broker's own word that nobody listens where we last wrote.
+pub fn is_bounce(message: &Message) -> bool {
+    message.status == Some(StatusCode::NO_RESPONDERS)
+}
+
+impl Broker {
+    /// Gives up if it cannot. Each protocol must survive lost messages anyway.
+    pub async fn send(&self, to: &str, reply_to: &str, message: &impl Serialize) {
+        let sending = async {
+            // The client would keep it until the broker is back, when it is out of date.
+            self.connection().context("the broker is down")?;
+            let ((headers, body), to, reply_to) =
+                (self.pack(message).await?, to.to_owned(), reply_to.to_owned());
+            anyhow::Ok(
+                self.client.publish_with_reply_and_headers(to, reply_to, headers, body).await?,
+            )
+        };
+        if let Err(error) = sending.await {
+            tracing::debug!("a message was not sent: {error:#}");
+        }
+    }
+
+    /// Returns when the work queue has it.
+    pub async fn enqueue(&self, subject: &str, message: &impl Serialize) -> Result<()> {
+        let (headers, body) = self.pack(message).await?;
+        self.jetstream.publish_with_headers(subject.to_owned(), headers, body).await?.await?;
+        Ok(())
+    }
+
+    /// Reads a message that nobody else needs. `None` counts as a lost one.
+    pub async fn receive<T: DeserializeOwned>(&self, message: &Message) -> Option<T> {
+        let read = self.read(message).await;
+        self.discard(message).await;
+        read
+    }
+
+    pub async fn read<T: DeserializeOwned>(&self, message: &Message) -> Option<T> {
+        let body = match parcel_name(message) {
+            None => message.payload.clone(),
+            Some(name) => timeout(READ_LIMIT, self.fetch(name)).await.ok()?.ok()?,
+        };
+        serde_json::from_slice(&body).ok()
+    }
+
+    /// If this fails, the parcel expires.
+    pub async fn discard(&self, message: &Message) {
+        if let Some(name) = parcel_name(message)
+            && let Ok(fittings) = self.fittings().await
+        {
+            let _ = fittings.parcels.delete(name).await;
+        }
+    }
+
+    async fn pack(&self, message: &impl Serialize) -> Result<(HeaderMap, Bytes)> {
+        let (mut headers, body) = (HeaderMap::new(), serde_json::to_vec(message)?);
+        let room = self.client.max_payload().saturating_sub(HEADROOM).max(1);
+        if body.len() <= room {
+            return Ok((headers, body.into()));
+        }
+        let name = nanoid::nanoid!();
+        headers.insert(PARCEL, name.as_str());
+        let parcel = ObjectMetadata { name, chunk_size: Some(room), ..Default::default() };
+        self.fittings().await?.parcels.put(parcel, &mut body.as_slice()).await?;
+        Ok((headers, Bytes::new()))
+    }
+
+    async fn fetch(&self, name: &str) -> Result<Bytes> {
+        let mut body = Vec::new();
+        self.fittings().await?.parcels.get(name).await?.read_to_end(&mut body).await?;
+        Ok(body.into())
+    }
+}
+
+fn parcel_name(message: &Message) -> Option<&str> {
+    Some(message.headers.as_ref()?.get(PARCEL)?.as_str())
+}
