@@ -1,6 +1,7 @@
 //! Sets up, builds, tests and measures Entail: `cargo xtask`.
 
 mod bench;
+mod cluster;
 mod dist;
 mod fixture;
 mod frontend;

@@ -30,6 +30,7 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
     if wants("rust") {
         tools::python_packages(sh)?;
         tools::postgresql(sh)?;
+        tools::nats_server(sh)?;
         tools::gcc_multilib(sh)?;
         cmd!(sh, "cargo test --locked --package=xtask").run()?;
         launcher(sh, &["test"], &[])?;

@@ -35,6 +35,18 @@ pub fn postgresql(sh: &Shell) -> Result<()> {
     if is_debians || on_path("initdb").is_some() { Ok(()) } else { apt_install(sh, "postgresql") }
 }
 
+/// Debian keeps it off an ordinary user's `PATH`. The tests make its certificates with OpenSSL.
+pub fn nats_server(sh: &Shell) -> Result<PathBuf> {
+    let debians = PathBuf::from("/usr/sbin/nats-server");
+    if on_path("openssl").is_none() {
+        apt_install(sh, "openssl")?;
+    }
+    if on_path("nats-server").is_none() && !debians.is_file() {
+        apt_install(sh, "nats-server")?;
+    }
+    Ok(on_path("nats-server").unwrap_or(debians))
+}
+
 /// The tests of C compare with gcc's 32-bit programs too.
 pub fn gcc_multilib(sh: &Shell) -> Result<()> {
     let links = cmd!(sh, "gcc -m32 -x c - -o target/m32").stdin("int main(void) { return 0; }");

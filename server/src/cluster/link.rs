@@ -88,7 +88,10 @@ impl Link {
             loop {
                 let message =
                     timeout(SILENCE, frames.next()).await.ok()?.filter(|it| !is_bounce(it))?;
-                if let Some(frame) = broker.receive(&message).await {
+                // A call that came twice may have hired a second helper.
+                if message.reply.as_ref() == Some(&peer)
+                    && let Some(frame) = broker.receive(&message).await
+                {
                     sequence.admit(frame).ok()?.into_iter().for_each(&deliver);
                 }
             }

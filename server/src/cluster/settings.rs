@@ -1,10 +1,12 @@
 //! Where the broker is, and how to get in.
 
+use std::error::Error;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use percent_encoding::percent_decode_str;
 
 /// Three of these without an answer end a connection that has died silently.
@@ -57,9 +59,7 @@ impl Settings {
             Ok(client) => return Ok(client),
             Err(error) => error,
         };
-        use ConnectErrorKind::{Dns, Io, TimedOut};
-        let is_patient =
-            if_down == IfDown::KeepTrying && matches!(error.kind(), Dns | Io | TimedOut);
+        let is_patient = if_down == IfDown::KeepTrying && is_unanswered(&error);
         ensure!(is_patient, "cannot connect to the broker at {place}: {error}");
         tracing::warn!("waiting for the broker at {place}: {error}");
         Ok(options().await?.retry_on_initial_connect().connect(&addresses).await?)
@@ -109,6 +109,14 @@ impl Settings {
         }
         Ok(options)
     }
+}
+
+fn is_unanswered(error: &ConnectError) -> bool {
+    use ConnectErrorKind::{Dns, Io, TimedOut};
+    // This is how a certificate that either side rejects comes to us.
+    let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+    let is_rejection = cause.is_some_and(|cause| cause.kind() == io::ErrorKind::InvalidData);
+    matches!(error.kind(), Dns | Io | TimedOut) && !is_rejection
 }
 
 fn log(event: &Event) {

@@ -72,6 +72,9 @@ pub async fn run(settings: Settings) -> Result<()> {
         draining: *described.phase.borrow() != Phase::Open,
     };
     let (_service, refusal) = Member::enrol(&floor.broker, Box::new(describe)).await?;
+    if floor.broker.connection().is_some() {
+        floor.broker.client.flush().await?;
+    }
     writeln!(io::stdout(), "Entail is ready for {} at once", entail_api::counted(count, "run"))?;
 
     let patience = tokio::select! {

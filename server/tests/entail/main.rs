@@ -1,6 +1,7 @@
 //! Tests of the real binary, from outside: over HTTP, on the command line and through `/proc`.
 
 mod clients;
+mod cluster;
 mod command_line;
 mod database;
 mod explain;

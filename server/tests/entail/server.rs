@@ -35,7 +35,8 @@ pub fn entail() -> Command {
 
 pub fn serve_command(data: &TempDir) -> Command {
     let mut command = entail();
-    command.args(["serve", "--listen", "127.0.0.1:0", "--workers", "1", "--data"]).arg(data.path());
+    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data.path());
+    command.env("ENTAIL_WORKERS", "1");
     command
 }
 
@@ -47,6 +48,9 @@ fn launch(data: &TempDir, flags: &[&str], environment: &[(String, String)]) -> (
         _ => File::create(data.path().join("log")).unwrap().into(),
     };
     command.envs(environment.iter().cloned());
+    if environment.iter().any(|(name, _)| name == "ENTAIL_NATS") {
+        command.env_remove("ENTAIL_WORKERS");
+    }
     let mut process = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();

@@ -19,6 +19,9 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
     match arguments {
         ["chaos", runs @ ..] => load::chaos::run(sh, &binary(sh)?, count(runs, 10_000)?),
         ["class", students @ ..] => load::class::run(sh, &binary(sh)?, count(students, 200)?),
+        ["cluster", folder, parts @ ..] => {
+            verify::cluster::run(sh, &binary(sh)?, Path::new(folder), parts)
+        }
         ["links", runs @ ..] => load::links::run(sh, &binary(sh)?, count(runs, 1_000_000)?),
         ["mpa", folder] => mpa::run(sh, &binary(sh)?, Path::new(folder)),
         ["sequences", folders @ ..] => sequences::run(sh, &binary(sh)?, folders),
@@ -55,6 +58,10 @@ fn milliseconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     let started = Instant::now();
     work()?;
     Ok(started.elapsed().as_secs_f64() * 1000.0)
+}
+
+fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {

@@ -17,9 +17,9 @@ use crate::server::{Client, Server, resident_bytes};
 const SCRIPT: &str = "(declare-const x Int) (declare-const y Int)
 (assert (and (> x 2) (< y 10) (= (+ x (* 2 y)) 7)))
 (check-sat) (get-model)";
-const ROUNDS: usize = 200;
+pub const ROUNDS: usize = 200;
 /// Long enough for a used worker to be replaced, so that this slows no other measurement.
-const REST: Duration = Duration::from_millis(50);
+pub const REST: Duration = Duration::from_millis(50);
 
 pub fn run(sh: &Shell, entail: &Path) -> Result<()> {
     let scratch = sh.create_temp_dir()?;
@@ -66,7 +66,7 @@ fn expect_sat(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-fn solve(client: &Client) -> Result<()> {
+pub fn solve(client: &Client) -> Result<()> {
     let run = client.complete(&json!({"job": "solve", "input": SCRIPT}))?;
     ensure!(run["result"]["answers"] == json!(["sat"]), "the server answered {run}");
     Ok(())

@@ -1,13 +1,16 @@
 //! Every engine against explicit search, on random systems over a few values.
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use entail_logic::Pool;
-use entail_solver::{Budget, Context};
+use entail_solver::{Budget, Context, STACK_BYTES};
 use entail_systems::{HornSystem, read_horn};
 use entail_verify::horn::{Outcome, Verdict, check_horn, pdr};
-use entail_verify::{Engine, Settings};
+use entail_verify::{Channel, Engine, Helpers, Settings};
 use fastrand::Rng;
 
 const VALUES: u8 = 8;
@@ -147,6 +150,37 @@ fn pdr_agrees_with_explicit_search_on_any_number_of_threads() {
     for threads in 1..=3 {
         (1..=2).for_each(|premises| agrees(Engine::Pdr, threads, premises, |_| true));
     }
+}
+
+/// Each works on a thread of its own, and is lost after so many replies.
+fn helpers(replies: usize) -> Helpers {
+    Helpers::new(move || {
+        let ((tell, told), (answer, answers)) = (mpsc::channel(), mpsc::channel());
+        let (answer, sent) = (RefCell::new(Some(answer)), Cell::new(0));
+        let send = move |line| {
+            answer.borrow_mut().take_if(|_| sent.replace(sent.get() + 1) == replies);
+            answer.borrow().as_ref().map(|answer| answer.send(line));
+        };
+        let helper = thread::Builder::new().stack_size(STACK_BYTES);
+        helper.spawn(|| pdr::help(Channel { send: Box::new(send), lines: told })).unwrap();
+        Channel { send: Box::new(move |line| drop(tell.send(line))), lines: answers }
+    })
+}
+
+#[test]
+fn pdr_agrees_with_explicit_search_whenever_its_helpers_are_lost() {
+    let mut delegated = 0;
+    for (seed, mut pool, system, is_safe) in systems(2) {
+        let helpers = helpers([0, 1, 3, usize::MAX][seed as usize % 4]);
+        let settings = Settings { engine: Engine::Pdr, threads: 3, helpers, ..Settings::default() };
+        let budget = Budget::new(Duration::from_secs(120));
+        match check_horn(&Context::new(), &mut pool, &system, &settings, &budget).outcome {
+            Outcome::Unknown(reason) => panic!("seed {seed}: {reason}"),
+            outcome => assert_eq!(matches!(outcome, Outcome::Safe(_)), is_safe, "seed {seed}"),
+        }
+        delegated += settings.helpers.tasks_done().unwrap();
+    }
+    assert!(delegated > 10, "{delegated}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::measure::measure;
 use super::rows;
+use crate::bench::geometric_mean;
 
 const SEEDS: u32 = 3;
 /// A quicker run is mostly start-up.
@@ -42,10 +43,9 @@ pub fn run(entail: &Path, folder: &Path, flags: &[&str]) -> Result<()> {
         }
     }
     ensure!(!speed_ups.is_empty(), "no file takes one thread over {SLOW_SECONDS} s");
-    let mean = speed_ups.iter().map(|ratio| ratio.ln()).sum::<f64>() / speed_ups.len() as f64;
     println!(
         "two threads are {:.2} times as fast (geometric mean of {} pairs)",
-        mean.exp(),
+        geometric_mean(&speed_ups),
         speed_ups.len()
     );
     println!(

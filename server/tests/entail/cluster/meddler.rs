@@ -1,0 +1,79 @@
+//! A client of the broker that is neither server nor worker.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use async_nats::service::{ServiceExt, Stats};
+use async_nats::{Client, ConnectOptions};
+use futures_util::{StreamExt, stream};
+use serde_json::Value;
+use tokio::runtime::Runtime;
+
+use super::nats::Nats;
+
+pub struct Meddler {
+    client: Client,
+    runtime: Runtime,
+}
+
+impl Meddler {
+    pub fn new(nats: &Nats) -> Meddler {
+        let runtime = Runtime::new().unwrap();
+        let client = runtime.block_on(ConnectOptions::new().no_echo().connect(nats.url())).unwrap();
+        Meddler { client, runtime }
+    }
+
+    /// Sends a second time each of Entail's messages whose subject is chosen. Returns their count.
+    pub fn repeat(&self, is_chosen: fn(&str) -> bool) -> Arc<AtomicUsize> {
+        let subscribe = |subject| self.runtime.block_on(self.client.subscribe(subject)).unwrap();
+        let mut messages = stream::select(subscribe("entail.>"), subscribe("_INBOX.>"));
+        self.runtime.block_on(self.client.flush()).unwrap();
+        let (client, count) = (self.client.clone(), Arc::new(AtomicUsize::new(0)));
+        let counted = count.clone();
+        self.runtime.spawn(async move {
+            while let Some(it) = messages.next().await {
+                if let Some(reply) =
+                    it.reply.filter(|reply| !reply.starts_with("$JS") && is_chosen(&it.subject))
+                {
+                    client.publish_with_reply(it.subject, reply, it.payload).await.unwrap();
+                    counted.fetch_add(1, Relaxed);
+                }
+            }
+        });
+        count
+    }
+
+    /// Answers roll calls with this description. What it gives waits for the server's refusal.
+    pub fn pose_as_worker(&self, description: Value) -> impl FnMut() -> String {
+        let (service, mut refusals) = self.runtime.block_on(async {
+            let builder =
+                self.client.service_builder().stats_handler(move |_, _| description.clone());
+            let service = builder.start("entail-worker", "0.0.1").await.unwrap();
+            let refusals = service.endpoint("entail.refuse.impostor").await.unwrap();
+            (service, refusals)
+        });
+        move || {
+            let _alive = &service;
+            let refusal = self.runtime.block_on(refusals.next()).unwrap();
+            String::from_utf8(refusal.message.payload.to_vec()).unwrap()
+        }
+    }
+
+    /// Does to the only worker what a server of another version would.
+    pub fn refuse_worker(&self, why: &'static str) {
+        self.runtime.block_on(async {
+            let answer = self.client.request("$SRV.STATS.entail-worker", "".into()).await.unwrap();
+            let stats: Stats = serde_json::from_slice(&answer.payload).unwrap();
+            self.client.publish(stats.endpoints[0].subject.clone(), why.into()).await.unwrap();
+            self.client.flush().await.unwrap();
+        });
+    }
+
+    /// Orders and parcels that the broker holds.
+    pub fn stored_bytes(&self) -> u64 {
+        self.runtime.block_on(async {
+            let streams = async_nats::jetstream::new(self.client.clone()).streams();
+            streams.fold(0, async |sum, stream| sum + stream.unwrap().state.bytes).await
+        })
+    }
+}
