@@ -8,15 +8,21 @@ import zopfli from "@gfx/zopfli";
 
 const site = process.argv[2] ?? "../target/site";
 
-// The copies of a generic function share a name. Side by side, they fit in gzip's window.
-const PASSES = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+const PASSES = [
+  "--duplicate-function-elimination",
+  "--reorder-locals",
+  // The copies of a generic function share a name. Side by side, they fit in gzip's window.
+  "--reorder-functions-by-name",
+  "--strip-debug",
+  "--strip-producers",
+];
 
 async function shrink(file) {
   if (file.endsWith(".wasm")) await promisify(execFile)("wasm-opt", [file, ...PASSES, "-o", file]);
   const bytes = await readFile(file);
   // Brotli works on another thread, so it starts first.
   const brotli = promisify(brotliCompress)(bytes);
-  await writeFile(`${file}.gz`, await zopfli.gzipAsync(bytes, { numiterations: 1 }));
+  await writeFile(`${file}.gz`, await zopfli.gzipAsync(bytes, { numiterations: 3 }));
   await writeFile(`${file}.br`, await brotli);
 }
 

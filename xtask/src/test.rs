@@ -22,6 +22,7 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
         lint(sh)?;
     }
     if wants("rust") || wants("browser") {
+        tools::nats_server(sh)?;
         // The page that ships; the debug server reads it from disk.
         frontend::build(sh, Profile::Release)?;
         // This builds the `entail` binary too, since the server's tests run it.
@@ -30,7 +31,6 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
     if wants("rust") {
         tools::python_packages(sh)?;
         tools::postgresql(sh)?;
-        tools::nats_server(sh)?;
         tools::gcc_multilib(sh)?;
         cmd!(sh, "cargo test --locked --package=xtask").run()?;
         launcher(sh, &["test"], &[])?;

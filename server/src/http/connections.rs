@@ -28,7 +28,8 @@ pub async fn serve(mut listener: TcpListener, app: App, stop: impl Future<Output
     let places = Arc::new(Semaphore::new(affordable(app.settings.connection_limit.get())));
     let routes = TowerToHyperService::new(router(app));
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(HEAD_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(patience);
+    http.max_header_size(HEAD_BYTES).max_buf_size(2 * HEAD_BYTES);
 
     let (connections, mut stop) = (GracefulShutdown::new(), pin!(stop));
     loop {

@@ -163,6 +163,7 @@ fn the_schema_has_every_route_and_no_dangling_reference() {
         "/api/v1/runs/{id}/events",
         "/api/v1/runs/{id}/export.{format}",
         "/api/v1/runs/{id}/file",
+        "/api/v1/status",
         "/healthz",
         "/metrics",
     ];
