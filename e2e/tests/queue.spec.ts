@@ -64,7 +64,9 @@ test("a repeated run shares its result, but a comparison is timed anew", async (
   const runs = async (): Promise<number[]> => {
     const metrics = await (await request.get("/metrics")).text();
     const names = ["runs_shared_total", "runs_waiting", "runs_running"];
-    return names.map((name) => Number(new RegExp(`^entail_${name} (\\d+)`, "m").exec(metrics)?.[1]));
+    return names.map((name) =>
+      Number(new RegExp(`^entail_${name} (\\d+)`, "m").exec(metrics)?.[1]),
+    );
   };
   await expect.poll(runs).toEqual([1, 0, 0]);
   await page.goBack();
