@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use entail_fuzz::{check_place, halves, read_twice, text_of};
 use entail_logic::{Model, Pool};
-use entail_lustre::Main;
+use entail_lustre::{Main, Program};
 use entail_systems::Trace;
 
 const STEPS: usize = 3;
@@ -17,7 +17,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = text_of(bytes);
     let (text, typed) = halves(&text);
     let read = |text: &str| entail_lustre::read(text).map_err(|fault| fault.locate(text));
-    let gist = |program: &entail_lustre::Program| (program.mains.len(), program.warnings.len());
     let Some(program) = read_twice(text, read, gist) else { return };
     program.warnings.into_iter().for_each(|warning| check_place(&warning.locate(text), text));
     for main in &program.mains {
@@ -34,6 +33,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
 });
+
+/// An annotation that is taken for a comment changes these counts.
+fn gist(program: &Program) -> (Vec<(usize, usize)>, usize) {
+    let claims = program.mains.iter().map(|main| (main.properties.len(), main.assumptions.len()));
+    (claims.collect(), program.warnings.len())
+}
 
 /// A run's own stimulus gives that run again.
 fn check_simulation(main: &Main, value: &str) {

@@ -114,7 +114,7 @@ fn join_lines(source: &str) -> (String, Vec<(usize, usize)>) {
     let (mut text, mut joins, mut rest) = (String::new(), Vec::new(), source);
     while let Some((before, after)) = rest.split_once('\\') {
         text.push_str(before);
-        let end = after.trim_start_matches([' ', '\t', '\u{a0}']);
+        let end = after.trim_start_matches(|c| is_space(c) && !matches!(c, '\n' | '\r'));
         if let Some(next) = end.strip_prefix("\r\n").or_else(|| end.strip_prefix(['\n', '\r'])) {
             rest = next;
             joins.push((text.len(), source.len() - rest.len() - text.len()));

@@ -56,6 +56,7 @@ fn errors_have_their_places() {
         ("int main() {\n", "1:12: this `{` is never closed"),
         ("#define A (1 +)\nint x = A;", "2:9: expected an expression, but found `)`"),
         ("#define A 1 \\\n + 2\n/* é */ A @;", "3:11: unexpected character '@' (U+0040)"),
+        ("#define A 1 \\\u{200b}\u{202f}\n + 2\nA @;", "3:3: unexpected character '@' (U+0040)"),
         ("#if 1\nint x;", "1:1: this has no `#endif`"),
         ("int x; /* ", "1:8: this comment is never closed"),
         ("goto end;", "1:1: there is no label `end`"),

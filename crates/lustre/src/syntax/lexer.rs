@@ -1,6 +1,6 @@
 //! Splits a text into tokens. Annotations look like comments, but are read.
 
-use entail_logic::{Fault, Span, Value};
+use entail_logic::{Fault, Span, Value, is_space};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
@@ -68,7 +68,7 @@ impl<'a> Lexer<'a> {
 
     fn step(&mut self, next: char) -> Result<(), Fault> {
         let rest = &self.text[self.at..];
-        if next.is_whitespace() || matches!(next, '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{1a}') {
+        if is_space(next) || next == '\u{1a}' {
             self.at += next.len_utf8();
         } else if let Some((token, _)) = self.open.take_if(|(_, closer)| rest.starts_with(*closer))
         {
@@ -152,7 +152,8 @@ impl<'a> Lexer<'a> {
 
 /// The annotation that a comment differs from only in case or spacing.
 fn near_annotation(comment: &str) -> Option<&'static str> {
-    let keyword = word(comment.strip_prefix(['%', '@'])?.trim_start_matches([' ', '\t']));
+    let is_blank = |c| is_space(c) && !matches!(c, '\n' | '\r');
+    let keyword = word(comment.strip_prefix(['%', '@'])?.trim_start_matches(is_blank));
     let is_meant = |annotation: &&str| {
         annotation[2..3] == comment[..1] && annotation[3..].eq_ignore_ascii_case(keyword)
     };

@@ -157,9 +157,15 @@ fn damaged_programs_get_an_error_within_the_text() {
 
 #[test]
 fn a_misspelt_annotation_is_no_comment() {
-    for annotation in
-        ["--%property ok;", "--% PROPERTY ok;", "--%Main", "(*@ contract guarantee ok; *)"]
-    {
+    for annotation in [
+        "--%property ok;",
+        "--% PROPERTY ok;",
+        "--%\u{a0}PROPERTY ok;",
+        "--%\u{200b}PROPERTY ok;",
+        "--%Main",
+        "(*@ contract guarantee ok; *)",
+        "(*@\u{202f}contract guarantee ok; *)",
+    ] {
         let text = format!("node a() returns (ok: bool); let ok = true; {annotation}\ntel");
         let error = entail_lustre::check(&text).error.expect(annotation);
         assert_eq!((error.message.as_str(), error.column), ("this is almost an annotation", 45));

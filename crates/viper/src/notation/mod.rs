@@ -31,6 +31,10 @@ pub fn read_claims(text: &str) -> Result<Script, Fault> {
     while reader.cursor.peek().kind != Kind::End {
         reader.method()?;
     }
+    // Otherwise an empty file would pass as one whose claims all hold.
+    if reader.script.checks().next().is_none() {
+        return Err(Fault::new(Span::default(), "there is no claim here").with_hint(EXAMPLE));
+    }
     if reader.uses_references {
         let kind = CommandKind::DeclareSort(REFERENCE.into(), 0);
         reader.script.commands.insert(0, Command { kind, span: Span::default() });
@@ -39,6 +43,7 @@ pub fn read_claims(text: &str) -> Result<Script, Fault> {
 }
 
 const REFERENCE: &str = "Ref";
+const EXAMPLE: &str = "a claim is written `method m(s: Seq[Int]) ensures |s| >= 0`";
 
 enum Binding {
     Parameter(FunctionId),
@@ -59,9 +64,9 @@ struct Reader<'t> {
 impl<'t> Reader<'t> {
     fn method(&mut self) -> Result<(), Fault> {
         if !self.cursor.eat("method") {
-            let example = "a claim is written `method m(s: Seq[Int]) ensures |s| >= 0`";
-            let expected = || self.cursor.expected("`method`").with_hint(example);
-            return Err(unsupported(self.cursor.peek()).unwrap_or_else(expected));
+            let mut expected = self.cursor.expected("`method`");
+            expected.hint.get_or_insert_with(|| EXAMPLE.into());
+            return Err(unsupported(self.cursor.peek()).unwrap_or(expected));
         }
         let name = self.name()?;
         self.method = name.text;

@@ -110,6 +110,19 @@ fn pasted_text_reads_like_clean_text() {
 }
 
 #[test]
+fn a_text_without_a_claim_is_refused() {
+    for text in ["", "// method m() ensures false\n", "method m(x: Int) requires x > 0 {}"] {
+        assert_eq!(error(text), "1:1: there is no claim here");
+    }
+}
+
+#[test]
+fn a_file_in_utf_16_is_told_to_be_saved_as_utf_8() {
+    let fault = read_claims(&String::from_utf8_lossy(b"\xff\xfem\0e\0")).unwrap_err();
+    assert_eq!(fault.hint.unwrap(), "the text may not be UTF-8; save it as UTF-8");
+}
+
+#[test]
 fn no_prefix_of_a_text_panics() {
     let text = "method é(s: Seq[Seq[Int]]) requires forall i: Int :: {s[i]} 0 <= i < |s| ==> \
                 s[i][..1][0 := 1] != [0..2) ensures let n == (|s|) in n > 0 ? true : false {}";
