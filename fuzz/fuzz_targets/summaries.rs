@@ -30,9 +30,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let trimmed = finish(simplified());
         let again = Message::read(&trimmed.text).expect("a trimmed message is read");
         let before = message.requests(&options);
-        let expected = before.iter().zip(&trimmed.row.formulas).map(|(request, row)| {
-            if row.guarantee.is_some() { SHORTEST } else { &request.input }
-        });
+        let expected = before
+            .iter()
+            .zip(&trimmed.row.formulas)
+            .map(|(request, row)| if row.guarantee.is_some() { SHORTEST } else { &request.input });
         assert!(again.requests(&options).iter().map(|it| &*it.input).eq(expected));
     }
 });

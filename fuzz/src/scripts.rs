@@ -17,7 +17,9 @@ pub fn check_script(text: &str, read: fn(&str) -> Result<Script, Fault>) {
         let encoded = encode(&script, encoding, seed);
         let purposes = encoded.commands.iter().map(|command| command.purpose);
         assert_eq!(purposes.filter(|&it| it == Purpose::Check).count(), checks);
-        assert!(encoded.commands.iter().all(|it| text.get(it.origin.start..it.origin.end).is_some()));
+        assert!(
+            encoded.commands.iter().all(|it| text.get(it.origin.start..it.origin.end).is_some())
+        );
 
         // No name or string of the user's breaks out of its command.
         let printed = encoded.text();

@@ -1,5 +1,7 @@
 //! Runs the targets in `fuzz/`, one after the other, until one finds a fault.
 
+use std::num::NonZeroU32;
+
 use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
@@ -30,7 +32,10 @@ const TARGETS: [(&str, &str); 10] = [
 pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
     let (chosen, minutes) = match arguments {
         [chosen @ .., "--minutes", minutes] => {
-            (chosen, minutes.parse().context("--minutes takes a whole number")?)
+            // libFuzzer takes a time of zero as no limit.
+            let minutes: NonZeroU32 =
+                minutes.parse().context("--minutes takes a positive whole number")?;
+            (chosen, minutes.get())
         }
         chosen => (chosen, DEFAULT_MINUTES),
     };
