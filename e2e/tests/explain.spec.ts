@@ -37,7 +37,8 @@ test("the counter goes from clauses to a learned clause", async ({ bench, page }
   await bench.button("Learn").click();
   await expect(theory.locator(".needed")).toHaveCount(3);
   await expect(clauses.locator(".new .false")).toHaveCount(3);
-  await expect(page).toHaveURL(/\?step=\d+$/);
+  const step = Number(await loop.getByRole("slider").inputValue()) + 1;
+  await expect(page).toHaveURL(new RegExp(`\\?step=${step}$`));
   await page.reload();
   await expect(sentence).toContainText("minimal inconsistent subset");
   await page.emulateMedia({ colorScheme: "dark" });

@@ -76,7 +76,7 @@ check_run() {
 }
 
 check_test() {
-    apt_install "$builder" chromium git
+    apt_install "$builder" chromium-headless-shell git
     cp --archive "$context/.git" "$builder/src/"
     inside "$builder" 0:0 /src CARGO_INCREMENTAL=0 cargo xtask test
 }

@@ -55,6 +55,14 @@ fn lint(sh: &Shell) -> Result<()> {
     npm::run(sh, "static", "check")?;
     npm::run(sh, "e2e", "check")?;
     cmd!(sh, "cargo clippy --locked {NATIVE_PACKAGES...} --all-targets -- -D warnings").run()?;
+    cmd!(sh, "cargo fmt --check --manifest-path fuzz/Cargo.toml").run()?;
+    // The variable keeps libFuzzer from being compiled, since nothing is linked.
+    cmd!(
+        sh,
+        "cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings"
+    )
+    .env("CUSTOM_LIBFUZZER_PATH", "target/libFuzzer.a")
+    .run()?;
     frontend::add_target(sh)?;
     // The profile of the page's build, so that the two share their procedural macros.
     cmd!(sh, "cargo clippy --locked {PACKAGES...} --target {TARGET} --profile wasm -- -D warnings")

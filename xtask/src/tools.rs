@@ -9,7 +9,9 @@ use xshell::{Shell, cmd};
 use crate::{npm, stamp};
 
 const PYTHON_REQUIREMENTS: &str = "xtask/requirements/test.txt";
-const CHROMIUM_NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
+/// It runs the tests over twice as fast as the whole browser does.
+const HEADLESS_SHELL: &str = "chromium-headless-shell";
+const CHROMIUM_NAMES: [&str; 4] = [HEADLESS_SHELL, "chromium", "chromium-browser", "google-chrome"];
 
 /// Makes the Python that `.cargo/config.toml` names as `ENTAIL_TEST_PYTHON`.
 pub fn python_packages(sh: &Shell) -> Result<()> {
@@ -60,8 +62,8 @@ pub fn chromium(sh: &Shell) -> Result<PathBuf> {
     }
     playwrights_chromium(sh).or_else(|error| {
         eprintln!("Playwright could not fetch Chromium: {error:#}");
-        apt_install(sh, "chromium")?;
-        on_path("chromium").context("install Chromium, or name it in ENTAIL_CHROMIUM")
+        apt_install(sh, HEADLESS_SHELL)?;
+        on_path(HEADLESS_SHELL).context("install Chromium, or name it in ENTAIL_CHROMIUM")
     })
 }
 
