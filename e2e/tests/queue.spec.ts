@@ -37,6 +37,7 @@ test("a waiting run shows its place, and a full queue explains itself", async ({
   await expect(bench.result).toContainText("Waiting for a free worker: number 2 in line");
   await expect(bench.result.locator(".badge")).toHaveText("Waiting");
 
+  await bench.paste("Script", "(assert false) (check-sat)");
   await page.locator(".actions .primary").click();
   await expect(page.getByRole("alert")).toContainText(
     "Too many of your runs are waiting; try again in 5 s.",

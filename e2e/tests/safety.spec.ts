@@ -71,7 +71,7 @@ test("another site can frame only an embed", async ({ page, request, server, oth
   expect(shown.map((frame) => frame.url())).toEqual([`${server.url}/embed/${id}`]);
 });
 
-test("no address starts a run", async ({ bench, page, request }) => {
+test("no address starts a run", async ({ page, request }) => {
   const id = await stored(request, REQUEST);
   const changes: string[] = [];
   page.on("request", (sent) => sent.method() !== "GET" && changes.push(sent.url()));
@@ -82,7 +82,7 @@ test("no address starts a run", async ({ bench, page, request }) => {
     `/compare?runs=${id},${id}`,
   ]) {
     await page.goto(path);
-    await expect(bench.verdict.or(page.getByRole("alert")).first()).toBeVisible();
+    await expect(page.locator(".badge").or(page.getByRole("alert")).first()).toBeVisible();
   }
   for (const path of ["/?job=implies&input=p&run", "/lessons/invariants"]) {
     await page.goto(path, { waitUntil: "networkidle" });
