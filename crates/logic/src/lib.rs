@@ -23,7 +23,7 @@ pub use editor::{check_script, infix_value, smtlib_text};
 pub use eval::{Evaluator, Interpretation, Model, Recorder, apply_to_values};
 pub use formula::{Formula, read_formula, read_formulas};
 pub use notation::Notation;
-pub use query::{Query, check_query, read_query};
+pub use query::{Query, read_query};
 pub use term::{
     FloatOp, FloatSort, Op, Pool, Signature, Sort, SortError, Symbol, Term, TermMap, TermSet,
 };

@@ -43,11 +43,6 @@ pub fn read_query(
     read.map_err(|(index, fault)| (index, fault.locate(texts[index])))
 }
 
-/// The errors of [`read_query`] alone, for the editor.
-pub fn check_query(input: &str, list: Option<&str>) -> Result<(), (usize, Diagnostic)> {
-    read_query(&mut Pool::new(), input, list, None).map(drop)
-}
-
 /// A list may start with lines that read alike in both notations, such as a lone name.
 fn notation_of_list(list: &str) -> Notation {
     let is_smtlib = |text: &str| Notation::of(text) == Notation::SmtLib;

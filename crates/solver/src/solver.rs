@@ -41,14 +41,6 @@ impl Context {
         self.wrap(self.symbol(logic).and_then(|logic| make!(self, Z3_mk_solver_for_logic(logic))))
     }
 
-    /// Runs the tactics anew on all assertions at each check.
-    pub fn solver_from(&self, tactics: &[&str]) -> Solver {
-        self.wrap(
-            self.tactics(tactics)
-                .and_then(|tactic| make!(self, Z3_mk_solver_from_tactic(tactic.raw()))),
-        )
-    }
-
     fn wrap(&self, state: Result<Counted<_Z3_solver>>) -> Solver {
         let mut solver = Solver { context: self.clone(), state, assumptions: Vec::new() };
         // Otherwise each check swaps the process's signal handler.

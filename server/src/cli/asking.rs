@@ -1,14 +1,18 @@
 //! Gets the outcome of a request: from a worker of this process, or through a broker.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use entail_api::{Failure, Outcome, Progress, Request};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files::{self, Files};
+use super::print;
 use crate::cluster::Remote;
+use crate::locked;
+use crate::queue::WAITING;
 use crate::worker::{Host, MemoryCap, Worker};
 
 #[derive(Clone)]
@@ -50,7 +54,7 @@ impl Asker {
 
     fn watch(&self, run: impl FnOnce(&dyn Fn(Progress)) -> Outcome) -> Outcome {
         if !self.shows_progress {
-            return run(&drop);
+            return run(&mention_waiting);
         }
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
         let line = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
@@ -62,5 +66,16 @@ impl Asker {
         });
         line.finish_and_clear();
         outcome
+    }
+}
+
+/// Says each reason once. The time limit does not count while a run waits.
+fn mention_waiting(progress: Progress) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if let Progress::Stage(stage) = progress
+        && stage.starts_with(WAITING)
+        && locked(&SAID).insert(stage.clone())
+    {
+        print::to_standard_error(&format!("note: {stage}\n"));
     }
 }

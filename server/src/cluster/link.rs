@@ -90,7 +90,7 @@ impl Link {
                     timeout(SILENCE, frames.next()).await.ok()?.filter(|it| !is_bounce(it))?;
                 // A call that came twice may have hired a second helper.
                 if message.reply.as_ref() == Some(&peer)
-                    && let Some(frame) = broker.receive(&message).await
+                    && let Some(frame) = timeout(SILENCE, broker.receive(&message)).await.ok()?
                 {
                     sequence.admit(frame).ok()?.into_iter().for_each(&deliver);
                 }

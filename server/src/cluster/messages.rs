@@ -13,6 +13,8 @@ use crate::worker::Attempt;
 pub const BEAT: Duration = Duration::from_secs(1);
 /// Whoever has given none for so long is taken for lost.
 pub const SILENCE: Duration = BEAT.saturating_mul(3);
+/// How often a run may lose its worker, or be refused by the broker, before it fails.
+pub const TRIES: usize = 3;
 
 /// From a worker that has taken an order. Its reply subject takes `Direction`s.
 #[derive(Serialize, Deserialize)]
@@ -20,16 +22,19 @@ pub const SILENCE: Duration = BEAT.saturating_mul(3);
 pub enum Report {
     Working,
     Progress(Progress),
-    Question(Question),
+    /// Numbered from 1, so that a repeated one is asked only once.
+    Question(u32, Question),
     /// Repeated until the answer is `Stop`.
     Done(Attempt),
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Direction {
+    /// A sign of life.
+    GoOn,
     /// The order is settled, by this worker or otherwise.
     Stop,
-    Reply(Reply),
+    Reply(u32, Reply),
 }
 
 /// Each release has subjects of its own, so that no message reaches another version.

@@ -5,6 +5,7 @@
 
 mod broker;
 mod dispatch;
+mod hearing;
 mod helping;
 mod link;
 mod messages;

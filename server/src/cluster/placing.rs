@@ -2,28 +2,26 @@
 //!
 //! The broker may give an order to several workers, in turn or at once. The first result counts.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use anyhow::Result;
-use async_nats::Subject;
 use async_nats::jetstream::stream::LastRawMessageErrorKind::NoMessageFound;
+use async_nats::{Subject, Subscriber};
 use entail_api::{Failure, Progress};
 use entail_jobs::Question;
 use futures_util::StreamExt;
 use tokio::task::spawn_blocking;
-use tokio::time::{interval, sleep};
+use tokio::time::sleep;
 
 use super::broker::Broker;
-use super::messages::{BEAT, Direction, Report, SILENCE};
+use super::hearing::Hearing;
+use super::messages::{BEAT, Direction, Report, SILENCE, TRIES};
 use super::post::is_bounce;
-use crate::queue::{Seat, waiting_because};
+use crate::locked;
+use crate::queue::Seat;
 use crate::worker::{Attempt, Host, Task};
 
-/// A task that so many workers have vanished with may be the cause.
-const LOST_WORKERS: usize = 3;
 const LOOK_AT_WISHES: Duration = Duration::from_millis(20);
 
 /// Workers' questions go to `host`, so a language model's key and budget stay in this process.
@@ -33,15 +31,12 @@ pub struct Placer {
     pub host: Host,
 }
 
-/// What has been heard of one order.
-struct Hearing {
-    /// On this connection alone, since a restart of the broker is no fault of the task's.
-    takers: BTreeSet<Subject>,
-    connection: Option<u64>,
-    last: Instant,
-    stage: Progress,
-    /// What watchers have been told in place of the stage.
-    excuse: Option<&'static str>,
+struct Placing<'a, Watcher> {
+    broker: &'a Arc<Broker>,
+    host: &'a Host,
+    order: String,
+    address: String,
+    hearing: Mutex<Hearing<Watcher>>,
 }
 
 impl Placer {
@@ -52,133 +47,124 @@ impl Placer {
         should_stop: impl Fn() -> bool,
         report: impl Fn(Progress),
     ) -> Attempt {
-        let broker = &self.broker;
-        if let Err(failure) = self.host.admit(&task.request) {
+        let Placer { broker, host } = self;
+        if let Err(failure) = host.admit(&task.request) {
             return Attempt::failed(failure);
         }
         let order = broker.subjects.order(seat, &nanoid::nanoid!());
         let address = broker.subjects.reports_on(&order);
-        let Ok(mut reports) = broker.client.subscribe(address.clone()).await else {
-            return Attempt::without_worker(Failure::internal("the broker's connection is closed"));
+        let Ok(reports) = broker.client.subscribe(address.clone()).await else {
+            return Attempt::without_worker(closed());
         };
-        let (mut hearing, mut tick) = (Hearing::new(), interval(LOOK_AT_WISHES));
-        let was_heard = AtomicBool::new(false);
-        let following = async {
-            loop {
-                let message = tokio::select! {
-                    Some(message) = reports.next() => message,
-                    _ = tick.tick() => {
-                        if should_stop() {
-                            return Attempt::Stopped;
-                        }
-                        hearing.explain_silence(broker.connection(), &report);
-                        continue;
-                    }
-                };
-                let Some(taker) = message.reply.clone().filter(|_| !is_bounce(&message)) else {
-                    continue;
-                };
-                was_heard.store(true, Relaxed);
-                if hearing.note(&taker, broker.connection(), &report) > LOST_WORKERS {
-                    let why = format!("{LOST_WORKERS} workers were lost during this run");
-                    return Attempt::failed(Failure::internal(why));
-                }
-                match broker.receive(&message).await {
-                    Some(Report::Done(attempt)) => return attempt,
-                    Some(Report::Question(question)) => self.answer(question, taker, &address),
-                    Some(Report::Progress(progress)) => hearing.pass_on(progress, &report),
-                    Some(Report::Working) | None => {}
-                }
+        let placing =
+            Placing { broker, host, order, address, hearing: Hearing::new(report).into() };
+        let stopping = async {
+            while !should_stop() {
+                locked(&placing.hearing).explain_silence(broker.connection());
+                sleep(LOOK_AT_WISHES).await;
             }
         };
         let attempt = tokio::select! {
-            attempt = following => attempt,
-            never = self.keep_queued(&order, task, &was_heard) => never,
+            attempt = placing.follow(reports) => attempt,
+            failure = placing.keep_queued(task) => Attempt::failed(failure),
+            () = stopping => Attempt::Stopped,
+            never = placing.beat() => never,
         };
-        // Whoever misses this, or takes the order later, finds that nobody listens any more.
-        for taker in &hearing.takers {
-            broker.send(taker, &address, &Direction::Stop).await;
-        }
+        // Whoever misses this, or takes the order later, finds that nobody answers any more.
+        placing.tell_takers(Direction::Stop).await;
         attempt
+    }
+}
+
+impl<Watcher: Fn(Progress)> Placing<'_, Watcher> {
+    async fn follow(&self, mut reports: Subscriber) -> Attempt {
+        while let Some(message) = reports.next().await {
+            let Some(taker) = message.reply.as_ref().filter(|_| !is_bounce(&message)) else {
+                continue;
+            };
+            // A task that so many workers have vanished with may be the cause.
+            if locked(&self.hearing).note(taker, self.broker.connection()) > TRIES {
+                let why = format!("{TRIES} workers were lost during this run");
+                return Attempt::failed(Failure::internal(why));
+            }
+            match self.broker.receive(&message).await {
+                Some(Report::Done(attempt)) => return attempt,
+                Some(Report::Progress(progress)) => locked(&self.hearing).pass_on(progress),
+                Some(Report::Question(number, question)) => self.answer(taker, number, question),
+                Some(Report::Working) | None => {}
+            }
+        }
+        Attempt::without_worker(closed())
     }
 
     /// Places the order, and again whenever no worker reports on it and the broker has lost it.
-    async fn keep_queued(&self, order: &str, task: &Task, was_heard: &AtomicBool) -> ! {
-        let mut is_new = true;
+    async fn keep_queued(&self, task: &Task) -> Failure {
+        let (mut is_missing, mut refusals) = (Ok(true), 0);
         loop {
-            if !was_heard.swap(false, Relaxed)
-                && let Err(error) = self.place(order, task, std::mem::take(&mut is_new)).await
-                && self.broker.connection().is_some()
-            {
-                tracing::warn!("cannot put a run on the work queue: {error:#}");
-                self.broker.doubt_fittings().await;
+            let queue = self.broker.fittings().await;
+            locked(&self.hearing).has_queue = queue.is_ok();
+            if queue.is_ok() && matches!(is_missing, Ok(true)) {
+                let connection = self.broker.connection();
+                match self.broker.enqueue(&self.order, task).await {
+                    Err(error) if self.broker.connection() == connection => {
+                        self.broker.doubt_fittings().await;
+                        refusals += 1;
+                        if refusals == TRIES {
+                            return Failure::internal(format!(
+                                "the broker refuses this run: {error}"
+                            ));
+                        }
+                    }
+                    _ => refusals = 0,
+                }
             }
             sleep(SILENCE).await;
-        }
-    }
-
-    async fn place(&self, order: &str, task: &Task, is_new: bool) -> Result<()> {
-        let fittings = self.broker.fittings().await?;
-        if !is_new {
-            match fittings.orders.get_last_raw_message_by_subject(order).await {
-                Err(error) if error.kind() == NoMessageFound => {}
-                found => return Ok(found.map(drop)?),
+            is_missing = self.is_missing().await;
+            if is_missing.is_err() {
+                self.broker.doubt_fittings().await;
             }
         }
-        self.broker.enqueue(order, task).await
     }
 
-    fn answer(&self, question: Question, taker: Subject, address: &str) {
-        let (reply, broker, address) =
-            (self.host.answer(question), self.broker.clone(), address.to_owned());
+    async fn is_missing(&self) -> Result<bool> {
+        if !locked(&self.hearing).is_silent() {
+            return Ok(false);
+        }
+        let queue = &self.broker.fittings().await?.orders;
+        match queue.get_last_raw_message_by_subject(&self.order).await {
+            Err(error) if error.kind() == NoMessageFound => Ok(true),
+            found => Ok(found.map(|_| false)?),
+        }
+    }
+
+    async fn beat(&self) -> ! {
+        loop {
+            sleep(BEAT).await;
+            self.tell_takers(Direction::GoOn).await;
+        }
+    }
+
+    async fn tell_takers(&self, direction: Direction) {
+        let takers = locked(&self.hearing).takers();
+        for taker in takers {
+            self.broker.send(&taker, &self.address, &direction).await;
+        }
+    }
+
+    fn answer(&self, taker: &Subject, number: u32, question: Question) {
+        if !locked(&self.hearing).is_new_question(taker, number) {
+            return;
+        }
+        let (broker, taker, address) = (self.broker.clone(), taker.clone(), self.address.clone());
+        let reply = self.host.answer(question);
         tokio::spawn(async move {
             if let Ok(Ok(reply)) = spawn_blocking(move || reply.recv()).await {
-                broker.send(&taker, &address, &Direction::Reply(reply)).await;
+                broker.send(&taker, &address, &Direction::Reply(number, reply)).await;
             }
         });
     }
 }
 
-impl Hearing {
-    fn new() -> Hearing {
-        let (takers, stage) = (BTreeSet::new(), Progress::Stage("Starting".into()));
-        Hearing { takers, connection: None, last: Instant::now(), stage, excuse: None }
-    }
-
-    /// Returns how many workers have taken the order.
-    fn note(
-        &mut self,
-        taker: &Subject,
-        connection: Option<u64>,
-        report: impl Fn(Progress),
-    ) -> usize {
-        if std::mem::replace(&mut self.connection, connection) != connection {
-            self.takers.clear();
-        }
-        if self.excuse.take().is_some() {
-            report(self.stage.clone());
-        }
-        self.last = Instant::now();
-        self.takers.insert(taker.clone());
-        self.takers.len()
-    }
-
-    fn pass_on(&mut self, progress: Progress, report: impl Fn(Progress)) {
-        if matches!(progress, Progress::Stage(_)) {
-            self.stage = progress.clone();
-        }
-        report(progress);
-    }
-
-    fn explain_silence(&mut self, connection: Option<u64>, report: impl Fn(Progress)) {
-        let excuse = match (connection, self.last.elapsed()) {
-            (None, _) => "the broker is down",
-            (_, silence) if self.takers.is_empty() && silence > BEAT => "all are busy",
-            (_, silence) if silence > SILENCE => "the one that had this run has gone silent",
-            _ => return,
-        };
-        if self.excuse.replace(excuse) != Some(excuse) {
-            report(waiting_because(excuse));
-        }
-    }
+fn closed() -> Failure {
+    Failure::internal("the connection to the broker is closed")
 }

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use async_nats::jetstream::object_store::ObjectMetadata;
 use async_nats::{HeaderMap, Message, StatusCode};
 use bytes::Bytes;
@@ -22,6 +22,8 @@ const HEADROOM: usize = 512;
 /// A reader whose parcel has vanished halfway would wait for ever.
 const READ_LIMIT: Duration = Duration::from_secs(60);
 
+type Packet = (HeaderMap, Bytes);
+
 /// Whether it is the broker's own word that nobody listens where we last wrote.
 pub fn is_bounce(message: &Message) -> bool {
     message.status == Some(StatusCode::NO_RESPONDERS)
@@ -30,17 +32,16 @@ pub fn is_bounce(message: &Message) -> bool {
 impl Broker {
     /// Gives up if it cannot. Each protocol must survive lost messages anyway.
     pub async fn send(&self, to: &str, reply_to: &str, message: &impl Serialize) {
-        let sending = async {
-            // The client would keep it until the broker is back, when it is out of date.
-            self.connection().context("the broker is down")?;
-            let ((headers, body), to, reply_to) =
-                (self.pack(message).await?, to.to_owned(), reply_to.to_owned());
-            anyhow::Ok(
-                self.client.publish_with_reply_and_headers(to, reply_to, headers, body).await?,
-            )
-        };
-        if let Err(error) = sending.await {
-            tracing::debug!("a message was not sent: {error:#}");
+        if let Ok(packet) = self.pack(message).await {
+            self.post(to, reply_to, packet).await;
+        }
+    }
+
+    pub async fn post(&self, to: &str, reply_to: &str, (headers, body): Packet) {
+        // The client would keep it until the broker is back, when it is out of date.
+        if self.connection().is_some() {
+            let (to, reply_to) = (to.to_owned(), reply_to.to_owned());
+            let _ = self.client.publish_with_reply_and_headers(to, reply_to, headers, body).await;
         }
     }
 
@@ -53,9 +54,9 @@ impl Broker {
 
     /// Reads a message that nobody else needs. `None` counts as a lost one.
     pub async fn receive<T: DeserializeOwned>(&self, message: &Message) -> Option<T> {
-        let read = self.read(message).await;
+        let read = self.read(message).await?;
         self.discard(message).await;
-        read
+        Some(read)
     }
 
     pub async fn read<T: DeserializeOwned>(&self, message: &Message) -> Option<T> {
@@ -75,7 +76,7 @@ impl Broker {
         }
     }
 
-    async fn pack(&self, message: &impl Serialize) -> Result<(HeaderMap, Bytes)> {
+    pub async fn pack(&self, message: &impl Serialize) -> Result<Packet> {
         let (mut headers, body) = (HeaderMap::new(), serde_json::to_vec(message)?);
         let room = self.client.max_payload().saturating_sub(HEADROOM).max(1);
         if body.len() <= room {

@@ -3,11 +3,14 @@
 use std::error::Error;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use async_nats::{Client, ConnectError, ConnectErrorKind, ConnectOptions, Event, ServerAddr};
 use percent_encoding::percent_decode_str;
+
+use crate::locked;
 
 /// Three of these without an answer end a connection that has died silently.
 const PING_EVERY: Duration = Duration::from_secs(2);
@@ -68,15 +71,19 @@ impl Settings {
     /// Errors do not quote the URL, which may hold a password.
     fn addresses(&self) -> Result<Vec<ServerAddr>> {
         ensure!(self.names_a_broker(), "name the broker with --nats URL");
-        let read = |url: &String| {
-            let address = url.trim().parse::<ServerAddr>().ok();
-            address.filter(|it| !it.host().is_empty() && !it.is_websocket()).ok_or_else(|| {
-                anyhow!(
-                    "--nats takes nats://HOST:PORT or tls://HOST:PORT; percent-encode a password"
-                )
-            })
+        let read = |(position, url): (usize, &String)| {
+            let address = url.trim().parse::<ServerAddr>().ok().filter(|it| !it.is_websocket())?;
+            let url = address.clone().into_inner();
+            // With a bare `/`, `?`, `#` or `,` in a secret, its start would pass for a host.
+            let is_plain =
+                url.path().len() <= 1 && url.query().is_none() && url.fragment().is_none();
+            let is_in_place = position == 0 || !address.has_user_pass();
+            (is_plain && is_in_place && !address.host().is_empty()).then_some(address)
         };
-        self.nats.iter().map(read).collect()
+        self.nats.iter().enumerate().map(read).collect::<Option<_>>().context(
+            "--nats takes nats://HOST:PORT or tls://HOST:PORT; \
+             a password or token goes into the first URL, percent-encoded",
+        )
     }
 
     async fn options(&self, first: &ServerAddr) -> Result<ConnectOptions> {
@@ -120,10 +127,22 @@ fn is_unanswered(error: &ConnectError) -> bool {
 }
 
 fn log(event: &Event) {
+    static LAST_FAULT: Mutex<String> = Mutex::new(String::new());
+    let is_news =
+        |fault: String| std::mem::replace(&mut *locked(&LAST_FAULT), fault.clone()) != fault;
     match event {
-        Event::Connected => tracing::info!("connected to the broker"),
+        Event::Connected => {
+            locked(&LAST_FAULT).clear();
+            tracing::info!("connected to the broker");
+        }
+        // It comes again at each attempt to connect.
+        Event::ClientError(error) if is_news(error.to_string()) => {
+            tracing::warn!("cannot connect to the broker: {error}");
+        }
         Event::Disconnected => tracing::warn!("the broker is down"),
-        Event::ServerError(error) => tracing::warn!("the broker says: {error}"),
+        Event::ServerError(error) if is_news(error.to_string()) => {
+            tracing::warn!("the broker says: {error}");
+        }
         _ => {}
     }
 }

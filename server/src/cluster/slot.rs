@@ -89,7 +89,10 @@ impl Slot {
         let broker = &self.floor.broker;
         broker.connection().filter(|_| self.seat == Seat::Regular)?;
         let calls = broker.client.queue_subscribe(broker.subjects.calls_for_help(), "idle".into());
-        calls.await.ok()?.next().await
+        let mut calls = calls.await.ok()?;
+        // A second call must go to another slot.
+        calls.unsubscribe_after(1).await.ok()?;
+        calls.next().await
     }
 
     /// Gives way to an order, since the leader can do without a helper.

@@ -1,25 +1,37 @@
 //! A worker's part in one order: does the task, and reports to whoever placed it.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use async_nats::Subscriber;
 use async_nats::jetstream::{self, AckKind};
+use entail_api::Failure;
 use futures_util::StreamExt;
-use tokio::time::{Instant, sleep};
+use tokio::time::{sleep, timeout};
 
 use super::broker::Broker;
 use super::helping::Helpers;
-use super::messages::{BEAT, Direction, Report, SILENCE};
+use super::messages::{BEAT, Direction, Report, TRIES};
 use super::post::is_bounce;
 use super::workshop::{Output, Workshop};
 use crate::worker::{Attempt, Inlet, News, Task};
 
+/// Work is given up after so many beats without an answer, while the broker is up.
+const UNANSWERED_BEATS: u32 = 6;
+/// A result is sent as the same parcel for this long, in which that is unlikely to vanish.
+const PARCEL_LASTS: Duration = Duration::from_secs(60);
+
 struct Taking<'a> {
     broker: &'a Arc<Broker>,
     order: &'a jetstream::Message,
+    /// After a restart, the broker gives the order's number to another.
+    broker_id: String,
     reports: String,
     address: String,
     inlet: OnceLock<Inlet>,
+    /// The number of the question that has no reply yet, or 0.
+    awaited: AtomicU32,
 }
 
 /// Returns when the order is settled. If `recall` comes first, the task is handed back.
@@ -29,10 +41,16 @@ pub async fn take(
     order: jetstream::Message,
     recall: impl Future<Output = ()>,
 ) {
-    let (reports, address) =
-        (broker.subjects.reports_on(&order.subject), broker.client.new_inbox());
-    let Ok(directions) = broker.client.subscribe(address.clone()).await else { return };
-    let taking = Taking { broker, order: &order, reports, address, inlet: OnceLock::new() };
+    let taking = Taking {
+        broker,
+        order: &order,
+        broker_id: broker.client.server_info().server_id,
+        reports: broker.subjects.reports_on(&order.subject),
+        address: broker.client.new_inbox(),
+        inlet: OnceLock::new(),
+        awaited: 0.into(),
+    };
+    let Ok(directions) = broker.client.subscribe(taking.address.clone()).await else { return };
     let finishing = async {
         let attempt = tokio::select! {
             attempt = taking.work(workshop) => attempt?,
@@ -47,10 +65,8 @@ pub async fn take(
         // The task could not be read. It is placed again once it has left the queue.
         None::<()> = finishing => {}
     }
-    if broker.connection().is_some() {
-        let _ = order.ack().await;
-        broker.discard(&order).await;
-    }
+    taking.acknowledge(AckKind::Ack).await;
+    broker.discard(&order).await;
 }
 
 impl Taking<'_> {
@@ -58,15 +74,26 @@ impl Taking<'_> {
         self.broker.send(&self.reports, &self.address, report).await;
     }
 
+    async fn acknowledge(&self, kind: AckKind) {
+        let is_up = self.broker.connection().is_some();
+        if is_up && self.broker.client.server_info().server_id == self.broker_id {
+            let _ = self.order.ack_with(kind).await;
+        }
+    }
+
     async fn work(&self, workshop: &Workshop) -> Option<Attempt> {
         let task = Arc::new(self.broker.read::<Task>(self.order).await?);
-        let (mut shift, mut helpers) =
-            (workshop.lead(task.clone()), Helpers::new(self.broker, task));
+        let (mut shift, mut questions) = (workshop.lead(task.clone()), 0);
+        let mut helpers = Helpers::new(self.broker, task);
         loop {
             match shift.recv().await? {
                 Output::Inlet(inlet) => _ = self.inlet.set(inlet),
                 Output::Progress(progress) => self.report(&Report::Progress(progress)).await,
-                Output::Question(question) => self.report(&Report::Question(question)).await,
+                Output::Question(question) => {
+                    questions += 1;
+                    self.awaited.store(questions, Relaxed);
+                    self.report(&Report::Question(questions, question)).await;
+                }
                 Output::Letter(letter) => helpers.post(letter, self.inlet.get()?),
                 Output::Done(attempt) => return Some(attempt),
             }
@@ -74,10 +101,27 @@ impl Taking<'_> {
     }
 
     async fn hand_in(&self, attempt: Attempt) -> ! {
-        let done = Report::Done(attempt);
+        let (mut done, mut refusals) = (Report::Done(attempt), 0);
         loop {
-            self.report(&done).await;
-            sleep(BEAT).await;
+            let (connection, packed) = (self.broker.connection(), Instant::now());
+            let is_connected = || connection.is_some() && self.broker.connection() == connection;
+            match self.broker.pack(&done).await {
+                Ok(packet) => {
+                    while is_connected() && packed.elapsed() < PARCEL_LASTS {
+                        self.broker.post(&self.reports, &self.address, packet.clone()).await;
+                        sleep(BEAT).await;
+                    }
+                }
+                Err(error) if is_connected() => {
+                    refusals += 1;
+                    if refusals == TRIES {
+                        let why = format!("the broker refuses this run's result: {error}");
+                        done = Report::Done(Attempt::failed(Failure::internal(why)));
+                    }
+                }
+                Err(_) => {}
+            }
+            sleep(BEAT / 4).await;
         }
     }
 
@@ -85,34 +129,36 @@ impl Taking<'_> {
         loop {
             self.report(&Report::Working).await;
             sleep(BEAT).await;
-            if self.broker.connection().is_some() {
-                let _ = self.order.ack_with(AckKind::Progress).await;
+            self.acknowledge(AckKind::Progress).await;
+        }
+    }
+
+    /// Returns when told to stop, or when whoever placed the order is gone.
+    async fn obey(&self, mut directions: Subscriber) {
+        let (taken, mut answered) = (Instant::now(), Instant::now());
+        while answered.elapsed() < UNANSWERED_BEATS * BEAT {
+            match timeout(BEAT, directions.next()).await {
+                Ok(None) => return,
+                // Later there is work to lose, and a server may only be slow to reconnect.
+                Ok(Some(message)) if is_bounce(&message) && taken.elapsed() < BEAT => return,
+                Ok(Some(message)) if !is_bounce(&message) => {
+                    answered = Instant::now();
+                    match self.broker.receive(&message).await {
+                        Some(Direction::Stop) => return,
+                        Some(Direction::Reply(number, reply)) => {
+                            self.pass_on(number, News::Reply(reply))
+                        }
+                        Some(Direction::GoOn) | None => {}
+                    }
+                }
+                _ if self.broker.connection().is_none() => answered = Instant::now(),
+                _ => {}
             }
         }
     }
 
-    /// Returns when told to stop, or when nobody listens any more.
-    async fn obey(&self, mut directions: Subscriber) {
-        let taken = Instant::now();
-        // When the present row of bounces began, and its latest.
-        let mut bounces: Option<(Instant, Instant)> = None;
-        while let Some(message) = directions.next().await {
-            if is_bounce(&message) {
-                let now = Instant::now();
-                let row = bounces.filter(|&(_, latest)| now - latest < 2 * BEAT);
-                let since = bounces.insert((row.map_or(now, |(since, _)| since), now)).0;
-                // After a restart of the broker, a server may be back later than we are. That is
-                // worth waiting for only if there is work to lose.
-                if now - since >= SILENCE || now - taken < BEAT {
-                    return;
-                }
-            } else {
-                match (self.broker.receive(&message).await, self.inlet.get()) {
-                    (Some(Direction::Stop), _) => return,
-                    (Some(Direction::Reply(reply)), Some(inlet)) => inlet.tell(&News::Reply(reply)),
-                    _ => {}
-                }
-            }
-        }
+    fn pass_on(&self, number: u32, reply: News) {
+        let is_awaited = self.awaited.compare_exchange(number, 0, Relaxed, Relaxed).is_ok();
+        self.inlet.get().filter(|_| is_awaited).inspect(|inlet| inlet.tell(&reply));
     }
 }

@@ -14,6 +14,8 @@ use super::fairness::Usage;
 use super::sharing::Fingerprint;
 use super::ticket::Ticket;
 
+/// How a stage begins that says why a run waits.
+pub const WAITING: &str = "Waiting for a free worker";
 /// How long all regular workers must have been at their runs before the extra one steps in.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// How long a run is safe on the extra worker.
@@ -194,7 +196,7 @@ impl Line {
 }
 
 pub fn waiting_because(why: &str) -> Progress {
-    Progress::Stage(format!("Waiting for a free worker: {why}"))
+    Progress::Stage(format!("{WAITING}: {why}"))
 }
 
 impl Entry {

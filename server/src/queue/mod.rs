@@ -25,7 +25,7 @@ pub use self::assignment::Assignment;
 pub use self::client::Client;
 pub use self::ledger::StoredLedger;
 use self::line::{Entry, Line};
-pub use self::line::{Seat, waiting_because};
+pub use self::line::{Seat, WAITING, waiting_because};
 use self::room::Room;
 pub use self::room::{NoRoom, Permit};
 use self::sharing::RecentResults;

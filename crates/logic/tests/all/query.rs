@@ -1,6 +1,6 @@
 //! A context with its predicates, from two texts or from a logged script.
 
-use entail_logic::{Pool, check_query, infix, read_query};
+use entail_logic::{Pool, infix, read_query};
 
 const X: &str = "(declare-const x Int) (declare-const p Bool) ";
 
@@ -40,7 +40,7 @@ fn the_context_of_a_log_is_what_all_checks_share() {
 #[test]
 fn a_bad_predicate_is_named_by_its_line() {
     let place = |input: &str, list| {
-        let (text, error) = check_query(input, list).unwrap_err();
+        let (text, error) = read_query(&mut Pool::new(), input, list, None).map(drop).unwrap_err();
         (text, error.line)
     };
     assert_eq!(place("x > 0", Some("x > 1\nx + 1")), (1, 2));

@@ -40,9 +40,16 @@ fn a_password_or_token_is_read_from_the_url_and_never_shown() {
         let log = assert_refused(&["--nats", &url("lab:hunter2")], "authorization violation");
         assert!(!log.contains("hunter2"), "{log}");
     }
-    assert!(
-        !assert_refused(&["--nats", "http://lab:hunter2@127.0.0.1"], "nats://").contains("hunter2")
-    );
+    for start in [
+        "http://lab:hunter2",
+        "nats://hunter2/x",
+        "nats://hunter2?x",
+        "nats://hunter2#x",
+        "hunter2,x",
+    ] {
+        let log = assert_refused(&["--nats", &format!("{start}@127.0.0.1")], "percent-encoded");
+        assert!(!log.contains("hunter2"), "{log}");
+    }
 }
 
 fn jwt(issuer: &KeyPair, subject: &KeyPair, claims: Value) -> String {

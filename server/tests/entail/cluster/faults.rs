@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use nix::sys::signal::Signal;
+use serde_json::json;
 
 use super::meddler::Meddler;
 use super::nats::{Nats, Worker};
@@ -55,7 +56,7 @@ fn a_sandboxed_process_that_dies_on_a_worker_costs_no_run() {
 fn while_the_broker_is_down_runs_are_kept_and_links_open() {
     let mut nats = Nats::start();
     let (server, worker) = (nats.server(), nats.worker("only"));
-    let old = server.complete(&serde_json::json!({"job": "solve", "input": "(check-sat)"}));
+    let old = server.complete(&json!({"job": "solve", "input": "(check-sat)"}));
     await_worker(&server, "only", "running", 0);
     let (child, under_way) = (hold(&worker), submit_easy(&server));
     await_worker(&server, "only", "running", 1);
@@ -154,4 +155,27 @@ fn sigterm_lets_a_worker_finish_and_then_hand_back() {
     assert!(hasty.await_exit().0.success());
     let _next = nats.worker("next");
     assert_solved_once(&server, &run, 2);
+}
+
+#[test]
+fn a_worker_gives_up_the_run_of_a_server_that_has_frozen() {
+    let nats = Nats::start();
+    let (server, worker) = (nats.server(), nats.worker("only"));
+    let (child, run) = (hold(&worker), submit_easy(&server));
+    await_worker(&server, "only", "running", 1);
+    signal(server.pid(), Signal::SIGSTOP);
+    await_death(child);
+    signal(server.pid(), Signal::SIGCONT);
+    assert_solved_once(&server, &run, 1);
+}
+
+#[test]
+fn a_run_or_result_that_the_broker_has_no_room_for_fails_with_that_reason() {
+    let nats = Nats::with_settings("jetstream { max_memory_store: 60000 }\nmax_payload: 4096");
+    let (server, _worker) = (nats.server(), nats.worker("only"));
+    let solve = |input: String| server.complete(&json!({"job": "solve", "input": input}));
+    let wide = "(declare-const x (_ BitVec 60000)) (check-sat)".to_string();
+    let result = solve(wide + &"(get-value (x))".repeat(10));
+    assert_error(&result["result"], "internal", "the broker refuses this run's result");
+    assert_error(&solve(" ".repeat(100_000))["result"], "internal", "the broker refuses this run:");
 }

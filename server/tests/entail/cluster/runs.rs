@@ -79,9 +79,10 @@ fn messages_over_the_brokers_limit_arrive_and_leave_nothing_behind() {
 }
 
 #[test]
-fn the_server_asks_the_language_model_for_a_remote_worker() {
+fn the_server_asks_the_language_model_once_for_a_remote_worker() {
     let (nats, service) = (Nats::start(), Service::start(&[openai("(>= x 3)")]));
-    let url = nats.url();
+    let (url, meddler) = (nats.url(), Meddler::new(&nats));
+    meddler.repeat(|subject| !subject.contains(".orders."));
     let server = Server::with_environment(
         &[&service.environment("openai")[..], &[("ENTAIL_NATS", &url)]].concat(),
     );
@@ -90,7 +91,7 @@ fn the_server_asks_the_language_model_for_a_remote_worker() {
     let run = server
         .complete(&json!({"job": "simplify", "input": "x >= 3 || x >= 5", "options": options}));
     assert_eq!(run["result"]["attempts"][0]["kind"], "accepted", "{run}");
-    assert!(service.received()[0].head.contains(KEY));
+    assert!(matches!(&service.received()[..], [only] if only.head.contains(KEY)));
 }
 
 #[test]
