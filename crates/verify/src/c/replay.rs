@@ -11,6 +11,9 @@ use super::Counterexample;
 const TRACE_STEPS: usize = 2_000;
 /// A longer run is not made again for its trace, which then has the failing step alone.
 const MOST_RETRACED: u64 = 50_000_000;
+/// A run passes so many looks at the budget, about half a million steps. Otherwise a failure that is
+/// found as a search's time ends would lose its trace, and seem to need uninitialised values.
+const FREE_POLLS: u32 = 8;
 /// What uninitialised memory is taken to hold, to see whether a failure depends on it.
 const RUBBISH: [Word; 2] = [0, 0xd5a3_96c7_d5a3_96c7];
 
@@ -19,6 +22,7 @@ struct Bounded<'b, E> {
     /// In place of the inner one's uninitialised values.
     rubbish: Option<Word>,
     budget: &'b Budget,
+    polls: u32,
 }
 
 impl<E: Environment> Environment for Bounded<'_, E> {
@@ -31,7 +35,8 @@ impl<E: Environment> Environment for Bounded<'_, E> {
     }
 
     fn cancelled(&mut self) -> bool {
-        self.budget.is_spent()
+        self.polls += 1;
+        self.polls > FREE_POLLS && self.budget.is_spent()
     }
 }
 
@@ -44,7 +49,7 @@ pub fn replay(
 ) -> Option<Counterexample> {
     let interpreter = Interpreter::new(&graph.program);
     let run = |rubbish, steps, untraced| {
-        let mut environment = Bounded { inner: choices.replay(), rubbish, budget };
+        let mut environment = Bounded { inner: choices.replay(), rubbish, budget, polls: 0 };
         let limits = Limits { steps, trace: TRACE_STEPS, ..Limits::default() };
         interpreter.run_after(&mut environment, limits, untraced)
     };

@@ -201,3 +201,19 @@ fn wrong_inputs_are_rejected() {
         assert_eq!(replay(&graph, &choices, "test", &budget()).is_some(), fails);
     }
 }
+
+#[test]
+fn a_spent_budget_stops_only_a_long_replay() {
+    let text = "int unset, i = 0, n = __VERIFIER_nondet_int();
+        if (n < 0 && unset) n = 0;
+        while (i < n) i++;
+        assert(i != n);";
+    let graph = graph(text, Checks::default());
+    let choices = |rounds| Choices { inputs: vec![rounds], ..Choices::default() };
+    let spent = Budget::new(Duration::ZERO);
+
+    let short = replay(&graph, &choices(100), "test", &spent).unwrap();
+    assert_eq!(short.run.trace.len() as u64, short.run.steps);
+    assert!(graph.reads_uninitialised() && short.is_portable);
+    assert!(replay(&graph, &choices(1_000_000), "test", &spent).is_none());
+}
