@@ -23,8 +23,8 @@ fn c_main(body: String) -> Option<String> {
 fn c_nesting() {
     on_a_job_s_stack(|| {
         edge(500, "500 statements", |n| c_main(nested("{", "", "}", n)));
-        edge(100, "100 brackets", |n| c_main(nested("(", "x", ")", n - 2) + ";"));
-        edge(200, "limit is 200", |n| c_main(nested("x + ", "x;", "", n - 1)));
+        edge(100, "100 brackets", |n| c_main(nested("(", "x", ")", n - 1) + ";"));
+        edge(200, "limit is 200", |n| c_main(nested("x + ", "x;", "", n)));
         edge(32, "limit is 32", |n| c_main(format!("int {}p;", "*".repeat(n))));
         edge(64, "limit is 64", |n| c(format!("#define F(a) a\n{};", nested("F(", "1", ")", n))));
     });
@@ -58,7 +58,8 @@ fn c_expansions() {
 
 #[test]
 fn c_automata() {
-    edge(499, "too many edges", |thousands| {
+    // Each field is a variable, and has an edge that sets it.
+    edge(249, "too many edges", |thousands| {
         c(format!(
             "struct s {{ {} }}; {} 1;",
             each(1000, |i| format!("char f{i};")),
@@ -106,13 +107,13 @@ fn lustre_sizes() {
     edge(1_000, "1000 digits", |n| with_node("", &"9".repeat(n)));
     edge(20_000, "20000 node instances", |n| {
         let called = "node one() returns (y: int); let y = 1; tel";
-        with_node(called, &format!("x{}", " + one()".repeat(n - 1)))
+        with_node(called, &format!("x{}", " + one()".repeat(n)))
     });
 }
 
 #[test]
 fn lustre_expansions() {
-    edge(99, "1000000 streams", |count| {
+    edge(49, "1000000 streams", |count| {
         let arrays = each(count, |i| format!("a{i}: int^10000; "));
         lustre(format!("node top({arrays} x: int) returns (y: int); let y = x; tel"))
     });
@@ -126,10 +127,12 @@ fn lustre_expansions() {
 fn a_lustre_run() {
     let text = "node top(a: int^9999) returns (y: int); let y = a[0]; tel";
     let main = entail_lustre::read(text).unwrap().mains.remove(0);
-    let refusal =
-        |steps| main.simulate(&vec![Default::default(); steps]).err().map(|it| it.message);
-    // At the limit, the run starts, and then misses its input.
-    edge(1000, "10000000 values", |steps| refusal(steps).filter(|it| it.contains("values")));
+    // A run that may start stops at once, at this input.
+    let step = [("a[0]".to_string(), "none".to_string())];
+    edge(1000, "10000000 values", |steps| {
+        let message = main.simulate(&vec![step.clone().into(); steps]).err().unwrap().message;
+        (!message.contains("`none`")).then_some(message)
+    });
 }
 
 fn script(text: String) -> Option<String> {
@@ -152,7 +155,7 @@ fn sequences() {
         });
         edge(10_000, "10000 levels", |n| script(format!("(push {n})")));
         edge(100, "100 deep", |n| claim(nested("(", "true", ")", n - 1)));
-        edge(256, "256 operators", |n| claim(nested("i + ", "i > 0", "", n - 2)));
+        edge(256, "256 operators", |n| claim(nested("i + ", "i > 0", "", n - 3)));
         edge(32, "32 deep", |n| {
             claim(format!("forall s: {} :: s == s", nested("Seq[", "Int", "]", n - 1)))
         });

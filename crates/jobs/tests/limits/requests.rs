@@ -80,7 +80,9 @@ fn what_explain_takes() {
 #[test]
 fn what_a_language_model_is_sent() {
     edge(300_000, "not sent", |n| {
-        let script = |name: &str| format!("(declare-fun {name} () Int)\n(assert (> {name} 0))\n");
+        let script = |name: &str| {
+            format!("(set-logic QF_LIA)\n(declare-const {name} Int)\n(assert (> {name} 0))\n")
+        };
         let room = n - script("").len();
         let bound = if room % 2 == 0 { " 0)" } else { " 10)" };
         let text = script(&"x".repeat(room / 2)).replace(" 0)", bound);
