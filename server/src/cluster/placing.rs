@@ -72,6 +72,7 @@ impl Placer {
         };
         // Whoever misses this, or takes the order later, finds that nobody answers any more.
         placing.tell_takers(Direction::Stop).await;
+        broker.flush().await;
         attempt
     }
 }

@@ -15,6 +15,7 @@ use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use super::broker::Broker;
+use super::messages::BEAT;
 
 const PARCEL: &str = "Entail-Parcel";
 /// What JetStream adds to a message must fit within the limit too.
@@ -42,6 +43,13 @@ impl Broker {
         if self.connection().is_some() {
             let (to, reply_to) = (to.to_owned(), reply_to.to_owned());
             let _ = self.client.publish_with_reply_and_headers(to, reply_to, headers, body).await;
+        }
+    }
+
+    /// The client sends in the background, and loses what it still holds when the process exits.
+    pub async fn flush(&self) {
+        if self.connection().is_some() {
+            let _ = timeout(BEAT, self.client.flush()).await;
         }
     }
 

@@ -90,6 +90,6 @@ pub async fn run(settings: Settings) -> Result<()> {
     floor.phase.send_replace(Phase::Closing);
     // If the broker does not hear of it in time, it takes this worker for lost.
     let _ = timeout(BEAT, drained()).await;
-    let _ = timeout(BEAT, floor.broker.client.flush()).await;
+    floor.broker.flush().await;
     Ok(())
 }

@@ -43,6 +43,19 @@ impl Meddler {
         count
     }
 
+    /// Counts the messages to workers that have this body.
+    pub fn count(&self, body: &'static str) -> Arc<AtomicUsize> {
+        let messages = self.runtime.block_on(self.client.subscribe("_INBOX.>")).unwrap();
+        self.runtime.block_on(self.client.flush()).unwrap();
+        let count = Arc::new(AtomicUsize::new(0));
+        let counted = count.clone();
+        self.runtime.spawn(messages.for_each(move |it| {
+            counted.fetch_add(usize::from(it.payload == body), Relaxed);
+            async {}
+        }));
+        count
+    }
+
     /// Answers roll calls with this description. What it gives waits for the server's refusal.
     pub fn pose_as_worker(&self, description: Value) -> impl FnMut() -> String {
         let (service, mut refusals) = self.runtime.block_on(async {

@@ -1,6 +1,7 @@
 //! What works on one machine works through the broker.
 
 use std::fs;
+use std::sync::atomic::Ordering::Relaxed;
 
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
@@ -130,4 +131,15 @@ fn the_files_of_a_command_spread_over_the_workers_and_keep_their_order() {
     let local = folder.run("simplify a.smt2 b.smt2 c.smt2 --json --timeout 60");
     assert_eq!((summary(&finished.output), finished.status), (summary(&local.output), 2));
     assert_eq!(summary(&local.output).len(), 3);
+}
+
+#[test]
+fn a_command_releases_its_worker_before_it_exits() {
+    let nats = Nats::start();
+    let (_worker, meddler) = (nats.worker("only"), Meddler::new(&nats));
+    let (folder, stops) = (Folder::new(EASY, ""), meddler.count("\"Stop\""));
+    for commands in 1..=5 {
+        assert_eq!(folder.run(&format!("solve a.smt2 --nats {}", nats.url())).status, 0);
+        eventually(|| (stops.load(Relaxed) == commands).then_some(()));
+    }
 }
