@@ -17,7 +17,9 @@ use crate::cluster::{Cluster, Traffic};
 use crate::server::{Client, Server};
 
 const THROUGHPUT_TIMEOUT_S: f64 = 2.0;
-const PDR_TIMEOUT_S: f64 = 6.0;
+const CHOOSING_TIMEOUT_S: f64 = 6.0;
+/// Well above the choosing one, since two runs that both end at the limit would seem equally fast.
+const PDR_TIMEOUT_S: f64 = 24.0;
 const SLOW_SECONDS: f64 = 1.0;
 const SEEDS: u32 = 3;
 /// Enough runs under way that no worker waits for one.
@@ -132,17 +134,16 @@ fn latency(cluster: &Cluster, local: &Client) -> Result<()> {
 }
 
 fn spanning(cluster: &Cluster, local: &Client, programs: &[Program]) -> Result<()> {
-    let options =
-        |seed: u32| json!({"engine": "pdr", "threads": 2, "seed": seed, "timeout": PDR_TIMEOUT_S});
+    let options = |seed: u32, timeout| json!({"engine": "pdr", "threads": 2, "seed": seed, "timeout": timeout});
     let (mut ratios, mut decided) = (Vec::new(), [0; 2]);
     let (mut traffic, mut seconds) = (Traffic::default(), 0.0);
     for program in programs {
         // This run only chooses the file. To count it would favour the workers.
-        let (is_decided, took) = program.verify(local, options(0))?;
+        let (is_decided, took) = program.verify(local, options(0, CHOOSING_TIMEOUT_S))?;
         for seed in (1..=SEEDS).filter(|_| is_decided && took > SLOW_SECONDS) {
-            let threads = program.verify(local, options(seed))?;
+            let threads = program.verify(local, options(seed, PDR_TIMEOUT_S))?;
             let (workers, more) =
-                cluster.watch(|| program.verify(cluster.client(), options(seed)))?;
+                cluster.watch(|| program.verify(cluster.client(), options(seed, PDR_TIMEOUT_S)))?;
             println!("{:6.2} s {:6.2} s  seed {seed}  {}", threads.1, workers.1, program.name);
             ratios.push(workers.1 / threads.1);
             decided = [decided[0] + usize::from(threads.0), decided[1] + usize::from(workers.0)];
