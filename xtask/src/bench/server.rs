@@ -1,4 +1,4 @@
-//! What Entail adds to a small run, the memory of an idle server, and the size of the page.
+//! What Entail adds to a small run, and the memory of an idle server.
 
 use std::fs;
 use std::path::Path;
@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
-use xshell::{Shell, cmd};
+use xshell::Shell;
 
 use super::{median, milliseconds};
-use crate::frontend::SITE;
 use crate::server::{Client, Server, resident_bytes};
 
 const SCRIPT: &str = "(declare-const x Int) (declare-const y Int)
@@ -51,13 +50,6 @@ pub fn run(sh: &Shell, entail: &Path) -> Result<()> {
     sleep(10 * REST);
     let (workers, bytes) = resident_memory(&server)?;
     println!("{:<44}{:>7.1} MB", format!("the idle server and its {workers} workers"), bytes / 1e6);
-    for coding in ["br", "gzip"] {
-        let [first, later] = page_bytes(&server.client, sh, coding)?;
-        for (part, bytes) in [("the page's first load", first), ("its readers of programs", later)]
-        {
-            println!("{:<44}{:>7.0} KB", format!("{part}, {coding}"), bytes as f64 / 1e3);
-        }
-    }
     Ok(())
 }
 
@@ -77,17 +69,4 @@ fn resident_memory(server: &Server) -> Result<(usize, f64)> {
     let workers = server.workers()?;
     let processes = workers.iter().copied().chain([server.pid()]);
     Ok((workers.len(), processes.map(resident_bytes).sum::<Result<_>>()?))
-}
-
-/// Those of the first load, and those of the module that is fetched for `verify`.
-fn page_bytes(client: &Client, sh: &Shell, coding: &str) -> Result<[usize; 2]> {
-    let format = "%P\n";
-    let files = cmd!(sh, "find {SITE} -type f ! -name *.br ! -name *.gz -printf {format}");
-    let mut bytes = [0; 2];
-    for file in files.read()?.lines() {
-        let request = client.agent.get(format!("{}/assets/{file}", client.url));
-        bytes[usize::from(file == "languages_bg.wasm")] +=
-            request.header("accept-encoding", coding).call()?.body_mut().read_to_vec()?.len();
-    }
-    Ok(bytes)
 }
