@@ -54,11 +54,12 @@ check_tarball() {
 check_cargo_install() {
     local root=$work/user command
     command=$(documented '^cargo install ' README.md)
-    rm -rf "$builder"/{srv/entail,var/cache/install}
+    rm -rf "$builder"/{srv/entail,var/cache/install} "$builder"/root/.cargo/{bin/entail,.crates*}
     git clone --quiet "$context" "$builder/srv/entail"
     local install=(inside "$builder" 0:0 /srv/entail CARGO_TARGET_DIR=/var/cache/install)
     # A run with an empty tarball shows where the build script works, which gets /src's compiled code.
     "${install[@]}" ENTAIL_TARBALL=/dev/null bash -c "$command"
+    "${install[@]}" cargo uninstall entail-install
     ln --symbolic /src "$(echo "$builder"/var/cache/install/release/build/*/out)/source"
     "${install[@]}" bash -c "$command"
 
