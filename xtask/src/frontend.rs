@@ -9,7 +9,7 @@ use crate::{npm, stamp};
 /// The page's two modules. Built by one command, they share their dependencies and link side by side.
 pub const PACKAGES: [&str; 2] = ["--package=entail-frontend", "--package=entail-languages"];
 pub const TARGET: &str = "wasm32-unknown-unknown";
-pub const SITE: &str = "target/site";
+const SITE: &str = "target/site";
 const STAMP: &str = "target/site.stamp";
 const MODULES: [&str; 2] = ["frontend", "languages"];
 

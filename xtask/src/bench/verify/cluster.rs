@@ -133,17 +133,20 @@ fn latency(cluster: &Cluster, local: &Client) -> Result<()> {
     Ok(())
 }
 
+fn pdr_options(seed: u32, timeout: f64) -> Value {
+    json!({"engine": "pdr", "threads": 2, "seed": seed, "timeout": timeout})
+}
+
 fn spanning(cluster: &Cluster, local: &Client, programs: &[Program]) -> Result<()> {
-    let options = |seed: u32, timeout| json!({"engine": "pdr", "threads": 2, "seed": seed, "timeout": timeout});
     let (mut ratios, mut decided) = (Vec::new(), [0; 2]);
     let (mut traffic, mut seconds) = (Traffic::default(), 0.0);
     for program in programs {
         // This run only chooses the file. To count it would favour the workers.
-        let (is_decided, took) = program.verify(local, options(0, CHOOSING_TIMEOUT_S))?;
+        let (is_decided, took) = program.verify(local, pdr_options(0, CHOOSING_TIMEOUT_S))?;
         for seed in (1..=SEEDS).filter(|_| is_decided && took > SLOW_SECONDS) {
-            let threads = program.verify(local, options(seed, PDR_TIMEOUT_S))?;
-            let (workers, more) =
-                cluster.watch(|| program.verify(cluster.client(), options(seed, PDR_TIMEOUT_S)))?;
+            let threads = program.verify(local, pdr_options(seed, PDR_TIMEOUT_S))?;
+            let (workers, more) = cluster
+                .watch(|| program.verify(cluster.client(), pdr_options(seed, PDR_TIMEOUT_S)))?;
             println!("{:6.2} s {:6.2} s  seed {seed}  {}", threads.1, workers.1, program.name);
             ratios.push(workers.1 / threads.1);
             decided = [decided[0] + usize::from(threads.0), decided[1] + usize::from(workers.0)];
