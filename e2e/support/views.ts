@@ -112,6 +112,7 @@ export const tours: Record<string, Tour> = {
     await bench.paste("Script", HARD_SCRIPT);
     await bench.page.getByLabel("Time limit").fill("60");
     await bench.start();
+    await expect(bench.result.locator(".badge")).toHaveText("Running");
     await look("running");
     await bench.button("Cancel").click();
     await expect(bench.verdict).toHaveText("Cancelled");

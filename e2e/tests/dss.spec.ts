@@ -1,6 +1,6 @@
 // Summary synthesis: the block graph, and the stepper that plays the messages along it.
 
-import { AxeBuilder } from "@axe-core/playwright";
+import { expectAccessible } from "../support/access.ts";
 import { expect, test } from "../support/fixtures.ts";
 import type { Workbench } from "../support/workbench.ts";
 
@@ -152,9 +152,6 @@ for (const [name, media] of Object.entries(screens)) {
     await bench.run("Unsafe");
     const token = page.locator(".token").first();
     await expect(token).toHaveCSS("animation-name", isStill ? "none" : "travel");
-    const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa"]).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => id + html))).toEqual([]);
-    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-    expect(overflow).toBeLessThanOrEqual(0);
+    await expectAccessible(page);
   });
 }
