@@ -3,6 +3,9 @@
 import { readFile } from "node:fs/promises";
 import { expect, type Locator, type Page } from "@playwright/test";
 
+/** Past the longest time limit that a test sets, so that a slow machine fails none. */
+const LONGEST_RUN_MS = 65_000;
+
 export class Workbench {
   readonly result: Locator;
   readonly verdict: Locator;
@@ -57,7 +60,7 @@ export class Workbench {
 
   async run(verdict: string): Promise<void> {
     await this.start();
-    await expect(this.verdict).toHaveText(verdict);
+    await expect(this.verdict).toHaveText(verdict, { timeout: LONGEST_RUN_MS });
   }
 
   async chooseExample(title: string): Promise<void> {

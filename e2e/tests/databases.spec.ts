@@ -9,6 +9,7 @@ const FOLDER = new URL("../../server/tests/databases/", import.meta.url);
 
 for (const name of readdirSync(FOLDER).filter((file) => file.endsWith(".sqlite"))) {
   test(`the links of ${name} open`, async ({ bench, page, server }) => {
+    test.slow(true, "It loads the page anew for each of dozens of links.");
     await server.restore(new URL(name, FOLDER));
     const list = readFileSync(new URL(name.replace(/sqlite$/, "json"), FOLDER), "utf8");
     for (const link of JSON.parse(list) as Link[]) {

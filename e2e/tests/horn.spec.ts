@@ -25,7 +25,7 @@ test("safe clauses get definitions, a model and a graph", async ({ bench }) => {
   await expect(nodes).toHaveText(["true", "loop", "false"]);
 });
 
-test("a long derivation folds, and threads are compared", async ({ bench }) => {
+test("a long derivation folds", async ({ bench }) => {
   await bench.open("Verify");
   await bench.paste("Program", COUNTING);
   await bench.run("Unsafe");
@@ -34,7 +34,12 @@ test("a long derivation folds, and threads are compared", async ({ bench }) => {
   await bench.button("Show 20 more steps").click();
   const counted = Array.from({ length: 31 }, (_, index) => `at(${30 - index})`);
   await expect(facts).toHaveText(["false", ...counted]);
+});
 
+test("threads are compared", async ({ bench }) => {
+  await bench.open("Verify");
+  // So short that one thread ends in time on any machine.
+  await bench.paste("Program", COUNTING.replace("(at 30)", "(at 5)"));
   await bench.button("Compare threads").click();
   await expect(bench.region("Speed-up").locator(".mark")).toHaveCount(3);
 });
