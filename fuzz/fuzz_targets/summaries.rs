@@ -45,5 +45,5 @@ fn simplified() -> Outcome {
         "after": length, "certificate": "", "infix": "", "remaining": [], "passes": [], "removed": [],
     });
     let answer = Answer::Simplify(serde_json::from_value(answer).unwrap());
-    Report { answer, time_ms: 1.0, solver_calls: 1, notes: Vec::new() }.into()
+    Report::new(answer, 1.0, 1).into()
 }

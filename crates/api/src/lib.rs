@@ -27,6 +27,7 @@ pub mod table;
 mod trim;
 mod validation;
 mod verify;
+mod warning;
 
 pub use abstraction::{AbstractAnswer, BoundSide, BoundStatus, Domain, TermBounds};
 pub use exercise::*;
@@ -47,6 +48,7 @@ pub use solve::{Check, Evidence, Satisfiability, SolveAnswer};
 pub use suggestion::Suggestion;
 pub use trim::*;
 pub use verify::*;
+pub use warning::Warning;
 
 /// `1 check`, `2 checks`.
 pub fn counted(count: usize, noun: &str) -> String {

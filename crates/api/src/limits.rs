@@ -32,3 +32,6 @@ pub const TITLE_CHARS: usize = 200;
 pub const NOTES_CHARS: usize = 10_000;
 /// Bytes in a run file that is replayed or imported.
 pub const RUN_FILE_BYTES: usize = 64 << 20;
+
+/// How many warnings a result lists.
+pub const WARNINGS: usize = 50;

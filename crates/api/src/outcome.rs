@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AbstractAnswer, ExerciseAnswer, ExplainAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer,
-    SequencesAnswer, SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer,
+    SequencesAnswer, SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer, Warning,
 };
 
 /// What `--json` prints and a run stores.
@@ -23,6 +23,9 @@ pub struct Report {
     pub answer: Answer,
     pub time_ms: f64,
     pub solver_calls: u64,
+    /// What qualifies the verdict. Ordinary input has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Warning>,
     /// What the user should know besides the answer, a sentence each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -58,6 +61,8 @@ pub struct Headline {
 pub enum Tone {
     /// Answered, and the claim holds if there was one.
     Holds,
+    /// As `Holds`, but a warning qualifies it.
+    Warned,
     Fails,
     /// No answer within the limits.
     Unknown,
@@ -79,9 +84,13 @@ impl Headline {
 }
 
 impl Tone {
+    pub fn is_decided(self) -> bool {
+        matches!(self, Tone::Holds | Tone::Warned | Tone::Fails)
+    }
+
     pub fn exit_status(self) -> u8 {
         match self {
-            Tone::Holds => 0,
+            Tone::Holds | Tone::Warned => 0,
             Tone::Fails => 1,
             Tone::BadInput => 2,
             Tone::Unknown => 3,
@@ -125,8 +134,13 @@ impl Outcome {
 }
 
 impl Report {
+    /// One without warnings or notes.
+    pub fn new(answer: Answer, time_ms: f64, solver_calls: u64) -> Report {
+        Report { answer, time_ms, solver_calls, warnings: Vec::new(), notes: Vec::new() }
+    }
+
     pub fn headline(&self) -> Headline {
-        match &self.answer {
+        let headline = match &self.answer {
             Answer::Simplify(answer) => answer.headline(),
             Answer::Implies(answer) => answer.headline(),
             Answer::Solve(answer) => answer.headline(),
@@ -137,6 +151,10 @@ impl Report {
             Answer::Explain(answer) => answer.headline(),
             Answer::Exercise(answer) => answer.headline(),
             Answer::Trim(answer) => answer.headline(),
+        };
+        match headline.tone {
+            Tone::Holds if !self.warnings.is_empty() => Headline { tone: Tone::Warned, ..headline },
+            _ => headline,
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use entail_api::{Answer, Progress, Report};
+use entail_api::{Answer, Progress, Report, Source, Warning, limits};
+use entail_logic::Diagnostic;
 use entail_solver::{Budget, Context};
 use entail_verify::Helpers;
 
@@ -14,6 +15,7 @@ pub(crate) struct Work<'a> {
     pub host: &'a Host,
     pub helpers: Helpers,
     started: Instant,
+    warnings: Vec<Warning>,
     notes: Vec<String>,
     progress: &'a (dyn Fn(Progress) + Sync),
 }
@@ -31,13 +33,14 @@ impl<'a> Work<'a> {
             host,
             helpers: Helpers::default(),
             started: Instant::now(),
+            warnings: Vec::new(),
             notes: Vec::new(),
             progress,
         }
     }
 
     /// For a job within this one, with a term pool of its own. It reports nothing and keeps its
-    /// notes to itself.
+    /// warnings and notes to itself.
     pub fn part(&self, budget: Budget) -> Work<'a> {
         Work { budget, ..Work::new(Context::new(), Duration::ZERO, &drop, self.host) }
     }
@@ -53,6 +56,17 @@ impl<'a> Work<'a> {
         }
     }
 
+    /// Qualifies the verdict, and that of every answer that is offered from now on.
+    pub fn warn(&mut self, source: Source, diagnostic: Diagnostic) {
+        let Diagnostic { message, hint, line, column, length } = diagnostic;
+        let warning = Warning { message, line, column, length, source, hint };
+        if self.warnings.len() == limits::WARNINGS {
+            self.note(format!("Only the first {} warnings are listed.", limits::WARNINGS));
+        } else if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     /// Offers a checked answer, which stands if the job never finishes.
     pub fn offer(&self, answer: Answer) {
         self.offerer()(answer);
@@ -60,16 +74,26 @@ impl<'a> Work<'a> {
 
     /// As [`Work::offer`], for other threads.
     pub fn offerer(&self) -> impl Fn(Answer) + Sync {
-        let Work { budget, started, notes, progress, .. } = self;
-        move |answer| progress(Progress::Partial(Box::new(report(answer, *started, budget, notes))))
+        let Work { budget, started, warnings, notes, progress, .. } = self;
+        move |answer| {
+            let report = report(answer, *started, budget, warnings, notes);
+            progress(Progress::Partial(Box::new(report)))
+        }
     }
 
     pub fn finish(&self, answer: Answer) -> Report {
-        report(answer, self.started, &self.budget, &self.notes)
+        report(answer, self.started, &self.budget, &self.warnings, &self.notes)
     }
 }
 
-fn report(answer: Answer, started: Instant, budget: &Budget, notes: &[String]) -> Report {
+fn report(
+    answer: Answer,
+    started: Instant,
+    budget: &Budget,
+    warnings: &[Warning],
+    notes: &[String],
+) -> Report {
     let time_ms = started.elapsed().as_micros() as f64 / 1000.0;
-    Report { answer, time_ms, solver_calls: budget.calls(), notes: notes.to_vec() }
+    let (warnings, notes) = (warnings.to_vec(), notes.to_vec());
+    Report { warnings, notes, ..Report::new(answer, time_ms, budget.calls()) }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use entail_api::{Figure, Headline, Outcome, Report, Run, Source, Tone};
+use entail_api::{Figure, Headline, Outcome, Report, Run, Source};
 use leptos::prelude::*;
 
 use crate::client::Trouble;
@@ -108,7 +108,7 @@ pub fn summary(rows: &[Row]) -> String {
     if let Some(disagreement) = jobs::disagreement(&reports(rows)) {
         return disagreement;
     }
-    let decided = |headline: &Headline| matches!(headline.tone, Tone::Holds | Tone::Fails);
+    let decided = |headline: &Headline| headline.tone.is_decided();
     let answers: Vec<Headline> = rows.iter().filter_map(Row::headline).filter(decided).collect();
     let verdicts = distinct(answers.iter().map(|headline| headline.verdict.to_lowercase()));
     let agreement = match &verdicts[..] {

@@ -1,6 +1,6 @@
 //! For runs that differ only in their threads: how much faster each is than the one on one thread.
 
-use entail_api::{Request, Tone};
+use entail_api::Request;
 use leptos::prelude::*;
 
 use super::rows::Row;
@@ -13,9 +13,7 @@ pub fn view(rows: &[Row]) -> Option<AnyView> {
         requests.iter_mut().map(|request| request.options.threads.take()).collect::<Option<_>>()?;
     requests.windows(2).all(|pair| pair[0] == pair[1]).then_some(())?;
     // A run without a verdict took the time limit, which says nothing of its speed.
-    let time = |row: &Row| {
-        matches!(row.headline()?.tone, Tone::Holds | Tone::Fails).then_some(row.report()?.time_ms)
-    };
+    let time = |row: &Row| row.headline()?.tone.is_decided().then_some(row.report()?.time_ms);
     let mut times: Vec<(usize, f64)> = threads
         .into_iter()
         .zip(rows)

@@ -1,6 +1,6 @@
 //! For two runs of `dss` that differ only in `trim`: what trimming did to bytes and to time.
 
-use entail_api::{Answer, Tone, Trim};
+use entail_api::{Answer, Trim};
 use leptos::prelude::*;
 
 use super::rows::Row;
@@ -27,7 +27,7 @@ pub fn view(rows: &[Row]) -> Option<AnyView> {
 
 /// Bytes and time. A run without a verdict took the time limit, which says nothing of either.
 fn costs(row: &Row, trim: Trim) -> Option<(f64, f64)> {
-    matches!(row.headline()?.tone, Tone::Holds | Tone::Fails).then_some(())?;
+    row.headline()?.tone.is_decided().then_some(())?;
     let report = row.report()?;
     let Answer::Verify(answer) = &report.answer else { return None };
     let details = answer.dss().filter(|details| details.trim == trim)?;

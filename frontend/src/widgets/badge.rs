@@ -10,6 +10,7 @@ use super::{Glyph, Icon};
 pub fn Badge(#[prop(into)] tone: Option<Tone>, #[prop(into)] word: String) -> impl IntoView {
     let (class, glyph) = match tone {
         Some(Tone::Holds) => ("badge holds", Glyph::Check),
+        Some(Tone::Warned) => ("badge warned", Glyph::Warning),
         Some(Tone::Fails) => ("badge fails", Glyph::Close),
         Some(Tone::Unknown) => ("badge unknown", Glyph::Question),
         Some(Tone::BadInput) => ("badge bad-input", Glyph::Warning),

@@ -25,7 +25,8 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         }
     };
     let headline = report.headline();
-    let headline = format!("{}. {}\n", headline.verdict, headline.sentence);
+    let warnings: String = report.warnings.iter().map(|it| format!("warning: {it}\n")).collect();
+    let headline = format!("{}. {}\n{warnings}", headline.verdict, headline.sentence);
     let (mut text, details) = match &report.answer {
         Answer::Simplify(answer) => {
             (simplified::formula(answer, request), simplified::details(answer))

@@ -140,7 +140,7 @@ fn answer(report: &Report) -> Vec<Section> {
             });
             sections.collect()
         }
-        Answer::Abstract(answer) if report.headline().tone == Tone::Holds => {
+        Answer::Abstract(answer) if report.headline().tone.is_decided() => {
             let is_bounded = |it: &&TermBounds| it.lower.is_some() || it.upper.is_some();
             let (bounded, free): (Vec<_>, Vec<_>) = answer.bounds.iter().partition(is_bounded);
             [("Bounds", bounded), ("Unbounded", free)]

@@ -54,7 +54,7 @@ pub fn write(sheet: &Sheet) -> String {
     let colour = match sheet.headline.tone {
         Tone::Holds => "#17683f",
         Tone::Fails | Tone::BadInput => "#b02a25",
-        Tone::Unknown => "#7d5400",
+        Tone::Unknown | Tone::Warned => "#7d5400",
     };
     let mut canvas = Canvas { elements: String::new(), bottom: MARGIN - PADDING };
     canvas.paragraph(TITLE, &sheet.title);

@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use entail_api::{Failure, Outcome, Progress, Status, Tone};
+use entail_api::{Failure, Outcome, Progress, Status};
 
 use super::line::{Entry, Seat};
 use super::{Queue, abbreviated, sharing};
@@ -89,7 +89,7 @@ impl Assignment {
                 self.queue.metrics.worker_deaths.inc();
                 if self.deserves_another_worker() {
                     self.requeue(|entry| Entry { has_lost_a_worker: true, ..entry }).await;
-                } else if matches!(outcome.headline().tone, Tone::Holds | Tone::Fails) {
+                } else if outcome.headline().tone.is_decided() {
                     self.end(&outcome, false).await;
                 } else {
                     let why = format!("{}; this run has lost its worker twice", cause.message);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use entail_api::{LANGUAGE_MODEL, Outcome, Request, Tone};
+use entail_api::{LANGUAGE_MODEL, Outcome, Request};
 use sha2::{Digest, Sha256};
 
 use crate::store::Ending;
@@ -33,8 +33,7 @@ pub fn fingerprint(request: &Request) -> Option<Fingerprint> {
 /// Whether another try has nothing to gain. One that came near its limit may do better when the
 /// machine is less busy.
 pub fn is_settled(request: &Request, outcome: &Outcome, took: Duration) -> bool {
-    took < request.options.time_limit() / 2
-        && matches!(outcome.headline().tone, Tone::Holds | Tone::Fails)
+    took < request.options.time_limit() / 2 && outcome.headline().tone.is_decided()
 }
 
 /// Oldest first. They are kept in memory, so none comes from another build or other settings.

@@ -120,7 +120,7 @@ impl Results {
 pub fn tone(statistics: TrimStatistics) -> Tone {
     let answer =
         Answer::Trim(TrimAnswer { output: String::new(), messages: Vec::new(), statistics });
-    Report { answer, time_ms: 0.0, solver_calls: 0, notes: Vec::new() }.headline().tone
+    Report::new(answer, 0.0, 0).headline().tone
 }
 
 /// A warning may quote a message, which must not steer the terminal or forge a line of a log.

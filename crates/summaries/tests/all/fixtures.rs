@@ -36,7 +36,7 @@ pub fn answered(output: &str, guarantee: Guarantee) -> Outcome {
         "certificate": "proof", "infix": "", "remaining": [], "passes": [], "removed": [],
     });
     let answer = Answer::Simplify(serde_json::from_value(answer).unwrap());
-    Report { answer, time_ms: 1.0, solver_calls: 1, notes: Vec::new() }.into()
+    Report::new(answer, 1.0, 1).into()
 }
 
 /// Every formula gets this outcome.

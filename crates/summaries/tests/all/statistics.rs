@@ -64,7 +64,7 @@ fn a_run_in_which_nothing_ended_is_no_success() {
         statistics.add(&trimmed(&text, &options, outcome).row);
         let answer =
             Answer::Trim(TrimAnswer { output: text.clone(), messages: Vec::new(), statistics });
-        let report = Report { answer, time_ms: 0.0, solver_calls: 0, notes: Vec::new() };
+        let report = Report::new(answer, 0.0, 0);
         assert_eq!(report.headline().tone, tone);
     }
 }
