@@ -1,6 +1,7 @@
 // Bounds: the ranges, the region, and the choice of variables.
 
 import { expect, test } from "../support/fixtures.ts";
+import { stored } from "../support/runs.ts";
 
 test("bounds are drawn, with the region of two chosen variables", async ({ bench, page }) => {
   await bench.open();
@@ -39,4 +40,24 @@ test("only numeric variables are on offer, and only those picked are bounded", a
   await expect(page.getByRole("table", { name: "Bounds" }).getByRole("img")).toHaveAccessibleName(
     "1 <= y <= 9",
   );
+});
+
+const withoutCorners = [
+  ["x > 2.5 && y < x", "interval"],
+  ["y < -300.5 && x < y + z", "interval"],
+  ["x >= 40.0 && x < 90.5 && y < x + z", "interval"],
+  ["x - y > 70.5", "zone"],
+  ["x + y < -8.5 && x + y > -9.5", "octagon"],
+];
+
+test("a region without corners shows its area and each edge", async ({ bench, page }) => {
+  for (const [input, domain] of withoutCorners) {
+    const options = { domain, variables: ["x", "y"] };
+    await page.goto(`/r/${await stored(page, { job: "abstract", input, options })}`);
+    const region = bench.region("Region");
+    await expect(region.locator(".area"), input).toHaveAttribute("d", /^M[^L]+(L[^L]+){2,}$/);
+    const edges = await region.locator(".edge").all();
+    expect(edges.length, input).toBeGreaterThan(0);
+    for (const edge of edges) await expect(edge, input).toHaveAttribute("d", /L/);
+  }
 });

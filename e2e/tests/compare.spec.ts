@@ -1,6 +1,7 @@
 // The history, and runs side by side.
 
 import { expect, test } from "../support/fixtures.ts";
+import { stored } from "../support/runs.ts";
 
 test("two strategies are found in the history and compared", async ({ bench, page }) => {
   await bench.open("Solve");
@@ -39,4 +40,34 @@ test("Compare strategies runs them all, and the comparison has a link", async ({
   await page.getByRole("link", { name: "2. rewrite" }).click();
   await expect(page.getByLabel("Strategy")).toHaveValue("rewrite");
   await expect(bench.verdict).toHaveText("Equivalent");
+});
+
+const differing: [string, (text: string) => object][] = [
+  ["Formula B", (other) => ({ job: "implies", input: "x > 3", other })],
+  ["Goal", (other) => ({ job: "simplify", input: "x > 3", other })],
+  ["Predicates", (predicates) => ({ job: "mpa", input: "x > 3", predicates })],
+  [
+    "Answer",
+    (answer) => ({
+      job: "exercise",
+      input: "x > 1 || x > 3",
+      exercise: { kind: "shorter", shorter_than: 5, answers: [answer] },
+    }),
+  ],
+];
+
+test("a comparison shows each text of its runs", async ({ bench, page }) => {
+  for (const [label, request] of differing) {
+    const ids = [];
+    for (const text of ["x > 1", "x > 2", "x > 1"]) ids.push(await stored(page, request(text)));
+    await page.goto(`/compare?runs=${ids}`);
+    await expect(bench.sentence).toHaveText("These runs have different inputs.");
+    const cells = page.locator(`td.text[data-label="${label}"]`);
+    await expect(cells).toHaveText(["x > 1", "x > 2", "As in run 1"]);
+    await expect(bench.text(label)).toContainText("x > 2");
+
+    await page.goto(`/compare?runs=${ids[0]},${ids[2]}`);
+    await expect(page.locator(".asked dt").last()).toHaveText(label);
+    await expect(page.locator(".asked dd").last()).toHaveText("x > 1");
+  }
 });

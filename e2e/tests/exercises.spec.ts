@@ -96,7 +96,14 @@ test("a limit that cannot be met is refused, and a formula is graded", async ({ 
   await expect(bench.region("The formula implies your answer").getByLabel("x")).toHaveValue("3");
   await expectAccessible(page);
   await answer(bench, "Your formula", "x >= 3 + 0", "Too long");
+  await bench.text("Your formula").fill("x > 2");
+  await expect(page.locator(".run")).toHaveClass(/stale/);
   await answer(bench, "Your formula", "x > 2", "Correct");
+  await expect(page.locator(".run")).not.toHaveClass(/stale/);
+
+  await bench.text("Your formula").fill("x > 9");
+  await expect(bench.verdict).toHaveCount(0);
+  await expect(bench.region("Your attempt")).toContainText("it is not checked yet");
 });
 
 test("a Lustre invariant may speak of a called node", async ({ bench }) => {

@@ -1,6 +1,7 @@
 // Countermodels to play with, and interpolants.
 
 import { expect, test } from "../support/fixtures.ts";
+import { stored } from "../support/runs.ts";
 
 test("an implication is refuted, and edited values recolour it with no server", async ({
   bench,
@@ -24,6 +25,14 @@ test("an implication is refuted, and edited values recolour it with no server", 
   await expect(b.locator(".mark-true")).toHaveText(["x > 5", "||"]);
   await expect(b.locator(".mark-false")).toHaveText(["p"]);
 
+  await expect(forward).toContainText("These are your values");
+
+  for (const undefinedValue of ["1/0", "1 div 0", "7 % 0"]) {
+    await x.fill(undefinedValue);
+    await expect(x).toHaveAttribute("aria-invalid", "true");
+    await x.fill("12 div 2");
+    await expect(x).toHaveAttribute("aria-invalid", "false");
+  }
   await x.fill("six");
   await expect(forward).toContainText("This is not a value of sort int.");
   await expect(b).toContainText("cannot be decided");
@@ -65,6 +74,15 @@ test("the page evaluates countermodels as the server did", async ({ bench }) => 
     const captions = bench.region("Does A imply B?").locator(".pane h2 + span");
     await expect(captions, theory).toHaveText(["is true", "is false"]);
   }
+});
+
+test("a real takes a fraction, but not one over zero", async ({ bench, page }) => {
+  await page.goto(`/r/${await stored(page, { job: "implies", input: "r > 0.5", other: "r > 1" })}`);
+  const r = page.getByLabel("Value of r");
+  await r.fill("1/0");
+  await expect(bench.result).toContainText("This is not a value of sort real.");
+  await r.fill("1/3");
+  await expect(r).toHaveAttribute("aria-invalid", "false");
 });
 
 test("an interpolant comes with the conjuncts that were needed", async ({ bench, page }) => {

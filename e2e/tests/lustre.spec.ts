@@ -1,6 +1,7 @@
 // Lustre: errors as one types, proofs marked in the editor, and traces to play with.
 
 import { expect, test } from "../support/fixtures.ts";
+import { stored } from "../support/runs.ts";
 
 const PROGRAM = `node total(x: int) returns (sum: int);
 var before: int;
@@ -35,14 +36,37 @@ test("a trace unfolds, and is computed again with no server", async ({ bench, se
   await expect(trace).toContainText("No property fails");
   await bench.button("Add step").click();
   expect((await bench.download(bench.button("Download CSV"))).split("\n")).toMatchObject({
-    0: "step,tick,n,twice,total_1.x,total_1.sum,total_1.before",
-    4: "3,true,3,6,1,3,2",
+    0: "step,tick,n,twice,total_1.x,total_1.sum,total_1.before,property small,property grows",
+    4: "3,true,3,6,1,3,2,false,true",
   });
 
   await bench.button("Diagram").click();
   await expect(values("twice")).toHaveText(["2", "4", "6"]);
   await bench.button("Reset").click();
   await expect(values("tick")).toHaveText(["true"]);
+});
+
+test("an edited trace says whether it still breaks its property", async ({ bench, page }) => {
+  const input = `node main(r: real) returns (s: real);
+let s = r + 1.0; assert r < 100.0; check "small" s < 10.0; check "large" s > -10.0; tel`;
+  await page.goto(`/r/${await stored(page, { job: "verify", input })}`);
+  const [evidence, r] = [bench.region("small"), page.getByLabel("r at step 0")];
+  await expect(evidence).toContainText("This run breaks it.");
+  const standings = [
+    ["50.0", "breaks it too, at step 0"],
+    ["-50.0", "does not break it"],
+    ["1/0", "make no run"],
+    ["500.0", "does not break it"],
+    ["5o", "make no run"],
+  ];
+  for (const [value, standing] of standings) {
+    await r.fill(value);
+    await expect(evidence, value).toContainText(standing);
+  }
+  await expect(bench.button("Download CSV")).toBeDisabled();
+  await bench.button("Reset").click();
+  await expect(evidence).toContainText("This run breaks it.");
+  await expect(bench.button("Download CSV")).toBeEnabled();
 });
 
 test("the editor marks verdicts, and what the open proof needs", async ({ bench, page }) => {

@@ -87,7 +87,7 @@ test("a result is copied in either notation", async ({ bench }) => {
   const copy = bench.group("After").getByRole("button", { name: /^Cop/ });
   await expect(bench.text("After")).toHaveText("x >= 3");
   await copy.click();
-  expect(await bench.clipboard()).toBe("x >= 3");
+  expect(await bench.clipboard()).toBe("x: int\nx >= 3");
   await bench.button("SMT-LIB").click();
   await expect(bench.text("After")).toContainText("(assert");
   await copy.click();

@@ -38,7 +38,7 @@ test("a long formula is laid out over lines, and a copy keeps its sorts", async 
   await expect(bench.text("After")).toContainText("tank::flow@1");
   await bench.group("After").getByRole("button", { name: "Copy" }).click();
   const [input, copy] = [await bench.text("Formula").innerText(), await bench.clipboard()];
-  expect(copy).toContain("tank::flow@1: bv32\n");
+  expect(copy).toMatch(/^.*tank::flow@1.*: bv32$/m);
   await bench.switchTo("Implies");
   await bench.paste("Formula A", input);
   await bench.paste("Formula B", copy);

@@ -14,8 +14,10 @@ use wasm_bindgen::prelude::Closure;
 use crate::bridge::Editor;
 use crate::jobs::{self, Field};
 use crate::result::RunView;
-use crate::state::{Route, Router, Task, Watch, variants};
+use crate::result::warnings::Pointer;
+use crate::state::{Route, Router, Task, Watch, variants, warning_remarks};
 use crate::widgets::prose;
+use crate::workbench::follow_pointer;
 use crate::{client, exercise};
 
 #[component]
@@ -44,7 +46,8 @@ fn runnable(original: Arc<Run>) -> AnyView {
     let (job, request) =
         (jobs::page(original.request.job), RwSignal::new(original.request.clone()));
     let fields = job.fields.iter().filter(|field| original.request.text(field.source).is_some());
-    let editors = fields.map(|field| editor(field, request)).collect_view();
+    let pointer = Pointer::default();
+    let editors = fields.map(|field| editor(field, request, watch, pointer)).collect_view();
 
     let (is_sending, refusal) = (RwSignal::new(false), RwSignal::new(None::<String>));
     let is_stale = Memo::new(move |_| {
@@ -106,7 +109,7 @@ fn runnable(original: Arc<Run>) -> AnyView {
             </section>
             <section class="output stack" aria-label="Result">
                 {banner}
-                <RunView watch>""</RunView>
+                <RunView watch pointer is_stale>""</RunView>
             </section>
         </main>
     }
@@ -118,7 +121,12 @@ fn open_link(route: Signal<Route>) -> AnyView {
         .into_any()
 }
 
-fn editor(field: &'static Field, request: RwSignal<Request>) -> AnyView {
+fn editor(
+    field: &'static Field,
+    request: RwSignal<Request>,
+    watch: Watch,
+    pointer: Pointer,
+) -> AnyView {
     let on_edit = Closure::<dyn Fn(String)>::new(move |text| {
         request.update(|request| {
             jobs::set_text(request, field.source, text);
@@ -133,7 +141,10 @@ fn editor(field: &'static Field, request: RwSignal<Request>) -> AnyView {
         let (request, editor) = (request.get(), editor.read_value());
         editor.set_text(request.text(field.source).unwrap_or_default());
         editor.set_language(jobs::language(&request).map(Language::name));
+        let remarks = watch.run.get().map(|run| warning_remarks(&run, &request, field.source));
+        editor.remark(&serde_json::to_string(&remarks.unwrap_or_default()).unwrap_or_default());
     });
+    follow_pointer(editor, field.source, pointer);
     let host = NodeRef::<Div>::new();
     host.on_load(move |host| editor.read_value().attach(&host));
     view! { <h2>{field.label}</h2> <div class="code editor" node_ref=host /> }.into_any()

@@ -5,6 +5,8 @@ use js_sys::{Date, JSON};
 use serde_json::Value;
 use wasm_bindgen::JsValue;
 
+const EXCERPT_CHARS: usize = 160;
+
 /// `12,345`.
 pub fn grouped(number: usize) -> String {
     match number {
@@ -59,7 +61,20 @@ pub fn excerpt(text: &str) -> String {
     let lines: Vec<&str> = text.lines().filter(telling).collect();
     let lines = if lines.iter().all(|line| line.trim().is_empty()) { vec![text] } else { lines };
     let words = lines.into_iter().flat_map(str::split_whitespace);
-    words.flat_map(|word| word.chars().chain([' '])).take(160).collect()
+    words.flat_map(|word| word.chars().chain([' '])).take(EXCERPT_CHARS).collect()
+}
+
+/// The start of each of a request's texts, on one line.
+pub fn request_excerpt(request: &Request) -> String {
+    let texts = crate::jobs::texts(request);
+    let part = |(label, text): &(&str, String)| {
+        let start: String = excerpt(text).chars().take(EXCERPT_CHARS / 4).collect();
+        format!("{label}: {}", start.trim_end())
+    };
+    match &texts[..] {
+        [(_, only)] => excerpt(only),
+        _ => texts.iter().map(part).collect::<Vec<_>>().join(" · "),
+    }
 }
 
 /// The strategy that a request runs under, if its job has several.

@@ -38,11 +38,15 @@ impl Presenting {
         presenting
     }
 
+    pub fn show_input(self) {
+        self.hides_input.set(false);
+    }
+
     fn press(self, key: &KeyboardEvent) {
         let is_in =
             |selector| matches!(event_target::<Element>(key).closest(selector), Ok(Some(_)));
         let has_modifier = key.alt_key() || key.ctrl_key() || key.meta_key();
-        let has_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
+        let has_dialog = crate::dialogs::is_any_open();
         match key.key().as_str() {
             _ if has_modifier || has_dialog || key.repeat() || key.default_prevented() => {}
             "Escape" => self.is_on.set(false),

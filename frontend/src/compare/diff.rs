@@ -1,8 +1,8 @@
-//! What changes from one run's output to another's.
+//! What changes from one run's output and input to another's.
 
 use leptos::prelude::*;
 
-use super::rows::Row;
+use super::rows::{self, Row};
 use crate::formulas::Notation;
 use crate::jobs;
 use crate::widgets::{Code, NotationSwitch};
@@ -19,6 +19,17 @@ struct Output {
 fn output(row: &Row) -> Option<Output> {
     let is_formula = jobs::page(row.run.as_ref()?.request.job).rewrites_formula;
     Some(Output { text: row.report()?.text(), is_formula })
+}
+
+/// Its label, and what it is in each of two runs.
+type ChangedText = (&'static str, String, String);
+
+fn changed_texts(from: &Row, to: &Row) -> Vec<ChangedText> {
+    let changed = |label| {
+        let [from, to] = [from, to].map(|row| row.text(label).unwrap_or_default());
+        (from != to).then_some((label, from, to))
+    };
+    rows::text_labels(&[from.clone(), to.clone()]).into_iter().filter_map(changed).collect()
 }
 
 #[component]
@@ -45,9 +56,18 @@ pub fn Difference(rows: Memo<Vec<Row>>) -> impl IntoView {
                 }
                 output => output.map(|output| output.text).unwrap_or_default(),
             });
-            (picker(label, rows, shown, chosen), text)
+            (picker(label, rows, shown, chosen), text, shown)
         };
-        let ((from, original), (to, text)) = (side(0, "From"), side(1, "To"));
+        let ((from, original, first), (to, text, second)) = (side(0, "From"), side(1, "To"));
+        let inputs = Memo::new(move |_| {
+            let rows = rows.read();
+            let pair = first.get().zip(second.get());
+            pair.map(|(from, to)| changed_texts(&rows[from], &rows[to])).unwrap_or_default()
+        });
+        let input = |(label, original, text): ChangedText| {
+            let (text, original) = (Signal::stored(text), Signal::stored(original));
+            view! { <h2>{label}</h2> <Code label text original /> }.into_any()
+        };
         let formulas = Memo::new(move |_| outputs.read().iter().flatten().any(|o| o.is_formula));
         let same = move || *original.read() == *text.read();
         view! {
@@ -59,6 +79,7 @@ pub fn Difference(rows: Memo<Vec<Row>>) -> impl IntoView {
                 </div>
                 {move || same().then(|| view! { <p>"These two outputs are the same."</p> })}
                 <Code label="Difference" text original />
+                {move || inputs.get().into_iter().map(input).collect_view()}
             </section>
         }
     };

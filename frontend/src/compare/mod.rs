@@ -1,6 +1,7 @@
 //! Several runs side by side: a summary, a table of figures and a diff of the outputs.
 
 mod diff;
+mod question;
 mod rows;
 mod speed_up;
 mod table;
@@ -81,6 +82,8 @@ fn comparison(shown: Comparison) -> AnyView {
             </div>
             {move || notes_view(shown.read().notes.clone())}
             <p class="sentence" role="status">{move || rows::summary(&rows.read())}</p>
+            {move || question::warnings(&rows.read())}
+            {move || question::shared_texts(&rows.read())}
             <div class="row"><CancelButton watches /></div>
         </div>
         {own}

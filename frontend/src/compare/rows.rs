@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use entail_api::{Figure, Headline, Outcome, Report, Run, Source};
+use entail_api::{Figure, Headline, Outcome, Report, Run, Warning, counted};
 use leptos::prelude::*;
 
 use crate::client::Trouble;
@@ -50,6 +50,18 @@ impl Row {
         self.run.as_ref().map(|run| format::options(&run.request)).unwrap_or_default()
     }
 
+    pub fn texts(&self) -> Vec<(&'static str, String)> {
+        self.run.as_ref().map(|run| jobs::texts(&run.request)).unwrap_or_default()
+    }
+
+    pub fn text(&self, label: &str) -> Option<String> {
+        self.texts().into_iter().find(|(own, _)| *own == label).map(|(_, text)| text)
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        self.report().map_or(&[], |report| &report.warnings)
+    }
+
     pub fn is_settled(&self) -> bool {
         self.outcome().is_some() || self.trouble.as_ref().is_some_and(|trouble| !trouble.passing)
     }
@@ -58,7 +70,7 @@ impl Row {
     pub fn asks_the_same(&self, other: &Row) -> bool {
         self.run.as_ref().zip(other.run.as_ref()).is_some_and(|(this, other)| {
             let (this, other) = (&this.request, &other.request);
-            this.job == other.job && Source::ALL.iter().all(|&s| this.text(s) == other.text(s))
+            this.job == other.job && jobs::texts(this) == jobs::texts(other)
         })
     }
 
@@ -76,6 +88,10 @@ pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
         }
     }
     distinct
+}
+
+pub fn text_labels(rows: &[Row]) -> Vec<&'static str> {
+    distinct(rows.iter().flat_map(Row::texts).map(|(label, _)| label))
 }
 
 pub fn figure_labels(rows: &[Row]) -> Vec<&'static str> {
@@ -117,7 +133,9 @@ pub fn summary(rows: &[Row]) -> String {
         [verdict] => format!("{} of {} runs answered: {verdict}.", answers.len(), rows.len()),
         _ => format!("The verdicts differ: {}.", verdicts.join(", ")),
     };
-    [Some(agreement), leader(rows)].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let warned = rows.iter().filter(|row| !row.warnings().is_empty()).count();
+    let warned = (warned > 0).then(|| format!("Warnings qualify {}.", counted(warned, "run")));
+    [Some(agreement), warned, leader(rows)].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// Who does best on the first figure that differs; a job lists what matters most first.

@@ -14,9 +14,9 @@ pub fn view(rows: &[Row]) -> AnyView {
     let is_shown = |label: &String| any_title || (label != "Strategy" && label != "Engine");
     let options = rows::distinct(given.filter(is_shown));
     let figures = rows::figure_labels(rows);
-    let inputs_differ = !rows::share_input(rows);
+    let texts = if rows::share_input(rows) { Vec::new() } else { rows::text_labels(rows) };
 
-    let headings = ["Run", "Verdict"].into_iter().chain(inputs_differ.then_some("Input"));
+    let headings = ["Run", "Verdict"].into_iter().chain(texts.clone());
     let headings = headings.chain(options.iter().map(String::as_str)).chain(figures.clone());
     let headings = headings.map(|text| view! { <th>{text.to_string()}</th> }).collect_view();
     let row_view = |row: &Row| {
@@ -24,7 +24,7 @@ pub fn view(rows: &[Row]) -> AnyView {
             <tr>
                 <th scope="row">{name(row)}</th>
                 <td>{verdict(row)}</td>
-                {inputs_differ.then(|| input_cell(row, rows))}
+                {texts.iter().map(|label| text_cell(row, label, rows)).collect_view()}
                 {options.iter().map(|label| option_cell(row, label)).collect_view()}
                 {figures.iter().map(|label| figure_cell(row, label, rows)).collect_view()}
             </tr>
@@ -65,16 +65,17 @@ fn verdict(row: &Row) -> AnyView {
     }
 }
 
-fn input_cell(row: &Row, rows: &[Row]) -> AnyView {
-    let first = rows.iter().find(|other| other.asks_the_same(row));
+fn text_cell(row: &Row, label: &'static str, rows: &[Row]) -> AnyView {
+    let Some(text) = row.text(label) else { return view! { <td data-label=label /> }.into_any() };
+    let first = rows.iter().find(|other| other.text(label).as_ref() == Some(&text));
     let content = match first.filter(|first| first.number != row.number) {
         Some(first) => format!("As in run {}", first.number).into_any(),
         None => {
-            let excerpt = row.run.as_ref().map(|run| format::excerpt(&run.request.input));
+            let excerpt = format::excerpt(&text);
             view! { <code title=excerpt.clone()>{excerpt.clone()}</code> }.into_any()
         }
     };
-    view! { <td data-label="Input">{content}</td> }.into_any()
+    view! { <td class="text" data-label=label>{content}</td> }.into_any()
 }
 
 fn option_cell(row: &Row, label: &str) -> AnyView {

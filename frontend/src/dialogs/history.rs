@@ -130,7 +130,7 @@ fn shelf(query: RwSignal<String>, open: RwSignal<bool>) -> AnyView {
 
 fn draft_row(request: Request, open: RwSignal<bool>) -> AnyView {
     let (drafts, bench) = (expect_context::<Drafts>(), expect_context::<Workbench>());
-    let (title, excerpt) = (jobs::page(request.job).title, format::excerpt(&request.input));
+    let (title, excerpt) = (jobs::page(request.job).title, format::request_excerpt(&request));
     let request = StoredValue::new(request);
     let discard = move |_| drafts.unshelve(&request.get_value());
     let restore = move |_| {

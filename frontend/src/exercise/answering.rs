@@ -6,9 +6,9 @@ use leptos::prelude::*;
 
 use super::answer_of;
 use crate::result::RunView;
-use crate::state::{History, Route, Task, Watch};
+use crate::state::{History, Route, Task, Watch, kept};
 use crate::widgets::{CopyButton, FormulaPane, Glyph, Pane, prose};
-use crate::{client, format, jobs};
+use crate::{client, format, formulas, jobs};
 
 const NAMES_SHOWN: usize = 24;
 const WELCOME: &str = "Try as often as you like. A wrong answer gets values that show why it is \
@@ -42,7 +42,8 @@ fn form(
     let exercise = request.exercise.clone().unwrap_or_default();
     let mut answers = exercise.answers.clone();
     answers.resize(answers.len().max(1), String::new());
-    let (count, answers) = (answers.len(), RwSignal::new(answers));
+    let key = ["answers", &request.input, &exercise.title, &answers.join("\n")];
+    let (count, answers) = (answers.len(), kept(&key, answers.clone()));
     let fields = (0..count).map(|index| {
         let number = if count > 1 { format!(" {}", index + 1) } else { String::new() };
         let unnamed = ExerciseBlank { label: format!("Your answer{number}"), ..Default::default() };
@@ -68,8 +69,7 @@ fn form(
             watch.follow().await;
             let Some(run) = watch.run.get_untracked() else { return };
             history.inspect(|history| history.record(&run));
-            let is_correct = answer_of(&run).is_some_and(|it| it.grade == ExerciseGrade::Correct);
-            on_correct.filter(|_| is_correct).inspect(|on_correct| on_correct.run(()));
+            on_correct.filter(|_| is_correct(&run)).inspect(|on_correct| on_correct.run(()));
         });
     };
     let refused =
@@ -77,6 +77,25 @@ fn form(
     let link = Signal::derive(move || {
         watch.run.get().map(|run| Route::Exercise(run.id.clone()).link()).unwrap_or_default()
     });
+    let is_stale = Memo::new(move |_| {
+        let graded = |run: &Run| Some(run.request.exercise.as_ref()?.answers.clone());
+        watch.run.get().is_some_and(|run| graded(&run) != Some(answers.get()))
+    });
+    // What was wrong with an earlier answer helps to mend it. That it was right only misleads.
+    let is_shown = Memo::new(move |_| {
+        !(is_stale.get() && watch.run.get().is_some_and(|run| is_correct(&run)))
+    });
+    let attempt = move || {
+        view! {
+            <RunView watch is_stale>
+                <CopyButton label="Copy link to this attempt" glyph=Glyph::Link text=link />
+            </RunView>
+        }
+    };
+    let changed = move || {
+        let earlier = is_shown.get().then_some(" This is about the earlier one.");
+        view! { <p class="banner" role="status">"You have changed your answer, and it is not checked yet." {earlier}</p> }
+    };
     view! {
         <div class="exercise">
             <div class="stack">
@@ -90,19 +109,32 @@ fn form(
             </div>
             <section class="stack" aria-label="Your attempt">
                 {move || watch.run.read().is_none().then(|| view! { <p class="welcome muted">{WELCOME}</p> })}
-                <RunView watch>
-                    <CopyButton label="Copy link to this attempt" glyph=Glyph::Link text=link />
-                </RunView>
+                {move || is_stale.get().then(changed)}
+                {move || is_shown.get().then(attempt)}
             </section>
         </div>
     }
     .into_any()
 }
 
+fn is_correct(run: &Run) -> bool {
+    answer_of(run).is_some_and(|answer| answer.grade == ExerciseGrade::Correct)
+}
+
 fn question(request: &Request) -> AnyView {
     let text = request.input.clone();
     match jobs::language(request) {
-        None => view! { <FormulaPane title="Formula" formula=text /> }.into_any(),
+        None => {
+            let sorts = formulas::declarations_in(&text).filter(|lines| !lines.is_empty());
+            let sorts = sorts.map(|lines| lines.trim_end().replace('\n', "; "));
+            view! {
+                <div class="stack tight">
+                    <FormulaPane title="Formula" formula=text />
+                    {sorts.map(|sorts| view! { <p class="question-sorts">"Sorts: " <code>{sorts}</code></p> })}
+                </div>
+            }
+            .into_any()
+        }
         language => view! { <Pane title="Program" text language numbered=true /> }.into_any(),
     }
 }

@@ -1,20 +1,22 @@
 //! Makes an exercise from a run. Only the run's input is sent on: not its result, and not its id.
 
-use entail_api::{Exercise, ExerciseKind, Outcome, Request, Run, limits};
+use entail_api::{Exercise, ExerciseKind, Outcome, Request, Run, Source, limits};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::dialogs::Dialog;
-use crate::state::{History, Route, Router, Task, Watch};
+use crate::state::{History, Route, Router, Task, Watch, kept};
 use crate::widgets::{Glyph, Icon, prose};
-use crate::{client, format};
+use crate::{client, format, formulas};
 
 /// Nothing, for a run that makes no exercise.
 pub fn make_button(run: &Run) -> AnyView {
     let is_answered = run.result.as_ref().is_some_and(|result| result.report().is_some());
-    let Some(request) = run.request.as_exercise().filter(|_| is_answered) else {
+    let Some(mut request) = run.request.as_exercise().filter(|_| is_answered) else {
         return ().into_any();
     };
+    // The other text may give the answer away, so only the sorts that it decides are sent on.
+    request.input = formulas::standalone(&run.request, Source::Input);
     let open = RwSignal::new(false);
     view! {
         <button on:click=move |_| open.set(true)>
@@ -31,7 +33,9 @@ fn form(request: Request) -> AnyView {
     let blank = request.exercise.clone().unwrap_or_default();
     let (placeholder, is_formula) =
         (blank.heading().to_string(), blank.kind == ExerciseKind::Shorter);
-    let exercise = RwSignal::new(blank);
+    let kind = blank.kind;
+    let exercise = kept(&["making", &request.input], blank);
+    let Exercise { title, prompt, .. } = exercise.get_untracked();
     let (router, history) = (expect_context::<Router>(), use_context::<History>());
     let (posing, watch) = (Task::new(), Watch::default());
     let (busy, refusal) = (RwSignal::new(false), RwSignal::new(None::<String>));
@@ -43,6 +47,7 @@ fn form(request: Request) -> AnyView {
             refusal.set(None);
             match pose(&request, watch).await {
                 Ok(run) => {
+                    exercise.set(Exercise { kind, ..Exercise::default() });
                     history.inspect(|history| history.record(&run));
                     router.go(Route::Exercise(run.id));
                 }
@@ -67,6 +72,7 @@ fn form(request: Request) -> AnyView {
                 <input
                     type="text"
                     placeholder=placeholder
+                    prop:value=title
                     maxlength=limits::EXERCISE_TITLE_CHARS
                     on:input=move |event| exercise.write().title = event_target_value(&event)
                 />
@@ -75,6 +81,7 @@ fn form(request: Request) -> AnyView {
                 <span>"Prompt"</span>
                 <textarea
                     rows="4"
+                    prop:value=prompt
                     maxlength=limits::EXERCISE_PROMPT_CHARS
                     on:input=move |event| exercise.write().prompt = event_target_value(&event)
                 />
@@ -97,6 +104,7 @@ fn limit_field(exercise: RwSignal<Exercise>) -> AnyView {
             <input
                 type="number"
                 min="1"
+                prop:value=exercise.read_untracked().shorter_than.map(|it| it.to_string()).unwrap_or_default()
                 on:input=move |event| exercise.write().shorter_than = event_target_value(&event).parse().ok()
             />
         </label>

@@ -3,7 +3,7 @@
 use entail_api::Removal;
 use entail_logic::infix::{self, Printed};
 use entail_logic::smtlib::{Reader, Syntax};
-use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet, read_formula};
+use entail_logic::{Op, Pool, Term, TermMap, TermSet, read_formula};
 
 use super::marks::{self, Mark, Style};
 
@@ -42,13 +42,11 @@ fn in_infix(text: &str, columns: usize, removed: &[Removal]) -> Option<Typeset> 
     let marks = marks::paint(&printed, |term| {
         Some(Style { class: "mark-removed", title: reasons.get(&term)?.replace('`', "") })
     });
-    let mut symbols = pool.symbols(&[formula]);
-    symbols.retain(|&symbol| {
-        let signature = pool.signature(symbol);
-        !(signature.parameters.is_empty() && matches!(signature.sort, Sort::Int | Sort::Bool))
-    });
-    let declarations = infix::declarations(&pool, &symbols).into_iter().map(|line| line + "\n");
-    Some(Typeset { text: printed.text, declarations: declarations.collect(), marks })
+    Some(Typeset {
+        text: printed.text,
+        declarations: super::sorts::declarations(&pool, formula),
+        marks,
+    })
 }
 
 /// Why each removed part of the printed formula is gone.

@@ -47,6 +47,10 @@ impl Valuation {
         infix::print(&self.pool, self.formulas[formula], columns)
     }
 
+    pub fn declarations(&self, formula: usize) -> String {
+        super::sorts::declarations(&self.pool, self.formulas[formula])
+    }
+
     /// `None` where evaluation cannot tell.
     pub fn truth(&self, formula: usize, edits: &Edits) -> Option<bool> {
         self.evaluator(edits).truth(&self.pool, self.formulas[formula])

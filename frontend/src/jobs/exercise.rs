@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading};
 use crate::format;
+use crate::formulas::declared;
 use crate::result::failure;
 use crate::widgets::{Badge, Certificate, explorer, paged, prose};
 
@@ -33,8 +34,10 @@ pub fn view(request: &Request, answer: &ExerciseAnswer) -> AnyView {
     let errors = answer.blanks.iter().zip(given).filter_map(|(blank, text)| {
         Some(failure::in_text(&blank.label, text, blank.error.as_ref()?))
     });
+    // As for the grader, the answer has no say in the sorts.
+    let question = language(request).is_none().then(|| declared(&request.input)).flatten();
     let formulas = [
-        ("The formula", request.input.as_str()),
+        ("The formula", question.as_deref().unwrap_or(&request.input)),
         ("Your answer", given.first().map_or("", String::as_str)),
     ];
     let headlined = answer.conditions.iter().find(|it| it.verdict == ImpliesVerdict::Fails);

@@ -153,6 +153,18 @@ pub fn set_text(request: &mut Request, source: Source, text: String) {
     request.options.language = None;
 }
 
+/// All that a request asks about, each text with its label.
+pub fn texts(request: &Request) -> Vec<(&'static str, String)> {
+    let written = |field: &Field| {
+        let text = request.text(field.source).filter(|text| !text.trim().is_empty())?;
+        Some((field.label, text.to_string()))
+    };
+    let mut texts: Vec<_> = page(request.job).fields.iter().filter_map(written).collect();
+    let answers = request.exercise.iter().filter(|exercise| !exercise.answers.is_empty());
+    texts.extend(answers.map(|exercise| ("Answer", exercise.answers.join("\n"))));
+    texts
+}
+
 pub fn blank_request(job: Job) -> Request {
     let mut request = Request::new(job, "");
     for field in page(job).fields.iter().filter(|field| !field.is_optional) {

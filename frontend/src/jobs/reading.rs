@@ -2,7 +2,9 @@
 
 use entail_api::languages::Findings;
 use entail_api::{Failure, Request, Source, Suggestion};
-use entail_logic::{Diagnostic, Pool, Signature, Symbol, infix, read_formulas};
+use entail_logic::{Diagnostic, Pool, Signature, Symbol, read_formulas};
+
+use crate::formulas::by_sort;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Reading {
@@ -20,7 +22,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn assuming(pool: &Pool, assumed: &[Symbol]) -> Reading {
-        Reading { assumed: by_sort(&infix::declarations(pool, assumed)), ..Reading::default() }
+        Reading { assumed: by_sort(pool, assumed).join("; "), ..Reading::default() }
     }
 
     pub fn failed(source: Source, diagnostic: Diagnostic) -> Reading {
@@ -60,16 +62,4 @@ pub fn formulas_naming(request: &Request, is_named: fn(&Signature) -> bool) -> R
         symbols: symbols.map(|symbol| pool.name(symbol).to_string()).collect(),
         ..Reading::assuming(&pool, &assumed)
     }
-}
-
-fn by_sort(declarations: &[String]) -> String {
-    let mut groups: Vec<(&str, Vec<&str>)> = Vec::new();
-    for (name, sort) in declarations.iter().filter_map(|line| line.rsplit_once(": ")) {
-        match groups.iter_mut().find(|(known, _)| *known == sort) {
-            Some((_, names)) => names.push(name),
-            None => groups.push((sort, vec![name])),
-        }
-    }
-    let lines = groups.iter().map(|(sort, names)| format!("{}: {sort}", names.join(", ")));
-    lines.collect::<Vec<_>>().join("; ")
 }

@@ -66,7 +66,7 @@ fn check(check: Check, open: bool) -> AnyView {
         <li class="stack tight">
             <div class="row">
                 <span class="muted">{format!("Line {}", check.line)}</span>
-                <Badge tone word=check.answer.name() />
+                <Badge tone word=check.answer.name() line=Some(check.line) />
                 {decided.then(|| view! { <span>{check.evidence.sentence()}</span> })}
                 {check.reason.map(|reason| view! { <span>{format::sentence(&reason)}</span> })}
             </div>

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::course::{Course, Lesson, Try};
 use crate::exercise::exercise_form;
-use crate::state::{Route, Workbench};
+use crate::state::{Route, Workbench, kept};
 use crate::widgets::Link;
 use crate::workbench;
 
@@ -19,7 +19,9 @@ pub fn view(course: Course, lesson: &Lesson, number: usize, next: Option<&Lesson
     let (tries, work) = if request.job == Job::Exercise {
         (None, exercise_form(request, Some(on_done)))
     } else {
-        let bench = Workbench::apart(request.clone());
+        let edited = kept(&["lesson", &lesson.route(number).address()], request.clone());
+        let bench = Workbench::apart(edited.get_untracked());
+        Effect::new(move || edited.set(bench.request.get()));
         Effect::new(move || {
             if bench.watch.ended().is_some() {
                 on_done.run(());

@@ -17,6 +17,8 @@ struct Asking {
     open: RwSignal<bool>,
     is_sending: RwSignal<bool>,
     problem: RwSignal<Option<String>>,
+    /// Lasts until it is saved or cancelled, so that a stray key or click loses nothing.
+    draft: RwSignal<Option<Caption>>,
 }
 
 impl Asking {
@@ -35,8 +37,16 @@ impl Asking {
             // Success may have taken the dialog off the page.
             self.is_sending.try_set(false);
             self.open.try_set(problem.is_some());
+            if problem.is_none() {
+                self.draft.try_set(None);
+            }
             self.problem.try_set(problem);
         });
+    }
+
+    fn cancel(self) {
+        self.draft.set(None);
+        self.open.set(false);
     }
 
     fn footer(self, action: &'static str) -> AnyView {
@@ -47,7 +57,7 @@ impl Asking {
             {problem}
             <div class="row">
                 <button class="primary" type="submit">{action}</button>
-                <button type="button" on:click=move |_| self.open.set(false)>"Cancel"</button>
+                <button type="button" on:click=move |_| self.cancel()>"Cancel"</button>
             </div>
         }
         .into_any()
@@ -59,11 +69,11 @@ pub fn edit_button(caption: Signal<Caption>, save: Callback<Caption, Pending>) -
     let label =
         move || if *caption.read() == Caption::default() { "Add a title" } else { "Edit title" };
     let form = move || {
-        let Caption { title, notes } = caption.get_untracked();
-        let draft = StoredValue::new(caption.get_untracked());
+        let draft = move || asking.draft.get_untracked().unwrap_or_else(|| caption.get_untracked());
+        let Caption { title, notes } = draft();
         let submit = move |event: SubmitEvent| {
             event.prevent_default();
-            asking.send(save.run(draft.get_value()));
+            asking.send(save.run(draft()));
         };
         view! {
             <form class="caption-form stack" on:submit=submit>
@@ -74,7 +84,7 @@ pub fn edit_button(caption: Signal<Caption>, save: Callback<Caption, Pending>) -
                         autofocus
                         maxlength=limits::TITLE_CHARS.to_string()
                         prop:value=title
-                        on:input=move |event| draft.write_value().title = event_target_value(&event)
+                        on:input=move |event| asking.draft.set(Some(Caption { title: event_target_value(&event), ..draft() }))
                     />
                 </label>
                 <label>
@@ -82,7 +92,7 @@ pub fn edit_button(caption: Signal<Caption>, save: Callback<Caption, Pending>) -
                     <textarea
                         rows="5"
                         prop:value=notes
-                        on:input=move |event| draft.write_value().notes = event_target_value(&event)
+                        on:input=move |event| asking.draft.set(Some(Caption { notes: event_target_value(&event), ..draft() }))
                     />
                 </label>
                 <p class="muted">"Whoever has the link sees both. Only this browser can change them."</p>

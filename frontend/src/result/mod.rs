@@ -3,43 +3,60 @@
 pub mod failure;
 mod progress;
 mod statistics;
+pub mod warnings;
 
 use entail_api::{Outcome, Run};
+use leptos::context::Provider;
 use leptos::prelude::*;
 
 pub use progress::CancelButton;
+use warnings::Pointer;
 
-use crate::state::Watch;
+use crate::state::{Shown, Watch};
 use crate::widgets::{Badge, prose};
 use crate::{format, jobs};
 
 /// `children` are the actions that stand beside the verdict.
 #[component]
-pub fn RunView(watch: Watch, children: ChildrenFn) -> impl IntoView {
+pub fn RunView(
+    watch: Watch,
+    /// Where there are editors that hold the run's texts.
+    #[prop(optional)]
+    pointer: Option<Pointer>,
+    /// Whether the input has been edited since.
+    #[prop(optional, into)]
+    is_stale: Signal<bool>,
+    children: ChildrenFn,
+) -> impl IntoView {
     let ended = Memo::new(move |_| watch.ended());
     let known = Memo::new(move |_| watch.run.read().as_ref().map(|run| run.id.clone()));
-    let announcement = move || Some(ended.get()?.result.as_ref()?.headline().sentence);
+    let announcement = move || {
+        let run = ended.get()?;
+        let outcome = run.result.as_ref()?;
+        let warnings = outcome.report().map(|report| warnings::announcement(&report.warnings));
+        Some(outcome.headline().sentence + &warnings.unwrap_or_default())
+    };
     let trouble = move || {
         let trouble = watch.trouble.get()?;
         let retry = trouble.passing.then_some(" Trying again…");
         Some(view! { <p class="banner" role="alert">{prose(&trouble.message)}{retry}</p> })
     };
     let body = move || match ended.get() {
-        Some(run) => Some(outcome_view(&run, children())),
+        Some(run) => Some(outcome_view(&run, pointer, children())),
         None => known.get().map(|_| progress::view(watch, children())),
     };
     view! {
-        <div class="run stack">
+        <div class="run stack" class:stale=is_stale>
             <p class="unseen" role="status">{announcement}</p>
             {trouble}
             {crate::records::heading(watch)}
-            {body}
+            <Provider value=Shown::new(watch)>{body}</Provider>
         </div>
     }
     .into_any()
 }
 
-fn outcome_view(run: &Run, actions: AnyView) -> AnyView {
+fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView) -> AnyView {
     let Some(outcome) = &run.result else { return ().into_any() };
     let headline = outcome.headline();
     let note = |note: &String| {
@@ -51,6 +68,8 @@ fn outcome_view(run: &Run, actions: AnyView) -> AnyView {
         Outcome::Answered(report) => jobs::answer_view(&run.request, &report.answer),
     };
     let notes = outcome.report().map(|report| report.notes.iter().map(note).collect_view());
+    let warnings =
+        outcome.report().map(|it| warnings::view(&it.warnings, Some(&run.request), pointer));
     view! {
         <div class="verdict stack tight">
             <div class="row">
@@ -58,6 +77,7 @@ fn outcome_view(run: &Run, actions: AnyView) -> AnyView {
                 <span class="buttons end">{actions}</span>
             </div>
             <p class="sentence">{prose(&format::sentence(&headline.sentence))}</p>
+            {warnings}
             {notes}
         </div>
         {details}

@@ -72,7 +72,13 @@ impl Drafts {
         let continued = self.latest(edited.job);
         let was_unsent = continued.is_some_and(|d| d.unsent && same_texts(&d.request, original));
         let unsent = was_unsent || !same_texts(original, &edited);
-        self.put(Draft { request: edited, unsent }, Some(original));
+        // An option can take a whole editor away, and its text does not live on then.
+        let is_dropped = |&source: &Source| {
+            let was_written = original.text(source).is_some_and(|text| !text.trim().is_empty());
+            was_written && edited.text(source).is_none()
+        };
+        let parent = (!Source::ALL.iter().any(is_dropped)).then_some(original);
+        self.put(Draft { request: edited, unsent }, parent);
     }
 
     /// Saves a request that does not descend from the present draft.

@@ -39,7 +39,7 @@ impl Entry {
             job: run.request.job,
             strategy: format::strategy(&run.request).map(String::from),
             created_ms: run.created_ms,
-            excerpt: format::excerpt(&run.request.input),
+            excerpt: format::request_excerpt(&run.request),
             title: run.title.clone(),
             verdict: headline.map(|headline| (headline.tone, headline.verdict)),
             words: distinct_words(&run.request),
@@ -50,8 +50,10 @@ impl Entry {
     /// All that a search looks through.
     pub fn searchable(&self) -> String {
         let verdict = self.verdict.as_ref().map_or("", |(_, verdict)| verdict);
+        let warned = if matches!(self.verdict, Some((Tone::Warned, _))) { "warning" } else { "" };
         let strategy = self.strategy.as_deref().unwrap_or_default();
-        [self.job.name(), strategy, verdict, &self.title, &self.excerpt, &self.words].join(" ")
+        [self.job.name(), strategy, verdict, warned, &self.title, &self.excerpt, &self.words]
+            .join(" ")
     }
 }
 

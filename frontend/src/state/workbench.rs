@@ -3,14 +3,14 @@
 //! At `/` the editor holds the job's draft; at `/r/{id}`, that run's request. An edit there forks:
 //! the text becomes the draft and the address goes back to `/`, while the run stays as it is.
 
-use entail_api::{Job, Request, Run, Source};
+use entail_api::{Job, Request, Run, Source, Warning};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
 
 use super::variants::{self, Variant};
 use super::{Batch, Drafts, History, Notice, Remark, Route, Router, Task, Watch};
-use crate::{client, format, gallery, jobs};
+use crate::{client, format, formulas, gallery, jobs};
 
 #[derive(Clone, Copy)]
 pub struct Workbench {
@@ -25,6 +25,8 @@ pub struct Workbench {
     pub refusal: RwSignal<Option<String>>,
     /// About the input of the run that is shown.
     pub remarks: RwSignal<Vec<Remark>>,
+    /// The editors move their cursor to it.
+    pub pointed: RwSignal<Option<Warning>>,
     following: Task,
     router: Router,
     drafts: Drafts,
@@ -43,6 +45,7 @@ impl Workbench {
             sending: RwSignal::new(false),
             refusal: RwSignal::new(None),
             remarks: RwSignal::default(),
+            pointed: RwSignal::default(),
             following: Task::new(),
             router,
             drafts,
@@ -105,7 +108,7 @@ impl Workbench {
         }
         Drafts::remember_job(job);
         let mut carried = jobs::blank_request(job);
-        jobs::set_text(&mut carried, Source::Input, present.input.clone());
+        jobs::set_text(&mut carried, Source::Input, formulas::standalone(&present, Source::Input));
         let carries = self.drafts.get(job).is_none()
             && !present.input.trim().is_empty()
             && gallery::example_of(&present).is_none()

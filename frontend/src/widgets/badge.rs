@@ -4,13 +4,21 @@ use entail_api::Tone;
 use leptos::prelude::*;
 
 use super::{Glyph, Icon};
+use crate::state::Shown;
 
-/// Without a tone, the verdict is still to come.
+/// Without a tone, the verdict is still to come. Within a run, none is plain green that the
+/// run's warnings qualify.
 #[component]
-pub fn Badge(#[prop(into)] tone: Option<Tone>, #[prop(into)] word: String) -> impl IntoView {
+pub fn Badge(
+    #[prop(into)] tone: Option<Tone>,
+    #[prop(into)] word: String,
+    /// That of the claim which it is about.
+    #[prop(optional_no_strip)]
+    line: Option<usize>,
+) -> impl IntoView {
     let (class, glyph) = match tone {
-        Some(Tone::Holds) => ("badge holds", Glyph::Check),
-        Some(Tone::Warned) => ("badge warned", Glyph::Warning),
+        Some(Tone::Holds) if !Shown::is_doubted(line) => ("badge holds", Glyph::Check),
+        Some(Tone::Holds | Tone::Warned) => ("badge warned", Glyph::Warning),
         Some(Tone::Fails) => ("badge fails", Glyph::Close),
         Some(Tone::Unknown) => ("badge unknown", Glyph::Question),
         Some(Tone::BadInput) => ("badge bad-input", Glyph::Warning),

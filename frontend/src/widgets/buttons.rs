@@ -55,12 +55,13 @@ pub fn DownloadButton(
     /// Without one, the button is an icon.
     #[prop(optional)]
     label: Option<&'static str>,
+    #[prop(optional)] disabled: Signal<bool>,
 ) -> impl IntoView {
     let title = format!("Download {name}");
     let spoken = label.is_none().then(|| title.clone());
     let download = move |_| bridge::download_text(name, &text.read());
     view! {
-        <button class="quiet" title=title aria-label=spoken on:click=download>
+        <button class="quiet" title=title aria-label=spoken disabled=disabled on:click=download>
             <Icon glyph=Glyph::Download />
             {label}
         </button>

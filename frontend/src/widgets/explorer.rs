@@ -9,6 +9,7 @@ use leptos::prelude::*;
 
 use super::{Column, ModelTable, Pane, table};
 use crate::formulas::{Edits, Valuation};
+use crate::state::{Shown, kept};
 
 type Shared = StoredValue<Valuation, LocalStorage>;
 
@@ -22,7 +23,10 @@ pub fn explorer(
     let Some(valuation) = Valuation::new(&texts, model.clone()) else {
         return view! { <ModelTable label model=model.clone() /> }.into_any();
     };
-    let (valuation, edits) = (StoredValue::new_local(valuation), RwSignal::new(Edits::new()));
+    // One run can have several models, which their values tell apart.
+    let values_key: Vec<&str> = model.values().map(String::as_str).collect();
+    let edits = kept(&["model", &Shown::id(), &values_key.join("\n")], Edits::new());
+    let valuation = StoredValue::new_local(valuation);
     let panes = formulas.iter().enumerate();
     let panes = panes.map(|(index, &(title, _))| pane(title, index, valuation, edits));
     view! {
@@ -50,7 +54,8 @@ fn pane(title: &'static str, index: usize, valuation: Shared, edits: RwSignal<Ed
             None => "cannot be decided by evaluation",
         })
     });
-    view! { <Pane title text caption marks columns /> }.into_any()
+    let preamble = Signal::derive(move || valuation.read_value().declarations(index));
+    view! { <Pane title text preamble caption marks columns /> }.into_any()
 }
 
 fn values(
@@ -79,6 +84,7 @@ fn values(
         <div class="values">{rows}</div>
         <div class="row">
             <p class="muted">
+                {move || (!edits.read().is_empty()).then_some("These are your values, not those that Entail found. ")}
                 "Edit a value to see which parts turn " <span class="mark-true">"true"</span> " and "
                 <span class="mark-false">"false"</span> "."
             </p>

@@ -10,7 +10,8 @@ use super::files::{self, OpenButtons, Opener};
 use crate::bridge::Editor;
 use crate::format;
 use crate::jobs::{self, Field};
-use crate::state::Workbench;
+use crate::result::warnings::Pointer;
+use crate::state::{Workbench, warning_remarks};
 use crate::widgets::{Glyph, Icon, prose};
 
 type EditorHandle = StoredValue<Editor, LocalStorage>;
@@ -74,8 +75,10 @@ fn editor(job: Job, field: &'static Field, problem: Memo<Option<Failure>>) -> Ed
         let replaced = request.job == job && editor.set_text(request.text(source).unwrap_or(""));
         editor.set_language(jobs::language(&request).map(Language::name));
         let was_run = |run: &Run| source == Source::Input && run.request.input == request.input;
-        let applies = bench.watch.run.read().as_deref().is_some_and(was_run);
-        let remarks = if applies { bench.remarks.get() } else { Vec::new() };
+        let run = bench.watch.run.get();
+        let applies = run.as_deref().is_some_and(was_run);
+        let mut remarks = if applies { bench.remarks.get() } else { Vec::new() };
+        remarks.extend(run.iter().flat_map(|run| warning_remarks(run, &request, source)));
         editor.remark(&serde_json::to_string(&remarks).unwrap_or_default());
         // While one types, the editor itself moves the underline along with the text.
         if replaced || underlined.as_ref() != Some(&problem) {
@@ -88,7 +91,17 @@ fn editor(job: Job, field: &'static Field, problem: Memo<Option<Failure>>) -> Ed
         }
         problem
     });
+    follow_pointer(editor, source, bench.pointed);
     editor
+}
+
+pub fn follow_pointer(editor: EditorHandle, source: Source, pointer: Pointer) {
+    Effect::new(move |earlier: Option<()>| {
+        // What was pointed at before this editor came is not for it.
+        if let Some(warning) = pointer.get().filter(|it| earlier.is_some() && it.source == source) {
+            editor.read_value().move_to(warning.line, warning.column);
+        }
+    });
 }
 
 fn problem_view(failure: &Failure, editor: EditorHandle) -> AnyView {

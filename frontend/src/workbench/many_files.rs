@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use entail_api::counted;
 use leptos::prelude::*;
 
 use crate::jobs::ManyFiles;
+use crate::result::warnings;
 use crate::state::{Batch, FileRun, Route};
-use crate::widgets::{Bar, prose};
+use crate::widgets::{Bar, Disclosure, prose};
 
 pub fn view(batch: Batch, many: ManyFiles) -> AnyView {
     let counts = Memo::new(move |_| {
@@ -34,7 +36,7 @@ pub fn view(batch: Batch, many: ManyFiles) -> AnyView {
         let whole = runs.chunks(batch.variants.get_value());
         let whole = whole.filter(|runs| runs.iter().all(Option::is_some));
         let files: Arc<[FileRun]> = whole.flatten().flatten().cloned().collect();
-        (!files.is_empty()).then(|| (many.view)(files))
+        (!files.is_empty()).then(|| (warned(&files), (many.view)(files)))
     };
     view! {
         <div class="batch stack">
@@ -48,6 +50,25 @@ pub fn view(batch: Batch, many: ManyFiles) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// The warnings of each file that has any.
+fn warned(runs: &[FileRun]) -> Option<AnyView> {
+    const UNFOLDED: usize = 3;
+    let warnings = |run: &FileRun| run.outcome.report().map(|it| it.warnings.clone());
+    let has_warnings = |run: &&FileRun| warnings(run).is_some_and(|all| !all.is_empty());
+    let mut files: Vec<FileRun> = runs.iter().filter(has_warnings).cloned().collect();
+    files.dedup_by_key(|run| run.file);
+    let count = Some(files.len()).filter(|&count| count > 0)?;
+    let file = move |run: &FileRun| {
+        let list = warnings::view(&warnings(run).unwrap_or_default(), None, None);
+        view! { <p>{file_link(run)}</p> {list} }.into_any()
+    };
+    let title = format!("Warnings in {}", counted(count, "file"));
+    let section = view! {
+        <Disclosure title open={count <= UNFOLDED}>{files.iter().map(file).collect_view()}</Disclosure>
+    };
+    Some(section.into_any())
 }
 
 /// The file's name. Its run opens in another tab, so that the table stays.

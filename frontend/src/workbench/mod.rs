@@ -15,8 +15,10 @@ use leptos::ev;
 use leptos::prelude::*;
 pub use many_files::file_link;
 
+pub use self::field::follow_pointer;
 pub use self::files::picker;
 
+use crate::dialogs;
 use crate::jobs::{self, Field, Reading};
 use crate::state::variants::{self, Variant};
 use crate::state::{Task, Workbench};
@@ -52,7 +54,9 @@ pub fn within_lesson(bench: Workbench) -> AnyView {
 /// `waiting` stands in for the welcome and the heading, where the page has its own.
 fn sides(bench: Workbench, waiting: Option<fn(Workbench) -> AnyView>) -> AnyView {
     let shortcut = window_event_listener(ev::keydown, move |key| {
-        if key.key() == "Enter" && (key.ctrl_key() || key.meta_key()) && !key.repeat() {
+        // A new run would take an open dialog away, with what was typed in it.
+        let is_shortcut = key.key() == "Enter" && (key.ctrl_key() || key.meta_key());
+        if is_shortcut && !key.repeat() && !dialogs::is_any_open() {
             key.prevent_default();
             bench.run();
         }

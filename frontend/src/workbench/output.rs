@@ -42,7 +42,7 @@ pub fn Output(waiting: fn(Workbench) -> AnyView) -> impl IntoView {
         <section class="output stack" aria-label="Result" node_ref=section>
             {move || (has_batch.get() && !idle.get()).then(back)}
             {fork}
-            <RunView watch>{move || id.get().map(|id| sharing(Route::Run(id), watch))}</RunView>
+            <RunView watch pointer=bench.pointed is_stale=stale>{move || id.get().map(|id| sharing(Route::Run(id), watch))}</RunView>
             {move || idle.get().then(without_run)}
         </section>
     }

@@ -186,6 +186,17 @@ fn a_formula_must_be_equivalent_and_short() {
 }
 
 #[test]
+fn an_answer_is_read_under_the_sorts_of_the_question() {
+    let (reals, integers) = ("x: real; x > 0 || x > 7", "x > 0 || x > 7");
+    check(reals, Some(9), &["x >= 1"], "Not equivalent");
+    check(integers, Some(9), &["x >= 1"], "Correct");
+    check(integers, Some(9), &["x > 0.5"], "Correct");
+    for answer in ["x: int; x >= 1", "(declare-const x Int) (assert (>= x 1))"] {
+        check(reals, Some(99), &[answer], "Not understood");
+    }
+}
+
+#[test]
 fn only_solvable_exercises_are_posed_and_none_tells_its_solution() {
     for program in
         [DOUBLING, BITS, NATURALS, include_str!("../../../../examples/verify/counting-loop.c")]

@@ -8,7 +8,10 @@ use super::floats::{decimal_of, fields_of, read_float};
 use super::lexer::name_text;
 use crate::smtlib::{decimal, numeral};
 use crate::value::decimal_text;
-use crate::{Bits, Evaluator, Fault, FloatSort, Model, Pool, Sort, SortError, Span, Symbol, Value};
+use crate::{
+    Bits, Evaluator, Fault, FloatSort, Interpretation, Op, Pool, Sort, SortError, Span, Symbol,
+    Value,
+};
 
 pub(super) fn named_sort(name: &str) -> Option<Result<Sort, SortError>> {
     let name = name.to_lowercase();
@@ -155,7 +158,16 @@ pub fn read_value(text: &str, sort: &Sort) -> Option<Value> {
             let &[left, term] = pool.args(equation) else { return None };
             let is_closed =
                 pool.as_variable(left) == Some(symbol) && pool.symbols(&[term]).is_empty();
-            Evaluator::new(&Model::default()).value(&pool, term).filter(|_| is_closed).cloned()
+            Evaluator::new(Unchosen).value(&pool, term).filter(|_| is_closed).cloned()
         }
+    }
+}
+
+/// Gives no value to what a model would have to choose, such as `1/0`.
+struct Unchosen;
+
+impl Interpretation for Unchosen {
+    fn value(&mut self, _: &Pool, _: Op, _: &[&Value], _: &Sort) -> Option<Value> {
+        None
     }
 }

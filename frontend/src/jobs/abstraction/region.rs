@@ -66,7 +66,11 @@ fn picture(answer: &AbstractAnswer, pair: [usize; 2]) -> AnyView {
 
     // A model may lie far out in an unbounded direction, so corners set the scale if there are any.
     let landmarks = Some(corners(&planes)).filter(|corners| !corners.is_empty());
-    let landmarks = landmarks.unwrap_or_else(|| dots.clone());
+    let landmarks = landmarks.unwrap_or_else(|| {
+        // Without corners all edges are parallel, and each must be in sight, attained or not.
+        let centre = dots.first().copied().unwrap_or_default();
+        planes.iter().map(|plane| plane.nearest_on_edge(centre)).chain(dots.clone()).collect()
+    });
     let axis = |axis: usize| {
         let values = || landmarks.iter().map(|point| point[axis]);
         let (near, far) = (super::padded(values(), 0.12), super::padded(values(), 0.6));
@@ -136,6 +140,12 @@ fn number(answer: &AbstractAnswer, model: &ModelValues, variable: usize) -> Opti
 impl HalfPlane {
     fn excess(&self, [x, y]: Point) -> f64 {
         self.normal[0] * x + self.normal[1] * y - self.limit
+    }
+
+    fn nearest_on_edge(&self, point: Point) -> Point {
+        let [a, b] = self.normal;
+        let distance = self.excess(point) / (a * a + b * b);
+        [point[0] - distance * a, point[1] - distance * b]
     }
 
     /// The part of a convex polygon that lies in it.

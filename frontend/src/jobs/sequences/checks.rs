@@ -110,7 +110,7 @@ fn heading(answer: &SequencesAnswer, check: &SequenceCheck) -> AnyView {
     facts.extend(check.class.map(|class| class.name().into()));
     facts.extend(Filter::Unstable.admits(check).then(|| "unstable".into()));
     view! {
-        {badge(answer, check.answer)}
+        {badge(answer, check.answer, check.line)}
         <code>{check.text.clone()}</code>
         <span class="muted">{facts.join(" · ")}</span>
     }

@@ -106,13 +106,13 @@ fn section(title: &'static str, content: AnyView) -> AnyView {
 }
 
 /// Only a claim can fail: a script asks, and either answer will do.
-fn badge(answer: &SequencesAnswer, given: Satisfiability) -> AnyView {
+fn badge(answer: &SequencesAnswer, given: Satisfiability, line: usize) -> AnyView {
     let tone = match given {
         Satisfiability::Unknown => Tone::Unknown,
         Satisfiability::Sat if answer.language == Language::Viper => Tone::Fails,
         _ => Tone::Holds,
     };
-    view! { <Badge tone word=answer.word(given) /> }.into_any()
+    view! { <Badge tone word=answer.word(given) line=Some(line) /> }.into_any()
 }
 
 fn remark(text: String) -> AnyView {

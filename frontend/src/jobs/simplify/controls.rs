@@ -4,7 +4,7 @@ use entail_api::{Options, Request};
 use leptos::prelude::*;
 
 use crate::jobs::Reading;
-use crate::state::Workbench;
+use crate::state::{Workbench, kept};
 use crate::workbench::controls::{choice, explained, flag, number, symbol_picker};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,16 +45,16 @@ impl Keep {
 pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     let keep = Memo::new(move |_| Keep::of(&bench.request.read()));
     // Choosing something else and coming back must not lose the goal.
-    let goal = StoredValue::new(String::new());
+    let goal = kept(&["goal"], String::new());
     let choose = move |keep: Keep| {
         bench.edit(|request| {
             if let Some(text) = request.other.take() {
-                goal.set_value(text);
+                goal.set(text);
             }
             request.options.keep = (keep == Keep::Chosen).then(Vec::new);
             request.options.keep_latest = keep == Keep::Latest;
             if keep == Keep::ForGoal {
-                request.other = Some(goal.get_value());
+                request.other = Some(goal.get_untracked());
                 request.options =
                     Options { timeout: request.options.timeout, ..Options::default() };
             }

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 
 use super::{Field, JobPage, ManyFiles, reading};
 use crate::format;
-use crate::formulas::Notation;
+use crate::formulas::{Notation, standalone};
 use crate::widgets::{
     Bar, Certificate, Column, Disclosure, FormulaPane, NotationSwitch, explorer, formula_list,
     prose, table,
@@ -39,7 +39,9 @@ pub const PAGE: JobPage = JobPage {
 const REMOVALS_SHOWN: usize = 8;
 
 pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
-    let goal = request.other.clone().map(|formula| view! { <FormulaPane title="Goal" formula /> });
+    let goal = request.other.is_some().then(|| {
+        view! { <FormulaPane title="Goal" formula=standalone(request, Source::Other) /> }
+    });
     let admitted = answer.admitted.as_ref().map(|model| {
         let formulas = [("The input", request.input.as_str()), ("The result", &answer.output)];
         view! {
@@ -79,7 +81,7 @@ fn before_and_after(request: &Request, answer: &SimplifyAnswer) -> AnyView {
             <div class="pair">
                 <FormulaPane
                     title="Before"
-                    formula=request.input.clone()
+                    formula=standalone(request, Source::Input)
                     notation
                     caption=caption(answer.before)
                     gauge=gauge(answer.before, false).into_any()

@@ -10,11 +10,7 @@ use crate::widgets::{Code, Disclosure, Pane, prose};
 pub fn view(program: &str, property: &Property) -> AnyView {
     match (&property.proof, &property.trace) {
         (Some(proof), _) => proved(program, property, proof),
-        (_, Some(trace)) => view! {
-            <p>"This run breaks it. Change any input, and the rest is computed again."</p>
-            {lustre::counterexample(program, property, trace)}
-        }
-        .into_any(),
+        (_, Some(trace)) => lustre::counterexample(program, property, trace),
         _ => {
             let induction = property.counterexample_to_induction.as_ref().map(|steps| {
                 view! {

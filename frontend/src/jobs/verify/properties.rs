@@ -61,7 +61,7 @@ fn heading(property: &Property, language: Language, has_ended: bool) -> AnyView 
     let verdict = Some(property.verdict).filter(|&verdict| has_ended || verdict != Safety::Unknown);
     let word = verdict.map_or("Open".into(), |verdict| format::capitalised(verdict.name()));
     view! {
-        <Badge tone=verdict.map(Safety::tone) word />
+        <Badge tone=verdict.map(Safety::tone) word line=property.place.map(|place| place.line) />
         <code>{property.name.clone()}</code>
         <span class="muted">{verdict.map(|_| summary(property, language))}</span>
     }

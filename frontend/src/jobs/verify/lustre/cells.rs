@@ -42,17 +42,21 @@ fn control(simulation: Simulation, editing: &Editing, step: usize, value: Memo<S
     let label = format!("{} at step {step}", editing.key);
     let key = StoredValue::new(editing.key.clone());
     let set = move |text: String| simulation.set(&key.read_value(), step, text);
+    // While another input is wrong there is no run, and only what was given is up to date.
+    let text = Memo::new(move |_| {
+        simulation.given(&key.read_value(), step).unwrap_or_else(|| value.get())
+    });
     match &editing.stream {
         Some(stream) if stream.type_name == "bool" => {
-            let is_true = move || value.get() == "true";
+            let is_true = move || text.get() == "true";
             let flip = move |_| set((!is_true()).to_string());
-            view! { <button role="switch" aria-label=label aria-checked=value on:click=flip>{value}</button> }
+            view! { <button role="switch" aria-label=label aria-checked=text on:click=flip>{text}</button> }
                 .into_any()
         }
         Some(stream) if !stream.values.is_empty() => {
             let option = |name: &String| {
                 let own = name.clone();
-                view! { <option prop:selected=move || value.get() == own>{name.clone()}</option> }
+                view! { <option prop:selected=move || text.get() == own>{name.clone()}</option> }
             };
             view! {
                 <select aria-label=label on:change=move |event| set(event_target_value(&event))>
@@ -62,9 +66,6 @@ fn control(simulation: Simulation, editing: &Editing, step: usize, value: Memo<S
             .into_any()
         }
         stream => {
-            let text = Memo::new(move |_| {
-                simulation.given(&key.read_value(), step).unwrap_or_else(|| value.get())
-            });
             let is_invalid = move || {
                 let error = simulation.error.read();
                 let wrong = error.as_ref().and_then(|error| error.input.as_ref());

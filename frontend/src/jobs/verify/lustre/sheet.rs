@@ -53,17 +53,19 @@ pub fn view(label: &'static str, simulation: Simulation) -> AnyView {
             )
         })
     };
+    // The values are then those of earlier inputs.
+    let is_uncomputed = Signal::derive(move || simulation.error.read().is_some());
     let numbers =
         move || window.get().map(|step| view! { <th scope="col">{step}</th> }).collect_view();
     view! {
-        <div class="sheet stack tight" role="group" aria-label=label>
+        <div class="sheet stack tight" class:uncomputed=is_uncomputed role="group" aria-label=label>
             <div class="row">
                 <div class="switch" role="group" aria-label="View">
                     {[(false, "Table"), (true, "Diagram")].map(mode)}
                 </div>
                 <span class="buttons end">
                     {paging}
-                    <DownloadButton name="trace.csv" label="Download CSV" text=Signal::derive(move || simulation.csv()) />
+                    <DownloadButton name="trace.csv" label="Download CSV" text=Signal::derive(move || simulation.csv()) disabled=is_uncomputed />
                 </span>
             </div>
             <div class="table-frame" tabindex="0">
@@ -79,6 +81,7 @@ pub fn view(label: &'static str, simulation: Simulation) -> AnyView {
 }
 
 fn footer(simulation: Simulation, steps: Memo<usize>) -> AnyView {
+    let is_computed = move || simulation.error.read().is_none();
     let status = move || match &*simulation.error.read() {
         Some(error) => {
             view! { <span class="complaint">{prose(&format::sentence(&error.message))}</span> }
@@ -90,8 +93,8 @@ fn footer(simulation: Simulation, steps: Memo<usize>) -> AnyView {
         <div class="row">
             <p class="muted" aria-live="polite">{status}</p>
             <span class="buttons end">
-                {button("Add step", || true, move || simulation.add_step())}
-                {button("Remove step", move || steps.get() > 1, move || simulation.remove_step())}
+                {button("Add step", is_computed, move || simulation.add_step())}
+                {button("Remove step", move || is_computed() && steps.get() > 1, move || simulation.remove_step())}
                 {button("Clear", || true, move || simulation.clear())}
                 {button("Reset", move || simulation.is_edited(), move || simulation.reset())}
             </span>

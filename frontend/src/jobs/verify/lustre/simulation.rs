@@ -8,6 +8,7 @@ use entail_api::table::{self, Cell};
 use leptos::prelude::*;
 
 use crate::languages::simulate_lustre;
+use crate::state::kept;
 
 #[derive(Clone, Copy)]
 pub struct Simulation {
@@ -83,6 +84,16 @@ impl Simulation {
         }
     }
 
+    /// Goes on from the edits that were last made under this key.
+    pub fn keeping_edits(self, key: &str) -> Simulation {
+        let stimulus = kept(&["stimulus", key], self.original.get_value());
+        let simulation = Simulation { stimulus, ..self };
+        if untrack(|| simulation.is_edited()) {
+            simulation.compute();
+        }
+        simulation
+    }
+
     pub fn is_editable(self) -> bool {
         !self.original.read_value().is_empty()
     }
@@ -142,9 +153,22 @@ impl Simulation {
 
     fn edit(self, change: impl FnOnce(&mut Stimulus)) {
         self.stimulus.update(change);
+        self.compute();
+    }
+
+    fn compute(self) {
         let (program, main) = (self.program.read_value(), self.main.read_value());
         let outcome = simulate_lustre(&program, &main.name, &self.stimulus.read_untracked());
         self.error.set(outcome.map(|run| self.run.set(run)).err());
+    }
+
+    /// The first step at which the property is false, with every assumption kept so far.
+    pub fn breaks(self, property: &str) -> Option<usize> {
+        let (main, run) = (self.main.read_value(), self.run.read());
+        let first_false = |row: &Vec<bool>| row.iter().position(|held| !held);
+        let excluded = run.assumptions.iter().filter_map(first_false).min().unwrap_or(run.steps);
+        let rows = main.properties.iter().zip(&run.properties).filter(|(it, _)| *it == property);
+        rows.filter_map(|(_, row)| first_false(row)).min().filter(|&step| step < excluded)
     }
 
     /// What the run shows: the first assumption that it breaks, or else the first property.
@@ -172,18 +196,29 @@ impl Simulation {
         }
     }
 
-    /// A row for each step, and a column for each stream of each node.
+    /// A row for each step, and a column for each row of the table.
     pub fn csv(self) -> String {
-        let (main, run) = (self.main.read_value(), self.run.read());
-        let names =
-            main.instances.iter().flat_map(|i| i.streams.iter().map(move |s| full_name(i, s)));
-        let names: Vec<String> = names.collect();
-        let columns: Vec<&str> =
-            ["step"].into_iter().chain(names.iter().map(String::as_str)).collect();
+        let main = self.main.read_value();
+        let mut tracks = Vec::new();
+        for (instance, node) in main.instances.iter().enumerate() {
+            let track = |(stream, it)| (full_name(node, it), Track::Stream { instance, stream });
+            tracks.extend(node.streams.iter().enumerate().map(track));
+        }
+        if self.is_editable() {
+            tracks.extend(self.choices().into_iter().map(|it| (it.clone(), Track::Choice(it))));
+            for (index, name) in main.assumptions.iter().enumerate() {
+                tracks.push((format!("assumed {name}"), Track::Assumption(index)));
+            }
+            for (index, name) in main.properties.iter().enumerate() {
+                tracks.push((format!("property {name}"), Track::Property(index)));
+            }
+        }
+        let names = tracks.iter().map(|(name, _)| name.as_str());
+        let columns: Vec<&str> = ["step"].into_iter().chain(names).collect();
         let row = |step: usize| {
-            let values = run.values.iter().flatten().map(|row| Cell::value(&row[step]));
+            let values = tracks.iter().map(|(_, track)| Cell::value(&self.value(track, step)));
             [Cell::from(step)].into_iter().chain(values).collect()
         };
-        table::csv(&columns, (0..run.steps).map(row))
+        table::csv(&columns, (0..self.run.read().steps).map(row))
     }
 }
