@@ -52,7 +52,7 @@ let s = r + 1.0; assert r < 100.0; check "small" s < 10.0; check "large" s > -10
   await page.goto(`/r/${await stored(page, { job: "verify", input })}`);
   const [evidence, r] = [bench.region("small"), page.getByLabel("r at step 0")];
   await expect(evidence).toContainText("This run breaks it.");
-  const standings = [
+  const standings: [string, string][] = [
     ["50.0", "breaks it too, at step 0"],
     ["-50.0", "does not break it"],
     ["1/0", "make no run"],

@@ -12,7 +12,7 @@ async function copy(bench: Workbench, pane: Locator): Promise<string> {
   return bench.clipboard();
 }
 
-const refuted = [
+const refuted: [string, string][] = [
   ["x: real\n-x < 0", "x >= 1"],
   ["x: bv8\nx > 0", "x + 1 > 0"],
   ["f: (int) -> real\n(f(n) > 0 || p) && !p", "f(n) >= 1"],
@@ -26,7 +26,7 @@ test("copies from a countermodel give the same verdict", async ({ bench }) => {
     await bench.run("Fails");
     const forward = bench.region("Does A imply B?");
     const pane = (name: string) => forward.getByRole("group", { name, exact: true });
-    const copies = [await copy(bench, pane("A")), await copy(bench, pane("B"))];
+    const copies = [await copy(bench, pane("A")), await copy(bench, pane("B"))] as const;
     await bench.paste("Formula A", copies[0]);
     await bench.paste("Formula B", copies[1]);
     await bench.run("Fails");

@@ -75,6 +75,7 @@ fn runnable(original: Arc<Run>) -> AnyView {
             watch.follow().await;
         });
     };
+    let again = Callback::new(move |()| run());
     let reset = move |_| {
         running.stop();
         is_sending.set(false);
@@ -109,7 +110,7 @@ fn runnable(original: Arc<Run>) -> AnyView {
             </section>
             <section class="output stack" aria-label="Result">
                 {banner}
-                <RunView watch pointer is_stale>""</RunView>
+                <RunView watch pointer is_stale again>""</RunView>
             </section>
         </main>
     }

@@ -15,6 +15,7 @@ mod jobs;
 mod languages;
 mod lessons;
 mod masthead;
+mod outdated;
 mod presenting;
 mod records;
 mod result;

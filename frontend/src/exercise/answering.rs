@@ -54,8 +54,7 @@ fn form(
 
     let (history, checking) = (use_context::<History>(), Task::new());
     let refusal = RwSignal::new(None::<String>);
-    let submit = move |event: SubmitEvent| {
-        event.prevent_default();
+    let again = Callback::new(move |()| {
         let mut attempt = request.clone();
         attempt.exercise = Some(Exercise { answers: answers.get_untracked(), ..exercise.clone() });
         checking.start(async move {
@@ -71,6 +70,10 @@ fn form(
             history.inspect(|history| history.record(&run));
             on_correct.filter(|_| is_correct(&run)).inspect(|on_correct| on_correct.run(()));
         });
+    });
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        again.run(());
     };
     let refused =
         move || refusal.get().map(|it| view! { <p class="banner" role="alert">{prose(&it)}</p> });
@@ -87,7 +90,7 @@ fn form(
     });
     let attempt = move || {
         view! {
-            <RunView watch is_stale>
+            <RunView watch is_stale again>
                 <CopyButton label="Copy link to this attempt" glyph=Glyph::Link text=link />
             </RunView>
         }

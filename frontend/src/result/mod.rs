@@ -14,7 +14,7 @@ use warnings::Pointer;
 
 use crate::state::{Shown, Watch};
 use crate::widgets::{Badge, prose};
-use crate::{format, jobs};
+use crate::{format, jobs, outdated};
 
 /// `children` are the actions that stand beside the verdict.
 #[component]
@@ -26,6 +26,9 @@ pub fn RunView(
     /// Whether the input has been edited since.
     #[prop(optional, into)]
     is_stale: Signal<bool>,
+    /// Runs what the editors hold.
+    #[prop(optional)]
+    again: Option<Callback<()>>,
     children: ChildrenFn,
 ) -> impl IntoView {
     let ended = Memo::new(move |_| watch.ended());
@@ -42,7 +45,10 @@ pub fn RunView(
         Some(view! { <p class="banner" role="alert">{prose(&trouble.message)}{retry}</p> })
     };
     let body = move || match ended.get() {
-        Some(run) => Some(outcome_view(&run, pointer, children())),
+        Some(run) => {
+            let offer = outdated::offer(run.clone(), again, is_stale);
+            Some(outcome_view(&run, pointer, children(), offer))
+        }
         None => known.get().map(|_| progress::view(watch, children())),
     };
     view! {
@@ -56,7 +62,7 @@ pub fn RunView(
     .into_any()
 }
 
-fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView) -> AnyView {
+fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: AnyView) -> AnyView {
     let Some(outcome) = &run.result else { return ().into_any() };
     let headline = outcome.headline();
     let note = |note: &String| {
@@ -78,6 +84,7 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView) -> AnyVie
             </div>
             <p class="sentence">{prose(&format::sentence(&headline.sentence))}</p>
             {warnings}
+            {offer}
             {notes}
         </div>
         {details}

@@ -2,16 +2,18 @@
 
 use std::ops::RangeInclusive;
 
-use entail_api::{Answer, Report};
+use entail_api::{Answer, Report, Source};
 use leptos::prelude::*;
 
 use super::Watch;
+use crate::outdated;
 
 /// In the context of all that is drawn of one run.
 #[derive(Clone, Copy)]
 pub struct Shown {
     watch: Watch,
     doubted: Memo<Vec<Lines>>,
+    is_read_otherwise: Memo<bool>,
 }
 
 type Lines = RangeInclusive<usize>;
@@ -22,13 +24,23 @@ impl Shown {
             Some(run) => run.result.iter().filter_map(|it| it.report()).flat_map(doubted).collect(),
             None => watch.partial.get().iter().flat_map(|report| doubted(report)).collect(),
         });
-        Shown { watch, doubted }
+        let is_read_otherwise =
+            Memo::new(move |_| watch.ended().is_some_and(|run| outdated::is_read_otherwise(&run)));
+        Shown { watch, doubted, is_read_otherwise }
     }
 
     /// Empty where no run is shown.
     pub fn id() -> String {
         let run = use_context::<Shown>().and_then(|shown| shown.watch.run.get_untracked());
         run.map(|run| run.id.clone()).unwrap_or_default()
+    }
+
+    /// Whether this is a text of an old run, which today's reader would show as another formula
+    /// than the result is about.
+    pub fn was_read_otherwise(text: &str) -> bool {
+        let shown = use_context::<Shown>().filter(|shown| shown.is_read_otherwise.get_untracked());
+        let run = shown.and_then(|shown| shown.watch.run.get_untracked());
+        run.is_some_and(|run| Source::ALL.iter().any(|&it| run.request.text(it) == Some(text)))
     }
 
     /// Whether a warning qualifies the claim on this line, or without a line any claim.

@@ -20,7 +20,8 @@ pub fn explorer(
     model: &ModelValues,
 ) -> AnyView {
     let texts: Vec<&str> = formulas.iter().map(|&(_, text)| text).collect();
-    let Some(valuation) = Valuation::new(&texts, model.clone()) else {
+    let is_as_read = !texts.iter().any(|text| Shown::was_read_otherwise(text));
+    let Some(valuation) = Valuation::new(&texts, model.clone()).filter(|_| is_as_read) else {
         return view! { <ModelTable label model=model.clone() /> }.into_any();
     };
     // One run can have several models, which their values tell apart.

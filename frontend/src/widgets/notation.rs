@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::Pane;
 use crate::formulas::{Notation, Typeset};
+use crate::state::Shown;
 
 #[component]
 pub fn NotationSwitch(notation: RwSignal<Notation>) -> impl IntoView {
@@ -32,10 +33,12 @@ pub fn FormulaPane(
     #[prop(optional)] gauge: Option<AnyView>,
 ) -> impl IntoView {
     let file = file_name.map(|name| (name, formula.get_untracked()));
+    let stays_as_written = Shown::was_read_otherwise(&formula.read_untracked());
     // Zero until the pane has been measured, so that a long formula is laid out only once.
     let columns = RwSignal::new(0);
     let typeset = Memo::new(move |_| match columns.get() {
         0 => Typeset::default(),
+        _ if stays_as_written => Typeset { text: formula.get(), ..Typeset::default() },
         columns => notation.get().typeset(&formula.read(), columns, &removed.read()),
     });
     let text = Signal::derive(move || typeset.read().text.clone());

@@ -33,6 +33,7 @@ pub fn Output(waiting: fn(Workbench) -> AnyView) -> impl IntoView {
     let back = move || {
         view! { <p><button class="link" on:click=move |_| bench.close_run()>"Back to the files"</button></p> }
     };
+    let again = Callback::new(move |()| bench.run());
     let section = NodeRef::<Section>::new();
     bring_into_sight(section, move || match watch.run.read().is_some() {
         true => !stale.get_untracked(),
@@ -42,7 +43,7 @@ pub fn Output(waiting: fn(Workbench) -> AnyView) -> impl IntoView {
         <section class="output stack" aria-label="Result" node_ref=section>
             {move || (has_batch.get() && !idle.get()).then(back)}
             {fork}
-            <RunView watch pointer=bench.pointed is_stale=stale>{move || id.get().map(|id| sharing(Route::Run(id), watch))}</RunView>
+            <RunView watch pointer=bench.pointed is_stale=stale again>{move || id.get().map(|id| sharing(Route::Run(id), watch))}</RunView>
             {move || idle.get().then(without_run)}
         </section>
     }
