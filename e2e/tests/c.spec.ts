@@ -87,16 +87,20 @@ test("an invariant stands beside its loop, and the clauses are safe too", async 
   await bench.run("Safe");
 });
 
-test("checks are made on request, under the chosen data model", async ({ bench, page }) => {
+test("checks are on until turned off, under the chosen data model", async ({ bench, page }) => {
   await bench.open("Verify");
-  await bench.paste("Program", "long x = 2147483647;\nx++;\nif (x == 0)\n  x = 5;\n");
-  await bench.button("Overflow").click();
+  await bench.paste("Program", "long x = 2147483647;\nx++;\nif (x == 0)\n  x = 5;\nassert(x);\n");
   await bench.button("Dead code").click();
   await bench.run("Safe");
   await expect(page.locator(".remark-unreachable")).toContainText("x = 5");
   await page.getByLabel("Data model").selectOption("ILP32");
   await bench.run("Unsafe");
-  await expect(bench.sentence).toHaveText("Signed arithmetic overflows at line 2.");
+  await expect(bench.sentence).toHaveText("Line 2 can overflow.");
+  await bench.button("Overflow").click();
+  await bench.run("Safe");
+  await expect(bench.sentence).toContainText("Not checked: overflow.");
+  await page.getByLabel("Property", { exact: true }).selectOption("SV-COMP: no-overflow");
+  await bench.run("Unsafe");
 });
 
 test("the browser's stack holds the deepest nesting that is allowed", async ({ bench }) => {

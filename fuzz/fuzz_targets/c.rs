@@ -50,6 +50,7 @@ fn options(choice: usize) -> Options {
     let on = choice & 1 == 0;
     Options {
         data_model: if choice & 2 == 0 { DataModel::Lp64 } else { DataModel::Ilp32 },
-        checks: Checks { overflow: on, division: on, bounds: on, null: on },
+        checks: if on { Checks::ALL } else { Checks::default() },
+        spec: None,
     }
 }

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CCheck, DataModel, Domain, Exercise, InductionCase, Job, Prompt, Source, limits};
+use crate::{
+    CCheck, CSpec, DataModel, Domain, Exercise, InductionCase, Job, Prompt, Source, limits,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -98,9 +100,13 @@ pub struct Options {
     /// `verify`, for C: `lp64` when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_model: Option<DataModel>,
-    /// `verify`, for C: what to check besides the assertions.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub checks: Vec<CCheck>,
+    /// `verify`, for C: what to check besides the assertions. When absent: `bounds`, `null`,
+    /// `division`, `overflow` and `shift`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Vec<CCheck>>,
+    /// `verify`, for C: one property of SV-COMP, and nothing else.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spec: Option<CSpec>,
     /// Engine `dss`: `exact` when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trim: Option<Trim>,

@@ -1,6 +1,6 @@
 //! What is wrong with a request, as far as that shows without reading its texts.
 
-use crate::{Failure, Job, LANGUAGE_MODEL, Language, Request, limits};
+use crate::{CCheck, Failure, Job, LANGUAGE_MODEL, Language, Request, limits};
 
 impl Request {
     pub fn validate(&self) -> Result<(), Failure> {
@@ -64,6 +64,17 @@ impl Request {
                 options.keep.is_some() && options.keep_latest,
                 "give `keep` or `keep_latest`, not both",
             ),
+            (
+                options.spec.is_some() && options.checks.is_some(),
+                "give `spec` or `checks`, not both",
+            ),
+            (
+                options
+                    .checks
+                    .as_ref()
+                    .is_some_and(|it| it.len() > 1 && it.contains(&CCheck::None)),
+                "the check `none` stands alone",
+            ),
             (options.max_chars.is_some() && !options.weaken, "`max_chars` needs `weaken`"),
             (options.prompt.is_some() && !asks_model, "`prompt` needs the strategy `llm`"),
             (options.retries.is_some() && !asks_model, "`retries` needs the strategy `llm`"),
@@ -108,7 +119,8 @@ impl Request {
             ("seed", options.seed.is_some(), job == Job::Verify),
             ("guarded", options.guarded, job == Job::Verify),
             ("data_model", options.data_model.is_some(), reads_c),
-            ("checks", !options.checks.is_empty(), reads_c),
+            ("checks", options.checks.as_ref().is_some_and(|it| !it.is_empty()), reads_c),
+            ("spec", options.spec.is_some(), job == Job::Verify),
             ("keep", options.keep.is_some(), job == Job::Simplify),
             ("keep_latest", options.keep_latest, job == Job::Simplify),
             ("no_reasons", options.no_reasons, job == Job::Simplify),

@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use entail_logic::Span;
 
+use crate::Caveats;
+
 /// An index into [`Program::variables`].
 pub type VariableId = usize;
 /// An index into [`Program::functions`].
@@ -44,6 +46,7 @@ pub struct Program {
     /// or a call has set it, so the initial values do not matter.
     pub entry: FunctionId,
     pub sites: Vec<Site>,
+    pub caveats: Caveats,
 }
 
 #[derive(Clone, Debug)]
@@ -158,6 +161,16 @@ pub enum SiteKind {
     DivisionByZero,
     Bounds,
     NullDereference,
+    Shift,
+    /// No failure of the program: a run that gets to a landmark fails if this input is true.
+    Probe(VariableId),
+}
+
+impl SiteKind {
+    /// Whether the program states it, unlike a check.
+    pub fn is_claim(self) -> bool {
+        matches!(self, SiteKind::Assertion | SiteKind::ErrorCall | SiteKind::ErrorLabel)
+    }
 }
 
 /// An expression without side effects, which always has a value. Clones share their operands. Its

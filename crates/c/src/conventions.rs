@@ -11,6 +11,12 @@ pub(crate) const ERRORS: [&str; 3] = ["reach_error", "__VERIFIER_error", "__asse
 pub(crate) const ASSERTIONS: [&str; 2] = ["assert", "__VERIFIER_assert"];
 pub(crate) const ASSUMPTIONS: [&str; 4] =
     ["__VERIFIER_assume", "__CPROVER_assume", "assume", "assume_abort_if_not"];
+pub(crate) const EXITS: [&str; 4] = ["abort", "exit", "_exit", "_Exit"];
+
+/// Whether a function of this name only serves to state claims.
+pub(crate) fn is_helper(name: &str) -> bool {
+    [&ERRORS[..], &ASSERTIONS, &ASSUMPTIONS].iter().any(|names| names.contains(&name))
+}
 
 /// The type that an input function yields, and its name in C.
 pub(crate) fn input_type(function: &str, model: DataModel) -> Option<(Scalar, &'static str)> {
@@ -42,7 +48,7 @@ pub(crate) fn labels_fail(unit: &Unit) -> bool {
         ERRORS.contains(&name) || ASSERTIONS.contains(&name) && !defined.contains(name)
     };
     let callers = unit.definitions().filter(|it| !ERRORS.contains(&&*it.name));
-    !callers.flat_map(|it| &it.calls).any(|name| fails(name))
+    !callers.flat_map(|it| &it.calls).any(|call| fails(&call.name))
 }
 
 /// The functions to check: `main`, or else those that no other calls.
@@ -50,14 +56,12 @@ pub(crate) fn roots(unit: &Unit) -> Vec<&Definition> {
     if let Some(main) = unit.definitions().find(|it| &*it.name == "main") {
         return vec![main];
     }
-    let is_helper = |name: &str| {
-        [&ERRORS[..], &ASSERTIONS, &ASSUMPTIONS].iter().any(|names| names.contains(&name))
-    };
     let candidates: Vec<_> = unit.definitions().filter(|it| !is_helper(&it.name)).collect();
     let by_name: FxHashMap<&str, &Definition> =
         candidates.iter().map(|&it| (&*it.name, it)).collect();
-    let calls = candidates.iter().flat_map(|it| it.calls.iter().filter(|&name| *name != it.name));
-    let called: FxHashSet<&str> = calls.map(|name| &**name).collect();
+    let calls =
+        candidates.iter().flat_map(|it| it.calls.iter().filter(|call| call.name != it.name));
+    let called: FxHashSet<&str> = calls.map(|call| &*call.name).collect();
     // Functions that only call each other come second, so that none is left out.
     let (uncalled, rest): (Vec<&Definition>, Vec<_>) =
         candidates.iter().partition(|it| !called.contains(&*it.name));
@@ -69,7 +73,7 @@ pub(crate) fn roots(unit: &Unit) -> Vec<&Definition> {
         let mut pending = vec![root];
         while let Some(function) = pending.pop() {
             if reached.insert(&*function.name) {
-                pending.extend(function.calls.iter().filter_map(|name| by_name.get(&**name)));
+                pending.extend(function.calls.iter().filter_map(|it| by_name.get(&*it.name)));
             }
         }
     }
@@ -78,9 +82,15 @@ pub(crate) fn roots(unit: &Unit) -> Vec<&Definition> {
 
 /// Whether this is `void __VERIFIER_assert(int c) { if (!c) { fail } }`, give or take.
 pub(crate) fn is_usual_assertion(definition: &Definition, labels_fail: bool) -> bool {
-    let ([parameter], [first, rest @ ..]) = (definition.parameters(), &definition.body[..]) else {
-        return false;
-    };
+    ASSERTIONS.contains(&&*definition.name)
+        && definition.parameters().len() == 1
+        && if_false(definition).is_some_and(|then| fails_at_once(then, labels_fail))
+}
+
+/// The `S` of a function that is `void f(int c, ...) { if (!c) S }`.
+pub(crate) fn if_false(definition: &Definition) -> Option<&Statement> {
+    let (parameter, (first, rest)) =
+        (definition.parameters().first()?, definition.body.split_first()?);
     let is_parameter = |it: &Expression| matches!(&it.form, Form::Name(name) if Some(name) == parameter.declarator.name.as_ref());
     let is_zero =
         |it: &Expression| matches!(&it.form, Form::Constant(zero) if zero.as_constant() == Some(0));
@@ -94,10 +104,10 @@ pub(crate) fn is_usual_assertion(definition: &Definition, labels_fail: bool) -> 
         }
         _ => false,
     };
-    ASSERTIONS.contains(&&*definition.name)
-        && rest.iter().all(|statement| matches!(statement.kind, StatementKind::Return(None)))
-        && matches!(&first.kind, StatementKind::If(arms, None)
-            if matches!(&arms[..], [(condition, then)] if is_false(condition) && fails_at_once(then, labels_fail)))
+    let StatementKind::If(arms, None) = &first.kind else { return None };
+    let [(condition, then)] = &arms[..] else { return None };
+    let is_all = rest.iter().all(|statement| matches!(statement.kind, StatementKind::Return(None)));
+    (is_all && parameter.declarator.derived.is_empty() && is_false(condition)).then_some(then)
 }
 
 fn fails_at_once(statement: &Statement, labels_fail: bool) -> bool {

@@ -33,7 +33,7 @@ static unsigned long long entail_next(void) {
 
 /// The program exits with status 77 when it fails. The first comment gives the command.
 pub fn harness(text: &str, options: Options, inputs: &[(Scalar, Word)]) -> Result<String, Fault> {
-    let unit = crate::syntax_of(text, &Lines::new(text), options)?;
+    let (unit, _) = crate::syntax_of(text, &Lines::new(text), options)?;
     let program = crate::read(text, options)?;
     let mut out =
         format!("/* To reproduce the failure:\n *   {} && ./a.out\n */\n\n", command(options));
@@ -66,10 +66,11 @@ pub fn harness(text: &str, options: Options, inputs: &[(Scalar, Word)]) -> Resul
     Ok(out)
 }
 
-fn command(Options { data_model, checks }: Options) -> String {
+fn command(Options { data_model, checks, .. }: Options) -> String {
     let flags = [
         (data_model == DataModel::Ilp32, " -m32 -msse2 -mfpmath=sse"),
-        (!checks.overflow, " -fwrapv"),
+        (!checks.overflow && !checks.shift, " -fwrapv"),
+        (checks.shift, " -fsanitize=shift"),
         (checks.overflow, " -fsanitize=signed-integer-overflow"),
         (checks.division, " -fsanitize=integer-divide-by-zero"),
         (checks.bounds, " -fsanitize=bounds,address"),
@@ -84,7 +85,7 @@ fn command(Options { data_model, checks }: Options) -> String {
 fn missing_functions(unit: &Unit, model: DataModel) -> String {
     let defined: BTreeSet<&str> = unit.definitions().map(|it| &*it.name).collect();
     let called: BTreeSet<&str> =
-        unit.definitions().flat_map(|it| &it.calls).map(|it| &**it).collect();
+        unit.definitions().flat_map(|it| &it.calls).map(|it| &*it.name).collect();
     let mut out = String::new();
     for name in called.union(&["__assert_fail"].into()).filter(|name| !defined.contains(*name)) {
         let (returns, parameters, body) =

@@ -29,12 +29,12 @@ pub fn read_with_invariants(
     }
     let read = || {
         let lines = Lines::new(text);
-        let tokens = preprocess::preprocess_with(text, &lines, options.data_model, &mut appended)?;
+        let (tokens, _) = preprocess::preprocess(text, &lines, options.data_model, &mut appended)?;
         let ends = places.iter().map(|place| Span::new(place.end, place.end));
         let appended = appended.into_iter().zip(ends).collect();
         let (unit, expressions) = parse::parse_with(text, tokens, options.data_model, appended)?;
         let invariants: Vec<_> = invariants.iter().map(|it| it.0).zip(expressions).collect();
-        lower::lower(&unit, &lines, options, &invariants)
+        lower::lower(&unit, &lines, options, &invariants, &[])
     };
     read().map_err(|fault| {
         let index = places.iter().rposition(|it| it.start <= fault.span.end).unwrap_or(0);

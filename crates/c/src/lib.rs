@@ -4,6 +4,7 @@
 
 mod arithmetic;
 pub mod automaton;
+mod caveats;
 mod conventions;
 mod fold;
 mod harness;
@@ -21,20 +22,47 @@ pub mod random;
 mod syntax;
 mod token;
 
-use entail_logic::Fault;
+use entail_logic::{Fault, Span};
 
+pub use caveats::{Caveats, Landmark, StateUse};
 pub use harness::harness;
 pub use interpret::{Environment, Inputs, Interpreter, Limits, Outcome, Run, State, Step, Write};
 pub use invariant::read_with_invariants;
-pub use options::{Checks, DataModel, Options};
+pub use options::{Checks, DataModel, Options, Spec};
 
 /// Reads a program into an automaton for each function that it may call.
 pub fn read(text: &str, options: Options) -> Result<automaton::Program, Fault> {
-    let lines = token::Lines::new(text);
-    lower::lower(&syntax_of(text, &lines, options)?, &lines, options, &[])
+    read_with_probes(text, options, &[])
 }
 
-fn syntax_of(text: &str, lines: &token::Lines, options: Options) -> Result<syntax::Unit, Fault> {
-    let tokens = preprocess::preprocess(text, lines, options.data_model)?;
-    parse::parse(text, tokens, options.data_model)
+/// As [`read`], with a site of the kind `Probe` at each of these [`Landmark::probe`]s.
+pub fn read_with_probes(
+    text: &str,
+    options: Options,
+    probes: &[Span],
+) -> Result<automaton::Program, Fault> {
+    let lines = token::Lines::new(text);
+    let (unit, sightings) = syntax_of(text, &lines, options)?;
+    let mut program = lower::lower(&unit, &lines, options, &[], probes)?;
+    let mut warnings = std::mem::take(&mut program.caveats.warnings);
+    if options.spec.is_none() {
+        warnings.extend(caveats::unread_annotations(&sightings));
+        warnings.extend(caveats::idle_assertions(&unit, &sightings, &program));
+    }
+    if program.sites.is_empty() && warnings.is_empty() {
+        let start = program.functions.get(1).map_or(Span::default(), |it| it.span);
+        warnings.push(Fault::new(start, "nothing here is checked, so nothing was proved"));
+    }
+    warnings.sort_by_key(|warning| warning.span.start);
+    program.caveats.warnings = warnings;
+    Ok(program)
+}
+
+fn syntax_of(
+    text: &str,
+    lines: &token::Lines,
+    options: Options,
+) -> Result<(syntax::Unit, preprocess::Sightings), Fault> {
+    let (tokens, sightings) = preprocess::preprocess(text, lines, options.data_model, &mut [])?;
+    Ok((parse::parse(text, tokens, options.data_model)?, sightings))
 }

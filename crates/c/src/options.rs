@@ -18,12 +18,38 @@ pub struct Checks {
     pub division: bool,
     pub bounds: bool,
     pub null: bool,
+    pub shift: bool,
+}
+
+/// A property of SV-COMP. It takes the place of the assertions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spec {
+    UnreachCall,
+    NoOverflow,
+    ValidMemsafety,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub data_model: DataModel,
     pub checks: Checks,
+    pub spec: Option<Spec>,
+}
+
+impl Checks {
+    pub const ALL: Checks =
+        Checks { overflow: true, division: true, bounds: true, null: true, shift: true };
+}
+
+impl Spec {
+    pub fn checks(self) -> Checks {
+        let none = Checks::default();
+        match self {
+            Spec::UnreachCall => none,
+            Spec::NoOverflow => Checks { overflow: true, ..none },
+            Spec::ValidMemsafety => Checks { bounds: true, null: true, ..none },
+        }
+    }
 }
 
 impl DataModel {

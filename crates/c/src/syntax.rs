@@ -23,9 +23,14 @@ pub(crate) struct Definition {
     pub body: Vec<Statement>,
     pub opening_brace: Span,
     /// The functions that the body calls.
-    pub calls: Vec<Name>,
+    pub calls: Vec<Call>,
     /// The colon of an `ERROR:` label, and whether a statement follows it.
     pub error_label: Option<(Span, bool)>,
+}
+
+pub(crate) struct Call {
+    pub name: Name,
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +43,8 @@ pub(crate) enum Storage {
 
 pub(crate) struct Declaration {
     pub storage: Storage,
+    /// The specifiers include `const`.
+    pub is_const: bool,
     pub base: Base,
     pub declarators: Vec<Declarator>,
     pub span: Span,

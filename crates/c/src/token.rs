@@ -66,6 +66,14 @@ impl Lines {
 }
 
 pub(crate) fn tokenize(source: &str) -> Result<Vec<Token>, Fault> {
+    tokenize_with(source, &mut |_, _| {})
+}
+
+/// `on_comment` gets each comment's place, and its text after the opening.
+pub(crate) fn tokenize_with(
+    source: &str,
+    on_comment: &mut dyn FnMut(Span, &str),
+) -> Result<Vec<Token>, Fault> {
     let (text, joins) = join_lines(source);
     let removed = |count: usize| count.checked_sub(1).map_or(0, |last| joins[last].1);
     let span = |start: usize, end: usize| {
@@ -80,10 +88,14 @@ pub(crate) fn tokenize(source: &str) -> Result<Vec<Token>, Fault> {
             starts_line |= matches!(first, '\n' | '\r');
             at += first.len_utf8();
         } else if rest.starts_with("//") {
-            at += line_length(rest);
+            let length = line_length(rest);
+            on_comment(span(at, at + length), &rest[2..length]);
+            at += length;
         } else if let Some(comment) = rest.strip_prefix("/*") {
             let unclosed = || Fault::new(span(at, at + 2), "this comment is never closed");
-            at += comment.find("*/").ok_or_else(unclosed)? + 4;
+            let length = comment.find("*/").ok_or_else(unclosed)?;
+            on_comment(span(at, at + length + 4), &comment[..length]);
+            at += length + 4;
         } else {
             let (kind, length) = first_token(rest, first);
             let token = Token::new(kind, &rest[..length], span(at, at + length));

@@ -12,6 +12,7 @@ use crate::Host;
 pub(crate) struct Work<'a> {
     pub context: Context,
     pub budget: Budget,
+    pub time_limit: Duration,
     pub host: &'a Host,
     pub helpers: Helpers,
     started: Instant,
@@ -30,6 +31,7 @@ impl<'a> Work<'a> {
         Work {
             context,
             budget: Budget::new(time),
+            time_limit: time,
             host,
             helpers: Helpers::default(),
             started: Instant::now(),
@@ -42,7 +44,8 @@ impl<'a> Work<'a> {
     /// For a job within this one, with a term pool of its own. It reports nothing and keeps its
     /// warnings and notes to itself.
     pub fn part(&self, budget: Budget) -> Work<'a> {
-        Work { budget, ..Work::new(Context::new(), Duration::ZERO, &drop, self.host) }
+        let time = budget.remaining();
+        Work { budget, ..Work::new(Context::new(), time, &drop, self.host) }
     }
 
     pub fn stage(&self, stage: impl Into<String>) {

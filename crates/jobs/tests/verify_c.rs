@@ -1,6 +1,8 @@
 //! `verify` on C: each verdict with its evidence, in the program's own words.
 
 mod common;
+#[path = "verify_c/defaults.rs"]
+mod defaults;
 
 use common::{failure, report};
 use entail_api::Safety::{Safe, Unsafe};
@@ -8,9 +10,11 @@ use entail_api::{Answer, CCheck, DataModel, Job, Language, Request, Safety, Veri
 
 const COUNT: &str = "int main() {\n  int n = 0;\n  while (n < 12) n++;\n  assert(n == 12); }";
 
+/// For the assertions alone.
 fn request(program: &str) -> Request {
     let mut request = Request::new(Job::Verify, program);
     request.options.timeout = Some(120.0);
+    request.options.checks = Some(vec![CCheck::None]);
     request
 }
 
@@ -42,7 +46,9 @@ fn a_loop_gets_its_invariant_and_its_clauses_stand_alone() {
     );
     check(request(&program), &[Safe, Safe]);
     assert!(solved(&answer.certificate.unwrap()).lines().all(|line| line == "unsat"));
-    assert_eq!(check(request(&details.clauses.unwrap()), &[Safe]).language, Language::Smtlib);
+    let mut clauses = request(&details.clauses.unwrap());
+    clauses.options.checks = None;
+    assert_eq!(check(clauses, &[Safe]).language, Language::Smtlib);
 }
 
 #[test]
@@ -109,7 +115,7 @@ fn a_recursive_function_gets_a_summary() {
 }
 
 #[test]
-fn checks_are_made_on_request() {
+fn the_checks_that_are_named_are_made() {
     let program = "int main() { int a[4] = {0}; unsigned i = __VERIFIER_nondet_uint();
         if (i <= 4) a[i] = 1;
         if (i > 9 && i < 5)
@@ -117,7 +123,7 @@ fn checks_are_made_on_request() {
         return 8u / (i | 1u); }";
     check(request(program), &[]);
     let mut request = request(program);
-    request.options.checks = vec![CCheck::Bounds, CCheck::Division, CCheck::Unreachable];
+    request.options.checks = Some(vec![CCheck::Bounds, CCheck::Division, CCheck::Unreachable]);
     let answer = check(request, &[Unsafe, Safe]);
     assert_eq!(answer.inputs.unwrap(), ["4"]);
     assert_eq!(answer.c.unwrap().unreachable.iter().map(|it| it.line).collect::<Vec<_>>(), [4]);
@@ -134,7 +140,7 @@ fn c_is_told_from_lustre_and_its_options_are_its_own() {
         assert_eq!(Language::of_program(text), Language::Lustre, "{text}");
     }
     let mut request = request(lustre);
-    request.options.checks = vec![CCheck::Null];
+    request.options.checks = Some(vec![CCheck::Null]);
     assert!(failure(request).message.contains("for C alone"));
 }
 

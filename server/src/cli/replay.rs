@@ -66,7 +66,7 @@ impl Command {
             Failure::input(format!("cannot read {}: {error}", files::name(&self.file)))
         })?;
         let file = RunFile::read(&bytes)?;
-        let mut request = request_to_repeat(&file.request);
+        let mut request = request_to_repeat(&file.request, &file.result);
         request.options.timeout = self.timeout.or(request.options.timeout);
         request.validate()?;
         let fresh = Worker::spawn(self.memory)?.run(&request, || false, drop);

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use entail_api::{Answer, CCheck, DataModel, Failure, Job, Options, Source, Trim, VerifyAnswer};
+use entail_api::{
+    Answer, CCheck, CSpec, DataModel, Failure, Job, Options, Source, Trim, VerifyAnswer,
+};
 
 use super::files;
 use super::jobs::{CommonFlags, by_name, strategies};
@@ -31,9 +33,14 @@ pub struct Verify {
     /// For C: ilp32 or lp64 [default: lp64]
     #[arg(long, value_name = "MODEL", value_parser = by_name::<DataModel>)]
     data_model: Option<DataModel>,
-    /// For C, besides assertions: overflow, division, bounds, null or unreachable
+    /// For C, what to check besides the assertions: none, or some of bounds, null, division,
+    /// overflow, shift and unreachable [default: all but unreachable]
     #[arg(long, value_name = "CHECK,...", value_delimiter = ',', value_parser = by_name::<CCheck>)]
-    checks: Vec<CCheck>,
+    checks: Option<Vec<CCheck>>,
+    /// For C, one property of SV-COMP and nothing else: unreach-call, no-overflow, valid-memsafety
+    /// or a .prp file
+    #[arg(long, value_name = "PROPERTY", value_parser = spec)]
+    spec: Option<CSpec>,
     /// For unsafe C: save a program that gcc compiles to the first failing run
     #[arg(long, value_name = "FILE")]
     harness: Option<PathBuf>,
@@ -50,7 +57,7 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> ExitCode {
         let misuse = self.misuse();
-        let Verify { engine, threads, seed, guarded, data_model, checks, trim, .. } = self;
+        let Verify { engine, threads, seed, guarded, data_model, checks, spec, trim, .. } = self;
         let options = Options {
             engine,
             threads,
@@ -58,6 +65,7 @@ impl Verify {
             guarded,
             data_model,
             checks,
+            spec,
             trim,
             record: self.record,
             ..Options::default()
@@ -95,6 +103,16 @@ impl Verify {
             None
         }
     }
+}
+
+fn spec(given: &str) -> Result<CSpec, String> {
+    if !given.ends_with(".prp") {
+        return by_name(given).map_err(|error| error.to_string());
+    }
+    let text = std::fs::read_to_string(given).map_err(|error| error.to_string())?;
+    CSpec::of_file(&text).ok_or_else(|| {
+        "it states none of unreach-call, no-overflow, valid-memsafety and termination for `main`".into()
+    })
 }
 
 fn first_harness(answer: &VerifyAnswer) -> Option<&str> {

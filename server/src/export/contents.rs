@@ -4,7 +4,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use entail_api::{
     Answer, Failure, Job, ModelValues, Outcome, Report, Request, Safety, Satisfiability, Source,
-    TermBounds, Tone,
+    TermBounds,
 };
 use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
 

@@ -100,7 +100,7 @@ pub async fn import(
 
 fn import_of(bytes: &[u8]) -> Result<(Request, Import), Failure> {
     let file = RunFile::read(bytes)?;
-    let (caption, request) = (file.caption(), request_to_repeat(&file.request));
+    let (caption, request) = (file.caption(), request_to_repeat(&file.request, &file.result));
     let RunFile { server, created_ms, versions, result, .. } = file;
     let recorded = serde_json::to_string(&result).map_err(|it| Failure::input(it.to_string()))?;
     let origin = Origin { server, created_ms, versions, standing: None, reason: None };

@@ -5,7 +5,7 @@ mod dss;
 mod horn;
 mod text;
 
-pub use c::{CCheck, CDetails, CEdge, CFailure, CFunction, CInvariant, CStep, DataModel};
+pub use c::{CCheck, CDetails, CEdge, CFailure, CFunction, CInvariant, CSpec, CStep, DataModel};
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
@@ -75,6 +75,9 @@ pub struct Property {
     /// On `unsafe`: the interpreter's run, in whose last step the property is false.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Vec<Step>>,
+    /// On `safe`, for C: it is proved that no run gets to it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unreached: bool,
     /// On `unsafe`, for C.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure: Option<CFailure>,

@@ -106,6 +106,15 @@ impl Graph {
         })
     }
 
+    /// Whether the value that a global starts with might decide how a run goes.
+    pub fn reads_initial(&self, global: VariableId) -> bool {
+        let entry = &self.procedures[0];
+        entry.links.iter().enumerate().any(|(node, links)| {
+            let calls = links.iter().any(|link| matches!(self.action(link), Action::Call { .. }));
+            calls && entry.origins[node].0 == self.program.entry && entry.live[node][global]
+        })
+    }
+
     /// The integers that the program mentions.
     pub fn constants(&self) -> Vec<Word> {
         let mut constants = BTreeSet::new();

@@ -31,6 +31,12 @@ pub(super) struct Builder {
     pub unevaluated: bool,
     /// Nothing so far can run twice, so that objects may have constant addresses.
     pub runs_once: bool,
+    /// The outermost `if`, `switch` or loop around the statement at hand.
+    pub choice: Option<Span>,
+    /// No statement so far lets a run end or jump ahead, and each run calls this function.
+    pub is_unavoidable: bool,
+    /// The `ERROR:` labels that are no failures.
+    pub idle_labels: Vec<(Node, Span)>,
     /// The nodes that may turn out to be loop heads.
     pub heads: FxHashMap<Node, (Span, Visible)>,
     pub invariants: FxHashMap<Node, Expr>,
@@ -54,6 +60,9 @@ impl Builder {
             guard: Expr::truth(true),
             unevaluated: false,
             runs_once: false,
+            choice: None,
+            is_unavoidable: false,
+            idle_labels: Vec::new(),
             heads: FxHashMap::default(),
             invariants: FxHashMap::default(),
             jumps: Jumps::default(),

@@ -5,10 +5,10 @@ use entail_logic::{Fault, Span};
 use super::scope::Binding;
 use super::types::{Signature, Type};
 use super::{Lowered, Lowering, Value};
-use crate::automaton::{Action, Expr, SiteKind, VariableId};
-use crate::conventions;
+use crate::automaton::{Action, Expr, Scalar, SiteKind, VariableId};
 use crate::syntax::{Expression, Form};
 use crate::token::Name;
+use crate::{Spec, conventions};
 
 pub(super) fn check_count(name: &str, wanted: usize, given: usize, span: Span) -> Lowered<()> {
     if wanted == given {
@@ -32,11 +32,16 @@ impl Lowering<'_> {
             }
             _ => return Err(Fault::unsupported(callee.span, "a call through a function pointer")),
         };
-        if conventions::ERRORS.contains(&&**name) {
+        let is_error = conventions::ERRORS.contains(&&**name);
+        let fails = is_error && self.counts(name, span);
+        if fails || is_error && !self.definitions.contains_key(name) {
             let mut changing = arguments.iter().filter(|argument| argument.has_effects);
             changing.try_for_each(|argument| self.effect(argument))?;
-            let is_assertion = &**name == "__assert_fail";
-            self.fail(if is_assertion { SiteKind::Assertion } else { SiteKind::ErrorCall }, span);
+            match &**name {
+                _ if !fails => self.end_run(),
+                "__assert_fail" => self.error(SiteKind::Assertion, span),
+                _ => self.error(SiteKind::ErrorCall, span),
+            }
             return Ok(Value::VOID);
         }
         let Some((definition, signature)) = self.definitions.get(name).cloned() else {
@@ -47,12 +52,24 @@ impl Lowering<'_> {
         }
         check_count(name, signature.parameters.len(), arguments.len(), span)?;
         let mut cells = self.arguments(arguments, &signature.parameters)?;
-        if cells.len() == 1 && conventions::is_usual_assertion(definition, self.labels_fail) {
-            let holds = cells.remove(0).convert(crate::automaton::Scalar::Bool);
-            self.require(holds, true, SiteKind::Assertion, span);
+        if cells.len() == 1
+            && matches!(self.options.spec, None | Some(Spec::UnreachCall))
+            && conventions::is_usual_assertion(definition, self.labels_fail)
+        {
+            self.assertion(cells.remove(0).convert(Scalar::Bool), &arguments[0], span);
             return Ok(Value::VOID);
         }
-        self.emit_call(name, &signature, cells, span)
+        let result = self.emit_call(name, &signature, cells, span)?;
+        if let ([condition], true) = (arguments, conventions::ASSUMPTIONS.contains(&&**name)) {
+            self.assumed(condition, span);
+        }
+        Ok(result)
+    }
+
+    /// Harmlessly, as `abort` does.
+    pub(super) fn end_run(&mut self) {
+        self.emit(Action::Assume(Expr::truth(true)));
+        (self.body.at, self.body.is_unavoidable) = (self.body.node(), false);
     }
 
     /// Evaluates from right to left, as gcc does on x86.

@@ -37,6 +37,9 @@ impl Lowering<'_> {
                 },
                 (Storage::Automatic, ty) if !is_global => self.automatic(name, declarator, ty)?,
                 (storage, ty) => {
+                    if let (true, Some(settled)) = (declaration.is_const, &mut self.settled_state) {
+                        settled.insert(name.clone());
+                    }
                     match self.at_startup(|this| this.lasting(name, declarator, ty, storage)) {
                         Err(fault)
                             if (fault.unsupported || storage == Storage::Extern)

@@ -47,7 +47,9 @@ impl<'a> Lowering<'a> {
                 *site = numbers[*site];
             }
         }
-        Ok(Program { variables: std::mem::take(&mut self.variables), functions, entry: 0, sites })
+        let (variables, caveats) =
+            (std::mem::take(&mut self.variables), std::mem::take(&mut self.caveats));
+        Ok(Program { variables, functions, entry: 0, sites, caveats })
     }
 
     fn define(&mut self, definition: &'a Definition) -> Lowered<()> {
@@ -123,6 +125,7 @@ impl<'a> Lowering<'a> {
         let (is_main, span) = (&*definition.name == "main", definition.declarator.span);
         self.body = Builder::new(id, signature.returns.clone());
         (self.body.span, self.body.runs_once) = (span, is_main && !self.main_is_called);
+        self.body.is_unavoidable = self.roots.contains(&definition.name);
         self.scopes.push();
         for (parameter, ty) in definition.parameters().iter().zip(&signature.parameters) {
             self.bind_parameter(&parameter.declarator, ty, is_main)?;
@@ -136,6 +139,7 @@ impl<'a> Lowering<'a> {
         self.statements(&definition.body)?;
         self.scopes.pop();
         self.check_labels()?;
+        self.check_idle_labels();
         self.body.span = Span::default();
         if let (true, &[status]) = (is_main, &self.body.results[..]) {
             self.emit(Action::Assign(status, self.read(status).like(0)));

@@ -117,6 +117,8 @@ impl Lowering<'_> {
                     return Err(Fault::new(span, "a static initialiser must be a constant"));
                 } else if state == ObjectState::Initialising && !self.body.unevaluated {
                     self.body.set_early.push(Place::clone(&place));
+                } else if matches!(state, ObjectState::Static | ObjectState::Tentative) {
+                    self.note_state(name, &place, span)?;
                 }
                 Ok(Operand::Place(place))
             }

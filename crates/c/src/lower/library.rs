@@ -8,7 +8,7 @@ use super::scope::Binding;
 use super::types::Type;
 use super::{Lowered, Lowering, Value};
 use crate::automaton::{Action, BinaryOp, Expr, Scalar, SiteKind, UnaryOp};
-use crate::conventions::{ASSERTIONS, ASSUMPTIONS, input_type};
+use crate::conventions::{ASSERTIONS, ASSUMPTIONS, EXITS, input_type};
 use crate::syntax::Expression;
 
 impl Lowering<'_> {
@@ -34,7 +34,12 @@ impl Lowering<'_> {
                 value = self.convert(value, parameter, span)?;
             }
             let holds = self.truth(value, arguments[0].span)?;
-            self.require(holds, ASSERTIONS.contains(&name), SiteKind::Assertion, span);
+            if ASSERTIONS.contains(&name) && self.counts(name, span) {
+                self.assertion(holds, &arguments[0], span);
+            } else {
+                self.require(holds, false, SiteKind::Assertion, span);
+                self.assumed(&arguments[0], span);
+            }
             return Ok(Value::VOID);
         }
         self.standard_call(name.strip_prefix("__builtin_").unwrap_or(name), arguments, span)
@@ -46,6 +51,9 @@ impl Lowering<'_> {
         arguments: &[Expression],
         span: Span,
     ) -> Lowered<Value> {
+        if matches!(name, "malloc" | "alloca" | "calloc" | "free") {
+            self.check_lifetimes(span)?;
+        }
         let model = self.options.data_model;
         let mut numbers = |scalars: &[Scalar]| {
             check_count(name, scalars.len(), arguments.len(), span)?;
@@ -89,10 +97,9 @@ impl Lowering<'_> {
         span: Span,
     ) -> Lowered<Value> {
         match name {
-            "abort" | "exit" | "_exit" | "_Exit" => {
+            _ if EXITS.contains(&name) => {
                 self.ignore(arguments)?;
-                self.emit(Action::Assume(Expr::truth(true)));
-                self.body.at = self.body.node();
+                self.end_run();
             }
             "free" => {
                 check_count(name, 1, arguments.len(), span)?;

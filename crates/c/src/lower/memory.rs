@@ -1,10 +1,11 @@
 //! Objects that have addresses: one global array for each type of scalar, indexed by address.
 
-use entail_logic::Span;
+use entail_logic::{Fault, Span};
 
 use super::place::{Location, Place};
 use super::types::Type;
 use super::{Lowered, Lowering, Value, hidden};
+use crate::Spec;
 use crate::automaton::{Action, BinaryOp, Expr, ExprKind, Scalar, SiteKind, Variable, VariableId};
 
 /// The distance between the addresses of two objects.
@@ -90,6 +91,14 @@ impl Lowering<'_> {
             self.emit(Action::Assign(pointer, self.read(newest)));
         }
         self.set_size(pointer, size);
+    }
+
+    /// For an object that may end before the program does. Its end goes unnoticed.
+    pub(super) fn check_lifetimes(&self, span: Span) -> Lowered<()> {
+        if self.options.spec != Some(Spec::ValidMemsafety) {
+            return Ok(());
+        }
+        Err(Fault::unsupported(span, "`valid-memsafety` of pointers to the heap or to locals"))
     }
 
     pub(super) fn pointer_temporary(&mut self) -> Expr {

@@ -3,6 +3,7 @@
 mod assign;
 mod builder;
 mod call;
+mod claim;
 mod condition;
 mod convert;
 mod declare;
@@ -28,7 +29,7 @@ use crate::automaton::{Action, Expr, ExprKind, FunctionId, Program, Scalar, Site
 use crate::automaton::{SiteKind, Variable, VariableId};
 use crate::syntax::{Definition, Expression, Unit};
 use crate::token::{Lines, Name};
-use crate::{Options, conventions, limits};
+use crate::{Caveats, Options, conventions, limits};
 use builder::Builder;
 use memory::Memory;
 use scope::Scopes;
@@ -51,6 +52,12 @@ struct Lowering<'a> {
     lines: &'a Lines,
     /// By the spans of their loops.
     invariants: &'a [(Span, Expression)],
+    /// The spans that get a probe.
+    probes: FxHashSet<(usize, usize)>,
+    caveats: Caveats,
+    /// Without a `main`: the names that need no further entry in the caveats' `state`.
+    settled_state: Option<FxHashSet<Name>>,
+    roots: FxHashSet<Name>,
     variables: Vec<Variable>,
     sites: FxHashMap<(usize, usize, SiteKind), SiteId>,
     /// Whether `ERROR:` labels are the failures.
@@ -78,12 +85,15 @@ pub(crate) fn lower(
     lines: &Lines,
     options: Options,
     invariants: &[(Span, Expression)],
+    probes: &[Span],
 ) -> Lowered<Program> {
     // An object turns out to need an address only after it is declared, so go again until none does.
     let mut escaped = FxHashSet::default();
     loop {
         let known = escaped.len();
-        let mut lowering = Lowering { invariants, ..Lowering::new(unit, lines, options, escaped) };
+        let probes = probes.iter().map(|span| (span.start, span.end)).collect();
+        let mut lowering =
+            Lowering { invariants, probes, ..Lowering::new(unit, lines, options, escaped) };
         let program = lowering.program(unit)?;
         escaped = lowering.escaped;
         if escaped.len() == known {
@@ -111,14 +121,20 @@ impl Value {
 impl<'a> Lowering<'a> {
     fn new(unit: &Unit, lines: &'a Lines, options: Options, escaped: FxHashSet<Origin>) -> Self {
         let mut calls = unit.definitions().flat_map(|definition| &definition.calls);
+        let roots: FxHashSet<Name> =
+            conventions::roots(unit).iter().map(|it| it.name.clone()).collect();
         Lowering {
             options,
             lines,
             invariants: &[],
+            probes: FxHashSet::default(),
+            caveats: Caveats::default(),
+            settled_state: (!roots.contains("main")).then(FxHashSet::default),
+            roots,
             variables: Vec::new(),
             sites: FxHashMap::default(),
-            labels_fail: conventions::labels_fail(unit),
-            main_is_called: calls.any(|name| &**name == "main"),
+            labels_fail: options.spec.is_none() && conventions::labels_fail(unit),
+            main_is_called: calls.any(|call| &*call.name == "main"),
             definitions: FxHashMap::default(),
             called: Vec::new(),
             numbers: FxHashMap::default(),

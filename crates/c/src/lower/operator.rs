@@ -4,6 +4,7 @@ use entail_logic::{Fault, Span};
 
 use super::types::Type;
 use super::{Lowered, Lowering, Value};
+use crate::Spec;
 use crate::arithmetic::{common, promoted};
 use crate::automaton::{BinaryOp, Expr, Scalar, SiteKind, UnaryOp};
 use crate::syntax::Operator;
@@ -36,10 +37,7 @@ impl Lowering<'_> {
                 (self.integer(left, span)?, self.integer(right, span)?)
             };
         if operator.is_shift() {
-            // As x86 does with a count that C leaves undefined.
-            let mask = left.like((left.scalar.bits() - 1).into());
-            let count = right.convert(left.scalar).binary(BinaryOp::BitAnd, mask);
-            return Ok(Value::number(operator.apply(left, count)));
+            return Ok(Value::number(self.shift(operator.op, left, right, span)));
         }
         let scalar = common(left.scalar, right.scalar);
         let (left, right) = (left.convert(scalar), right.convert(scalar));
@@ -50,6 +48,25 @@ impl Lowering<'_> {
         self.check_overflow(operator.op, &left, &right, span);
         let result = operator.apply(left, right);
         Ok(if operator.compares() { Value::of_truth(result) } else { Value::number(result) })
+    }
+
+    fn shift(&mut self, op: BinaryOp, left: Expr, count: Expr, span: Span) -> Expr {
+        let (bits, is_checked) = (u64::from(left.scalar.bits()), self.options.checks.shift);
+        let is_in_range = count.like(0).at_most(&count).and(count.below(&count.like(bits)));
+        // As x86 does with a count that C leaves undefined.
+        let count = count.convert(left.scalar).binary(BinaryOp::BitAnd, left.like(bits - 1));
+        let limit = |word| left.like(word).binary(BinaryOp::ShiftRight, count.clone());
+        let may_overflow = op == BinaryOp::ShiftLeft && left.scalar.is_signed();
+        let (least, most) = (limit(1 << (bits - 1)), limit((1 << (bits - 1)) - 1));
+        if is_checked {
+            let fits = left.like(0).at_most(&left).and(left.at_most(&most));
+            let is_defined = if may_overflow { is_in_range.and(fits) } else { is_in_range };
+            self.require(is_defined, true, SiteKind::Shift, span);
+        } else if may_overflow && self.options.spec == Some(Spec::NoOverflow) {
+            let fits = least.at_most(&left).and(left.at_most(&most));
+            self.require(fits, true, SiteKind::Overflow, span);
+        }
+        left.binary(op, count)
     }
 
     fn check_overflow(&mut self, op: BinaryOp, a: &Expr, b: &Expr, span: Span) {

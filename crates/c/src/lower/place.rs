@@ -136,9 +136,12 @@ impl Lowering<'_> {
     pub(super) fn address_of(&mut self, place: &Place, span: Span) -> Lowered<Expr> {
         match &place.at {
             Location::Memory { address, .. } => Ok(address.clone()),
-            Location::Variables { origin: Some(origin), .. } => {
+            Location::Variables { first, origin: Some(origin), .. } => {
                 // This pass is thrown away. In the next, the object is in memory.
                 self.escaped.insert(*origin);
+                if self.variables.get(*first).is_none_or(|it| it.owner.is_some()) {
+                    self.check_lifetimes(span)?;
+                }
                 Ok(address(1))
             }
             Location::Variables { .. } => {

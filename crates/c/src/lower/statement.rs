@@ -43,7 +43,18 @@ impl Lowering<'_> {
     fn statement(&mut self, statement: &Statement) -> Lowered<()> {
         let span = statement.span;
         self.body.span = span;
-        match &statement.kind {
+        let outer = self.body.choice;
+        match statement.kind {
+            StatementKind::If(..) | StatementKind::Loop(_) | StatementKind::Switch(..)
+                if outer.is_none() =>
+            {
+                self.probe(span);
+                self.body.choice = Some(span);
+            }
+            StatementKind::Return(_) | StatementKind::Goto(_) => self.body.is_unavoidable = false,
+            _ => {}
+        }
+        let lowered = match &statement.kind {
             StatementKind::Declaration(declaration) => self.declaration(declaration),
             StatementKind::Expression(expression) => self.effect(expression),
             StatementKind::Block(statements) => self.scoped(|this| this.statements(statements)),
@@ -55,7 +66,9 @@ impl Lowering<'_> {
             }
             StatementKind::Return(value) => self.leave(value.as_deref()),
             other => self.simple_jump(other, span),
-        }
+        };
+        self.body.choice = outer;
+        lowered
     }
 
     fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -199,7 +212,9 @@ impl Lowering<'_> {
         self.enter_head(node, span);
         self.state_invariant(node, span)?;
         if self.labels_fail && &**name == "ERROR" {
-            self.fail(SiteKind::ErrorLabel, span);
+            self.error(SiteKind::ErrorLabel, span);
+        } else if &**name == "ERROR" && self.options.spec.is_none() {
+            self.body.idle_labels.push((node, span));
         }
         Ok(())
     }

@@ -11,7 +11,12 @@ use crate::token::Kind;
 impl Parser {
     pub(super) fn declaration(&mut self, at_top: bool) -> Parsed<Item> {
         let start = self.peek().span;
+        let first = self.at;
         let specifiers = self.specifiers()?;
+        let is_const = self.tokens[first..self.at]
+            .iter()
+            .take_while(|it| !it.is("{"))
+            .any(|it| it.is("const"));
         let mut declarators = Vec::new();
         while !self.peek().is(";") || !declarators.is_empty() {
             let mut declarator = self.declarator(specifiers.attribute)?;
@@ -43,7 +48,7 @@ impl Parser {
         }
         self.expect(";")?;
         let (storage, base, span) = (specifiers.storage, specifiers.base, self.since(start));
-        Ok(Item::Declaration(Declaration { storage, base, declarators, span }))
+        Ok(Item::Declaration(Declaration { storage, is_const, base, declarators, span }))
     }
 
     fn definition(&mut self, base: Base, declarator: Declarator) -> Parsed<Definition> {

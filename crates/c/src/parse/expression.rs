@@ -5,7 +5,7 @@ use entail_logic::{Fault, Span};
 use super::{Parsed, Parser, literal};
 use crate::automaton::BinaryOp;
 use crate::limits::{self, BRACKET_COST};
-use crate::syntax::{Expression, Form, Operator, Prefix};
+use crate::syntax::{Call, Expression, Form, Operator, Prefix};
 use crate::token::Kind;
 
 /// An operator and how tightly it binds.
@@ -199,7 +199,7 @@ impl Parser {
                 Form::Index(Box::new(result), Box::new(index))
             } else if self.eat("(") {
                 if let Form::Name(name) = &result.form {
-                    self.calls.push(name.clone());
+                    self.calls.push(Call { name: name.clone(), span: result.span });
                 }
                 Form::Call(Box::new(result), self.arguments()?)
             } else if self.eat(".") {

@@ -10,7 +10,7 @@ use entail_logic::{Fault, Span};
 use rustc_hash::FxHashMap;
 
 use crate::automaton::Scalar;
-use crate::syntax::{Base, Declarator, Definition, Derived, Expression, Item, Statement};
+use crate::syntax::{Base, Call, Declarator, Definition, Derived, Expression, Item, Statement};
 use crate::syntax::{StatementKind, Unit};
 use crate::token::{Kind, Name, Token, cover, stray};
 use crate::{DataModel, limits};
@@ -27,7 +27,7 @@ struct Parser {
     depth: usize,
     /// The greatest height of an expression within the current operand.
     tallest: usize,
-    calls: Vec<Name>,
+    calls: Vec<Call>,
     error_label: Option<(Span, bool)>,
 }
 

@@ -6,8 +6,8 @@ use entail_logic::{Fault, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::spell;
-use crate::limits;
 use crate::token::{Kind, Lines, Name, Token, cover, tokenize};
+use crate::{caveats, limits};
 
 struct Macro {
     /// The position of each parameter, if it is called like a function.
@@ -22,6 +22,8 @@ pub(super) struct Macros<'a> {
     lines: &'a Lines,
     tokens_handled: usize,
     bytes_pasted: usize,
+    /// The calls of those that are named like assertions.
+    pub checking: Vec<(Name, Span)>,
 }
 
 enum Pending {
@@ -32,8 +34,8 @@ enum Pending {
 
 impl<'a> Macros<'a> {
     pub fn new(lines: &'a Lines) -> Macros<'a> {
-        let (defined, expanding) = Default::default();
-        Macros { defined, expanding, lines, tokens_handled: 0, bytes_pasted: 0 }
+        let (defined, expanding, checking) = Default::default();
+        Macros { defined, expanding, lines, tokens_handled: 0, bytes_pasted: 0, checking }
     }
 
     pub fn is_defined(&self, name: &Token) -> bool {
@@ -99,6 +101,9 @@ impl<'a> Macros<'a> {
                     }
                 }
                 (arguments, span) = self.arguments(&token, &definition, &mut pending)?;
+                if caveats::names_a_check(&token.text) && !arguments.is_empty() {
+                    self.checking.push((token.text.clone(), span));
+                }
             }
             let mut replacement = self.substitute(&definition, &arguments, span, depth)?;
             if let Some(first) = replacement.first_mut() {

@@ -8,7 +8,8 @@ use entail_logic::{Fault, Span};
 use rustc_hash::FxHashSet;
 
 use crate::DataModel;
-use crate::token::{Kind, Lines, Token, cover, tokenize};
+use crate::caveats::is_annotation;
+use crate::token::{Kind, Lines, Name, Token, cover, tokenize, tokenize_with};
 use macros::Macros;
 
 struct Preprocessor<'a> {
@@ -26,26 +27,33 @@ struct Group {
     had_else: bool,
 }
 
-pub(crate) fn preprocess(text: &str, lines: &Lines, model: DataModel) -> Result<Vec<Token>, Fault> {
-    preprocess_with(text, lines, model, &mut [])
+/// What may be meant as a claim, and leaves no trace in the tokens.
+pub(crate) struct Sightings {
+    /// Comments in ACSL.
+    pub annotations: Vec<Span>,
+    /// The calls of macros that are named like assertions.
+    pub checking_macros: Vec<(Name, Span)>,
 }
 
 /// Also expands the `appended` tokens, with the macros that are defined at the end of the text.
-pub(crate) fn preprocess_with(
+pub(crate) fn preprocess(
     text: &str,
     lines: &Lines,
     model: DataModel,
     appended: &mut [Vec<Token>],
-) -> Result<Vec<Token>, Fault> {
+) -> Result<(Vec<Token>, Sightings), Fault> {
     let (included, output) = Default::default();
     let mut preprocessor = Preprocessor { macros: Macros::new(lines), included, output };
     preprocessor.built_in(headers::PREDEFINED, Span::default())?;
     preprocessor.built_in(headers::of_model(model), Span::default())?;
-    preprocessor.run(&tokenize(text)?)?;
+    let mut annotations = Vec::new();
+    let mut note = |span, comment: &str| annotations.extend(is_annotation(comment).then_some(span));
+    preprocessor.run(&tokenize_with(text, &mut note)?)?;
     for tokens in appended {
         *tokens = preprocessor.macros.expand(tokens, 0)?;
     }
-    Ok(preprocessor.output)
+    let checking_macros = preprocessor.macros.checking;
+    Ok((preprocessor.output, Sightings { annotations, checking_macros }))
 }
 
 impl Preprocessor<'_> {

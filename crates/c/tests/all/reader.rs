@@ -83,7 +83,7 @@ fn errors_have_their_places() {
 #[test]
 fn each_check_fails_just_beyond_the_limit() {
     use SiteKind::{Bounds, DivisionByZero, NullDereference, Overflow};
-    let checks = Checks { overflow: true, division: true, bounds: true, null: true };
+    let checks = Checks::ALL;
     let (most, least) = (i32::MAX.into(), i32::MIN.into());
     for (code, good, bad, kind) in [
         ("n + 1;", most - 1, most, Overflow),

@@ -57,10 +57,9 @@ fn what_holds_under_gcc_holds_in_the_interpreter() {
     for text in PROGRAMS {
         for (data_model, _) in MODELS {
             let options = Options { data_model, ..Options::default() };
-            let memory_checks =
-                Checks { overflow: false, division: true, bounds: true, null: true };
+            let memory_checks = Checks { overflow: false, shift: false, ..Checks::ALL };
             for checks in [Checks::default(), memory_checks] {
-                let program = read(text, Options { data_model, checks })
+                let program = read(text, Options { checks, ..options })
                     .unwrap_or_else(|fault| panic!("{}", fault.locate(text)));
                 let run = run(&program, &[]);
                 assert_eq!(

@@ -9,7 +9,7 @@ use entail_api::{
 };
 use entail_c::automaton::{Loop, Program, Scalar, Variable};
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Role, word};
-use entail_logic::{Evaluator, Model, Pool, Span, Term, Value};
+use entail_logic::{Evaluator, Fault, Model, Pool, Span, Term, Value};
 use entail_solver::{Budget, Witness};
 use entail_systems::{Application, Clause};
 use entail_verify::c::{Finding, check_program};
@@ -24,6 +24,9 @@ const CONDITIONS: [(ConditionKind, &str); 3] = [
     (Consecution, "If the invariant is true before a round of its loop, it is true after it."),
     (Safety, "No assertion can fail from a state that the invariant allows."),
 ];
+
+/// The share of the time for looking for failures that the exercise does not ask about.
+const FOR_CHECKS: f64 = 0.1;
 
 /// SMT-LIB's division by a positive number.
 const EUCLID: &str = "#undef mod\n#undef div\n#define mod(a, b) (((a) % (b) + (b)) % (b))\n\
@@ -43,23 +46,51 @@ struct Annotated<'a> {
     clauses: &'a Clauses,
 }
 
+/// The invariant must rule out the failures of the assertions, and of the checks that are asked for.
 pub(super) fn run(
-    work: &Work,
+    work: &mut Work,
     text: &str,
-    options: &Options,
+    request: &Options,
     answers: &[String],
 ) -> Result<ExerciseAnswer, Failure> {
-    let options = verify::c_options(options);
+    let checks = Some(request.checks.clone().unwrap_or_default());
+    let options = verify::c_options(&Options { checks, ..request.clone() });
     let program = entail_c::read(text, options)
         .map_err(|fault| input::failure(Source::Input, fault.locate(text)))?;
     let graph = Arc::new(Graph::new(program));
     let question = Question::new(text, options, &graph)?;
-    if answers.is_empty() {
+    let answer = if answers.is_empty() {
         question.solve(&graph, &work.budget)?;
-        return Ok(ExerciseAnswer { blanks: question.blanks, ..ExerciseAnswer::default() });
+        ExerciseAnswer { blanks: question.blanks, ..ExerciseAnswer::default() }
+    } else {
+        expect_answers(answers, &question.blanks)?;
+        question.grade(answers, &work.budget)
+    };
+    if answers.is_empty() || answer.grade == ExerciseGrade::Correct {
+        verify::c_warnings::of_reading(work, text, &graph);
+        verify::c_warnings::of_empty_proofs(work, text, options, &graph.program.caveats.landmarks);
+        if request.checks.is_none() {
+            warn_of_default_checks(work, text, request);
+        }
     }
-    expect_answers(answers, &question.blanks)?;
-    Ok(question.grade(answers, &work.budget))
+    Ok(answer)
+}
+
+/// A proof of the assertions says little about a program that fails in another way.
+fn warn_of_default_checks(work: &mut Work, text: &str, request: &Options) {
+    let Ok(program) = entail_c::read(text, verify::c_options(request)) else { return };
+    let (graph, budget) = (Arc::new(Graph::new(program)), work.budget.share(FOR_CHECKS));
+    if graph.program.sites.iter().all(|site| site.kind.is_claim()) {
+        return;
+    }
+    let findings = check_program(&graph, &Settings::default(), &budget, &mut |_| {});
+    for (site, finding) in graph.program.sites.iter().zip(findings) {
+        if let (Some(check), Finding::Unsafe(_)) = (verify::c_check_of(site.kind), finding) {
+            let message =
+                format!("this can {}, which the exercise does not ask about", check.fault());
+            work.warn(Source::Input, Fault::new(site.span, message).locate(text));
+        }
+    }
 }
 
 impl<'a> Question<'a> {

@@ -20,7 +20,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let (text, options) = (&request.input, &request.options);
     let language = options.language.unwrap_or_else(|| Language::of_program(text));
     let is_c = (exercise.kind, language) == (ExerciseKind::Invariant, Language::C);
-    if !is_c && (options.data_model.is_some() || !options.checks.is_empty()) {
+    if !is_c && options.has_c_options() {
         return Err(Failure::input("`data_model` and `checks` are for C alone"));
     }
     let answers = &exercise.answers;

@@ -60,10 +60,17 @@ pub(crate) struct Examiner {
     findings: Vec<Finding>,
 }
 
-/// The request without what asks a language model, which a replay never does.
-pub fn request_to_repeat(request: &Request) -> Request {
+/// The request with the defaults under which `recorded` came about, and without what asks a
+/// language model, which a replay never does.
+pub fn request_to_repeat(request: &Request, recorded: &Outcome) -> Request {
     let mut request = request.clone();
     let options = &mut request.options;
+    if let Some(Answer::Verify(answer)) = recorded.report().map(|report| &report.answer)
+        && answer.c.as_ref().is_some_and(|it| it.checks.is_none() && it.spec.is_none())
+        && options.spec.is_none()
+    {
+        options.checks.get_or_insert_default();
+    }
     if options.strategy_name() == LANGUAGE_MODEL {
         (options.strategy, options.prompt, options.retries) = (None, None, None);
         options.weaken_violations &= options.weaken;

@@ -12,7 +12,7 @@ mod recording;
 use std::num::NonZeroUsize;
 use std::thread;
 
-pub(crate) use c::options as c_options;
+pub(crate) use c::{check_of as c_check_of, options as c_options, warnings as c_warnings};
 use entail_api::{Answer, Failure, Language, Options, Request, Trim, counted};
 use entail_verify::recording::Recorder;
 use entail_verify::{Engine, Helpers, Settings};
@@ -29,8 +29,8 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let settings = settings(&request.options, &work.helpers)?;
     let (text, options) = (&request.input, &request.options);
     let language = options.language.unwrap_or_else(|| Language::of_program(text));
-    if language != Language::C && (options.data_model.is_some() || !options.checks.is_empty()) {
-        return Err(Failure::input("`data_model` and `checks` are for C alone"));
+    if language != Language::C && options.has_c_options() {
+        return Err(Failure::input("`data_model`, `checks` and `spec` are for C alone"));
     }
     if language != Language::C && settings.engine == Engine::Dss {
         return Err(Failure::input("the engine `dss` is for C alone"));

@@ -9,7 +9,7 @@
 //! | each block alone | unreachable branches, and sites that are safe locally | `local` |
 //!
 //! `race` runs them side by side, and `dss` is an engine apart. A failure counts once `replay`
-//! has seen it happen.
+//! has seen it happen. `reach` puts them to another question: whether a proof is empty.
 
 mod bounded;
 pub mod dss;
@@ -17,6 +17,7 @@ mod inductive;
 mod invariants;
 mod local;
 mod race;
+mod reach;
 mod replay;
 mod runs;
 mod values;
@@ -32,12 +33,15 @@ use entail_logic::Span;
 use entail_solver::{Budget, OUT_OF_TIME};
 pub use local::unreachable_branches;
 use race::{Report, Task};
+pub use reach::{Reach, reach};
 pub use replay::replay;
 
 use crate::{Engine, Settings};
 
 /// The share of the time that several sites get together, before each is tried alone.
 const TOGETHER: f64 = 0.8;
+/// The same, where a hard check could keep the assertions from being proved. They come next, apart.
+const WITH_CHECKS: f64 = 0.5;
 /// Once a site has failed, the verdict stands, and the others get this share of the time limit.
 const AFTER_A_FAILURE: f64 = 0.2;
 
@@ -103,6 +107,8 @@ fn settle(
     // The sites that are still to be tried alone, once they have failed to be settled together.
     let mut alone: Option<Vec<SiteId>> = None;
     let mut has_failed = false;
+    let is_claim = |site: &SiteId| graph.program.sites[*site].kind.is_claim();
+    let mut are_apart = false;
     loop {
         let open: Vec<SiteId> = (0..findings.len()).filter(|&it| is_open(&findings, it)).collect();
         if open.is_empty() || budget.is_spent() {
@@ -111,9 +117,14 @@ fn settle(
         if open.len() < findings.len() {
             progress(&findings);
         }
+        let is_mixed = open.iter().any(is_claim) && !open.iter().all(is_claim);
         let (sites, share) = match &mut alone {
-            None if open.len() == 1 => (open, 1.0),
-            None => (open, TOGETHER),
+            None if is_mixed && are_apart => {
+                (open.iter().copied().filter(is_claim).collect(), WITH_CHECKS)
+            }
+            None if is_mixed => (open.clone(), WITH_CHECKS),
+            None if open.len() == 1 => (open.clone(), 1.0),
+            None => (open.clone(), TOGETHER),
             Some(rest) => {
                 rest.retain(|&site| is_open(&findings, site));
                 let Some(site) = rest.pop() else { return findings };
@@ -125,8 +136,10 @@ fn settle(
             Ok(report) => report,
             Err(why) => {
                 task.sites.iter().for_each(|&site| findings[site] = Finding::Unknown(why.clone()));
-                if task.sites.len() > 1 {
-                    alone = Some(task.sites.iter().rev().copied().collect());
+                if alone.is_none() && open.len() > 1 {
+                    if !is_mixed || std::mem::replace(&mut are_apart, true) {
+                        alone = Some(open.into_iter().rev().collect());
+                    }
                     local::safe_sites(&task, &budget.share(0.3)).unwrap_or_default()
                 } else if alone.is_none() {
                     return findings;

@@ -27,7 +27,7 @@ const STEPS_PER_ROUND: u64 = 8;
 /// A run that takes more values is no use as a counterexample.
 const MOST_CHOICES: usize = 500_000;
 
-struct Random<'a> {
+pub(super) struct Random<'a> {
     rng: Rng,
     constants: &'a [Word],
     /// The kinds of value that this run draws from. Few kinds make for extreme runs.
@@ -38,8 +38,16 @@ struct Random<'a> {
     budget: &'a Budget,
 }
 
-impl Random<'_> {
+impl<'a> Random<'a> {
     const KINDS: u8 = 10;
+
+    /// For one run of so many steps.
+    pub fn new(rng: &mut Rng, constants: &'a [Word], steps: u64, budget: &'a Budget) -> Self {
+        let kinds = [(); 3].map(|()| rng.u8(..Random::KINDS));
+        let kinds = if rng.u8(..4) == 0 { [kinds[0]; 3] } else { kinds };
+        let (rng, choices) = (rng.fork(), Choices::default());
+        Random { rng, constants, kinds, choices, count: 0, steps, budget }
+    }
 
     fn draw(&mut self, scalar: Scalar) -> Word {
         let rng = &mut self.rng;
@@ -89,11 +97,7 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
     let mut rng = Rng::with_seed(task.settings.seed.into());
     let (reads_uninitialised, mut fragile) = (graph.reads_uninitialised(), None);
     let mut run = |steps| {
-        let kinds = [(); 3].map(|()| rng.u8(..Random::KINDS));
-        let kinds = if rng.u8(..4) == 0 { [kinds[0]; 3] } else { kinds };
-        let (rng, choices) = (rng.fork(), Choices::default());
-        let mut random =
-            Random { rng, constants: &constants, kinds, choices, count: 0, steps, budget };
+        let mut random = Random::new(&mut rng, &constants, steps, budget);
         let outcome = interpreter.run(&mut random, Limits { steps, ..Limits::default() }).outcome;
         (outcome, random.choices)
     };

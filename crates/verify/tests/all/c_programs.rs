@@ -91,7 +91,7 @@ fn compare_runs(text: &str, checks: Checks, encoding: Encoding, runs: usize) -> 
 
 #[test]
 fn random_programs_run_as_their_encodings_say() {
-    let all = Checks { overflow: true, division: true, bounds: true, null: true };
+    let all = Checks::ALL;
     let mut compared = [0, 0];
     for seed in 0..40 {
         let checks = if seed % 4 == 0 { all } else { Checks::default() };

@@ -139,7 +139,7 @@ fn no_run_of_a_rich_random_program_fails_where_it_is_proved_safe() {
     let mut failures = 0;
     for seed in 0..4 {
         let text = entail_c::random::program(seed);
-        let checks = entail_c::Checks { overflow: true, division: true, bounds: true, null: true };
+        let checks = entail_c::Checks::ALL;
         let program = entail_c::read(&text, entail_c::Options { checks, ..Default::default() });
         let (graph, mut rng) = (Arc::new(Graph::new(program.unwrap())), Rng::with_seed(seed));
         let verdicts = on_threads(&graph, seed % 2 == 0, &Budget::new(Duration::from_secs(1))).0;

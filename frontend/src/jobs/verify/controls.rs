@@ -1,6 +1,6 @@
 //! The options of `verify`: the language, and then those of that language.
 
-use entail_api::{CCheck, DataModel, Language};
+use entail_api::{CCheck, CSpec, DataModel, Language};
 use leptos::prelude::*;
 
 use super::{language, lustre};
@@ -15,12 +15,20 @@ const LANGUAGES: &[(Language, &str)] =
 
 const DATA_MODELS: &[(DataModel, &str)] = &[(DataModel::Lp64, "LP64"), (DataModel::Ilp32, "ILP32")];
 
-const CHECKS: [(CCheck, &str, &str); 5] = [
-    (CCheck::Overflow, "Overflow", "Signed arithmetic stays in its type"),
-    (CCheck::Division, "Division", "Nothing is divided by zero"),
-    (CCheck::Bounds, "Indices", "Each index is within its array"),
+const CHECKS: [(CCheck, &str, &str); 6] = [
+    (CCheck::Bounds, "Bounds", "Each access is within its array or object"),
     (CCheck::Null, "Null", "No null pointer is dereferenced"),
+    (CCheck::Division, "Division", "Nothing is divided by zero"),
+    (CCheck::Overflow, "Overflow", "Signed arithmetic stays in its type"),
+    (CCheck::Shift, "Shifts", "No shift is undefined"),
     (CCheck::Unreachable, "Dead code", "Grey out the statements that no run reaches"),
+];
+
+const SPECS: &[(Option<CSpec>, &str)] = &[
+    (None, "Assertions and checks"),
+    (Some(CSpec::UnreachCall), "SV-COMP: unreach-call"),
+    (Some(CSpec::NoOverflow), "SV-COMP: no-overflow"),
+    (Some(CSpec::ValidMemsafety), "SV-COMP: valid-memsafety"),
 ];
 
 pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
@@ -68,22 +76,31 @@ fn c_options(bench: Workbench) -> AnyView {
         format!("A long has {} bits.", if model.get() == DataModel::Lp64 { 64 } else { 32 })
     });
     let chip = move |(check, label, meaning): (CCheck, &'static str, &'static str)| {
-        let is_on = move || bench.request.read().options.checks.contains(&check);
+        let is_on = move || bench.request.read().options.c_checks().contains(&check);
         let toggle = move |_| {
             bench.edit(|request| {
-                let checks = &mut request.options.checks;
+                let checks = request.options.c_checks();
                 let is_kept = |other: &CCheck| checks.contains(other) != (*other == check);
-                *checks = CCheck::ALL.into_iter().filter(is_kept).collect();
+                let kept: Vec<_> = CHECKS.into_iter().map(|it| it.0).filter(is_kept).collect();
+                request.options.checks = Some(kept).filter(|kept| *kept != CCheck::DEFAULT);
             });
         };
         view! { <button title=meaning aria-pressed=move || is_on().to_string() on:click=toggle>{label}</button> }
     };
-    view! {
-        {explained(choice("Data model", DATA_MODELS, model, choose), widths)}
-        <div class="checks-offered row" role="group" aria-label="Also check">
-            <span class="muted">"Also check"</span>
-            <div class="chips">{CHECKS.map(chip)}</div>
-        </div>
-    }
-    .into_any()
+    let spec = Memo::new(move |_| bench.request.read().options.spec);
+    let specify = move |spec| {
+        bench.edit(|request| (request.options.spec, request.options.checks) = (spec, None));
+    };
+    let checks = move || {
+        spec.get().is_none().then(|| {
+            view! {
+                <div class="checks-offered row" role="group" aria-label="Also check">
+                    <span class="muted">"Also check"</span>
+                    <div class="chips">{CHECKS.map(chip)}</div>
+                </div>
+            }
+        })
+    };
+    let model = explained(choice("Data model", DATA_MODELS, model, choose), widths);
+    (model, choice("Property", SPECS, spec, specify), checks).into_any()
 }

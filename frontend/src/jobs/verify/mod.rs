@@ -65,7 +65,7 @@ fn drop_foreign_options(request: &mut Request) {
     let (language, options) = (language(request), &mut request.options);
     options.guarded &= language == Language::Lustre;
     if language != Language::C {
-        (options.data_model, options.checks) = Default::default();
+        (options.data_model, options.checks, options.spec) = Default::default();
         if options.strategy_name() == variants::DSS {
             variants::choose_strategy(request, None);
         }

@@ -30,9 +30,7 @@ pub fn run(entail: &Path, folder: &Path, flags: &[&str]) -> Result<()> {
                 break;
             }
             let mut own = vec![format!("--trim={trim}"), format!("--threads={threads}")];
-            own.extend(
-                row.data_model.iter().map(|it| format!("--data-model={}", it.to_lowercase())),
-            );
+            own.extend(row.flags());
             let own = own.iter().map(String::as_str).chain(["--engine=dss"]);
             let flags: Vec<&str> = own.chain(flags.iter().copied()).collect();
             let run = measure(entail, &folder.join(&row.file), &flags)?;

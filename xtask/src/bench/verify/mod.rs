@@ -40,12 +40,23 @@ fn rows(folder: &Path) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
+impl Row {
+    /// A file with a data model is a task of SV-COMP.
+    fn flags(&self) -> Vec<String> {
+        let flags = |model: &String| {
+            [format!("--data-model={}", model.to_lowercase()), "--spec=unreach-call".into()]
+        };
+        self.data_model.iter().flat_map(flags).collect()
+    }
+}
+
 /// `flags` go to each run.
 pub fn run(entail: &Path, folder: &Path, flags: &[&str]) -> Result<()> {
     let mut runs: Vec<(&str, Measured)> = Vec::new();
-    for Row { file, expected, data_model } in rows(folder)? {
-        let data_model = data_model.map(|model| format!("--data-model={}", model.to_lowercase()));
-        let flags: Vec<&str> = flags.iter().copied().chain(data_model.as_deref()).collect();
+    for row in rows(folder)? {
+        let (own, Row { file, expected, .. }) = (row.flags(), row);
+        let flags: Vec<&str> =
+            flags.iter().copied().chain(own.iter().map(String::as_str)).collect();
         let run = measure(entail, &folder.join(&file), &flags)?;
         let grade = match run.verdict.as_str() {
             verdict if verdict == expected => "right",

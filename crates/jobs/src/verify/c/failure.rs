@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use entail_api::{CFailure, CStep, NamedValues, Step};
 use entail_c::Run;
-use entail_c::automaton::{Action, Program, Variable, VariableId, Word};
+use entail_c::automaton::{Action, Program, SiteKind, Variable, VariableId, Word};
 use entail_c::horn::path_formula;
 use entail_logic::{Pool, smtlib};
 use entail_verify::c::Counterexample;
@@ -26,9 +26,20 @@ impl Subject<'_> {
         let edges: Vec<_> = run.trace.iter().map(|step| (step.function, step.edge)).collect();
         let formula =
             is_whole(run).then(|| path_formula(&mut pool, &self.graph, &edges, found.site));
+        // The harness needs no sanitizer but the one that reports this failure.
+        let kind = self.graph.program.sites[found.site].kind;
+        let checks = entail_c::Checks {
+            overflow: kind == SiteKind::Overflow,
+            division: kind == SiteKind::DivisionByZero,
+            bounds: kind == SiteKind::Bounds,
+            null: kind == SiteKind::NullDereference,
+            shift: kind == SiteKind::Shift
+                || kind == SiteKind::Overflow && self.options.spec.is_some(),
+        };
+        let options = entail_c::Options { checks, ..self.options };
         CFailure {
             inputs: run.inputs.iter().map(|&(scalar, word)| scalar.show(word)).collect(),
-            harness: entail_c::harness(self.text, self.options, &run.inputs).unwrap_or_default(),
+            harness: entail_c::harness(self.text, options, &run.inputs).unwrap_or_default(),
             uses_indeterminate: !found.is_portable,
             steps: skipped(run) + self.statements(run).len() as u64,
             path_formula: formula

@@ -4,15 +4,18 @@ mod dss;
 mod failure;
 mod recheck;
 mod views;
+pub(crate) mod warnings;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use entail_api::{
-    Answer, CCheck, CDetails, CInvariant, DataModel, Failure, Language, Options, Place, Property,
-    Safety, Source, VerifyAnswer,
+    Answer, CCheck, CDetails, CInvariant, CSpec, DataModel, Failure, Language, Options, Place,
+    Property, Safety, Source, VerifyAnswer,
 };
 use entail_c::automaton::{Site, SiteKind};
 use entail_c::horn::Graph;
+use entail_logic::{Fault, Span};
 use entail_verify::c::dss::{Threads, check_program as synthesise};
 use entail_verify::c::{Finding, Proof, check_program, unreachable_branches};
 use entail_verify::{Engine, Settings};
@@ -34,6 +37,9 @@ struct Subject<'a> {
     options: entail_c::Options,
     graph: Arc<Graph>,
     places: Places<'a>,
+    request: &'a Options,
+    /// The assertions that no run gets to.
+    unreached: Vec<Span>,
     unreachable: Vec<Place>,
     /// Of `unreachable`.
     certificate: Option<String>,
@@ -45,13 +51,14 @@ pub(super) fn run(
     request: &Options,
     settings: &Settings,
 ) -> Result<VerifyAnswer, Failure> {
-    let (options, mut pacing) = (options(request), Pacing::new(&work.budget));
-    let program = entail_c::read(text, options)
+    if request.spec == Some(CSpec::Termination) {
+        return Err(Failure::input("the property `termination` is not supported"));
+    }
+    let mut pacing = Pacing::new(&work.budget);
+    let mut subject = Subject::read(text, request)
         .map_err(|fault| input::failure(Source::Input, fault.locate(text)))?;
-    let (graph, places) = (Arc::new(Graph::new(program)), Places::new(text));
-    let mut subject =
-        Subject { text, options, graph, places, unreachable: Vec::new(), certificate: None };
-    if request.checks.contains(&CCheck::Unreachable) {
+    warnings::of_reading(work, text, &subject.graph);
+    if request.c_checks().contains(&CCheck::Unreachable) {
         work.stage("Looking for unreachable branches");
         let budget = work.budget.share(FOR_BRANCHES);
         if let Some((edges, script)) = unreachable_branches(&work.context, &subject.graph, &budget)
@@ -65,7 +72,7 @@ pub(super) fn run(
     let mut progress = |findings: &[Finding]| {
         pacing.report(|| work.offer(Answer::Verify(subject.answer(findings))));
     };
-    let (graph, budget) = (&subject.graph, &work.budget);
+    let (graph, budget) = (&subject.graph.clone(), &work.budget);
     let (findings, log) = if settings.engine == Engine::Dss {
         let crew = &mut Threads::start(graph, settings, budget);
         let (findings, log) = synthesise(graph, settings, crew, budget, &mut progress);
@@ -73,6 +80,15 @@ pub(super) fn run(
     } else {
         (check_program(graph, settings, budget, &mut progress), None)
     };
+    // Under a `spec`, that no run gets somewhere is what the user asks.
+    if request.spec.is_none() {
+        let sites = graph.program.sites.iter().zip(&findings);
+        let proved = sites.filter(|it| it.0.kind.is_claim() && matches!(it.1, Finding::Safe(_)));
+        let proved: HashSet<_> = proved.map(|(site, _)| (site.span.start, site.span.end)).collect();
+        let mut landmarks = graph.program.caveats.landmarks.clone();
+        landmarks.retain(|it| it.is_assumption || proved.contains(&(it.claim.start, it.claim.end)));
+        subject.unreached = warnings::of_empty_proofs(work, text, subject.options, &landmarks);
+    }
     let mut answer = subject.answer(&findings);
     if let Some(details) = &mut answer.c {
         details.functions = views::functions(&subject.graph.program);
@@ -87,22 +103,54 @@ pub(super) fn run(
 }
 
 pub(crate) fn options(request: &Options) -> entail_c::Options {
-    let has = |check| request.checks.contains(&check);
+    let checks = request.c_checks();
+    let has = |check| checks.contains(&check);
+    let spec = request.spec.and_then(|spec| match spec {
+        CSpec::UnreachCall => Some(entail_c::Spec::UnreachCall),
+        CSpec::NoOverflow => Some(entail_c::Spec::NoOverflow),
+        CSpec::ValidMemsafety => Some(entail_c::Spec::ValidMemsafety),
+        CSpec::Termination => None,
+    });
+    let chosen = entail_c::Checks {
+        overflow: has(CCheck::Overflow),
+        division: has(CCheck::Division),
+        bounds: has(CCheck::Bounds),
+        null: has(CCheck::Null),
+        shift: has(CCheck::Shift),
+    };
     entail_c::Options {
         data_model: match request.data_model.unwrap_or_default() {
             DataModel::Ilp32 => entail_c::DataModel::Ilp32,
             DataModel::Lp64 => entail_c::DataModel::Lp64,
         },
-        checks: entail_c::Checks {
-            overflow: has(CCheck::Overflow),
-            division: has(CCheck::Division),
-            bounds: has(CCheck::Bounds),
-            null: has(CCheck::Null),
-        },
+        checks: spec.map_or(chosen, entail_c::Spec::checks),
+        spec,
     }
 }
 
-impl Subject<'_> {
+/// The check that a site belongs to, unless the program states it.
+pub(crate) fn check_of(kind: SiteKind) -> Option<CCheck> {
+    match kind {
+        SiteKind::Overflow => Some(CCheck::Overflow),
+        SiteKind::DivisionByZero => Some(CCheck::Division),
+        SiteKind::Bounds => Some(CCheck::Bounds),
+        SiteKind::NullDereference => Some(CCheck::Null),
+        SiteKind::Shift => Some(CCheck::Shift),
+        SiteKind::Assertion | SiteKind::ErrorCall | SiteKind::ErrorLabel | SiteKind::Probe(_) => {
+            None
+        }
+    }
+}
+
+impl<'a> Subject<'a> {
+    fn read(text: &'a str, request: &'a Options) -> Result<Subject<'a>, Fault> {
+        let options = options(request);
+        let (graph, places) =
+            (Arc::new(Graph::new(entail_c::read(text, options)?)), Places::new(text));
+        let (unreached, unreachable, certificate) = Default::default();
+        Ok(Subject { text, options, graph, places, request, unreached, unreachable, certificate })
+    }
+
     fn answer(&self, findings: &[Finding]) -> VerifyAnswer {
         let program = &self.graph.program;
         let mut sites: Vec<(&Site, &Finding)> = program.sites.iter().zip(findings).collect();
@@ -113,6 +161,8 @@ impl Subject<'_> {
             match finding {
                 Finding::Safe(proof) => {
                     (property.verdict, property.engine) = (Safety::Safe, Some(proof.engine.into()));
+                    property.unreached =
+                        site.kind.is_claim() && self.unreached.contains(&site.span);
                     if !proofs.iter().any(|known| Arc::ptr_eq(known, proof)) {
                         proofs.push(proof);
                     }
@@ -136,7 +186,12 @@ impl Subject<'_> {
             place: self.places.of(it.span),
             text: it.text.clone(),
         });
+        let checks = self.request.spec.is_none().then(|| self.request.c_checks());
+        let is_off = |check: &CCheck| checks.as_ref().is_some_and(|it| !it.contains(check));
         let details = CDetails {
+            unchecked: CCheck::DEFAULT.into_iter().filter(is_off).collect(),
+            checks,
+            spec: self.request.spec,
             semantics: self.semantics(),
             invariants: invariants.collect(),
             unreachable: self.unreachable.clone(),
@@ -152,19 +207,16 @@ impl Subject<'_> {
 
     fn property(&self, site: &Site) -> Property {
         let source = views::one_line(site.span.of(self.text), NAME_CHARS);
-        let (kind, name) = match site.kind {
-            SiteKind::Assertion | SiteKind::ErrorCall | SiteKind::ErrorLabel => {
-                ("assertion", source)
-            }
-            SiteKind::Overflow => (CCheck::Overflow.name(), format!("no overflow in {source}")),
-            SiteKind::DivisionByZero => {
-                (CCheck::Division.name(), format!("no division by zero in {source}"))
-            }
-            SiteKind::Bounds => (CCheck::Bounds.name(), format!("index within bounds in {source}")),
-            SiteKind::NullDereference => {
-                (CCheck::Null.name(), format!("no null pointer in {source}"))
-            }
+        let check = check_of(site.kind);
+        let name = match check {
+            Some(CCheck::Overflow) => format!("no overflow in {source}"),
+            Some(CCheck::Division) => format!("no division by zero in {source}"),
+            Some(CCheck::Bounds) => format!("index within bounds in {source}"),
+            Some(CCheck::Null) => format!("no null pointer in {source}"),
+            Some(CCheck::Shift) => format!("no undefined shift in {source}"),
+            _ => source,
         };
+        let kind = check.map_or("assertion", CCheck::name);
         let place = Some(self.places.of(site.span));
         Property { name, kind: kind.into(), place, ..Property::default() }
     }
@@ -174,10 +226,17 @@ impl Subject<'_> {
             entail_c::DataModel::Ilp32 => "ILP32",
             entail_c::DataModel::Lp64 => "LP64",
         };
-        let overflow = if self.options.checks.overflow { "is a failure" } else { "wraps" };
+        let checks = self.options.checks;
+        let overflow = if checks.overflow { "is a failure" } else { "wraps" };
+        let unchecked = [
+            (!checks.division, " A division by zero ends the run."),
+            (!checks.shift, " A shift's count is taken modulo the width."),
+            (!checks.bounds || !checks.null, " An invalid access reaches a cell of its own."),
+        ];
+        let unchecked: String = unchecked.iter().filter(|it| it.0).map(|it| it.1).collect();
         format!(
             "Integers are the machine's ({model}), signed overflow {overflow}, uninitialised \
-             variables hold any value, and a run ends at its first failure."
+             variables hold any value, and a run ends at its first failure.{unchecked}"
         )
     }
 }

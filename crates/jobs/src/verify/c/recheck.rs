@@ -1,14 +1,11 @@
 //! Runs the interpreter on the inputs of each recorded failure.
 
-use std::sync::Arc;
-
 use entail_api::{CFailure, Property, Request, Safety, Step, VerifyAnswer};
 use entail_c::automaton::{Scalar, VariableId, Word};
-use entail_c::horn::Graph;
 use entail_c::{Environment, Interpreter, Limits, Outcome};
 use entail_solver::Budget;
 
-use super::{Places, Subject, options};
+use super::Subject;
 use crate::replay::{Checked, Doubt, Examiner};
 use crate::verify::subject_of;
 
@@ -48,14 +45,10 @@ pub(in crate::verify) fn recheck(
     request: &Request,
     answer: &VerifyAnswer,
 ) -> Result<(), Doubt> {
-    let (text, options) = (request.input.as_str(), options(&request.options));
-    let program = entail_c::read(text, options)
+    let subject = Subject::read(&request.input, &request.options)
         .map_err(|fault| Doubt::unreadable("the input", &fault.message))?;
-    let is_complete = program.sites.len() == answer.properties.len();
+    let is_complete = subject.graph.program.sites.len() == answer.properties.len();
     Doubt::unless(is_complete, "the input has other properties")?;
-    let (graph, places) = (Arc::new(Graph::new(program)), Places::new(text));
-    let subject =
-        Subject { text, options, graph, places, unreachable: Vec::new(), certificate: None };
     for (index, property) in answer.properties.iter().enumerate() {
         // The inputs do not say what uninitialised memory held.
         let failure = property.failure.as_ref().filter(|failure| !failure.uses_indeterminate);

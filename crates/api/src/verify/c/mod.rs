@@ -1,9 +1,13 @@
 //! The options of `verify` for a C program, and what its result has besides.
 
+mod checks;
+mod headline;
+
+pub use checks::{CCheck, CSpec};
 use serde::{Deserialize, Serialize};
 
-use super::{DssDetails, Place, Property, Safety, Step, VerifyAnswer};
-use crate::{Headline, counted};
+use super::{DssDetails, Place, Property, Step, VerifyAnswer};
+use crate::counted;
 
 /// The command line shows the last steps of a longer trace.
 const STEPS_SHOWN: usize = 30;
@@ -20,28 +24,19 @@ pub enum DataModel {
     Lp64,
 }
 
-/// What can be checked besides the assertions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum CCheck {
-    /// Of signed arithmetic.
-    Overflow,
-    /// By zero.
-    Division,
-    /// Of array indices.
-    Bounds,
-    /// No null pointer is dereferenced.
-    Null,
-    /// Lists the branches that no run takes. They are no failures.
-    Unreachable,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CDetails {
     /// What the verdicts mean, in a sentence.
     pub semantics: String,
+    /// The checks that were made. Absent with a `spec`, and where the default was to make none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Vec<CCheck>>,
+    /// The default checks that were turned off.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<CCheck>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<CSpec>,
     /// What the proofs of the safe properties say of loops and recursive functions.
     pub invariants: Vec<CInvariant>,
     /// With the check `unreachable`: the branches that are proved never to be taken.
@@ -126,64 +121,7 @@ impl DataModel {
     }
 }
 
-impl CCheck {
-    pub const ALL: [CCheck; 5] =
-        [CCheck::Overflow, CCheck::Division, CCheck::Bounds, CCheck::Null, CCheck::Unreachable];
-
-    /// Also the `kind` of its properties. That of the others is `assertion`.
-    pub fn name(self) -> &'static str {
-        match self {
-            CCheck::Overflow => "overflow",
-            CCheck::Division => "division",
-            CCheck::Bounds => "bounds",
-            CCheck::Null => "null",
-            CCheck::Unreachable => "unreachable",
-        }
-    }
-}
-
 impl CDetails {
-    pub(super) fn headline(&self, answer: &VerifyAnswer) -> Headline {
-        let properties = &answer.properties;
-        let are_assertions = properties.iter().all(|property| property.kind == "assertion");
-        let noun = if are_assertions { "assertion" } else { "check" };
-        let (total, proved) = (properties.len(), answer.count(Safety::Safe));
-        let failed = properties.iter().find(|property| property.verdict == Safety::Unsafe);
-        let (verdict, sentence) = match (answer.verdict, failed) {
-            (_, Some(first)) => {
-                let what = match first.kind.as_str() {
-                    "overflow" => "Signed arithmetic overflows",
-                    "division" => "The program divides by zero",
-                    "bounds" => "An index is out of bounds",
-                    "null" => "A null pointer is dereferenced",
-                    _ => "The assertion fails",
-                };
-                let line = first.place.map(|it| format!(" at line {}", it.line));
-                let others = match answer.count(Safety::Unsafe) - 1 {
-                    0 => String::new(),
-                    1 => format!(", and 1 other {noun} fails"),
-                    count => format!(", and {count} other {noun}s fail"),
-                };
-                ("Unsafe", format!("{what}{}{others}.", line.unwrap_or_default()))
-            }
-            (Safety::Safe, _) => {
-                let sentence = match total {
-                    0 => "The program has no assertion, so nothing can fail.".into(),
-                    1 => format!("The {noun} holds in every run."),
-                    2 => format!("Both {noun}s hold in every run."),
-                    _ => format!("All {total} {noun}s hold in every run."),
-                };
-                ("Safe", sentence)
-            }
-            _ if total == 1 => ("Unknown", format!("The {noun} was neither proved nor refuted.")),
-            _ => {
-                let (proved, open) = (super::are(proved), super::are(total - proved));
-                ("Unknown", format!("Of {total} {noun}s, {proved} proved and {open} undecided."))
-            }
-        };
-        Headline::new(answer.verdict.tone(), verdict, sentence)
-    }
-
     pub(super) fn text(&self, answer: &VerifyAnswer) -> String {
         let mut lines: Vec<String> = answer.properties.iter().flat_map(property_lines).collect();
         lines.extend(self.invariants.iter().map(|it| {
@@ -200,7 +138,8 @@ impl CDetails {
 
 fn property_lines(property: &Property) -> Vec<String> {
     let line = property.place.map(|it| format!("line {}: ", it.line)).unwrap_or_default();
-    let mut lines = vec![format!("{line}{}: {}", property.name, property.verdict.name())];
+    let empty = if property.unreached { ", but never reached" } else { "" };
+    let mut lines = vec![format!("{line}{}: {}{empty}", property.name, property.verdict.name())];
     lines.extend(property.reason.iter().map(|reason| format!("  {reason}")));
     let (Some(failure), Some(trace)) = (&property.failure, &property.trace) else { return lines };
     if !failure.inputs.is_empty() {
