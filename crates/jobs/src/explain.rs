@@ -19,6 +19,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     }
     let program = entail_lustre::read(&request.input).map_err(|fault| failure(request, fault))?;
     let (name, main, property) = choose(work, request, &program)?;
+    crate::verify::doubts::warn_of_reading(work, &request.input, &program);
     main.notes.iter().for_each(|note| work.note(note));
     let (case, depth) = (options.case.unwrap_or_default(), options.depth.unwrap_or(1));
     let unrolled = Unrolled::new(&mut pool, main, property, case, depth)
@@ -63,7 +64,7 @@ fn choose<'p>(
         offered.extend(properties.map(|(at, claim)| (format!("{prefix}{}", claim.name), main, at)));
     }
     let Some(first) = offered.first().cloned() else {
-        return Err(failure(request, crate::verify::nothing_to_check(&program.mains[0])));
+        return Err(failure(request, crate::verify::nothing_to_check(program)));
     };
     let Some(wanted) = &request.options.property else {
         if offered.len() > 1 {

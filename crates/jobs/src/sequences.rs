@@ -2,8 +2,10 @@
 
 use entail_api::{Answer, Failure, Language, Request, SequenceEncoding, Source};
 use entail_logic::Fault;
-use entail_sequences::{Settings, study};
+use entail_sequences::{Settings, doubts, study};
 
+use crate::verify::doubts::warn;
+use crate::verify::pacing::Pacing;
 use crate::{Work, input};
 
 pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
@@ -16,6 +18,8 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         _ => return Err(Failure::input("sequences reads SMT-LIB and Viper's notation")),
     };
     script.notes.iter().for_each(|note| work.note(note));
+    warn(work, text, script.warnings.iter().cloned());
+    let pacing = Pacing::new(&work.budget);
 
     let asked = options.strategy_name();
     let is_asked = |encoding: &SequenceEncoding| asked == "auto" || asked == encoding.name();
@@ -28,7 +32,13 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         repeats,
     };
     let offer = |answer| work.offer(Answer::Sequences(answer));
-    study(&script, text, &settings, &work.budget, &|stage| work.stage(stage), &offer)
-        .map(Answer::Sequences)
-        .map_err(bad_input)
+    let answer = study(&script, text, &settings, &work.budget, &|stage| work.stage(stage), &offer)
+        .map_err(bad_input)?;
+    // In a script, `unsat` is an answer like any other. Only a claim can be empty.
+    if language == Language::Viper {
+        work.offer(Answer::Sequences(answer.clone()));
+        let found = doubts(&script, &answer.answers, &|| pacing.for_doubting(&work.budget));
+        warn(work, text, found);
+    }
+    Ok(Answer::Sequences(answer))
 }

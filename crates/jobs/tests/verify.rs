@@ -1,6 +1,8 @@
 //! `verify` on Lustre: each verdict with its evidence, in the program's own words.
 
 mod common;
+#[path = "verify/doubts.rs"]
+mod doubts;
 #[path = "verify/exercise.rs"]
 mod exercise;
 #[path = "verify/recording.rs"]
@@ -147,7 +149,9 @@ fn assertions_that_end_every_run_are_pointed_out() {
             "node main(x: int) returns (n: int); let n = 0 -> pre n + 1; assert {assertion}; check n >= 0; tel"
         )
     };
-    for (assertion, steps) in [("n < 2", Some(2)), ("x < x", Some(0)), ("x > n", None)] {
+    for (assertion, steps) in
+        [("n < 2", Some(2)), ("n < 40", Some(40)), ("x < x", Some(0)), ("x > n", None)]
+    {
         let answer = check(request(&program(assertion), "auto"), &[Safe]);
         assert_eq!(answer.properties[0].vacuous_after, steps, "{assertion}");
     }

@@ -10,6 +10,7 @@ mod formula;
 pub mod infix;
 pub mod limits;
 mod notation;
+mod prose;
 mod query;
 #[cfg(feature = "random")]
 pub mod random;
@@ -23,6 +24,7 @@ pub use editor::{check_script, infix_value, smtlib_text};
 pub use eval::{Evaluator, Interpretation, Model, Recorder, apply_to_values};
 pub use formula::{Formula, read_formula, read_formulas};
 pub use notation::Notation;
+pub use prose::reads_as_code;
 pub use query::{Query, read_query};
 pub use term::{
     FloatOp, FloatSort, Op, Pool, Signature, Sort, SortError, Symbol, Term, TermMap, TermSet,

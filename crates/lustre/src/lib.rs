@@ -16,13 +16,14 @@ pub mod random;
 mod syntax;
 mod tree;
 mod types;
+mod unchecked;
 mod unfold;
 
 use entail_logic::{Diagnostic, Fault, Pool};
-pub use interpret::{Run, RunError};
+pub use interpret::{Gap, GapKind, Run, RunError};
 pub use invariant::WithInvariant;
 pub use lower::Lowered;
-pub use tree::{ClaimKind, Role, Stream};
+pub use tree::{ClaimKind, Premise, PremiseKind, Role, Stream};
 pub use types::{Enum, Scalar};
 pub use unfold::{Claim, Instance, Main};
 
@@ -31,6 +32,9 @@ pub struct Program {
     /// The nodes marked `--%MAIN`, else the uncalled ones that have something to check, else the
     /// last. Each is a system of its own, so that the asserts of one do not restrict another.
     pub mains: Vec<Main>,
+    /// What looks like a claim, but is not checked.
+    pub skipped: Vec<Fault>,
+    /// What else may not mean what it seems to.
     pub warnings: Vec<Fault>,
 }
 
@@ -43,8 +47,13 @@ pub struct Report {
 
 /// Checks all but instantaneous cycles, which [`Main::lower`] finds.
 pub fn read(text: &str) -> Result<Program, Fault> {
-    let (tree, warnings) = check::file(text, &syntax::parse(text)?)?;
-    Ok(Program { mains: unfold::mains(tree)?, warnings })
+    let file = syntax::parse(text)?;
+    let (tree, warnings) = check::file(text, &file)?;
+    let mains = unfold::mains(tree)?;
+    let mut skipped = [unchecked::claims(&file, &mains), file.skipped].concat();
+    skipped.sort_by_key(|warning| warning.span.start);
+    skipped.truncate(limits::WARNINGS);
+    Ok(Program { mains, skipped, warnings })
 }
 
 /// The first error, cycles included, or else the warnings.
@@ -53,7 +62,7 @@ pub fn check(text: &str) -> Report {
         for main in &program.mains {
             main.lower(&mut Pool::new())?;
         }
-        Ok(program.warnings)
+        Ok([program.skipped, program.warnings].concat())
     });
     match warnings {
         Ok(warnings) => {

@@ -18,6 +18,10 @@ pub(crate) struct Tree {
     /// The nodes marked `--%MAIN`, or else the uncalled ones.
     pub roots: Vec<usize>,
     pub roots_are_marked: bool,
+    /// The text of each array that is read at a computed index.
+    pub indexed_arrays: Vec<String>,
+    /// Such a read gives JKind's zero outside the array, and not any value.
+    pub reads_zero_outside: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +31,7 @@ pub(crate) struct Id(pub usize);
 pub(crate) struct Expression {
     pub kind: Kind,
     pub ty: Type,
+    pub span: Span,
     /// Has the same value at every step.
     pub constant: bool,
     pub depth: usize,
@@ -55,8 +60,8 @@ pub(crate) enum Kind {
     Part(Id, usize),
     /// The whole, with the part at an offset replaced.
     Replace(Id, usize, Id),
-    /// An array and an index.
-    Select(Id, Id),
+    /// An array, an index, and which of the indexed arrays it is.
+    Select(Id, Id, usize),
     Store(Id, Id, Id),
     /// One of the node's calls.
     Call(usize),
@@ -76,6 +81,8 @@ pub(crate) struct Node {
     pub calls: Vec<Call>,
     pub delays: Vec<Delay>,
     pub statements: Vec<Statement>,
+    /// The conditions under which some of the statements speak.
+    pub premises: Vec<(Premise, Id)>,
     pub size: usize,
 }
 
@@ -140,6 +147,22 @@ pub(crate) struct Statement {
     pub when_called: Id,
     /// Assumed of a main node, and to be proved of a called one.
     pub on_inputs: bool,
+}
+
+/// A condition without which some claims say nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Premise {
+    pub kind: PremiseKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PremiseKind {
+    Provided,
+    /// A mode's requirements.
+    Mode,
+    /// The clock of a `condact` whose node has properties.
+    Clock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,10 +7,7 @@ use entail_logic::{Fault, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::limits;
-use crate::tree::{Call, ClaimKind, Id, Kind, Node, Role, Statement, Stream, Tree};
-
-const OUT_OF_BOUNDS: &str = "Outside its bounds, an array reads as zero or false and ignores \
-    updates, and a verdict may rest on that. To rule it out, check that each index is in bounds.";
+use crate::tree::{Call, ClaimKind, Id, Node, Role, Statement, Stream, Tree};
 
 /// A main node with all its calls unfolded.
 #[derive(Clone, Debug)]
@@ -85,8 +82,6 @@ pub(crate) fn mains(tree: Tree) -> Result<Vec<Main>, Fault> {
     }
     if mains.iter().all(|main| main.properties.is_empty()) {
         mains.iter_mut().for_each(Main::check_outputs);
-    } else if mains.iter().flat_map(|main| &main.properties).all(|c| c.kind == ClaimKind::Range) {
-        mains.iter_mut().for_each(Main::note_unchecked_outputs);
     }
     if mains.iter().all(|main| main.properties.is_empty()) && !tree.roots_are_marked {
         mains.drain(..mains.len() - 1);
@@ -167,9 +162,6 @@ impl Main {
         if main.assumptions.iter().any(|claim| claim.instance > 0) {
             main.notes.push("The asserts of called nodes are assumed to hold.".into());
         }
-        if tree.expressions.iter().any(|e| matches!(e.kind, Kind::Select(..) | Kind::Store(..))) {
-            main.notes.push(OUT_OF_BOUNDS.into());
-        }
         main
     }
 
@@ -190,16 +182,6 @@ impl Main {
         if !self.properties.is_empty() {
             self.notes.push(format!(
                 "The program states no property, so the Boolean outputs of {} are checked.",
-                self.name
-            ));
-        }
-    }
-
-    /// Else a subrange would silently take the place of what the user meant to have checked.
-    fn note_unchecked_outputs(&mut self) {
-        if self.node(0).statements.iter().any(|s| s.kind == ClaimKind::Output) {
-            self.notes.push(format!(
-                "Only subranges are checked. To check a Boolean output of {}, name it in a `check`.",
                 self.name
             ));
         }

@@ -2,11 +2,13 @@
 //! answer. docs/sequences.md describes the method.
 
 mod counterexample;
+mod doubts;
 mod lane;
 mod race;
 mod record;
 mod study;
 
+pub use doubts::doubts;
 use entail_api::{Language, SequenceEncoding};
 pub use study::study;
 

@@ -16,4 +16,6 @@ mod wire;
 
 pub use helpers::{Channel, Helpers};
 pub use settings::{Engine, Settings};
-pub use system::{Core, Finding, Induction, certificate, check_system, longest_run};
+pub use system::{
+    Core, Finding, Induction, certificate, check_system, ending_assumption, longest_run,
+};

@@ -9,6 +9,7 @@ pub mod limits;
 pub mod list;
 mod notation;
 mod operation;
+mod probes;
 mod script;
 mod smtlib;
 
@@ -17,6 +18,7 @@ pub use encoded::{Encoded, EncodedCommand, Encoding, Purpose};
 pub use evaluate::{Confirmation, Counterexample, confirm};
 pub use notation::read_claims;
 pub use operation::Operation;
+pub use probes::{Gap, Premises};
 pub use script::{
     Command, CommandKind, Datatype, Function, FunctionId, Head, Meaning, Quantifier, Script, Sort,
     Term, TermKind, symbol,

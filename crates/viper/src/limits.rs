@@ -6,3 +6,5 @@ pub const DEPTH: usize = 256;
 pub const SORT_SIZE: usize = 32;
 /// Levels that are pushed at once.
 pub const LEVELS: usize = 10_000;
+/// Warnings of one text that are kept.
+pub const WARNINGS: usize = 20;

@@ -1,8 +1,8 @@
 //! A script whose sorts have been checked.
 
-use crate::Operation;
 use crate::operation::without_prefix;
-use entail_logic::Span;
+use crate::{Operation, limits};
+use entail_logic::{Fault, Span};
 use std::fmt;
 use std::sync::Arc;
 
@@ -217,8 +217,10 @@ pub struct Script {
     /// Indices of the commands that assert the script's own axioms of sequences, as a Silicon log's
     /// preamble does. They hold of lists, so a counterexample need not be checked against them.
     pub preamble: Vec<usize>,
-    /// On what was skipped or replaced.
+    /// On what was left out or replaced, to no effect on the answers.
     pub notes: Vec<String>,
+    /// On claims and questions that are skipped, and on what may mean something else.
+    pub warnings: Vec<Fault>,
 }
 
 impl Script {
@@ -226,6 +228,12 @@ impl Script {
     pub fn checks(&self) -> impl Iterator<Item = Span> {
         let is_check = |command: &&Command| matches!(command.kind, CommandKind::Check(_));
         self.commands.iter().filter(is_check).map(|command| command.span)
+    }
+
+    pub(crate) fn warn(&mut self, warning: Fault) {
+        if self.warnings.len() < limits::WARNINGS {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn is_preamble(&self, command: usize) -> bool {

@@ -8,7 +8,7 @@ mod lustre;
 use entail_api::languages::{Findings, Refusal};
 use entail_api::{Failure, Source};
 use entail_c::{DataModel, Options};
-use entail_logic::{Diagnostic, Pool};
+use entail_logic::{Diagnostic, Fault, Pool};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -21,8 +21,8 @@ pub fn check_c(program: &str, is_ilp32: bool) -> String {
 
 #[wasm_bindgen(js_name = checkHorn)]
 pub fn check_horn(script: &str) -> String {
-    let error = entail_systems::read_horn(&mut Pool::new(), script).err();
-    json(&Findings { error: error.map(failure), warnings: Vec::new() })
+    let read = entail_systems::read_horn(&mut Pool::new(), script);
+    findings(script, read.map(|source| source.warnings))
 }
 
 #[wasm_bindgen(js_name = checkLustre)]
@@ -35,8 +35,7 @@ pub fn check_lustre(program: &str) -> String {
 #[wasm_bindgen(js_name = checkSequences)]
 pub fn check_sequences(text: &str, is_viper: bool) -> String {
     let read = if is_viper { entail_viper::read_claims } else { entail_viper::read_script };
-    let error = read(text).err().map(|fault| failure(fault.locate(text)));
-    json(&Findings { error, warnings: Vec::new() })
+    findings(text, read(text).map(|script| script.warnings).map_err(|fault| fault.locate(text)))
 }
 
 #[wasm_bindgen(js_name = outlineLustre)]
@@ -48,6 +47,11 @@ pub fn outline_lustre(program: &str) -> String {
 pub fn simulate_lustre(program: &str, node: &str, stimulus_json: &str) -> String {
     let stimulus = serde_json::from_str(stimulus_json).map_err(|why| Refusal::new(why.to_string()));
     json(&stimulus.and_then(|stimulus| lustre::simulate(program, node, &stimulus)))
+}
+
+fn findings(text: &str, read: Result<Vec<Fault>, Diagnostic>) -> String {
+    let warnings = read.iter().flatten().map(|it| placed(&it.clone().locate(text))).collect();
+    json(&Findings { error: read.err().map(failure), warnings })
 }
 
 fn json(answer: &impl Serialize) -> String {

@@ -12,6 +12,8 @@ use entail_verify::{Engine, Finding, Settings, check_system};
 
 use super::claims::{self, Claim};
 use super::{expect_answers, none_found, unreadable, unsolvable};
+use crate::verify::doubts::{self, Proved};
+use crate::verify::pacing::Pacing;
 use crate::{Work, input};
 
 const CONDITIONS: [(ConditionKind, &str); 3] = [
@@ -26,7 +28,12 @@ struct Question<'a> {
     blanks: Vec<ExerciseBlank>,
 }
 
-pub(super) fn run(work: &Work, text: &str, answers: &[String]) -> Result<ExerciseAnswer, Failure> {
+pub(super) fn run(
+    work: &mut Work,
+    text: &str,
+    answers: &[String],
+) -> Result<ExerciseAnswer, Failure> {
+    let pacing = Pacing::new(&work.budget);
     let failure = |fault: Fault| input::failure(Source::Input, fault.locate(text));
     let program = entail_lustre::read(text).map_err(failure)?;
     let mains: Vec<_> = program.mains.iter().filter(|main| !main.properties.is_empty()).collect();
@@ -40,12 +47,22 @@ pub(super) fn run(work: &Work, text: &str, answers: &[String]) -> Result<Exercis
     let (label, names) = (format!("Invariant of {}", main.name), main.invariant_names());
     let question =
         Question { text, main, blanks: vec![ExerciseBlank { label, names, error: None }] };
-    if answers.is_empty() {
+    doubts::warn_of_reading(work, text, &program);
+    let answer = if answers.is_empty() {
         question.solve(&mut pool, &lowered, &work.budget)?;
-        return Ok(ExerciseAnswer { blanks: question.blanks, ..ExerciseAnswer::default() });
+        ExerciseAnswer { blanks: question.blanks, ..ExerciseAnswer::default() }
+    } else {
+        expect_answers(answers, &question.blanks)?;
+        question.grade(&answers[0], &work.budget)
+    };
+    if answers.is_empty() || answer.grade == ExerciseGrade::Correct {
+        let proved =
+            Proved { main, lowered: &lowered, properties: (0..main.properties.len()).collect() };
+        let found =
+            proved.doubts(&Context::new(), &mut pool, &|| pacing.for_doubting(&work.budget));
+        doubts::warn(work, text, found.warnings);
     }
-    expect_answers(answers, &question.blanks)?;
-    Ok(question.grade(&answers[0], &work.budget))
+    Ok(answer)
 }
 
 impl Question<'_> {

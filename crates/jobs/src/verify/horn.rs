@@ -27,9 +27,7 @@ pub(super) fn run(
     let system = &source.system;
     let mut details = details(&source, &Places::new(text));
     let first_query = details.clauses.iter().find(|clause| clause.head.is_none());
-    if first_query.is_none() {
-        work.note("No clause is a query, with `false` as its head, so nothing could fail.");
-    }
+    source.warnings.iter().for_each(|it| work.warn(Source::Input, it.clone().locate(text)));
     let mut property = Property {
         name: "query".into(),
         kind: "query".into(),

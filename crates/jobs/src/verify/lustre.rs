@@ -7,12 +7,13 @@ use entail_api::{
     VerifyAnswer,
 };
 use entail_logic::{Fault, Pool, Term};
-use entail_lustre::{Lowered, Main, Run};
+use entail_lustre::{Lowered, Main, Program, Run};
 use entail_solver::Budget;
 use entail_systems::Trace;
 use entail_verify::recording::{State, Vocabulary};
-use entail_verify::{Finding, Settings, certificate, check_system, longest_run};
+use entail_verify::{Finding, Settings, certificate, check_system};
 
+use super::doubts::{self, Proved};
 use super::pacing::Pacing;
 use super::places::Places;
 use super::recording::Narrator;
@@ -22,7 +23,6 @@ use crate::{Work, input};
 const INDUCTION_STEPS: usize = 8;
 /// Values in all the counterexamples to induction of one main node; the first is always given.
 const INDUCTION_VALUES: usize = 50_000;
-const NOTED_WARNINGS: usize = 3;
 
 /// One main node, with what is known of its properties.
 struct Subject<'a> {
@@ -49,10 +49,10 @@ pub(super) fn run(
         main.notes.iter().for_each(|note| work.note(note));
     }
     if subjects.is_empty() {
-        return Err(failure(nothing_to_check(&program.mains[0])));
+        return Err(failure(nothing_to_check(&program)));
     }
     tell_apart(&mut subjects);
-    note_warnings(work, &program.warnings, &places);
+    doubts::warn_of_reading(work, text, &program);
 
     for (index, pool) in pools.iter_mut().enumerate() {
         if index > 0 {
@@ -81,10 +81,26 @@ pub(super) fn run(
         }
         subjects[index].record(pool, &findings);
         work.offer(Answer::Verify(answer(&subjects)));
+        let Subject { main, lowered, .. } = &subjects[index];
+        let budget = pacing.for_doubting(&work.budget);
+        doubts::warn(
+            work,
+            text,
+            doubts::of_counterexamples(main, pool, lowered, &findings, &budget),
+        );
         if subjects[index].certificate.is_some() {
-            subjects[index].look_for_vacuity(work, pool, &pacing.for_vacuity(&work.budget));
             let budget = pacing.for_explaining(&work.budget);
             subjects[index].find_cores(work, pool, &findings, &places, &budget);
+        }
+    }
+    let last = subjects.len() - 1;
+    // These searches come last, so that they cost no main node its answer.
+    for (index, (subject, pool)) in subjects.iter_mut().zip(&mut pools).enumerate().rev() {
+        if subject.certificate.is_some() && !work.budget.is_spent() {
+            if index < last {
+                work.context = entail_solver::Context::new();
+            }
+            subject.doubt_proofs(work, text, pool, &pacing);
         }
     }
     let answer = answer(&subjects);
@@ -95,7 +111,15 @@ pub(super) fn run(
     Ok(VerifyAnswer { recording, ..answer })
 }
 
-pub(crate) fn nothing_to_check(main: &Main) -> Fault {
+/// Blames a claim that was skipped, if there is one.
+pub(crate) fn nothing_to_check(program: &Program) -> Fault {
+    if let Some(skipped) = program.skipped.first().cloned() {
+        return Fault {
+            message: format!("there is nothing to check: {}", skipped.message),
+            ..skipped
+        };
+    }
+    let main = &program.mains[0];
     Fault::new(main.instances[0].span, format!("`{}` has nothing to check", main.name))
         .with_hint("state a property, as in `check x >= 0;`, or give the node a Boolean output")
 }
@@ -108,15 +132,6 @@ fn tell_apart(subjects: &mut [Subject]) {
                 .iter_mut()
                 .for_each(|each| each.name = format!("{}: {}", main.name, each.name));
         }
-    }
-}
-
-fn note_warnings(work: &mut Work, warnings: &[Fault], places: &Places) {
-    for warning in warnings.iter().take(NOTED_WARNINGS) {
-        work.note(format!("Line {}: {}.", places.of(warning.span).line, warning.message));
-    }
-    if warnings.len() > NOTED_WARNINGS {
-        work.note(format!("These are the first of {} warnings.", warnings.len()));
     }
 }
 
@@ -249,23 +264,15 @@ impl<'a> Subject<'a> {
         (0..run.steps).map(step).collect()
     }
 
-    fn look_for_vacuity(&mut self, work: &mut Work, pool: &mut Pool, budget: &Budget) {
-        if self.main.assumptions.is_empty() {
-            return;
+    fn doubt_proofs(&mut self, work: &mut Work, text: &str, pool: &mut Pool, pacing: &Pacing) {
+        let is_proved = |&at: &usize| self.properties[at].verdict == Safety::Safe;
+        let properties = (0..self.properties.len()).filter(is_proved).collect();
+        let proved = Proved { main: self.main, lowered: &self.lowered, properties };
+        let found = proved.doubts(&work.context, pool, &|| pacing.for_doubting(&work.budget));
+        for &at in &proved.properties {
+            self.properties[at].vacuous_after = found.longest_run;
         }
-        let Some(steps) = longest_run(&work.context, pool, &self.lowered.system, budget) else {
-            return;
-        };
-        let name = &self.main.name;
-        work.note(match steps {
-            0 => format!("The assumptions of `{name}` contradict each other, so its proofs are vacuous."),
-            _ => format!(
-                "No run of `{name}` keeps to its assumptions after step {}, so its proofs are vacuous from there on.",
-                steps - 1
-            ),
-        });
-        let proved = self.properties.iter_mut().filter(|property| property.verdict == Safety::Safe);
-        proved.for_each(|property| property.vacuous_after = Some(steps));
+        doubts::warn(work, text, found.warnings);
     }
 
     fn find_cores(

@@ -1,10 +1,11 @@
 //! `verify`: a verdict with checked evidence for each property of a program.
 
 mod c;
+pub(crate) mod doubts;
 mod helping;
 mod horn;
 mod lustre;
-mod pacing;
+pub(crate) mod pacing;
 mod places;
 mod recheck;
 mod recording;

@@ -7,7 +7,7 @@ use entail_solver::Budget;
 /// Reporting may always take this long, and beyond it a tenth of the run.
 const FREE_REPORTING: Duration = Duration::from_millis(10);
 
-pub(super) struct Pacing {
+pub(crate) struct Pacing {
     started: Instant,
     limit: Duration,
     reporting: Duration,
@@ -27,9 +27,9 @@ impl Pacing {
         }
     }
 
-    /// A vacuous proof misleads, so looking for one may take a 40th of the time limit.
-    pub fn for_vacuity(&self, budget: &Budget) -> Budget {
-        budget.within(self.limit / 40)
+    /// For one search for what qualifies a verdict. It may have to prove the properties again.
+    pub fn for_doubting(&self, budget: &Budget) -> Budget {
+        budget.within((self.limit / 40).max(self.started.elapsed().min(self.limit / 8)))
     }
 
     /// For explaining verdicts: a 250th of the time limit, or a quarter of the run so far.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod derived;
+mod exit;
 mod layout;
 mod let_plan;
 mod literals;
@@ -17,6 +18,7 @@ mod undeclared;
 pub use commands::{Command, Reader};
 pub use derived::{apply_leniently, apply_named, is_operator};
 pub(crate) use derived::{is_builtin, is_core};
+pub use exit::after_exit;
 pub use layout::{commands, lay_out, stated_length, stating_commands};
 pub use literals::read_value;
 pub(crate) use literals::{decimal, numeral};

@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
         let Some(&value) = operands.get(2) else {
             return match known {
                 Some(index) => self.part(array, index * element.width, element.clone(), span),
-                None => self.make(Kind::Select(array, index), element.clone(), span),
+                None => self.select(written, array, index, element),
             };
         };
         self.require(value, element, written.operands[2].span)?;
@@ -97,6 +97,32 @@ impl<'a> Checker<'a> {
             None => Kind::Store(array, index, value),
         };
         self.make(kind, ty.clone(), span)
+    }
+
+    fn select(&mut self, written: &Expr, array: Id, index: Id, element: &Type) -> Checked {
+        let key = (self.tree.nodes.len(), self.identity(array));
+        let next = self.tree.indexed_arrays.len();
+        let (number, reads) = self.indexed_arrays.get(&key).copied().unwrap_or((next, 0));
+        self.indexed_arrays.insert(key, (number, reads + 1));
+        if number == next {
+            self.tree.indexed_arrays.push(self.quote(written.operands[0].span));
+        }
+        let id = self.make(Kind::Select(array, index, number), element.clone(), written.span)?;
+        // Outside the array, it has to agree with each earlier read.
+        self.tree.expressions[id.0].size += reads * element.width;
+        Ok(id)
+    }
+
+    /// The same for two expressions only if they are the same stream, or the same part of it.
+    fn identity(&self, id: Id) -> String {
+        match self.tree[id].kind {
+            Kind::Stream(offset) => format!("{offset}:{}", self.tree[id].ty.depth),
+            Kind::Select(_, index, array) => format!("{array}[{}]", self.identity(index)),
+            Kind::Pre(delay) if self.node.delays[delay].unguarded.is_none() => {
+                format!("pre {}", self.identity(self.node.delays[delay].operand))
+            }
+            _ => format!("#{}", id.0),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use entail_logic::{Fault, Span, Value};
 use num_bigint::BigInt;
 
 use super::{Checked, Checker};
-use crate::syntax::Binary;
+use crate::syntax::{Binary, Name};
 use crate::tree::{ClaimKind, Delay, Expression, Id, Kind, Role, Statement, Stream};
 use crate::types::{Scalar, Type};
 use crate::{arithmetic, limits};
@@ -15,7 +15,7 @@ impl Checker<'_> {
             Kind::Literal(_) | Kind::FreeConstant(_) => (Vec::new(), true),
             Kind::Stream(offset) => (Vec::new(), self.node.streams[offset].role == Role::Constant),
             Kind::Unary(_, a) | Kind::Repeat(a) | Kind::Part(a, _) => (vec![a], true),
-            Kind::Binary(_, a, b) | Kind::Replace(a, _, b) | Kind::Select(a, b) => {
+            Kind::Binary(_, a, b) | Kind::Replace(a, _, b) | Kind::Select(a, b, _) => {
                 (vec![a, b], true)
             }
             Kind::If(a, b, c) | Kind::Store(a, b, c) => (vec![a, b, c], true),
@@ -26,7 +26,8 @@ impl Checker<'_> {
                 (self.node.calls[call].condact.iter().map(|c| c.defaults).collect(), false)
             }
         };
-        let mut expression = Expression { kind, constant, depth: 1, size: ty.width.max(1), ty };
+        let mut expression =
+            Expression { kind, constant, depth: 1, size: ty.width.max(1), ty, span };
         self.size += expression.size;
         limits::size(self.size, span)?;
         for operand in operands.into_iter().map(|operand| &self.tree[operand]) {
@@ -128,8 +129,45 @@ impl Checker<'_> {
 
     /// That a stream, which `kind` reads, keeps to its subrange if it has one.
     pub fn range(&mut self, kind: Kind, stream: &Stream) -> Result<Option<Statement>, Fault> {
-        let Scalar::Subrange(low, high) = &stream.ty else { return Ok(None) };
+        if !matches!(stream.ty, Scalar::Subrange(..)) {
+            return Ok(None);
+        }
         let value = self.make(kind, Scalar::Int.into(), stream.span)?;
+        self.range_of(value, stream)
+    }
+
+    /// That each scalar of a value keeps to the subrange that `ty` declares for it, unless that is
+    /// known or is stated of its stream already.
+    pub fn ranges(
+        &mut self,
+        value: Id,
+        ty: &Type,
+        name: Name,
+        role: Role,
+    ) -> Result<Vec<Statement>, Fault> {
+        let mut ranges = Vec::new();
+        for (position, (text, ty)) in ty.scalars(name.text).into_iter().enumerate() {
+            if !matches!(ty, Scalar::Subrange(..)) {
+                continue;
+            }
+            let scalar = self.part(value, position, Scalar::Int.into(), name.span)?;
+            let declared = match self.tree[scalar].kind {
+                Kind::Stream(offset) => self.node.streams.get(offset),
+                Kind::FreeConstant(offset) => self.tree.free_constants.get(offset),
+                _ => None,
+            };
+            if declared.is_none_or(|stream| stream.ty != ty) {
+                let stream = Stream { name: text, role, ty, span: name.span };
+                ranges.extend(self.range_of(scalar, &stream)?);
+            }
+        }
+        ranges.retain(|range| self.known(range.condition) != Some(&Value::Bool(true)));
+        Ok(ranges)
+    }
+
+    /// That a value keeps to the subrange of the stream that stands for it.
+    pub fn range_of(&mut self, value: Id, stream: &Stream) -> Result<Option<Statement>, Fault> {
+        let Scalar::Subrange(low, high) = &stream.ty else { return Ok(None) };
         let (mut sides, mut bounds) = (Vec::new(), Vec::new());
         for (op, bound) in [(Binary::AtLeast, low), (Binary::AtMost, high)] {
             bounds.push(bound.as_ref().map_or("*".into(), BigInt::to_string));

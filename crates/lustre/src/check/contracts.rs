@@ -6,8 +6,8 @@ use super::build::statement;
 use super::calls::count;
 use super::{Checked, Checker, Scope, unknown};
 use crate::limits;
-use crate::syntax::{Binary, Clause, Expr, Name};
-use crate::tree::{ClaimKind, Id, Kind, Role};
+use crate::syntax::{Binary, Clause, Expr, Form, Name};
+use crate::tree::{ClaimKind, Id, Kind, Premise, PremiseKind, Role};
 use crate::types::{Scalar, Type};
 
 /// What a contract and those that it imports have, taken together.
@@ -90,6 +90,7 @@ impl<'a> Checker<'a> {
                 Clause::Assume(condition) => {
                     let prefix = format!("{prefix}assume ");
                     gathered.assumptions.push(self.state(ClaimKind::Assume, &prefix, condition)?);
+                    self.look_for_assumed_outputs(&condition.value);
                 }
                 Clause::Guarantee(condition) => {
                     self.state(ClaimKind::Guarantee, prefix, condition)?;
@@ -102,6 +103,9 @@ impl<'a> Checker<'a> {
                     let value = self.junction(Binary::And, &requires, name.span)?;
                     self.define(offset, value, None);
                     gathered.modes.push((mode, name.span));
+                    self.node
+                        .premises
+                        .push((Premise { kind: PremiseKind::Mode, span: name.span }, mode));
                     for ensure in ensures {
                         let prefix = format!("{prefix}{}: ", name.text);
                         let condition = self.state(ClaimKind::Ensure, &prefix, ensure)?;
@@ -115,6 +119,29 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
+    }
+
+    /// A main node's assumptions are not proved of anything, so one about an output begs the question.
+    fn look_for_assumed_outputs(&mut self, written: &Expr) {
+        match written.form {
+            Form::Pre | Form::Call(_) => {}
+            Form::Name(name) => {
+                if let Some(&Kind::Stream(offset)) =
+                    self.scope.get(name).map(|&id| &self.tree[id].kind)
+                    && self.node.outputs.contains(&offset)
+                    && self.tree.roots.contains(&self.tree.nodes.len())
+                {
+                    let message = format!(
+                        "this assumes something of the output `{name}`, so runs that break it are not checked"
+                    );
+                    self.warn(
+                        Fault::new(written.span, message)
+                            .with_hint("write `guarantee` to have it proved"),
+                    );
+                }
+            }
+            _ => written.operands.iter().for_each(|operand| self.look_for_assumed_outputs(operand)),
+        }
     }
 
     fn declare_clause(&mut self, clause: &'a Clause<'a>, prefix: &str) -> Result<(), Fault> {
@@ -147,14 +174,15 @@ impl<'a> Checker<'a> {
         let index = self.declarations.get(&(true, name.text));
         let contract = &self.file.nodes[*index.ok_or_else(|| unknown("contract", name))?];
         let mut given = Vec::new();
-        for (what, declared, written) in
-            [("input", &contract.inputs, inputs), ("output", &contract.outputs, outputs)]
-        {
+        for (what, role, declared, written) in [
+            ("input", Role::Input, &contract.inputs, inputs),
+            ("output", Role::Output, &contract.outputs, outputs),
+        ] {
             let values = written.iter().map(|value| self.expression(value));
             let values = values.collect::<Result<Vec<Id>, Fault>>()?;
             let values = self.spread(&values, written)?;
             count(name, what, declared.len(), values.len())?;
-            given.extend(declared.iter().zip(values));
+            given.extend(declared.iter().zip(values).map(|(it, value)| (it, role, value)));
         }
         gathered.depth += 1;
         limits::within(gathered.depth, limits::TYPE_DEPTH, "levels of imports", name.span)?;
@@ -162,13 +190,19 @@ impl<'a> Checker<'a> {
         limits::size(self.size, name.span)?;
         let prefix = format!("{prefix}{}.", name.text);
         let inner = self.in_scope(Scope::default(), |this| {
-            for (parameter, (mut value, span)) in given {
+            for (parameter, role, (mut value, span)) in given {
                 let ty = this.ty(&parameter.ty)?;
                 this.require(value, &ty, span)?;
                 if !this.tree[value].constant && !matches!(this.tree[value].kind, Kind::Stream(_)) {
                     let (offset, argument) = (this.node.streams.len(), value);
                     value = this.ghost(&prefix, parameter.name, &ty)?;
                     this.define(offset, argument, None);
+                }
+                let shown =
+                    Name { text: &format!("{prefix}{}", parameter.name.text), ..parameter.name };
+                for range in this.ranges(value, &ty, shown, role)? {
+                    gathered.assumptions.extend(range.on_inputs.then_some(range.condition));
+                    this.node.statements.push(range);
                 }
                 this.bind(parameter.name, value)?;
             }

@@ -118,6 +118,18 @@ impl<'a> Checker<'a> {
             {
                 return Err(Fault::new(value.span, format!("{number} is outside {ty}")));
             }
+            for range in self.ranges(id, &ty, constant.name, Role::Local)? {
+                if self.known(range.condition).is_some() {
+                    return Err(Fault::new(value.span, format!("`{}` is false", range.name)));
+                }
+                let message = format!(
+                    "the subrange of `{}` is not checked, since its value is left open",
+                    constant.name.text
+                );
+                self.warn(
+                    Fault::new(range.span, message).with_hint("state its bounds in a `check`"),
+                );
+            }
         }
         Ok(id)
     }

@@ -37,6 +37,8 @@ struct Checker<'a> {
     signatures: FxHashMap<Specialization, calls::Signature>,
     /// What each of the tree's nodes is, or will be, made from.
     specializations: Vec<Specialization>,
+    /// By node and identity: an array's place among the indexed ones, and how often it is read.
+    indexed_arrays: FxHashMap<(usize, String), (usize, usize)>,
     /// The node that is being checked.
     node: Node,
     in_function: bool,
@@ -53,13 +55,14 @@ pub(crate) fn file<'a>(text: &'a str, file: &'a File<'a>) -> Result<(Tree, Vec<F
     let mut checker = Checker {
         text,
         file,
-        tree: Tree::default(),
+        tree: Tree { reads_zero_outside: file.has_jkind_arrays, ..Tree::default() },
         warnings: Vec::new(),
         types: FxHashMap::default(),
         constants: FxHashMap::default(),
         declarations: FxHashMap::default(),
         signatures: FxHashMap::default(),
         specializations: Vec::new(),
+        indexed_arrays: FxHashMap::default(),
         node: Node::default(),
         in_function: false,
         scope: Scope::default(),

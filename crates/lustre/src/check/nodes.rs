@@ -5,8 +5,8 @@ use entail_logic::{Fault, Span, Value};
 use super::build::statement;
 use super::{Checked, Checker, Specialization, unknown};
 use crate::limits;
-use crate::syntax::{Condition, Expr, Item, Name, NodeKind, Target};
-use crate::tree::{ClaimKind, Equation, Id, Kind, Role, Stream};
+use crate::syntax::{Binary, Condition, Expr, Item, Name, NodeKind, Target};
+use crate::tree::{ClaimKind, Equation, Id, Kind, Premise, PremiseKind, Role, Stream};
 use crate::types::{Scalar, Shape, Type};
 
 impl<'a> Checker<'a> {
@@ -109,8 +109,19 @@ impl<'a> Checker<'a> {
 
     /// Adds a statement, which is named by its label or else by its text.
     pub fn state(&mut self, kind: ClaimKind, prefix: &str, written: &'a Condition<'a>) -> Checked {
-        let condition = self.typed(&written.value, &Scalar::Bool.into())?;
-        let name = written.label.map_or_else(|| self.quote(written.value.span), str::to_string);
+        let premise = written
+            .premise
+            .as_ref()
+            .map(|it| Ok::<_, Fault>((self.typed(it, &Scalar::Bool.into())?, it.span)));
+        let premise = premise.transpose()?;
+        let (mut condition, mut text) =
+            (self.typed(&written.value, &Scalar::Bool.into())?, written.value.span);
+        if let Some((premise, span)) = premise {
+            self.node.premises.push((Premise { kind: PremiseKind::Provided, span }, premise));
+            text = text.to(span);
+            condition = self.operation(Binary::Implies, premise, condition, text)?;
+        }
+        let name = written.label.map_or_else(|| self.quote(text), str::to_string);
         self.node.statements.push(statement(
             format!("{prefix}{name}"),
             kind,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use entail_logic::Value;
 use rustc_hash::FxHashSet;
 
-use super::{Choice, Run, RunError, World};
+use super::{Choice, Run, RunError, Site, World};
 use crate::arithmetic::{self, NoValue};
 use crate::limits;
 use crate::syntax::Binary;
@@ -199,7 +199,9 @@ impl<'a> Machine<'a> {
                 Kind::Unary(op, a) => {
                     return self.value(instance, a, 0).map(|a| arithmetic::unary(op, a));
                 }
-                Kind::Binary(op, a, b) => return self.binary(instance, op, a, b),
+                Kind::Binary(op, a, b) => {
+                    return self.binary(Site { instance, id, position }, op, a, b);
+                }
                 Kind::Pre(delay) => return self.previous(instance, delay, position),
                 Kind::If(condition, a, b) => {
                     (if self.truth(instance, condition)? { a } else { b }, position)
@@ -219,18 +221,15 @@ impl<'a> Machine<'a> {
                     (part, position - offset)
                 }
                 Kind::Replace(whole, ..) => (whole, position),
-                Kind::Select(array, index) => match self.index(instance, index)? {
-                    Some(index) if index < width(array) / width(id) => {
-                        (array, index * width(id) + position)
+                Kind::Select(array, index, number) => {
+                    let index = self.value(instance, index, 0)?;
+                    match index.as_int().and_then(|index| usize::try_from(index).ok()) {
+                        Some(index) if index < width(array) / width(id) => {
+                            (array, index * width(id) + position)
+                        }
+                        _ => return self.outside(Site { instance, id, position }, number, &index),
                     }
-                    _ => {
-                        return Ok(tree[id]
-                            .ty
-                            .scalar_at(String::new(), position)
-                            .1
-                            .default_value());
-                    }
-                },
+                }
                 Kind::Store(array, index, element) => match self.index(instance, index)? {
                     Some(index) if index == position / width(element) => {
                         (element, position % width(element))
@@ -265,15 +264,33 @@ impl<'a> Machine<'a> {
         self.choose(&Choice::FirstValue { instance, delay, position }, name, ty)
     }
 
-    fn binary(&mut self, instance: usize, op: Binary, left: Id, right: Id) -> Result<Value, Stop> {
-        let (left, right) = (self.values(instance, left)?, self.values(instance, right)?);
+    fn outside(&mut self, site: Site, array: usize, index: &Value) -> Result<Value, Stop> {
+        let tree = &*self.main.tree;
+        let element = format!("{}[{}]", tree.indexed_arrays[array], Scalar::Int.text(index));
+        let (name, ty) = tree[site.id].ty.scalar_at(element, site.position);
+        if tree.reads_zero_outside {
+            let zero = (self.world)(self.step, &Choice::ZeroOutsideArray(site), &name, ty);
+            return zero.map_err(|message| self.fail(message));
+        }
+        let name = format!("{} #{}", self.main.instances[site.instance].qualify(&name), array + 1);
+        self.choose(&Choice::OutsideArray(site), name, ty)
+    }
+
+    fn binary(&mut self, site: Site, op: Binary, left: Id, right: Id) -> Result<Value, Stop> {
+        let (left, right) = (self.values(site.instance, left)?, self.values(site.instance, right)?);
         match (&left[..], &right[..]) {
-            ([left], [right]) => self.operate(op, left, right),
+            ([left], [right]) => self.operate(site, op, left, right),
             _ => Ok(Value::Bool((left == right) == (op == Binary::Equal))),
         }
     }
 
-    fn operate(&mut self, op: Binary, left: &Value, right: &Value) -> Result<Value, Stop> {
+    fn operate(
+        &mut self,
+        site: Site,
+        op: Binary,
+        left: &Value,
+        right: &Value,
+    ) -> Result<Value, Stop> {
         match arithmetic::binary(op, left, right) {
             Ok(value) => Ok(value),
             Err(NoValue::TooLarge) => {
@@ -282,7 +299,7 @@ impl<'a> Machine<'a> {
             Err(NoValue::DivisionByZero) => {
                 let ty = if op == Binary::Divide { Scalar::Real } else { Scalar::Int };
                 let name = format!("{} {} {}", ty.text(left), op.text(), ty.text(right));
-                self.choose(&Choice::DivisionByZero(op, [left, right]), name, &ty)
+                self.choose(&Choice::DivisionByZero(site, op, [left, right]), name, &ty)
             }
         }
     }

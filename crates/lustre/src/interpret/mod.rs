@@ -1,5 +1,6 @@
 //! Runs a program on its syntax tree. It shares no code with the lowering, so it can check that.
 
+mod gaps;
 mod machine;
 mod replay;
 mod simulate;
@@ -9,9 +10,11 @@ use std::fmt;
 
 use entail_logic::Value;
 
+pub use self::gaps::{Gap, GapKind};
 use self::machine::Machine;
 use crate::limits;
 use crate::syntax::Binary;
+use crate::tree::Id;
 use crate::types::Scalar;
 use crate::unfold::Main;
 
@@ -24,7 +27,7 @@ pub struct Run {
     pub properties: Vec<Vec<bool>>,
     pub assumptions: Vec<Vec<bool>>,
     /// What [`Main::simulate`] needs to run this again: the inputs, and the open choices that were
-    /// made, under names such as `pre x #1` and `7 div 0`.
+    /// made, under names such as `pre x #1`, `a[9] #1` and `7 div 0`.
     pub stimulus: Vec<BTreeMap<String, String>>,
 }
 
@@ -46,7 +49,18 @@ enum Choice<'a> {
         delay: usize,
         position: usize,
     },
-    DivisionByZero(Binary, [&'a Value; 2]),
+    DivisionByZero(Site, Binary, [&'a Value; 2]),
+    OutsideArray(Site),
+    /// JKind makes this choice, so it is no part of a stimulus.
+    ZeroOutsideArray(Site),
+}
+
+/// One scalar of an expression of an instance.
+#[derive(Clone, Copy)]
+struct Site {
+    instance: usize,
+    id: Id,
+    position: usize,
 }
 
 /// Makes the choice of this name and type at a step, or says what is wrong with it.

@@ -3,9 +3,10 @@
 use entail_logic::{Evaluator, Interpretation, Model, Op, Pool, Term, Value};
 use entail_systems::Trace;
 
-use super::{Choice, Run, RunError};
+use super::{Choice, Run, RunError, Site};
 use crate::lower::Lowered;
 use crate::syntax::Binary;
+use crate::types::Scalar;
 use crate::unfold::Main;
 
 impl Main {
@@ -19,26 +20,7 @@ impl Main {
         property: usize,
     ) -> Result<Run, RunError> {
         let run = self.run(trace.steps.len(), &mut |step, choice, name, ty| {
-            let mut model = &trace.steps[step];
-            let variable = match *choice {
-                Choice::Input(stream) => Some(lowered.streams[0][stream]),
-                Choice::FirstValue { instance, delay, position } => {
-                    lowered.first_values.get(&(instance, delay)).map(|values| values[position])
-                }
-                Choice::DivisionByZero(..) => None,
-            };
-            let value = match *choice {
-                Choice::DivisionByZero(op, operands) => {
-                    let op = match op {
-                        Binary::Div => Op::Div,
-                        Binary::Mod => Op::Mod,
-                        _ => Op::RealDiv,
-                    };
-                    model.value(pool, op, &operands, &ty.sort())
-                }
-                _ => variable.and_then(|variable| model.get(pool.as_variable(variable)?).cloned()),
-            };
-            let value = value.unwrap_or_else(|| Value::default_of(&ty.sort()));
+            let value = chosen(pool, lowered, &trace.steps[step], choice, ty);
             if ty.admits(&value) { Ok(value) } else { Err(format!("`{name}` is no {ty}")) }
         })?;
         for (claim, truths) in self.assumptions.iter().zip(&run.assumptions) {
@@ -86,6 +68,40 @@ impl Main {
         }
         run
     }
+}
+
+/// What a step of a trace makes of a choice.
+pub(super) fn chosen(
+    pool: &Pool,
+    lowered: &Lowered,
+    mut model: &Model,
+    choice: &Choice,
+    ty: &Scalar,
+) -> Value {
+    let at = |site: Site| Some(lowered.gap_values.get(&(site.instance, site.id))?[site.position]);
+    let variable = match *choice {
+        Choice::Input(stream) => Some(lowered.streams[0][stream]),
+        Choice::FirstValue { instance, delay, position } => {
+            lowered.first_values.get(&(instance, delay)).map(|values| values[position])
+        }
+        Choice::DivisionByZero(site, ..)
+        | Choice::OutsideArray(site)
+        | Choice::ZeroOutsideArray(site) => at(site),
+    };
+    let value = match (variable, choice) {
+        (Some(variable), _) => pool.as_variable(variable).and_then(|it| model.get(it).cloned()),
+        (None, &Choice::DivisionByZero(_, op, operands)) => {
+            let op = match op {
+                Binary::Div => Op::Div,
+                Binary::Mod => Op::Mod,
+                _ => Op::RealDiv,
+            };
+            model.value(pool, op, &operands, &ty.sort())
+        }
+        (None, Choice::ZeroOutsideArray(_)) => Some(ty.default_value()),
+        (None, _) => None,
+    };
+    value.unwrap_or_else(|| Value::default_of(&ty.sort()))
 }
 
 fn complete(pool: &Pool, step: &mut Evaluator<Model>, variable: Term, value: Option<Value>) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Run, RunError};
+use super::{Choice, Run, RunError};
 use crate::types::Scalar;
 use crate::unfold::Main;
 
@@ -10,14 +10,15 @@ impl Main {
     /// Takes a step for each map, from names to values. What is missing or blank is false, or the
     /// value nearest to zero. A false assumption does not end the run.
     pub fn simulate(&self, stimulus: &[BTreeMap<String, String>]) -> Result<Run, RunError> {
-        self.run(stimulus.len(), &mut |step, _, name, ty| match stimulus[step]
-            .get(name)
-            .map_or("", |text| text.trim())
-        {
-            "" => Ok(ty.default_value()),
-            text => ty
-                .parse(text)
-                .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", wanted(ty))),
+        self.run(stimulus.len(), &mut |step, choice, name, ty| {
+            let given =
+                stimulus[step].get(name).filter(|_| !matches!(choice, Choice::ZeroOutsideArray(_)));
+            match given.map_or("", |text| text.trim()) {
+                "" => Ok(ty.default_value()),
+                text => ty
+                    .parse(text)
+                    .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", wanted(ty))),
+            }
         })
     }
 }

@@ -34,7 +34,7 @@ impl Lowering<'_> {
             Kind::Binary(_, a, b)
             | Kind::Arrow(a, b)
             | Kind::Replace(a, _, b)
-            | Kind::Select(a, b) => vec![a, b],
+            | Kind::Select(a, b, _) => vec![a, b],
             Kind::If(a, b, c) | Kind::Store(a, b, c) => vec![a, b, c],
             Kind::Group(ref parts) => parts.iter().map(|&(_, part)| part).collect(),
             Kind::Pre(delay) => vec![self.main.node(instance).delays[delay].operand],
@@ -67,6 +67,10 @@ impl Lowering<'_> {
                 };
                 vec![fold(self.pool, op, &operands[0])]
             }
+            Kind::Binary(op, ..) if op.divides() && self.opens_gaps => {
+                let result = self.binary(op, &operands[0], &operands[1]);
+                vec![self.opened_division(instance, id, result, operands[1][0])]
+            }
             Kind::Binary(op, ..) => vec![self.binary(op, &operands[0], &operands[1])],
             Kind::If(..) => self.choose(operands[0][0], &operands[1], &operands[2]),
             Kind::Arrow(..) => {
@@ -81,10 +85,9 @@ impl Lowering<'_> {
                 whole[offset..][..operands[0].len()].copy_from_slice(&operands[0]);
                 whole
             }
-            Kind::Select(..) => {
-                let scalars = expression.ty.scalars("").into_iter();
-                let mut found: Vec<Term> =
-                    scalars.map(|(_, ty)| self.pool.literal(ty.default_value())).collect();
+            Kind::Select(_, _, array) => {
+                let length = operands[0].len() / width;
+                let mut found = self.outside(instance, id, array, operands[1][0], length);
                 for (position, element) in operands[0].chunks(width).enumerate().rev() {
                     let here = self.is_at(operands[1][0], position);
                     found = self.choose(here, element, &found);

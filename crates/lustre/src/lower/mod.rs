@@ -2,15 +2,16 @@
 //! a latch for each delayed value, and one for the first step of each clock.
 
 mod expressions;
+mod gaps;
 mod names;
 mod order;
 mod print;
 
-use entail_logic::{Fault, Op, Pool, Span, Term, TermMap};
+use entail_logic::{Fault, Op, Pool, Span, Term, TermMap, TermSet, Value};
 use entail_systems::{Latch, TransitionSystem};
 use rustc_hash::FxHashMap;
 
-use crate::tree::Role;
+use crate::tree::{Id, Kind, Premise, PremiseKind, Role};
 use crate::types::Scalar;
 use crate::unfold::{Claim, Main};
 
@@ -19,14 +20,18 @@ pub struct Lowered {
     pub system: TransitionSystem,
     /// The equation of each definition. The passing of an argument has none.
     pub definition_spans: Vec<Option<Span>>,
-    /// The place of each assumption. [`Main::assumptions`] come first, then the limits of enums.
+    /// The place of each assumption. [`Main::assumptions`] come first, then the lowering's own.
     pub assumption_spans: Vec<Option<Span>>,
+    /// Each premise of each instance, and whether it holds at this step.
+    pub premises: Vec<(Premise, Term)>,
     /// The variables of each instance's streams.
     pub streams: Vec<Vec<Term>>,
     /// The latch that is true at the first step only.
     pub first: Term,
     /// The arbitrary first values of each unguarded `pre`, by instance and delay.
     pub(crate) first_values: FxHashMap<(usize, usize), Vec<Term>>,
+    /// By instance and expression: the inputs that give its value where it has none of its own.
+    pub(crate) gap_values: FxHashMap<(usize, Id), Vec<Term>>,
     /// Whether each instance takes this step.
     pub(crate) active: Vec<Term>,
     meanings: TermMap<(Meaning, Scalar)>,
@@ -74,12 +79,41 @@ struct Lowering<'a> {
     firsts: TermMap<Term>,
     /// By clock, delayed term and enum: the latch, and whether a `pre` shows its initial value.
     delayed: FxHashMap<(Term, Term, usize), (Term, bool)>,
-    enum_limits: Vec<Term>,
+    /// By instance and indexed array.
+    reads: FxHashMap<(usize, usize), Vec<gaps::Read>>,
+    /// On the inputs and latches that stand for any value. They end no run.
+    constraints: Vec<Term>,
+    opens_gaps: bool,
 }
 
 impl Main {
     /// Fails if a stream depends on itself within one step.
     pub fn lower(&self, pool: &mut Pool) -> Result<Lowered, Fault> {
+        self.lower_with(pool, false)
+    }
+
+    /// As [`Main::lower`], but each division by zero has a value of its own at each step, and JKind's
+    /// arrays too give any value outside. `None` if that can change no property.
+    pub fn lower_with_open_gaps(&self, pool: &mut Pool) -> Option<Lowered> {
+        let tree = &self.tree;
+        let may_be_zero = |id: Id| match &tree[id].kind {
+            Kind::Literal(value) => *value == Value::default_of(&value.sort()),
+            _ => true,
+        };
+        let has_gaps = tree.expressions.iter().any(|expression| match expression.kind {
+            Kind::Binary(op, _, divisor) => op.divides() && may_be_zero(divisor),
+            Kind::Select(..) => tree.reads_zero_outside,
+            _ => false,
+        });
+        let lowered = has_gaps.then(|| self.lower_with(pool, true))?.ok()?;
+        let system = &lowered.system;
+        let stated = &system.assumptions[..self.assumptions.len()];
+        let cone: TermSet =
+            system.cone(pool, &[&system.properties, stated].concat()).into_iter().collect();
+        lowered.gap_values.values().flatten().any(|input| cone.contains(input)).then_some(lowered)
+    }
+
+    fn lower_with(&self, pool: &mut Pool, opens_gaps: bool) -> Result<Lowered, Fault> {
         let system = TransitionSystem {
             inputs: Vec::new(),
             latches: Vec::new(),
@@ -92,9 +126,11 @@ impl Main {
             system,
             definition_spans: Vec::new(),
             assumption_spans: self.assumptions.iter().map(|claim| Some(claim.span)).collect(),
+            premises: Vec::new(),
             streams: Vec::new(),
             first: Term::TRUE,
             first_values: FxHashMap::default(),
+            gap_values: FxHashMap::default(),
             active: Vec::new(),
             meanings: TermMap::default(),
         };
@@ -105,7 +141,9 @@ impl Main {
             frames: Vec::new(),
             firsts: TermMap::default(),
             delayed: FxHashMap::default(),
-            enum_limits: Vec::new(),
+            reads: FxHashMap::default(),
+            constraints: Vec::new(),
+            opens_gaps,
         };
         lowering.declare_streams();
         (0..self.instances.len()).for_each(|instance| lowering.instance(instance));
@@ -129,7 +167,7 @@ impl Lowering<'_> {
             let (low, high) = (self.pool.int(0), self.pool.int(names.values.len() - 1));
             let sides =
                 [self.pool.app(Op::Ge, &[variable, low]), self.pool.app(Op::Le, &[variable, high])];
-            self.enum_limits.push(self.pool.and(sides));
+            self.constraints.push(self.pool.and(sides));
         }
     }
 
@@ -221,9 +259,29 @@ impl Lowering<'_> {
         claims.iter().map(claim).collect()
     }
 
+    fn premises(&mut self) {
+        let main = self.main;
+        let mut has_properties = vec![false; main.instances.len()];
+        main.properties.iter().for_each(|claim| has_properties[claim.instance] = true);
+        for instance in (0..main.instances.len()).rev() {
+            let active = self.frames[instance].clock.active;
+            for &(premise, condition) in &main.node(instance).premises {
+                let condition = self.scalars(instance, condition)[0];
+                self.lowered.premises.push((premise, self.pool.and([active, condition])));
+            }
+            if let Some((caller, call)) = main.caller(instance).filter(|_| has_properties[instance])
+            {
+                has_properties[caller] = true;
+                let clock = (Premise { kind: PremiseKind::Clock, span: call.span }, active);
+                self.lowered.premises.extend(call.condact.map(|_| clock));
+            }
+        }
+    }
+
     fn finish(mut self) -> Lowered {
         self.lowered.system.properties = self.claims(&self.main.properties);
-        let assumptions = [self.claims(&self.main.assumptions), self.enum_limits].concat();
+        self.premises();
+        let assumptions = [self.claims(&self.main.assumptions), self.constraints].concat();
         self.lowered.assumption_spans.resize(assumptions.len(), None);
         self.lowered.system.assumptions = assumptions;
         let mut firsts: Vec<Term> = self.firsts.into_values().collect();

@@ -80,7 +80,8 @@ pub(super) fn simplify(pool: &mut Pool, lowered: &mut Lowered) {
         simplifier.values.extend(pool.value(value).map(|_| (*variable, value)));
     }
     let nexts = system.latches.iter_mut().map(|latch| &mut latch.next);
-    for term in nexts.chain(&mut system.assumptions).chain(&mut system.properties) {
+    let premises = lowered.premises.iter_mut().map(|(_, holds)| holds);
+    for term in nexts.chain(&mut system.assumptions).chain(&mut system.properties).chain(premises) {
         *term = simplifier.term(pool, *term);
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Parser<'a> {
     pub nesting: usize,
     /// The nodes called since the current declaration began.
     pub calls: Vec<Name<'a>>,
+    pub has_bracketed_type: bool,
 }
 
 /// What a token belongs to, in the dialects and extensions that we do not read.
@@ -59,6 +60,10 @@ impl Token<'_> {
 }
 
 impl<'a> Parser<'a> {
+    pub fn new(tokens: Vec<Token<'a>>) -> Parser<'a> {
+        Parser { tokens, at: 0, nesting: 0, calls: Vec::new(), has_bracketed_type: false }
+    }
+
     pub fn ahead(&self, distance: usize) -> Token<'a> {
         self.tokens[(self.at + distance).min(self.tokens.len() - 1)]
     }

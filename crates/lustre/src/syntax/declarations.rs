@@ -8,8 +8,8 @@ use super::{Constant, Expr, File, NodeKind, TypeExpr, TypeForm, Variable};
 use crate::limits;
 
 pub(crate) fn parse(text: &str) -> Result<File<'_>, Fault> {
-    let mut parser = Parser { tokens: lexer::tokens(text)?, at: 0, nesting: 0, calls: Vec::new() };
-    let mut file = File::default();
+    let (tokens, skipped) = lexer::tokens(text)?;
+    let (mut parser, mut file) = (Parser::new(tokens), File { skipped, ..File::default() });
     while parser.peek().class != Class::End {
         // These matter to compositional proofs only.
         let _ = parser.eat("opaque") || parser.eat("transparent");
@@ -27,12 +27,13 @@ pub(crate) fn parse(text: &str) -> Result<File<'_>, Fault> {
             return Err(parser.unexpected("`node`, `function`, `contract`, `type` or `const`"));
         }
     }
+    file.has_jkind_arrays = parser.has_bracketed_type && !parser.tokens.iter().any(|it| it.is("^"));
     Ok(file)
 }
 
 /// An expression on its own. It calls no node, since that could bring assumptions with it.
 pub(crate) fn parse_expression(text: &str) -> Result<super::Expr<'_>, Fault> {
-    let mut parser = Parser { tokens: lexer::tokens(text)?, at: 0, nesting: 0, calls: Vec::new() };
+    let mut parser = Parser::new(lexer::tokens(text)?.0);
     let value = parser.expression()?;
     parser.eat(";");
     match parser.calls.first() {
@@ -133,6 +134,7 @@ impl<'a> Parser<'a> {
             let size = if self.eat("^") {
                 self.primary()?
             } else if self.eat("[") {
+                self.has_bracketed_type = true;
                 let size = self.expression()?;
                 self.expect("]")?;
                 size

@@ -4,6 +4,7 @@ use entail_logic::{Fault, Span, Value, is_space};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
+use super::comments;
 use crate::limits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub(super) const MAIN: &str = "--%MAIN";
 pub(super) const CONTRACT: &str = "(*@contract";
 pub(super) const CONTRACT_END: &str = "*)";
 
+const ALMOST: &str = "this is almost an annotation";
+
 /// Longer ones first.
 const SYMBOLS: &str =
     "-> => <= >= <> := :: .. .% << != == && || ( ) [ ] { } , ; : . = < > + - * / ^ | # ! @ %";
@@ -43,10 +46,12 @@ struct Lexer<'a> {
     tokens: Vec<Token<'a>>,
     /// The annotation that we are in: its token, and what closes it.
     open: Option<(Token<'a>, &'static str)>,
+    skipped: Vec<Fault>,
 }
 
-pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Fault> {
-    let mut lexer = Lexer { text, at: 0, tokens: Vec::new(), open: None };
+/// The tokens, and a warning for each comment that looks like a claim.
+pub(super) fn tokens(text: &str) -> Result<(Vec<Token<'_>>, Vec<Fault>), Fault> {
+    let mut lexer = Lexer { text, at: 0, tokens: Vec::new(), open: None, skipped: Vec::new() };
     while let Some(next) = text[lexer.at..].chars().next() {
         lexer.step(next)?;
     }
@@ -55,7 +60,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Fault> {
     }
     lexer.at = lexer.tokens.last().map_or(0, |token| token.span.end);
     lexer.push(Class::End, "", 0);
-    Ok(lexer.tokens)
+    Ok((lexer.tokens, lexer.skipped))
 }
 
 impl<'a> Lexer<'a> {
@@ -79,6 +84,12 @@ impl<'a> Lexer<'a> {
             }
         } else if ["--", "(*", "/*"].iter().any(|opener| rest.starts_with(opener)) {
             self.comment(rest)?;
+        } else if let Some(inside) = rest.strip_prefix("//") {
+            return Err(match comments::resembled(first_line(inside)) {
+                Some(meant) => self.fault(2, ALMOST).with_hint(format!("write `{meant}`")),
+                None => (self.fault(2, "`//` is no operator, and starts no comment"))
+                    .with_hint("divide with `div`, and start a comment with `--`"),
+            });
         } else if next.is_ascii_digit() {
             let length = numeral_length(rest);
             self.push(Class::Numeral, &rest[..length], length);
@@ -120,6 +131,8 @@ impl<'a> Lexer<'a> {
         };
         let inside = &rest[2..];
         let keyword = word(inside.strip_prefix(['%', '!', '@']).unwrap_or_default());
+        // JKind and Kind 2 need no space after it.
+        let keyword = if keyword.starts_with("PROPERTY") { &keyword[..8] } else { keyword };
         let annotation = match (inside.starts_with('@'), keyword) {
             (false, "PROPERTY") => Some(PROPERTY),
             (false, "MAIN") => Some(MAIN),
@@ -129,8 +142,8 @@ impl<'a> Lexer<'a> {
                 return Err(Fault::unsupported(span, "a contract outside `(*@contract ... *)`"));
             }
             // Taken as a comment, a misspelt annotation would leave its claims unchecked.
-            _ if let Some(meant) = near_annotation(inside) => {
-                let fault = self.fault(3, "this is almost an annotation");
+            _ if let Some(meant) = comments::miswritten(inside) => {
+                let fault = self.fault(3, ALMOST);
                 return Err(
                     fault.with_hint(format!("write `{meant}`, or drop the sign for a comment"))
                 );
@@ -142,25 +155,42 @@ impl<'a> Lexer<'a> {
             self.open = closer.map(|closer| (token, closer)).or(self.open);
         } else if let Some(closer) = closer {
             let unclosed = || self.fault(2, &format!("this comment has no closing `{closer}`"));
-            self.at += 4 + inside.find(closer).ok_or_else(unclosed)?;
+            let length = inside.find(closer).ok_or_else(unclosed)?;
+            self.look_for_claims(&inside[..length]);
+            self.at += 4 + length;
         } else {
-            self.at += rest.find(['\n', '\r']).unwrap_or(rest.len());
+            if !comments::is_switched_off(first_line(inside)) {
+                self.look_for_claims(first_line(inside));
+            }
+            self.at += first_line(rest).len();
         }
         Ok(())
     }
+
+    /// These may be meant as comments, so they are no errors.
+    fn look_for_claims(&mut self, comment: &str) {
+        let warning = if let Some(at) = comments::hidden_property(comment) {
+            let span = Span::new(self.at + 2 + at, self.at + 2 + at + PROPERTY.len());
+            Fault::new(span, "this property stands inside a comment, so it is not checked")
+                .with_hint(format!("move it out, or switch it off as `-- {PROPERTY}`"))
+        } else if let Some(meant) = comments::resembled(comment) {
+            let message = "this looks like an annotation, but is skipped as a comment";
+            (self.fault(2 + comment.len(), message))
+                .with_hint(format!("write `{meant}` if it is to count"))
+        } else {
+            return;
+        };
+        if self.skipped.len() < limits::WARNINGS {
+            self.skipped.push(warning);
+        }
+    }
 }
 
-/// The annotation that a comment differs from only in case or spacing.
-fn near_annotation(comment: &str) -> Option<&'static str> {
-    let is_blank = |c| is_space(c) && !matches!(c, '\n' | '\r');
-    let keyword = word(comment.strip_prefix(['%', '@'])?.trim_start_matches(is_blank));
-    let is_meant = |annotation: &&str| {
-        annotation[2..3] == comment[..1] && annotation[3..].eq_ignore_ascii_case(keyword)
-    };
-    [PROPERTY, MAIN, CONTRACT].into_iter().find(is_meant)
+fn first_line(text: &str) -> &str {
+    &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
 }
 
-fn word(text: &str) -> &str {
+pub(super) fn word(text: &str) -> &str {
     let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '~'));
     &text[..end.unwrap_or(text.len())]
 }

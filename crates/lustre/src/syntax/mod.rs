@@ -1,5 +1,6 @@
 //! A program as it is written, and its parser.
 
+mod comments;
 mod contracts;
 mod cursor;
 mod declarations;
@@ -9,7 +10,7 @@ mod nodes;
 
 pub(crate) use cursor::refusal;
 pub(crate) use declarations::{parse, parse_expression};
-use entail_logic::{Span, Value};
+use entail_logic::{Fault, Span, Value};
 pub(crate) use lexer::numeral;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,10 @@ pub(crate) struct File<'a> {
     pub constants: Vec<Constant<'a>>,
     /// Nodes, functions and contracts.
     pub nodes: Vec<Node<'a>>,
+    /// Array types are written `int[3]`, as only JKind reads them, and never `int^3`.
+    pub has_jkind_arrays: bool,
+    /// Comments that look like claims.
+    pub skipped: Vec<Fault>,
 }
 
 #[derive(Clone)]
@@ -95,6 +100,8 @@ pub(crate) struct Target<'a> {
 pub(crate) struct Condition<'a> {
     pub label: Option<&'a str>,
     pub value: Expr<'a>,
+    /// What follows `provided`.
+    pub premise: Option<Expr<'a>>,
     /// The whole statement.
     pub span: Span,
 }
@@ -189,6 +196,10 @@ pub(crate) const PREFIX: u8 = 8;
 impl Binary {
     pub fn text(self) -> &'static str {
         OPERATORS[self as usize].1
+    }
+
+    pub fn divides(self) -> bool {
+        matches!(self, Binary::Divide | Binary::Div | Binary::Mod)
     }
 
     pub fn level(self) -> u8 {

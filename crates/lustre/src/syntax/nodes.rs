@@ -4,7 +4,7 @@ use entail_logic::{Fault, Span};
 
 use super::cursor::{Parser, refusal};
 use super::lexer::{CONTRACT, CONTRACT_END, Class, MAIN, PROPERTY};
-use super::{Binary, Condition, Expr, Form, Item, Node, NodeKind, Target};
+use super::{Condition, Item, Node, NodeKind, Target};
 
 impl<'a> Parser<'a> {
     pub fn node(&mut self, kind: NodeKind) -> Result<Node<'a>, Fault> {
@@ -106,13 +106,10 @@ impl<'a> Parser<'a> {
             self.eat("invariant");
         }
         let label = self.label();
-        let mut value = self.expression()?;
-        if self.eat("provided") {
-            let (premise, span) = (self.expression()?, self.since(value.span));
-            value = Expr::new(Form::Binary(Binary::Implies), vec![premise, value], span)?;
-        }
+        let value = self.expression()?;
+        let premise = if self.eat("provided") { Some(self.expression()?) } else { None };
         self.expect(";")?;
-        Ok(Condition { label, value, span: self.since(start) })
+        Ok(Condition { label, value, premise, span: self.since(start) })
     }
 
     fn label(&mut self) -> Option<&'a str> {
@@ -123,7 +120,7 @@ impl<'a> Parser<'a> {
     pub fn condition(&mut self, start: Span) -> Result<Condition<'a>, Fault> {
         let (label, value) = (self.label(), self.expression()?);
         self.expect(";")?;
-        Ok(Condition { label, value, span: self.since(start) })
+        Ok(Condition { label, value, premise: None, span: self.since(start) })
     }
 
     fn equation(&mut self) -> Result<Item<'a>, Fault> {

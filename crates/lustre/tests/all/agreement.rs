@@ -101,6 +101,22 @@ fn defaults_that_change_agree_too() {
 }
 
 #[test]
+fn reads_outside_arrays_agree_too() {
+    for (row, table) in [("int^2", "int^2^2"), ("int[2]", "int[2][2]")] {
+        let text = format!(
+            "node Get(a: {row}; i: int) returns (y: int); let y = a[i]; tel
+             node top(i, j: int; m: {table}) returns (x, y, z: int); var a: {row};
+             let a = m[i]; x = a[y] + m[j][i]; y = a[j] + Get(a, i);
+             z = 0 -> (pre a)[i] + (pre a)[j]; check false; tel"
+        );
+        let main = main_of(&text);
+        let steps: usize =
+            (0..30).map(|seed| compare(&main, &mut Rng::with_seed(seed), &text)).sum();
+        assert!(steps > 150, "only {steps} steps were compared");
+    }
+}
+
+#[test]
 fn a_corrupted_trace_is_rejected() {
     let main = main_of(
         "type gear = enum { Low, High };

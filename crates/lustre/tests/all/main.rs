@@ -5,6 +5,7 @@ mod limits;
 mod lowering;
 mod meaning;
 mod reading;
+mod warnings;
 
 use std::collections::BTreeMap;
 

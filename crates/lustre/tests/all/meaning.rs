@@ -138,12 +138,35 @@ fn a_called_node_guarantees_nothing_once_an_assumption_has_failed() {
 }
 
 #[test]
-fn the_user_is_told_what_a_verdict_leaves_out() {
-    let notes =
-        |rest: &str| main_of(&format!("node top(i: int) returns {rest} tel")).notes.concat();
-    let counter = "(ok: bool; n: subrange [0, 3] of int); let ok = false; n = i mod 4;";
-    assert!(notes(counter).starts_with("Only subranges are checked."));
-    assert_eq!(notes(&format!("{counter} check ok;")), "");
-    assert!(notes("(); let check [1, 2][i] < 3;").contains("a verdict may rest on that"));
-    assert_eq!(notes("(); let check [1, 2][1] < 3;"), "");
+fn an_imported_contract_brings_its_subranges() {
+    let spec = "type digit = subrange [0, 9] of int;
+        contract Spec(a: digit) returns (b: digit^2); let tel ";
+    let node = |ty: &str| {
+        format!(
+            "node N(x: {ty}) returns (y: {ty}^2); (*@contract import Spec(x) returns (y); *)
+             let y = x^2; tel "
+        )
+    };
+    assert_eq!(
+        claims(&[spec, &node("int")].concat()),
+        "N[range Spec.b[0] in [0, 9], range Spec.b[1] in [0, 9]][range Spec.a in [0, 9]]"
+    );
+    assert!(!claims(&[spec, &node("digit")].concat()).contains("Spec"));
+    let caller = "node top(x: int) returns (y: int^2); let y = N(x); tel";
+    let run = main_of(&[spec, &node("int"), caller].concat()).simulate(&stimulus("x=9 | x=10"));
+    assert_eq!(run.unwrap().properties, [[true, false], [true, true], [true, true]]);
+}
+
+#[test]
+fn outside_an_array_is_any_value_but_in_jkinds_notation() {
+    let read_at_seven = |ty: &str| {
+        let main = main_of(&format!(
+            "node top(i: int) returns (y: int); var a: {ty}; let a = [1, 2]; y = a[i]; tel"
+        ));
+        let given = [("i", "7"), ("a[7] #1", "42")].map(|(a, b)| (a.into(), b.into()));
+        let run = main.simulate(&[given.into()]).unwrap();
+        (run.values[0][1].concat(), run.stimulus[0].len())
+    };
+    assert_eq!(read_at_seven("int^2"), ("42".into(), 2));
+    assert_eq!(read_at_seven("int[2]"), ("0".into(), 1));
 }

@@ -17,7 +17,7 @@ fn both_dialects_are_accepted() {
         "node a(m: int[2][3]) returns (n: int^2^3); let n[i][j] = m[i][j]; --%IVC n;\n tel",
         "type a = b; b = { f: [int, bool] }; const p, q: a; node n() returns (); let check p = q; tel",
         "node a() returns (); let (*%PROPERTY true; *) /*!PROPERTY: true; */ --!MAIN: true;\n tel",
-        "node a() returns (); let check invariant \"i\" true provided false; -- %PROPERTY ?\n tel",
+        "node a() returns (); let check invariant \"i\" true provided false; -- 5 %\n tel",
         "node a() returns (); let tel node b() returns (); const k = 1; let () = a(); tel",
         "node a() returns (p, q: int); let p, q = (1, 2); tel node b() returns (q: int); let _, q = a(); tel",
         "node a(x: int) returns (y: int); let y = 0 -> pre x; tel node b() returns (z: int); let z = a(z); tel",

@@ -1,6 +1,7 @@
 //! Reads Horn clauses: `HORN` scripts, and Z3's form with `rule` and `query`.
 
 mod clausify;
+mod emptiness;
 mod script;
 mod variables;
 
@@ -23,6 +24,8 @@ pub struct HornSource {
     /// What the text calls each constant of a clause. A predicate's parameters are named after
     /// the arguments that it is given.
     pub names: TermMap<String>,
+    /// What qualifies any verdict.
+    pub warnings: Vec<Fault>,
 }
 
 pub fn read_horn(pool: &mut Pool, text: &str) -> Result<HornSource, Diagnostic> {
@@ -62,7 +65,9 @@ fn read(pool: &mut Pool, text: &str) -> Result<HornSource, Fault> {
         }
         predicates.push(Predicate { name: signature.name, parameters });
     }
-    Ok(HornSource { system: HornSystem { predicates, clauses }, places, names })
+    let (system, mut warnings) = (HornSystem { predicates, clauses }, script.warnings);
+    warnings.extend(emptiness::warning(&system, &places));
+    Ok(HornSource { system, places, names, warnings })
 }
 
 /// For each predicate, the arguments with the most variables. Those in a query are preferred, and

@@ -1,6 +1,6 @@
 //! The commands of a script, as predicates and the formulas that must hold of them.
 
-use entail_logic::smtlib::{Command, Kind, Reader, Sexp, Syntax};
+use entail_logic::smtlib::{Command, Kind, Reader, Sexp, Syntax, after_exit};
 use entail_logic::{Fault, Op, Pool, Sort, Span, Symbol, Term};
 
 #[derive(Default)]
@@ -9,10 +9,13 @@ pub(super) struct Script {
     /// From `declare-var`. Each statement holds for all their values.
     pub variables: Vec<Term>,
     pub statements: Vec<(Term, Span)>,
+    pub warnings: Vec<Fault>,
     first_assertion: Option<Span>,
     first_rule: Option<Span>,
     has_query: bool,
     is_checked: bool,
+    has_assumptions: bool,
+    has_late_rule: bool,
 }
 
 impl Script {
@@ -22,6 +25,7 @@ impl Script {
         for command in syntax.top_level().take_while(|command| command.head() != Some("exit")) {
             script.command(&mut reader, command)?;
         }
+        script.warnings.extend(after_exit(&syntax));
         match (script.first_assertion, script.first_rule, script.has_query) {
             // Z3 takes such an assertion for a background axiom, and its engines differ on those.
             (Some(place), _, true) => Err(Fault::unsupported(place, "`assert` beside `query`")
@@ -49,6 +53,10 @@ impl Script {
             }
             ("rule", &[rule, ..]) if items.len() <= 4 => {
                 self.first_rule.get_or_insert(place);
+                if self.has_query && !std::mem::replace(&mut self.has_late_rule, true) {
+                    let message = "this rule counts for the queries before it too, though Z3 would answer those without it";
+                    self.warnings.push(command.fault(message).with_hint("put the queries last"));
+                }
                 self.statements.push((reader.formula(rule)?, place));
             }
             ("query", &[goal, ..]) => {
@@ -75,6 +83,12 @@ impl Script {
                     self.statements.push((formula, place));
                 }
                 Command::Check(assumptions) => {
+                    self.has_assumptions |= !assumptions.is_empty();
+                    if self.is_checked && self.has_assumptions {
+                        let fault =
+                            command.fault("a check under other assumptions makes a second problem");
+                        return Err(fault.with_hint("keep one check, at the end"));
+                    }
                     self.is_checked = true;
                     self.statements.extend(assumptions.into_iter().map(|formula| (formula, place)));
                 }

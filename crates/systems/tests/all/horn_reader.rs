@@ -76,6 +76,7 @@ fn what_is_not_horn_is_named_at_its_place() {
         (format!("{DECLARED}(assert (p 0)) (query p)"), "`assert` beside `query`"),
         (format!("{DECLARED}(push)"), "`push` among Horn clauses"),
         (format!("{DECLARED}(assert e) (check-sat) (assert (not e))"), "a second problem"),
+        (format!("{DECLARED}(check-sat-assuming (e)) (check-sat)"), "a second problem"),
     ];
     for (text, expected) in table {
         let error = read_horn(&mut Pool::new(), &text).unwrap_err();

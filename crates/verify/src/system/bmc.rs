@@ -1,7 +1,7 @@
 //! Bounded model checking: all properties on one unrolling, a step deeper each round.
 
-use entail_logic::{Pool, Term};
-use entail_solver::{Answer, Budget, Context};
+use entail_logic::Term;
+use entail_solver::Answer;
 use entail_systems::TransitionSystem;
 
 use super::board::{Claim, Seat};
@@ -12,7 +12,6 @@ use crate::recording::Action;
 const DEEPEST: usize = 5_000;
 /// For this share of the time, a recorded base case takes turns with the induction step.
 const IN_TURNS: f64 = 0.3;
-const LOOKAHEAD_FOR_DEAD_ENDS: usize = 16;
 
 pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
     if let Err(reason) = search(seat, system) {
@@ -76,23 +75,4 @@ fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
         seat.board.clear(step + 1);
     }
     Err(format!("the search stops at {DEEPEST} steps"))
-}
-
-/// The most steps that the assumptions allow, if that is few. Beyond it every property holds.
-pub fn longest_run(
-    context: &Context,
-    pool: &mut Pool,
-    system: &TransitionSystem,
-    budget: &Budget,
-) -> Option<usize> {
-    let slice = Some(system.slice(pool, &[])).filter(|slice| !slice.assumptions.is_empty())?;
-    let mut path = Unrolling::new(context, &slice, Start::Initial, false);
-    for steps in 0..LOOKAHEAD_FOR_DEAD_ENDS {
-        path.extend(pool);
-        match path.solver.check(budget) {
-            Answer::Sat => {}
-            answer => return (answer == Answer::Unsat).then_some(steps),
-        }
-    }
-    None
 }

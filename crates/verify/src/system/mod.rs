@@ -11,6 +11,7 @@
 
 mod bmc;
 mod board;
+mod dead_ends;
 mod induction;
 mod invariants;
 mod portfolio;
@@ -18,7 +19,7 @@ mod proof;
 mod reachability;
 mod unroll;
 
-pub use bmc::longest_run;
+pub use dead_ends::{ending_assumption, longest_run};
 use entail_systems::Trace;
 pub use portfolio::check_system;
 pub use proof::{Core, Induction, certificate};

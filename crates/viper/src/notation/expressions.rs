@@ -222,10 +222,9 @@ impl Reader<'_> {
         let high = self.expression()?;
         if self.cursor.eat("]") {
             // The thesis prints its Listing 5 so.
-            let note = "`[a..b]` is read as Viper's `[a..b)`, which leaves out b.".to_string();
-            if !self.script.notes.contains(&note) {
-                self.script.notes.push(note);
-            }
+            let message = "`[a..b]` is read as Viper's `[a..b)`, which leaves out b";
+            let warning = Fault::new(self.since(start), message);
+            self.script.warn(warning.with_hint("write `[a..b)`, or `[a..b + 1)` to include b"));
         } else {
             self.cursor.expect(")")?;
         }

@@ -16,6 +16,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'t> {
     pub kind: Kind,
+    /// A mark has its usual spelling here.
     pub text: &'t str,
     pub span: Span,
 }
@@ -26,6 +27,9 @@ const MARKS: [&str; 35] = [
     "<==>", "==>", "--*", "==", "!=", "<=", ">=", "&&", "||", "++", "::", ":=", "..", "(", ")", "[",
     "]", "{", "}", "<", ">", "+", "-", "*", "/", "\\", "%", "!", "?", ":", ",", ";", "|", ".", "=",
 ];
+
+/// As documents print them.
+const TYPESET: [(char, &str); 5] = [('−', "-"), ('–', "-"), ('≤', "<="), ('≥', ">="), ('≠', "!=")];
 
 pub(super) struct Cursor<'t> {
     text: &'t str,
@@ -75,18 +79,37 @@ impl<'t> Cursor<'t> {
     }
 }
 
-fn token_from(text: &str, start: usize) -> Token<'_> {
+/// The places of the comments, their delimiters included.
+pub(super) fn comments(text: &str) -> Vec<Span> {
+    let (mut comments, mut at) = (Vec::new(), 0);
+    loop {
+        let token = token_from(text, skip_layout(text, at, |comment| comments.push(comment)));
+        if matches!(token.kind, Kind::End | Kind::Stray) {
+            return comments;
+        }
+        at = token.span.end;
+    }
+}
+
+/// Where the next token starts.
+fn skip_layout(text: &str, start: usize, mut hear_comment: impl FnMut(Span)) -> usize {
     let mut rest = &text[start..];
     loop {
         rest = rest.trim_start_matches(is_space);
+        let start = text.len() - rest.len();
         if rest.starts_with("//") {
             rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
         } else if let Some((_, after)) = rest.strip_prefix("/*").and_then(|r| r.split_once("*/")) {
             rest = after;
         } else {
-            break;
+            return start;
         }
+        hear_comment(Span::new(start, text.len() - rest.len()));
     }
+}
+
+fn token_from(text: &str, start: usize) -> Token<'_> {
+    let rest = &text[skip_layout(text, start, drop)..];
     let run = |belongs: fn(char) -> bool| rest.find(|c| !belongs(c)).unwrap_or(rest.len());
     let (kind, length) = match rest.chars().next() {
         None => (Kind::End, 0),
@@ -104,7 +127,11 @@ fn token_from(text: &str, start: usize) -> Token<'_> {
         },
     };
     let start = text.len() - rest.len();
-    Token { kind, text: &rest[..length], span: Span::new(start, start + length) }
+    let span = Span::new(start, start + length);
+    match TYPESET.iter().find(|(typeset, _)| rest.starts_with(*typeset)) {
+        Some((_, mark)) => Token { kind: Kind::Mark, text: mark, span },
+        None => Token { kind, text: &rest[..length], span },
+    }
 }
 
 fn starts_word(c: char) -> bool {

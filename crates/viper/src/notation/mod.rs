@@ -1,5 +1,6 @@
 //! Reads claims in Viper's notation: methods with a contract and no statements.
 
+mod comments;
 mod expressions;
 mod lexer;
 mod typed;
@@ -33,8 +34,15 @@ pub fn read_claims(text: &str) -> Result<Script, Fault> {
     }
     // Otherwise an empty file would pass as one whose claims all hold.
     if reader.script.checks().next().is_none() {
-        return Err(Fault::new(Span::default(), "there is no claim here").with_hint(EXAMPLE));
+        return Err(match comments::warnings(text).next() {
+            Some(cause) => {
+                Fault { message: format!("there is no claim here: {}", cause.message), ..cause }
+            }
+            None => Fault::new(Span::default(), "there is no claim here").with_hint(EXAMPLE),
+        });
     }
+    comments::warnings(text).for_each(|warning| reader.script.warn(warning));
+    reader.script.warnings.sort_by_key(|warning| warning.span.start);
     if reader.uses_references {
         let kind = CommandKind::DeclareSort(REFERENCE.into(), 0);
         reader.script.commands.insert(0, Command { kind, span: Span::default() });
@@ -74,9 +82,11 @@ impl<'t> Reader<'t> {
         self.emit(CommandKind::Push(1), name.span);
         self.parameters()?;
         // No statement sets a result, so it is as arbitrary as a parameter.
+        let first_result = self.script.functions.len();
         if self.cursor.eat("returns") {
             self.parameters()?;
         }
+        let results = first_result..self.script.functions.len();
         let mut claims = Vec::new();
         while let keyword @ ("requires" | "ensures") = self.cursor.peek().text {
             self.cursor.take();
@@ -85,10 +95,24 @@ impl<'t> Reader<'t> {
             if keyword == "ensures" {
                 claims.push(formula);
             } else {
+                if let Some(result) = formula.term.functions().find(|id| results.contains(id)) {
+                    let result = &self.script.functions[result].name;
+                    let message = format!(
+                        "this assumes something of the result `{result}`, which Viper refuses"
+                    );
+                    self.script.warn(
+                        Fault::new(formula.term.span, message)
+                            .with_hint("write `ensures` to have it proved"),
+                    );
+                }
                 self.assert(formula);
             }
         }
         self.empty_body(name)?;
+        if claims.is_empty() {
+            let message = format!("`{}` has no `ensures`, so nothing of it is checked", name.text);
+            self.script.warn(Fault::new(name.span, message));
+        }
         for claim in claims {
             let span = claim.term.span;
             self.emit(CommandKind::Push(1), span);

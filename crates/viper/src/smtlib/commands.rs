@@ -69,6 +69,11 @@ impl Reader {
                 self.define_recursive(&headings?, &bodies.items())?
             }
             ("set-info" | "set-logic" | "get-info" | "get-model" | "echo", _) => return Ok(None),
+            ("apply" | "simplify" | "eval" | "get-consequences" | "get-interpolant", _) => {
+                let skipped = command.fault(format!("`{name}` is skipped, so it gets no answer"));
+                self.script.warn(skipped.with_hint("only `check-sat` is answered here"));
+                return Ok(None);
+            }
             _ if matches!(role, Role::Query | Role::Setting) => {
                 self.note(format!("The command {name} is skipped."));
                 return Ok(None);

@@ -11,9 +11,9 @@ mod scope;
 mod sorts;
 mod terms;
 
-use crate::{Operation, Script, Sort};
-use entail_logic::Fault;
-use entail_logic::smtlib::{Kind, Sexp, Syntax};
+use crate::{CommandKind, Operation, Script, Sort};
+use entail_logic::smtlib::{Kind, Sexp, Syntax, after_exit};
+use entail_logic::{Fault, Span};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -40,7 +40,43 @@ pub fn read_script(text: &str) -> Result<Script, Fault> {
              them, and the native encoding replaces them."
         ));
     }
+    if let Some(warning) = after_exit(&syntax).or_else(|| unchecked(&reader.script)) {
+        reader.script.warn(warning);
+    }
     Ok(reader.script)
+}
+
+/// A script without a check, or an assertion that no check sees.
+fn unchecked(script: &Script) -> Option<Fault> {
+    let hint = "add (check-sat) after it";
+    if script.checks().next().is_none() {
+        let last = script.commands.last().map_or(Span::default(), |command| command.span);
+        return Some(
+            Fault::new(last, "the script has no check, so nothing is decided").with_hint(hint),
+        );
+    }
+    // A verifier asserts all that it learns along a path, whether or not it asks again.
+    if !script.preamble.is_empty() {
+        return None;
+    }
+    // The assertions since the last check, each with its level.
+    let (mut level, mut unseen) = (0, Vec::new());
+    for command in &script.commands {
+        match command.kind {
+            CommandKind::Assert(_) => unseen.push((command.span, level)),
+            CommandKind::Check(_) => unseen.clear(),
+            CommandKind::Push(levels) => level += levels,
+            CommandKind::Pop(levels) => level -= levels,
+            _ => {}
+        }
+        if unseen.last().is_some_and(|&(_, asserted_at)| level < asserted_at) {
+            unseen.retain(|&(_, asserted_at)| level < asserted_at);
+            break;
+        }
+    }
+    unseen
+        .first()
+        .map(|&(span, _)| Fault::new(span, "no check sees this assertion").with_hint(hint))
 }
 
 fn name_of<'s>(sexp: Sexp<'s>) -> Result<&'s str, Fault> {

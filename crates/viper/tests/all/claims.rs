@@ -65,9 +65,9 @@ fn each_ensures_is_a_check_under_its_own_methods_requires() {
 }
 
 #[test]
-fn a_range_closed_by_a_square_bracket_is_half_open_with_a_note() {
+fn a_range_closed_by_a_square_bracket_is_half_open_with_a_warning() {
     assert!(truth("[0..3] == Seq(0, 1, 2)"));
-    assert_eq!(read_claims("method m() ensures [0..3] == [0..3]").unwrap().notes.len(), 1);
+    assert_eq!(read_claims("method m() ensures [0..3] == [0..3)").unwrap().warnings.len(), 1);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn errors_are_at_their_place() {
         ("x = 1", "2:3: equality is written `==`"),
         ("x >", "2:3: expected an expression after this"),
         ("x > 0 /* open", "2:7: this comment is never closed"),
-        ("x > −1", "2:5: unexpected character '−' (U+2212)"),
+        ("x > —1", "2:5: unexpected character '—' (U+2014)"),
         ("forall i: Int, i: Int :: true", "2:16: `i` is declared twice"),
         ("forall i: Int :: {s[0]} true", "2:18: this trigger does not mention `i`"),
         ("true { x := 1 }", "2:8: the body of method `m` is not supported here"),

@@ -1,0 +1,134 @@
+//! What the reader warns of, and what it leaves in peace.
+
+use entail_lustre::{check, read};
+
+use crate::main_of;
+
+/// Each warning's blamed text and message.
+fn warnings(text: &str) -> Vec<(&str, String)> {
+    let program = read(text).unwrap_or_else(|fault| panic!("{}\n{text}", fault.locate(text)));
+    let all = program.skipped.into_iter().chain(program.warnings);
+    all.map(|warning| (warning.span.of(text), warning.message)).collect()
+}
+
+fn with_comment(comment: &str) -> String {
+    format!("node top(n: int) returns (fine: bool);\nlet fine = n > 3; check true;\n{comment}\ntel")
+}
+
+#[test]
+fn a_comment_that_resembles_a_claim_is_warned_of() {
+    for comment in [
+        "--%PROPRETY fine;",
+        "--%PROPERTIES fine, n > 0;",
+        "--%PROP fine;",
+        "-- %PROPERTY fine;",
+        "-- % PROPERTY fine;",
+        "---%PROPERTY fine;",
+        "--%%PROPERTY fine;",
+        "--@PROPERTY fine;",
+        "--#PROPERTY fine;",
+        "--!property fine;",
+        "--PROPERTY fine;",
+        "--PROPERTY fine",
+        "-- property \"it is fine\" fine and not pre fine;",
+        "--%CHECK fine;",
+        "--%GOAL fine;",
+        "--%MIAN",
+        "-- %MAIN;",
+        "--MAIN",
+        "(* %PROPERTY fine; *)",
+        "(* @contract guarantee fine; *)",
+        "(**\n * @contract\n guarantee fine; *)",
+        "/*@contarct guarantee fine; */",
+        "(*contract guarantee fine; *)",
+        "-- @guarantee fine;",
+        "--@ensures fine;",
+        "-- the claim: --%PROPERTY fine;",
+        "(* later\n --%PROPERTY fine;\n *)",
+    ] {
+        assert_eq!(warnings(&with_comment(comment)).len(), 1, "{comment}");
+    }
+    for comment in ["//%PROPERTY fine;", "--@guarantee fine;", "--%property fine;"] {
+        assert_eq!(check(&with_comment(comment)).error.expect(comment).line, 3);
+    }
+}
+
+#[test]
+fn prose_and_harmless_annotations_are_not() {
+    for comment in [
+        "--%IVC fine;",
+        "--%REALIZABLE n;",
+        "--%SUPPORT fine;",
+        "--%%%%%%%%%%",
+        "-- --%PROPERTY fine;",
+        "--  --%MAIN",
+        "-- MAIN",
+        "-- PROPERTIES",
+        "-- # Properties",
+        "-- Property: the output is fine; nothing else is claimed",
+        "-- main loop",
+        "-- % of the total;",
+        "-- @author A. Student",
+        "(* @param n the count; *)",
+        "(* contract of the node below *)",
+        "-- assume that n is small;",
+        "-- state it with --%PROPERTY or with check",
+        "--! é",
+    ] {
+        assert_eq!(warnings(&with_comment(comment)), [], "{comment}");
+    }
+}
+
+#[test]
+fn a_property_needs_no_space_after_its_keyword() {
+    assert_eq!(main_of(&with_comment("--%PROPERTYfine;")).properties[1].name, "fine");
+}
+
+#[test]
+fn a_claim_that_no_main_node_checks_is_warned_of() {
+    let watch = "node Watch(n: int) returns (b: bool); let b = n > 0; check b; tel";
+    let plain = "node top(n: int) returns (); let check n = n; tel";
+    let marked = "node top(n: int) returns (); let --%MAIN\n check n = n; tel";
+    let spec = "contract Spec(n: int) returns (); let guarantee Watch(n); tel";
+    let table: [(&[&str], &[&str]); 11] = [
+        (&[watch, plain], &[]),
+        (&[watch, marked], &["check b;"]),
+        (&[watch, spec, plain], &["check b;", "guarantee Watch(n);"]),
+        (
+            &[
+                watch,
+                spec,
+                "node top(n: int) returns (); con import Spec(n) returns (); noc let tel",
+            ],
+            &[],
+        ),
+        (
+            &[watch, "node top(n: int) returns (fine: bool); let fine = not Watch(n); tel"],
+            &["fine"],
+        ),
+        (&["node first() returns (ok: bool); let ok = false; tel", watch], &["ok"]),
+        (&["node Edge(b: bool) returns (e: bool); let e = b; tel", plain], &[]),
+        (
+            &[
+                "node top() returns (fine: bool; n: subrange [0, 1] of int); let fine = false; n = 0; tel",
+            ],
+            &["fine"],
+        ),
+        (&[marked, "node idle() returns (); let --%MAIN\n tel"], &["idle"]),
+        (
+            &["node top() returns (y: int); con assume y > 0; guarantee y > 0; noc let y = 0; tel"],
+            &["y"],
+        ),
+        (&["const K: int; const L: subrange [0, 1] of int = K;", plain], &["L"]),
+    ];
+    for (parts, expected) in table {
+        let text = parts.join("\n");
+        assert_eq!(warnings(&text).iter().map(|it| it.0).collect::<Vec<_>>(), expected, "{text}");
+    }
+}
+
+#[test]
+fn each_element_of_a_constant_keeps_to_its_subrange() {
+    let text = "const K: subrange [0, 1] of int^2 = [1, 2]; node top() returns (); let tel";
+    assert_eq!(check(text).error.unwrap().message, "`K[1] in [0, 1]` is false");
+}

@@ -1,0 +1,66 @@
+//! Finds the claims in Viper's notation whose proofs say less than they seem to.
+
+use entail_api::Satisfiability::{self, Sat, Unsat};
+use entail_api::SequenceEncoding;
+use entail_logic::Fault;
+use entail_solver::Budget;
+use entail_viper::{Gap, Script};
+
+use crate::lane::Lane;
+use crate::race::{Entry, Task, race};
+
+/// `answers` are those of the script's checks. Each of the three searches gets a budget of its own.
+pub fn doubts(
+    script: &Script,
+    answers: &[Satisfiability],
+    budget: &dyn Fn() -> Budget,
+) -> Vec<Fault> {
+    let mut proved: Vec<usize> = (0..answers.len()).filter(|&at| answers[at] == Unsat).collect();
+    let (alone, methods) = script.premises_alone();
+    // A counterexample to one claim shows that the method's premises can hold.
+    let is_suspect = |&method: &usize| {
+        let has = |answer| methods[method].claims.iter().any(|&claim| answers[claim] == answer);
+        has(Unsat) && !has(Sat)
+    };
+    let suspects: Vec<usize> = (0..methods.len()).filter(is_suspect).collect();
+    let mut warnings = Vec::new();
+    for method in answered(&alone, &suspects, Unsat, &budget()) {
+        let message = "what this method requires can never hold, so its claims say nothing";
+        warnings.push(Fault::new(methods[method].span, message));
+        proved.retain(|claim| methods[method].claims.binary_search(claim).is_err());
+    }
+    let places: Vec<_> = script.checks().collect();
+    for (gap, what, hint) in [
+        (Gap::DivisionByZero, "a division by zero", "require that the divisor is not 0"),
+        (Gap::IndexOutOfRange, "an element out of range", "require that the index is in range"),
+    ] {
+        let Some(open) = script.with_open(gap) else { continue };
+        for claim in answered(&open, &proved, Sat, &budget()) {
+            let message = format!("the proof of this claim rests on {what}, which Viper refuses");
+            warnings.push(Fault::new(places[claim], message).with_hint(hint));
+        }
+    }
+    warnings
+}
+
+/// Those of the checks that get this answer, under either encoding.
+fn answered(
+    script: &Script,
+    checks: &[usize],
+    wanted: Satisfiability,
+    budget: &Budget,
+) -> Vec<usize> {
+    if checks.is_empty() {
+        return Vec::new();
+    }
+    let lanes = SequenceEncoding::ALL.map(|encoding| Lane::new(script, encoding, None));
+    let tasks: Vec<Task> = checks.iter().copied().map(Task::new).collect();
+    let entries = lanes.each_ref().map(|lane| Entry { lane, tasks: tasks.clone(), profile: false });
+    let mut found = Vec::new();
+    race(&entries, budget, |_, check, attempt| {
+        found.extend((attempt.trial.answer == wanted).then_some(check))
+    });
+    found.sort_unstable();
+    found.dedup();
+    found
+}
