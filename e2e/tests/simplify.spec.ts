@@ -22,7 +22,11 @@ test("infix gets its sorts, and the result says what went, why and on what proof
     .getByRole("list", { name: "Passes" })
     .locator(".number")
     .allInnerTexts();
-  await expect(bench.sentence).toContainText(`from ${lengths[0]} to ${lengths.at(-1)} characters`);
+  await expect(bench.sentence).toContainText(/from \d+ to \d+ characters \(\d+% shorter\)/);
+  const after = /to (\d+) characters/.exec(await bench.sentence.innerText())?.[1];
+  await expect(bench.group("After")).toContainText(`${after} characters`);
+  await page.getByRole("button", { name: "SMT-LIB", exact: true }).click();
+  await expect(bench.group("After")).toContainText(`${lengths.at(-1)} characters`);
 
   const proof = await bench.download(bench.button("Download proof"));
   await bench.switchTo("Solve");

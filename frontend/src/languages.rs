@@ -2,6 +2,7 @@
 
 use entail_api::DataModel;
 use entail_api::languages::{Findings, Outline, Refusal, Simulated, Stimulus};
+use entail_logic::pasted::unwrapped;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -75,7 +76,7 @@ pub fn check_sequences(text: &str, is_viper: bool) -> Findings {
 }
 
 pub fn outline_lustre(program: &str) -> Result<Vec<Outline>, Refusal> {
-    ask(|module| module.outline_lustre(program))?
+    ask(|module| module.outline_lustre(&unwrapped(program)))?
 }
 
 pub fn simulate_lustre(
@@ -84,7 +85,7 @@ pub fn simulate_lustre(
     stimulus: &Stimulus,
 ) -> Result<Simulated, Refusal> {
     let stimulus = serde_json::to_string(stimulus).unwrap_or_default();
-    ask(|module| module.simulate_lustre(program, node, &stimulus))?
+    ask(|module| module.simulate_lustre(&unwrapped(program), node, &stimulus))?
 }
 
 fn findings(call: impl FnOnce(&Module) -> String) -> Findings {

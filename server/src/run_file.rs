@@ -47,7 +47,8 @@ impl RunFile {
         if bytes.len() > limits::RUN_FILE_BYTES {
             return Err(RunFile::too_large());
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let bytes = text.as_bytes();
         // The header comes first, so that a newer file is refused by its version.
         let header: Header = parse(bytes, "this is not a run file")?;
         if header.format != FORMAT {

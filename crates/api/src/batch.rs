@@ -1,7 +1,9 @@
 //! Many files simplified in one go: a row for each, and the spread of their ratios.
 
+use entail_logic::Notation;
+
 use crate::table::{self, Cell};
-use crate::{Answer, Length, Outcome, Tone};
+use crate::{Answer, Chars, Length, Outcome, Tone, Warning};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -11,12 +13,16 @@ pub struct Row {
     pub verdict: String,
     /// The figures, or why there are none.
     pub result: Result<Shortening, String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shortening {
     pub before: Length,
     pub after: Length,
+    pub infix: Option<Chars>,
+    /// In the notation that the user sees.
+    pub shown: Chars,
     pub time_ms: f64,
 }
 
@@ -31,13 +37,20 @@ pub struct FiveNumbers {
 }
 
 impl Row {
+    /// With lengths in infix, as the page shows formulas.
     pub fn new(file: impl Into<String>, outcome: &Outcome) -> Row {
+        Row::in_notation(file, outcome, Notation::Infix)
+    }
+
+    pub fn in_notation(file: impl Into<String>, outcome: &Outcome, notation: Notation) -> Row {
         let headline = outcome.headline();
         let result = match outcome {
             Outcome::Answered(report) => match &report.answer {
                 Answer::Simplify(answer) => Ok(Shortening {
                     before: answer.before,
                     after: answer.after,
+                    infix: answer.infix_chars,
+                    shown: answer.chars(notation),
                     time_ms: report.time_ms,
                 }),
                 _ => Err(headline.sentence),
@@ -47,38 +60,33 @@ impl Row {
                 None => headline.sentence,
             }),
         };
-        Row { file: file.into(), tone: headline.tone, verdict: headline.verdict, result }
+        let warnings = outcome.warnings().to_vec();
+        Row { file: file.into(), tone: headline.tone, verdict: headline.verdict, result, warnings }
     }
 
     fn cells(&self) -> Vec<Cell> {
         let mut cells = vec![self.file.as_str().into(), self.verdict.as_str().into()];
         match &self.result {
-            Ok(shortening @ Shortening { before, after, time_ms }) => cells.extend([
+            Ok(Shortening { before, after, time_ms, .. }) => cells.extend([
                 before.chars.into(),
                 after.chars.into(),
-                Cell::rounded(shortening.ratio(), 4),
+                Cell::rounded(Chars { before: before.chars, after: after.chars }.ratio(), 4),
                 before.nodes.into(),
                 after.nodes.into(),
                 Cell::rounded(*time_ms, 1),
                 Cell::Empty,
             ]),
             Err(why) => {
-                cells.resize(COLUMNS.len() - 1, Cell::Empty);
+                cells.extend(vec![Cell::Empty; 6]);
                 cells.push(why.as_str().into());
             }
         }
+        let infix = self.result.as_ref().ok().and_then(|it| it.infix);
+        cells.extend(
+            infix.map_or([Cell::Empty, Cell::Empty], |it| [it.before.into(), it.after.into()]),
+        );
+        cells.push(Warning::cell(&self.warnings));
         cells
-    }
-}
-
-impl Shortening {
-    /// Characters after over characters before; 1 for an empty input.
-    pub fn ratio(&self) -> f64 {
-        if self.before.chars == 0 {
-            1.0
-        } else {
-            self.after.chars as f64 / self.before.chars as f64
-        }
     }
 }
 
@@ -101,7 +109,7 @@ impl FiveNumbers {
 
 /// Of the rows that have one.
 pub fn ratios(rows: &[Row]) -> Vec<f64> {
-    rows.iter().filter_map(|row| row.result.as_ref().ok()).map(Shortening::ratio).collect()
+    rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|it| it.shown.ratio()).collect()
 }
 
 /// The mean that suits ratios. `None` without values.
@@ -110,7 +118,7 @@ pub fn geometric_mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| (logarithms / values.len() as f64).exp())
 }
 
-const COLUMNS: [&str; 9] = [
+const COLUMNS: [&str; 12] = [
     "file",
     "result",
     "chars_before",
@@ -120,6 +128,9 @@ const COLUMNS: [&str; 9] = [
     "nodes_after",
     "time_ms",
     "error",
+    "infix_before",
+    "infix_after",
+    "warnings",
 ];
 
 pub fn csv(rows: &[Row]) -> String {
@@ -154,17 +165,19 @@ mod tests {
     fn a_failed_file_has_a_row_but_no_ratio() {
         let failure = Failure { line: Some(2), column: Some(5), ..Failure::input("no `)`") };
         let [before, after] = [30, 10].map(|chars| Length { chars, nodes: chars / 5 });
+        let shown = Chars { before: 12, after: 4 };
         let shortened = Row {
             file: "b".into(),
             tone: Tone::Holds,
             verdict: "Equivalent".into(),
-            result: Ok(Shortening { before, after, time_ms: 1.26 }),
+            result: Ok(Shortening { before, after, infix: Some(shown), shown, time_ms: 1.26 }),
+            warnings: Vec::new(),
         };
         let rows = [Row::new("a", &failure.into()), shortened];
         assert_eq!(ratios(&rows), [1.0 / 3.0]);
         let expected = [
-            "a,Bad input,,,,,,,\"line 2, column 5: no `)`\"",
-            "b,Equivalent,30,10,0.3333,6,2,1.3,",
+            "a,Bad input,,,,,,,\"line 2, column 5: no `)`\",,,",
+            "b,Equivalent,30,10,0.3333,6,2,1.3,,12,4,",
         ];
         assert_eq!(csv(&rows).lines().skip(1).collect::<Vec<_>>(), expected);
     }

@@ -1,8 +1,9 @@
 //! The result of `simplify`.
 
+use entail_logic::Notation;
 use serde::{Deserialize, Serialize};
 
-use crate::{Attempt, AttemptKind, Figure, Headline, ModelValues, PassRecording, Tone};
+use crate::{Attempt, AttemptKind, Chars, Figure, Headline, ModelValues, PassRecording, Tone};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -14,6 +15,9 @@ pub struct SimplifyAnswer {
     pub kept: Vec<String>,
     pub before: Length,
     pub after: Length,
+    /// Of both formulas as Entail prints them in infix, on one line and without declarations.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub infix_chars: Option<Chars>,
     /// The proof: an SMT-LIB script in which every `check-sat` answers `unsat`.
     pub certificate: String,
     /// The output's formula in infix.
@@ -92,19 +96,19 @@ impl Guarantee {
 }
 
 impl SimplifyAnswer {
+    /// Pages and exports show infix.
     pub(crate) fn headline(&self) -> Headline {
-        let (before, after) = (self.before.chars, self.after.chars);
+        self.headline_in(Notation::Infix)
+    }
+
+    pub fn headline_in(&self, notation: Notation) -> Headline {
+        let Chars { before, after } = self.chars(notation);
         let verdict = match self.guarantee {
             Guarantee::Equivalent => "Equivalent",
             Guarantee::Projection => "Projection",
             Guarantee::Weaker => "Weaker",
         };
-        let change = if after < before {
-            let percent = (100 * after / before).max(1);
-            format!("Shortened from {before} to {after} characters ({percent}%).")
-        } else {
-            "No shorter formula was found.".to_string()
-        };
+        let change = self.change(notation);
         if let Some(last) = self.attempts.last().filter(|last| last.kind != AttemptKind::Accepted) {
             let why = last.kind.label().to_lowercase();
             let kept = if after < before { "only reprinted" } else { "unchanged" };
@@ -129,11 +133,15 @@ impl SimplifyAnswer {
 
     pub(crate) fn figures(&self) -> Vec<Figure> {
         let figure = |label, unit, value: usize| Figure { label, unit, value: value as f64 };
-        vec![
-            figure("Length before", "chars", self.before.chars),
-            figure("Length after", "chars", self.after.chars),
+        let in_infix = self.infix_chars.into_iter().flat_map(|Chars { before, after }| {
+            [figure("Length before", "chars", before), figure("Length after", "chars", after)]
+        });
+        let others = [
+            figure("SMT-LIB before", "chars", self.before.chars),
+            figure("SMT-LIB after", "chars", self.after.chars),
             figure("Size before", "nodes", self.before.nodes),
             figure("Size after", "nodes", self.after.nodes),
-        ]
+        ];
+        in_infix.chain(others).collect()
     }
 }

@@ -19,6 +19,7 @@ impl Suggestion {
 
 /// The kind of text, and the jobs that read it, the best first.
 fn recognise(text: &str) -> Option<(&'static str, &'static [Job])> {
+    let text = entail_logic::pasted::unwrapped(text);
     let text = text.trim_start_matches('\u{feff}').trim_start();
     let code = without_comments(text);
     let words = || code.split(|c: char| !c.is_alphanumeric() && c != '_');

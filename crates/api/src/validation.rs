@@ -78,10 +78,7 @@ impl Request {
             (options.max_chars.is_some() && !options.weaken, "`max_chars` needs `weaken`"),
             (options.prompt.is_some() && !asks_model, "`prompt` needs the strategy `llm`"),
             (options.retries.is_some() && !asks_model, "`retries` needs the strategy `llm`"),
-            (
-                options.weaken_violations && !options.weaken && !asks_model,
-                "`weaken_violations` needs `weaken` or the strategy `llm`",
-            ),
+            (options.weaken_violations && !options.weaken, "`weaken_violations` needs `weaken`"),
             (
                 options.trim.is_some() && options.strategy_name() != "dss",
                 "`trim` needs the engine `dss`",

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Source;
+use crate::table::Cell;
+use crate::{Outcome, Source};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -25,6 +26,11 @@ pub struct Warning {
 }
 
 impl Warning {
+    /// All of a result's, for a table.
+    pub fn cell(warnings: &[Warning]) -> Cell {
+        Cell::Text(warnings.iter().map(Warning::to_string).collect::<Vec<_>>().join(". "))
+    }
+
     /// Such as `line 3`, or `line 3 of the predicates`.
     pub fn place(&self) -> String {
         let text = match self.source {
@@ -33,6 +39,12 @@ impl Warning {
             Source::Predicates => " of the predicates",
         };
         format!("line {}{text}", self.line)
+    }
+}
+
+impl Outcome {
+    pub fn warnings(&self) -> &[Warning] {
+        self.report().map_or(&[], |report| &report.warnings)
     }
 }
 

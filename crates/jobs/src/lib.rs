@@ -37,6 +37,7 @@ fn run(
     helpers: Helpers,
 ) -> Result<Outcome, Failure> {
     request.validate()?;
+    let request = &request.readable()?;
     let mut work = Work::new(context, request.options.time_limit(), progress, host);
     work.helpers = helpers;
     let answer = match request.job {

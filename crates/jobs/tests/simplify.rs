@@ -7,6 +7,8 @@ mod llm;
 mod peers;
 #[path = "simplify/recording.rs"]
 mod recording;
+#[path = "simplify/struck.rs"]
+mod struck;
 
 use common::{HARD, check_implies, directions, failure, implication, report};
 use entail_api::ImpliesVerdict::{Fails, Holds};
@@ -49,6 +51,22 @@ fn a_covered_case_goes_with_its_reason() {
         assert_eq!(removal.infix, "x >= 5");
         assert!(removal.reason.contains("`x >= 3`"), "{removal:?}");
         assert_eq!(answer.passes.last().unwrap().chars, answer.after.chars);
+    }
+}
+
+#[test]
+fn only_a_shorter_formula_is_called_shorter() {
+    use entail_logic::Notation::{Infix, SmtLib};
+    let said = |input, notation| {
+        simplified(request(input, Options::default())).headline_in(notation).sentence
+    };
+    assert!(
+        said("x > 0 && x > -10", Infix)
+            .starts_with("Shortened from 16 to 5 characters (69% shorter).")
+    );
+    let wordy = "(declare-fun |x| () Int) (assert (let ((.def_1 (> |x| 0))) .def_1))";
+    for (input, notation) in [("x   >   (0)", Infix), (wordy, Infix), (wordy, SmtLib)] {
+        assert!(said(input, notation).starts_with("No shorter formula"), "{input}");
     }
 }
 

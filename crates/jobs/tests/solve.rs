@@ -186,15 +186,55 @@ fn a_failed_statement_ends_the_run() {
     check_error("x > 0", (2, 1), "expected a command");
 }
 
-#[test]
-fn options_that_do_not_apply_are_noted() {
-    let script = "(set-option :incremental true) (set-option :smt.qi.none 1) (set-logic NONE)";
-    let report = report(request(&format!("{script} (check-sat)")));
-    assert_eq!(report.text(), "sat\n");
-    for (note, word) in report.notes.iter().zip([":incremental", "qi.none", "NONE"]) {
-        assert!(note.contains(word) && note.contains("ignored") && note.len() < 200, "{note}");
+/// Each warning's line, and words in it.
+#[track_caller]
+fn check_warnings(script: &str, expected: &[(usize, &str)]) {
+    let warnings = report(request(&format!("{XY}{script}"))).warnings;
+    assert_eq!(warnings.len(), expected.len(), "{script}: {warnings:?}");
+    for (warning, &(line, words)) in warnings.iter().zip(expected) {
+        assert!(warning.line == line && warning.message.contains(words), "{warning:?}");
     }
-    assert_eq!(report.notes.len(), 3);
+}
+
+#[test]
+fn what_is_ignored_or_fails_is_warned_of() {
+    check_warnings("(set-option :incremental true) (check-sat) (get-model)", &[]);
+    check_warnings(
+        "(set-option :tlimit 5)\n(set-option :smt.qi.none 1)\n(set-logic NONE)\n(eval z)",
+        &[(2, ":tlimit"), (3, "qi.none"), (4, "NONE"), (5, "`eval` failed")],
+    );
+}
+
+#[test]
+fn a_rewriting_that_changes_the_meaning_is_warned_of() {
+    let faithful =
+        "(assert (! (or (> x 1) (< y 0)) :named n)) (apply simplify) (apply split-clause)
+        (push) (declare-const z Int) (assert (< z x)) (apply skip) (pop) (apply skip)
+        (simplify (+ x 0 x)) (simplify (* (+ x y) (+ x y)) :som true)";
+    check_warnings(faithful, &[]);
+    check_warnings("(assert (= x (+ y 1)))\n(apply solve-eqs)", &[(3, "not equivalent")]);
+    let bits =
+        "(declare-const b (_ BitVec 2)) (assert (bvult b #b10)) (apply (then simplify bit-blast))";
+    check_warnings(bits, &[(2, "new symbol")]);
+    check_warnings("(assert-not (> x 0)) (apply skip)", &[(2, "could not be decided")]);
+}
+
+#[test]
+fn a_script_may_declare_what_only_z3_has_taken() {
+    check(
+        "(declare-datatypes ((List 1)) ((par (T) ((nil) (cons (head T) (tail (List T)))))))
+         (declare-const l (List Int)) (assert (= l (cons 1 (as nil (List Int))))) (check-sat)
+         (get-model) (assert ((_ is nil) l)) (check-sat)",
+        "sat ( (define-fun l () (List Int) (cons 1 nil)) ) unsat",
+    );
+    check(
+        "(push) (declare-sort Set 0) (declare-const a Set) (pop)
+         (declare-const a (Set Int)) (assert (select a 1)) (check-sat)",
+        "sat",
+    );
+    // Z3's own sine never reaches 7.
+    check("(declare-fun sin (Int) Int) (assert (= (sin 1) 7)) (check-sat) (eval (sin 1))", "sat 7");
+    check("(define-fun rem ((a Int) (b Int)) Int 9) (simplify (rem 1 2))", "9");
 }
 
 #[test]

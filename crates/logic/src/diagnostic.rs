@@ -93,7 +93,9 @@ pub fn stray_character(at: usize, c: char) -> Fault {
     match c {
         '\0' | '\u{fffd}' => fault.with_hint("the text may not be UTF-8; save it as UTF-8"),
         '“' | '”' | '„' => fault.with_hint("use straight quotes: \""),
-        '−' | '–' | '—' => fault.with_hint("use a plain minus: -"),
+        '−' | '–' | '—' | '‐' | '‑' | '‒' | '﹣' | '－' => {
+            fault.with_hint("use a plain minus: -")
+        }
         _ if is_superscript(c) => fault.with_hint("write a power as x^2"),
         _ => fault,
     }

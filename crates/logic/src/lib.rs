@@ -10,6 +10,7 @@ mod formula;
 pub mod infix;
 pub mod limits;
 mod notation;
+pub mod pasted;
 mod prose;
 mod query;
 #[cfg(feature = "random")]

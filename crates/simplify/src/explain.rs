@@ -14,6 +14,7 @@ const MOST_CAUSES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Removal {
+    /// Gone wherever it stands in the input.
     pub part: Term,
     pub reason: Reason,
 }
@@ -37,6 +38,7 @@ struct Explainer<'a> {
     context: &'a Context,
     pool: &'a mut Pool,
     budget: &'a Budget,
+    input: Term,
     /// Input formulas of which the output still has some atom.
     survivors: TermSet,
     eliminated: Vec<Symbol>,
@@ -61,6 +63,7 @@ pub fn explain(
         context,
         pool,
         budget,
+        input,
         survivors,
         eliminated,
         visited: TermSet::default(),
@@ -116,7 +119,7 @@ impl Explainer<'_> {
             && !is_whole
             && term.as_bool().is_none()
             && let Some(reason) = self.reason(term, neighbours)
-            && (is_gone || matches!(reason, Reason::Contradicts(_)))
+            && (is_gone || self.is_dead_everywhere(term, &reason))
         {
             self.removals.push(Removal { part: term, reason });
             return;
@@ -150,6 +153,18 @@ impl Explainer<'_> {
             _ => {}
         }
         neighbours.truncate(depth);
+    }
+
+    /// What contradicts its neighbours in one place may be needed in another.
+    fn is_dead_everywhere(&mut self, part: Term, reason: &Reason) -> bool {
+        let Reason::Contradicts(causes) = reason else { return false };
+        if causes.is_empty() {
+            return true;
+        }
+        let mut images = TermMap::from_iter([(part, Term::FALSE)]);
+        let without = self.pool.substitute(self.input, &mut images);
+        let differs = self.pool.app(Op::Xor, &[self.input, without]);
+        contradicting(self.context, self.pool, &[], differs, &self.budget.share(0.5)).is_ok()
     }
 
     fn reason(&mut self, part: Term, neighbours: &[Neighbour]) -> Option<Reason> {

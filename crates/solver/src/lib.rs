@@ -12,6 +12,7 @@ mod heap;
 mod instances;
 mod metered;
 mod model;
+mod own_names;
 mod preprocess;
 mod project;
 mod replay;

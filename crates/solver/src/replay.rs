@@ -78,11 +78,11 @@ impl Replay {
                     self.change_level(name == "push")?;
                 }
                 if !self.declarations_last {
-                    self.parse(&respelled(command).0)?;
+                    self.parse(&respelled(command, |_| None).0)?;
                 }
             }
             _ => {
-                for assertion in self.parse(&respelled(command).0)? {
+                for assertion in self.parse(&respelled(command, |_| None).0)? {
                     match self.mode.incremental {
                         true => self.timed(|it| it.solver.assert_ast(&assertion))?,
                         false => self.assertions.push(assertion),
@@ -125,7 +125,7 @@ impl Replay {
     pub fn check(&mut self, command: &str, budget: &Budget) -> Result<Checked> {
         let syntax = Syntax::parse(command).map_err(|fault| Error(fault.message))?;
         let lists = vetted(&syntax)?.into_iter().flat_map(|command| command.children().skip(1));
-        let assert = |term| format!("(assert {})", respelled(term).0);
+        let assert = |term| format!("(assert {})", respelled(term, |_| None).0);
         let assumed =
             self.parse(&lists.flat_map(Sexp::children).map(assert).collect::<String>())?;
         if !self.mode.incremental {

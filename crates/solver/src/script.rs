@@ -5,6 +5,7 @@ use entail_logic::{Fault, Span};
 use z3_sys::Z3_eval_smtlib2_string;
 
 use crate::context::{c_string, copied, reset_options};
+use crate::own_names::OwnNames;
 use crate::{Budget, Context};
 
 /// Does nothing, but prints `success` where a command should.
@@ -15,6 +16,7 @@ pub struct Session {
     context: Context,
     has_set_options: bool,
     level: u64,
+    own_names: OwnNames,
     /// Under `:global-declarations`, those made since a `push`, each with its level. Z3 as a
     /// library lacks that option, so they are made again after `pop`.
     lasting: Option<Vec<(u64, String)>>,
@@ -29,7 +31,13 @@ pub struct Reply {
 impl Session {
     /// The context must not have had a session before.
     pub fn new(context: Context) -> Session {
-        Session { context, has_set_options: false, level: 0, lasting: None }
+        Session {
+            context,
+            has_set_options: false,
+            level: 0,
+            own_names: OwnNames::default(),
+            lasting: None,
+        }
     }
 
     /// Runs one command, if the allow-list lets it through.
@@ -41,9 +49,11 @@ impl Session {
         if matches!(policy::role(command), Ok((_, policy::Role::Check))) {
             budget.count_calls(1);
         }
-        let (text, starts) = respelled(command);
+        self.own_names.learn(command, if self.lasting.is_some() { 0 } else { self.level });
+        let (text, starts) = respelled(command, |token| self.own_names.alias(token));
         let sent = if is_kept_from_z3(command) { NO_OPERATION } else { &text };
         let (output, failed) = self.evaluate(sent, budget);
+        let output = self.own_names.restored(output);
         let reported = output.strip_prefix("(error \"").filter(|_| command.head() != Some("echo"));
         let report = reported.or(failed.then_some(&output));
         let error = report.map(|report| located(report, command, &starts));
@@ -82,10 +92,11 @@ impl Session {
                 self.lasting = (operand(2) == "true").then(Vec::new);
             }
             "set-option" => self.has_set_options = true,
-            "reset" => (self.level, self.lasting) = (0, None),
+            "reset" => (self.level, self.lasting, self.own_names) = (0, None, OwnNames::default()),
             "push" => self.level += levels,
             "pop" => {
                 self.level = self.level.saturating_sub(levels);
+                self.own_names.pop_to(self.level);
                 let mut popped = String::new();
                 for (level, declaration) in self.lasting.iter_mut().flatten() {
                     if *level > self.level {
@@ -133,13 +144,18 @@ fn is_kept_from_z3(command: Sexp) -> bool {
 
 /// The tokens that we checked and nothing else, so that Z3 cannot read them differently. With it,
 /// where each starts and where it came from.
-pub(crate) fn respelled(command: Sexp) -> (String, Vec<(usize, Span)>) {
+pub(crate) fn respelled(
+    command: Sexp,
+    alias: impl Fn(Sexp) -> Option<String>,
+) -> (String, Vec<(usize, Span)>) {
     let (mut text, mut starts) = (String::new(), Vec::new());
     for (token, sexp) in command.tokens() {
         if token != ")" && !text.is_empty() && !text.ends_with('(') {
             text.push(' ');
         }
         starts.push((text.len(), sexp.span()));
+        let alias = alias(sexp);
+        let token = alias.as_deref().unwrap_or(token);
         let bar = if sexp.kind() == Kind::Symbol && needs_bars(token) { "|" } else { "" };
         text.extend([bar, token, bar]);
     }

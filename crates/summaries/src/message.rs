@@ -40,6 +40,9 @@ impl Message {
 
     pub(crate) fn read_at(text: &str, start: Place) -> Result<Message, Failure> {
         let json = text.strip_prefix('\u{feff}').unwrap_or(text);
+        if let Some(at) = json.find('\u{fffd}') {
+            return Err(start.after(&json.as_bytes()[..at]).blame(Failure::input("not UTF-8")));
+        }
         let (block, kind, mut formulas) =
             Object::read(json).and_then(|object| contents(&object)).map_err(|fault| {
                 let failure = Failure::input(format!("not a summary message: {}", fault.message));

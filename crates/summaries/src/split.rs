@@ -28,7 +28,6 @@ enum Kind {
     Object,
     TooLong,
     Stray,
-    Utf16,
 }
 
 impl Piece {
@@ -51,8 +50,15 @@ impl Piece {
             Kind::TooLong => {
                 refusal(self.start, &format!("the message is over {} MiB", MESSAGE_BYTES >> 20))
             }
-            Kind::Stray => refusal(self.start, "expected a message, which is a JSON object"),
-            Kind::Utf16 => refusal(self.start, "the text is in UTF-16; save it as UTF-8"),
+            Kind::Stray => {
+                let found = match self.bytes[..] {
+                    [b'`', b'`', b'`', ..] => ", but this is a code fence",
+                    [b'0'..=b'9', ..] => ", but this looks like a line number",
+                    _ if self.bytes.contains(&0) => ", but this is not UTF-8",
+                    _ => "",
+                };
+                refusal(self.start, &format!("expected a message, which is a JSON object{found}"))
+            }
         }
     }
 }
@@ -69,7 +75,6 @@ enum State {
     Broken {
         is_line_start: bool,
     },
-    Utf16,
 }
 
 pub struct Splitter<R> {
@@ -130,7 +135,6 @@ impl<R: Read> Splitter<R> {
             let Some(first) = self.byte()? else { return Ok(None) };
             (piece.kind, self.state) = match first {
                 b'{' => (Kind::Object, State::Structure(first)),
-                0xfe | 0xff if self.place == Place::START => (Kind::Utf16, State::Utf16),
                 _ if is_filler(first) => (Kind::Filler, State::Between),
                 _ => (Kind::Stray, State::Stray),
             };
@@ -169,7 +173,7 @@ impl<R: Read> Splitter<R> {
         Some(match (self.state, byte) {
             (State::Between, _) if is_filler(byte) => State::Between,
             (State::Between, _) | (State::Stray, b'{') => return None,
-            (State::Stray | State::Utf16, _) => self.state,
+            (State::Stray, _) => self.state,
             (State::String | State::Escape | State::Broken { .. }, b'\n') => {
                 State::Broken { is_line_start: true }
             }

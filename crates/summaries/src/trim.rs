@@ -1,9 +1,10 @@
 //! From a message to requests for `simplify`, and from their outcomes to the trimmed message.
 
 use entail_api::{
-    Answer, AttemptKind, Failure, FailureKind, Guarantee, Job, LANGUAGE_MODEL, Language, Options,
-    Outcome, Request, SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
+    Answer, AttemptKind, Failure, FailureKind, Guarantee, Job, Language, Options, Outcome, Request,
+    SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
 };
+use entail_logic::smtlib::stated_length;
 
 use crate::live::{Live, is_live, newly_highest};
 use crate::message::{Formula, Message};
@@ -47,8 +48,8 @@ impl Message {
     }
 
     /// Whether a formula that merely follows from its own may take its place.
-    pub fn may_weaken(&self, options: &Options) -> bool {
-        options.weaken_violations || (options.weaken && self.is_postcondition())
+    fn may_weaken(&self, options: &Options) -> bool {
+        options.weaken && (options.weaken_violations || self.is_postcondition())
     }
 
     fn request(&self, formula: &Formula, options: &Options) -> Request {
@@ -65,10 +66,6 @@ impl Message {
             ..Options::default()
         };
         match &formula.live {
-            // Where no symbols are named, `simplify` takes a model's weaker proposal.
-            _ if options.equivalent && options.strategy_name() == LANGUAGE_MODEL => {
-                options_of_formula.keep = Script::read(&formula.script).map(|it| it.symbols());
-            }
             _ if options.equivalent => {}
             Live::HighestIndex => options_of_formula.keep_latest = true,
             // If the script cannot be read, `simplify` says why.
@@ -101,12 +98,13 @@ impl Message {
             let script = self.shorter_script(formula, options, &answer);
             attempts = std::mem::take(&mut answer.attempts);
             evidence.kept = (!options.equivalent).then_some(answer.kept);
-            evidence.output = script?;
+            let result;
+            (result, evidence.output) = script?;
             evidence.certificate = answer.certificate;
-            Ok(answer.guarantee)
+            Ok((result, answer.guarantee))
         });
         let (result, guarantee, error) = match shorter {
-            Ok(guarantee) => (TrimResult::Shortened, Some(guarantee), None),
+            Ok((result, guarantee)) => (result, Some(guarantee), None),
             Err((result, error)) => (result, None, error.map(|error| self.placed(formula, error))),
         };
         let spelled = guarantee.map(|_| formula.spell(&evidence.output));
@@ -121,7 +119,7 @@ impl Message {
         formula: &Formula,
         options: &Options,
         answer: &SimplifyAnswer,
-    ) -> Result<String, Unchanged> {
+    ) -> Result<(TrimResult, String), Unchanged> {
         let withheld = |why: String| Err((TrimResult::Withheld, Some(Failure::input(why))));
         // A mere reprint would pass for the model's success, and end the formula's retries.
         let is_accepted = answer.attempts.iter().any(|asked| asked.kind == AttemptKind::Accepted);
@@ -135,25 +133,28 @@ impl Message {
             || (TrimResult::Internal, Some(Failure::internal("the result could not be read back")));
         let output = Script::read(&answer.output).ok_or_else(unreadable)?;
         let script = output.printed();
-        if script.chars().count() >= formula.script.chars().count()
+        // Layout, comments and `set-logic` do not count.
+        if stated_length(&script) >= stated_length(&formula.script)
+            || script.chars().count() >= formula.script.chars().count()
             || formula.spell(&script).len() > formula.span.len()
         {
             return Err((TrimResult::NotShorter, None));
         }
-        let input = || Script::read(&formula.script).ok_or_else(unreadable);
-        if output.has_quantifier() && !input()?.has_quantifier() {
+        let input = Script::read(&formula.script).ok_or_else(unreadable)?;
+        if output.has_quantifier() && !input.has_quantifier() {
             return withheld(
                 "the shorter formula has a quantifier, which the receiver may not read".into(),
             );
         }
         if let Live::HighestIndex = formula.live
-            && let Some(symbol) = newly_highest(&input()?.symbols(), &output.symbols())
+            && let Some(symbol) = newly_highest(&input.symbols(), &output.symbols())
         {
             return withheld(format!(
                 "in the shorter formula, the old value `{symbol}` would pass for the latest"
             ));
         }
-        Ok(script)
+        let is_shorter = script.chars().count() < input.printed().chars().count();
+        Ok((if is_shorter { TrimResult::Shortened } else { TrimResult::Reprinted }, script))
     }
 
     /// Moves an error from its place in the formula to that in the messages.

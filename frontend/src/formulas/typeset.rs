@@ -1,9 +1,8 @@
 //! A formula laid out to a width, in infix or in SMT-LIB, with its removed parts marked.
 
 use entail_api::Removal;
-use entail_logic::infix::{self, Printed};
-use entail_logic::smtlib::{Reader, Syntax};
-use entail_logic::{Op, Pool, Term, TermMap, TermSet, read_formula};
+use entail_logic::infix;
+use entail_logic::{Op, Pool, read_formula};
 
 use super::marks::{self, Mark, Style};
 
@@ -38,35 +37,15 @@ fn in_infix(text: &str, columns: usize, removed: &[Removal]) -> Option<Typeset> 
     let mut pool = Pool::new();
     let formula = read_formula(&mut pool, text).ok()?.term;
     let printed = infix::print(&pool, formula, columns);
-    let reasons = reasons(&mut pool, &printed, removed);
+    let gone = printed.occurrences(&mut pool, removed.iter().map(|it| it.term.as_str()));
     let marks = marks::paint(&printed, |term| {
-        Some(Style { class: "mark-removed", title: reasons.get(&term)?.replace('`', "") })
+        let reason = removed[*gone.get(&term)?].reason.replace('`', "");
+        let whole = if matches!(pool.op(term), Op::And | Op::Or) { "as a whole: " } else { "" };
+        Some(Style { class: "mark-removed", title: format!("{whole}{reason}") })
     });
     Some(Typeset {
         text: printed.text,
         declarations: super::sorts::declarations(&pool, formula),
         marks,
     })
-}
-
-/// Why each removed part of the printed formula is gone.
-fn reasons<'a>(pool: &mut Pool, printed: &Printed, removed: &'a [Removal]) -> TermMap<&'a str> {
-    let shown: TermSet = printed.subformulas.iter().map(|&(_, term)| term).collect();
-    let mut reasons = TermMap::default();
-    for removal in removed {
-        let Some(term) = read_term(pool, &removal.term) else { continue };
-        // The printer merges a junction into one of its kind, and an equation into its negation.
-        let parts = match pool.op(term) {
-            _ if shown.contains(&term) => vec![term],
-            junction @ (Op::And | Op::Or) => pool.flatten(junction, term),
-            _ => pool.find(Op::Not, &[term]).into_iter().collect(),
-        };
-        reasons.extend(parts.into_iter().map(|part| (part, removal.reason.as_str())));
-    }
-    reasons
-}
-
-fn read_term(pool: &mut Pool, text: &str) -> Option<Term> {
-    let syntax = Syntax::parse(text).ok()?;
-    Reader::new(pool).term(syntax.top_level().next()?).ok()
 }

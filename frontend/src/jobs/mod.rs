@@ -86,6 +86,7 @@ pub fn page(job: Job) -> &'static JobPage {
 
 /// All that stands between a run's verdict and its statistics.
 pub fn answer_view(request: &Request, answer: &Answer) -> AnyView {
+    let request = &request.unwrapped();
     match answer {
         Answer::Simplify(answer) => simplify::view(request, answer),
         Answer::Implies(answer) => implies::view(request, answer),
@@ -190,5 +191,8 @@ pub fn read(request: &Request) -> Reading {
     if request.bytes() > CHECKED_BYTES {
         return Reading::default();
     }
-    (page(request.job).read)(request)
+    match request.readable() {
+        Ok(request) => (page(request.job).read)(&request),
+        Err(failure) => Reading { problem: Some(failure), ..Reading::default() },
+    }
 }

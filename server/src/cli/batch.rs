@@ -23,9 +23,10 @@ impl Table {
     pub fn row(&self, row: &Row) -> String {
         match &row.result {
             Ok(it) => {
-                let (ratio, time) = (format!("{:.2}", it.ratio()), format!("{:.0}", it.time_ms));
+                let (ratio, time) =
+                    (format!("{:.2}", it.shown.ratio()), format!("{:.0}", it.time_ms));
                 let figures =
-                    [it.before.chars.to_string(), it.after.chars.to_string(), ratio, time];
+                    [it.shown.before.to_string(), it.shown.after.to_string(), ratio, time];
                 self.line(&row.file, figures, &row.verdict)
             }
             Err(why) => {

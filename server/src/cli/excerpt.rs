@@ -1,7 +1,7 @@
-//! Renders a failure with the line that it blames and its hint.
+//! Renders a failure or a warning with the line that it blames and its hint.
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use entail_api::{Failure, Request, Source};
+use entail_api::{Failure, Request, Source, Warning};
 
 use super::files::{self, Files};
 
@@ -9,7 +9,26 @@ use super::files::{self, Files};
 const WIDTH: usize = 100;
 
 pub fn render(failure: &Failure, request: &Request, files: &Files) -> String {
-    let group = Group::with_title(Level::ERROR.primary_title(&failure.message))
+    at_level(Level::ERROR, failure, request, files)
+}
+
+pub fn warning(warning: &Warning, request: &Request, files: &Files) -> String {
+    let Warning { message, line, column, length, source, hint } = warning.clone();
+    let (line, column, length, source) = (Some(line), Some(column), Some(length), Some(source));
+    let placed = Failure { line, column, length, source, hint, ..Failure::input(message) };
+    at_level(Level::WARNING, &placed, request, files)
+}
+
+/// For under a table's row.
+pub fn warning_line(warning: &Warning, files: &Files) -> String {
+    let Warning { message, line, column, source, .. } = warning;
+    let file = files.iter().find(|(each, _)| each == source).map(|(_, path)| files::name(path));
+    let text = format!("  warning: {}:{line}:{column}: {message}", file.unwrap_or_default());
+    text.replace(char::is_control, " ") + "\n"
+}
+
+fn at_level(level: Level, failure: &Failure, request: &Request, files: &Files) -> String {
+    let group = Group::with_title(level.primary_title(&failure.message))
         .elements(snippet(failure, request, files))
         .elements(failure.hint.iter().map(|hint| Level::HELP.message(hint)));
     Renderer::plain().term_width(WIDTH).render(&[group]) + "\n"

@@ -59,8 +59,8 @@ pub fn is_standard_input(path: &Path) -> bool {
 fn read(path: &Path) -> io::Result<String> {
     let reader: Box<dyn Read> =
         if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    // One byte past the limit is enough for the request to be refused.
+    // Enough for a longer text to be refused, even at two bytes to a character.
     let mut bytes = Vec::new();
-    reader.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    reader.take(2 * limits::INPUT_BYTES as u64 + 4).read_to_end(&mut bytes)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::asking::Asker;
 use super::jobs::CommonFlags;
-use super::{files, print};
+use super::{excerpt, files, print};
 use crate::worker::Host;
 
 type Question = (Request, Vec<(Source, PathBuf)>);
@@ -25,7 +25,7 @@ pub struct Paths<'a> {
 /// A table for people, printed row by row.
 pub trait Rows {
     fn header(&self) -> String;
-    fn add(&mut self, file: String, outcome: &Outcome) -> String;
+    fn add(&mut self, file: String, request: &Request, outcome: &Outcome) -> String;
     fn summary(&self) -> String;
 }
 
@@ -84,8 +84,10 @@ impl Paths<'_> {
             if written.is_err() && self.csv.is_none() {
                 break;
             }
-            let (file, outcome) = (files::name(input), &outcomes.next().expect("each has one"));
-            let row = rows.add(file.clone(), outcome);
+            let ((request, sources), outcome) = &outcomes.next().expect("each has one");
+            let file = files::name(input);
+            let mut row = rows.add(file.clone(), request, outcome);
+            row.extend(outcome.warnings().iter().map(|it| excerpt::warning_line(it, sources)));
             written = written.and_then(|()| {
                 if json {
                     print::json_line(&Named { file: &file, outcome })
@@ -99,11 +101,17 @@ impl Paths<'_> {
     }
 }
 
-fn in_order(asker: Asker, questions: Vec<Question>) -> Box<dyn Iterator<Item = Outcome>> {
+fn in_order(
+    asker: Asker,
+    questions: Vec<Question>,
+) -> Box<dyn Iterator<Item = (Question, Outcome)>> {
     let lanes = asker.lanes().min(questions.len().try_into().unwrap_or(NonZeroUsize::MIN));
     let is_alone = lanes == NonZeroUsize::MIN;
     let asker = Asker { shows_progress: asker.shows_progress && is_alone, ..asker };
-    let ask = move |(mut request, files): Question| asker.ask(&mut request, &files);
+    let ask = move |(mut request, files): Question| {
+        let outcome = asker.ask(&mut request, &files);
+        ((request, files), outcome)
+    };
     if is_alone {
         Box::new(questions.into_iter().map(ask))
     } else {

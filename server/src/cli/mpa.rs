@@ -5,15 +5,25 @@ use std::process::ExitCode;
 
 use entail_api::Satisfiability::{Sat, Unknown, Unsat};
 use entail_api::table::{self, Cell};
-use entail_api::{Answer, Job, MpaAnswer, Options, Outcome, Request, Source, counted};
+use entail_api::{Answer, Job, MpaAnswer, Options, Outcome, Request, Source, Warning, counted};
 
 use super::files;
 use super::jobs::{CommonFlags, strategies};
 use super::many::{Paths, Rows, save};
 use crate::worker::Host;
 
-const COLUMNS: [&str; 9] =
-    ["file", "predicates", "sat", "unsat", "unknown", "calls", "search_ms", "time_ms", "error"];
+const COLUMNS: [&str; 10] = [
+    "file",
+    "predicates",
+    "sat",
+    "unsat",
+    "unknown",
+    "calls",
+    "search_ms",
+    "time_ms",
+    "error",
+    "warnings",
+];
 const NOTHING_TO_PROVE: &str = "; No predicate was found unsatisfiable, so nothing needs proof.\n";
 
 #[derive(clap::Args)]
@@ -120,7 +130,7 @@ impl Rows for Tally {
         self.line(COLUMNS[0], COLUMNS[1..8].iter().map(|name| format!(" {name:>10}")).collect())
     }
 
-    fn add(&mut self, file: String, outcome: &Outcome) -> String {
+    fn add(&mut self, file: String, _: &Request, outcome: &Outcome) -> String {
         let mut cells = vec![Cell::from(file.as_str())];
         let rest = if let Some((answer, time_ms)) = answer(outcome) {
             let [sat, unsat, unknown] = [Sat, Unsat, Unknown].map(|verdict| answer.count(verdict));
@@ -133,10 +143,11 @@ impl Rows for Tally {
                 + &times.map(|time| format!(" {time:>10.1}")).concat()
         } else {
             let why = entail_api::batch::Row::new(&file, outcome).result.err().unwrap_or_default();
-            cells.resize(COLUMNS.len() - 1, Cell::Empty);
+            cells.resize(COLUMNS.len() - 2, Cell::Empty);
             cells.push(why.as_str().into());
             format!("  {}: {why}", outcome.headline().verdict)
         };
+        cells.push(Warning::cell(outcome.warnings()));
         self.rows.push(cells);
         self.line(&file, rest)
     }

@@ -24,8 +24,12 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
             return exit_status(tone, Ok(()));
         }
     };
-    let headline = report.headline();
-    let warnings: String = report.warnings.iter().map(|it| format!("warning: {it}\n")).collect();
+    let headline = match &report.answer {
+        Answer::Simplify(answer) => answer.headline_in(simplified::notation(request)),
+        _ => report.headline(),
+    };
+    let warnings: String =
+        report.warnings.iter().map(|it| excerpt::warning(it, request, files)).collect();
     let headline = format!("{}. {}\n{warnings}", headline.verdict, headline.sentence);
     let (mut text, details) = match &report.answer {
         Answer::Simplify(answer) => {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use entail_api::{Failure, Standing, Tone, limits};
+use entail_api::{Failure, Standing, Tone, Warning, limits};
 use entail_jobs::replay::{Finding, Method, Replay, request_to_repeat};
 use serde::Serialize;
 
@@ -38,6 +38,9 @@ struct Replayed {
     /// What the file says.
     verdict: String,
     sentence: String,
+    /// The file's, and those of the new run that it lacks.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Warning>,
     #[serde(flatten)]
     replay: Replay,
 }
@@ -73,7 +76,10 @@ impl Command {
         let replay = Worker::replay(self.memory, &request, &file.result, &fresh, || false);
         let headline = file.result.headline();
         let (verdict, sentence) = (headline.verdict, headline.sentence);
-        Ok(Replayed { title: file.title, verdict, sentence, replay })
+        let recorded = file.result.warnings();
+        let new = fresh.warnings().iter().filter(|warning| !recorded.contains(warning));
+        let warnings = recorded.iter().chain(new).cloned().collect();
+        Ok(Replayed { title: file.title, verdict, sentence, warnings, replay })
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {
@@ -106,6 +112,7 @@ impl Replayed {
             lines.push(format!("Title: {}", self.title));
         }
         lines.push(format!("The file says: {}. {}", self.verdict, self.sentence));
+        lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
         let mut findings: Vec<&Finding> = self.replay.findings.iter().collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.standing));
         lines.extend(findings.iter().take(FINDINGS_SHOWN).map(|finding| {

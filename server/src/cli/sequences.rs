@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use entail_api::Satisfiability::{Sat, Unknown, Unsat};
 use entail_api::{
     Answer, Experiment, Failure, Job, MatchClass, Options, Outcome, Ratios, Request, SequenceCheck,
-    SequencesAnswer, Source, Trial, counted, sequences_csv,
+    SequencesAnswer, Source, Trial, Warning, counted, sequences_csv,
 };
 
 use super::files;
@@ -59,7 +59,10 @@ impl Sequences {
                 (self.request(&sources), sources)
             }),
         };
-        let answers = tally.answers.iter().map(|(file, answer)| (file.as_str(), answer));
+        let answers = tally
+            .answers
+            .iter()
+            .map(|(file, answer, warnings)| (file.as_str(), answer, &warnings[..]));
         status.max(csv.map_or(0, |path| save(path, &sequences_csv(answers)))).into()
     }
 
@@ -82,7 +85,7 @@ impl Sequences {
         let mut request = self.request(&sources);
         let outcome = self.flags.ask_once(&mut request, &sources);
         let status = self.flags.print(&outcome, &request, &sources);
-        tally.add(files::name(file), &outcome);
+        tally.add(files::name(file), &request, &outcome);
         let run = answer(&outcome).and_then(|answer| answer.encodings.first());
         status.max(self.script.as_ref().zip(run).map_or(0, |(path, run)| save(path, &run.script)))
     }
@@ -160,7 +163,7 @@ fn curve(figure: &str, ratios: &Ratios) -> Option<String> {
 struct Tally {
     name_width: usize,
     files: usize,
-    answers: Vec<(String, SequencesAnswer)>,
+    answers: Vec<(String, SequencesAnswer, Vec<Warning>)>,
 }
 
 impl Tally {
@@ -183,7 +186,7 @@ impl Rows for Tally {
         self.line("file", &cells.map(String::from), "class")
     }
 
-    fn add(&mut self, file: String, outcome: &Outcome) -> String {
+    fn add(&mut self, file: String, _: &Request, outcome: &Outcome) -> String {
         let Some(answer) = answer(outcome) else {
             let why = entail_api::batch::Row::new(&file, outcome).result.err().unwrap_or_default();
             return self.line(&file, &[], &format!("{}: {why}", outcome.headline().verdict));
@@ -199,14 +202,15 @@ impl Rows for Tally {
         let line = self.line(&file, &cells, class.map_or("-", MatchClass::name));
         let mut kept = answer.clone();
         kept.encodings.iter_mut().for_each(|run| run.script = String::new());
-        self.answers.push((file, kept));
+        self.answers.push((file, kept, outcome.warnings().to_vec()));
         line
     }
 
     fn summary(&self) -> String {
         let answers = self.answers.iter();
-        let decided = answers.clone().filter(|(_, it)| !it.answers.contains(&Unknown)).count();
-        let pairings: Vec<_> = answers.filter_map(|(file, answer)| answer.pairing(file)).collect();
+        let decided = answers.clone().filter(|(_, it, _)| !it.answers.contains(&Unknown)).count();
+        let pairings: Vec<_> =
+            answers.filter_map(|(file, answer, _)| answer.pairing(file)).collect();
         format!("\n{decided} of {} decided in full.\n", counted(self.files, "file"))
             + comparison(&Experiment::of(&pairings)).trim_start()
     }

@@ -1,14 +1,19 @@
 //! The result of `simplify` in words, and its formula in the notation that the user wrote.
 
 use entail_api::{Attempt, Language, ModelValues, Request, SimplifyAnswer};
-use entail_logic::{Notation, Pool, infix, infix_value, read_formulas};
+use entail_logic::{Notation, Pool, infix, infix_value, pasted, read_formulas};
+
+/// That of the input.
+pub fn notation(request: &Request) -> Notation {
+    match request.options.language {
+        Some(Language::Smtlib) => Notation::SmtLib,
+        Some(_) => Notation::Infix,
+        None => Notation::of(&pasted::unwrapped(&request.input)),
+    }
+}
 
 pub fn formula(answer: &SimplifyAnswer, request: &Request) -> String {
-    let is_infix = match request.options.language {
-        Some(language) => language == Language::Infix,
-        None => Notation::of(&request.input) == Notation::Infix,
-    };
-    if !is_infix {
+    if notation(request) == Notation::SmtLib {
         return answer.output.clone();
     }
     // The parts that gave a symbol's sort away may be gone.
@@ -32,7 +37,7 @@ pub fn details(answer: &SimplifyAnswer) -> String {
     let (before, after) = (answer.before, answer.after);
     let passes = answer.passes.iter().map(|pass| format!("{} {}", pass.name, pass.chars));
     let mut text = format!(
-        "Length: {} → {} characters, {} → {} nodes\nPasses: {}\n",
+        "In SMT-LIB: {} → {} characters, {} → {} nodes\nPasses, in SMT-LIB: {}\n",
         before.chars,
         after.chars,
         before.nodes,

@@ -7,9 +7,9 @@ use entail_api::batch::{self, Row};
 use entail_api::{Answer, Failure, Job, LANGUAGE_MODEL, Options, Outcome, Prompt, Request, Source};
 
 use super::batch::{Table, summary};
-use super::files;
 use super::jobs::{CommonFlags, by_name, strategies};
 use super::many::{Paths, Rows, save};
+use super::{files, simplified};
 use crate::worker::Host;
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Simplify {
     /// Drop parts until the formula is short enough; the result may allow more
     #[arg(long)]
     weaken: bool,
-    /// The length to weaken to [default: half that of the exact result]
+    /// The length in SMT-LIB to weaken to [default: half that of the exact result]
     #[arg(long, value_name = "CHARS")]
     max_chars: Option<usize>,
     /// What the strategy llm tells the model: short or detailed [default: detailed]
@@ -125,7 +125,10 @@ impl Simplify {
         {
             status = status.max(save(path, &answer.certificate));
         }
-        (vec![Row::new(files::name(file), &outcome)], status)
+        (
+            vec![Row::in_notation(files::name(file), &outcome, simplified::notation(&request))],
+            status,
+        )
     }
 
     fn many(&self, host: &Host) -> (Vec<Row>, u8) {
@@ -149,8 +152,9 @@ impl Rows for Lengths {
         self.table.header()
     }
 
-    fn add(&mut self, file: String, outcome: &Outcome) -> String {
-        self.table.row(self.rows.push_mut(Row::new(file, outcome)))
+    fn add(&mut self, file: String, request: &Request, outcome: &Outcome) -> String {
+        let row = Row::in_notation(file, outcome, simplified::notation(request));
+        self.table.row(self.rows.push_mut(row))
     }
 
     fn summary(&self) -> String {

@@ -25,7 +25,7 @@ pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
     let sentence = |text: &str| printable(&format!("{text:.SENTENCE_CHARS$}"));
     let mut headline = outcome.headline();
     headline.sentence = sentence(&headline.sentence);
-    let mut sections = inputs(&run.request);
+    let mut sections = inputs(&run.request.unwrapped(), outcome.warnings().is_empty());
     sections.push(options(&run.request));
     let (remarks, evidence) = match outcome {
         Outcome::Failed { error } => (whereabouts(error), Vec::new()),
@@ -47,6 +47,7 @@ pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
     Sheet {
         title: printable(title),
         headline,
+        warnings: outcome.warnings().iter().map(|it| sentence(&format!("{it}."))).collect(),
         remarks: remarks.iter().map(|remark| sentence(remark)).collect(),
         notes: notes.filter(|line| !line.is_empty()).collect(),
         sections,
@@ -62,7 +63,8 @@ fn whereabouts(error: &Failure) -> Vec<String> {
     place.into_iter().chain(error.hint.clone()).collect()
 }
 
-fn inputs(request: &Request) -> Vec<Section> {
+/// Texts that warnings point into must keep their lines.
+fn inputs(request: &Request, may_reprint: bool) -> Vec<Section> {
     let heading = |source| match (request.job, source) {
         (Job::Implies, Source::Input) => "Formula A",
         (Job::Implies, Source::Other) => "Formula B",
@@ -72,7 +74,8 @@ fn inputs(request: &Request) -> Vec<Section> {
     };
     let given = Source::ALL.iter().filter_map(|&it| Some((heading(it), request.text(it)?)));
     let (headings, texts): (Vec<_>, Vec<_>) = given.unzip();
-    let mut sections: Vec<Section> = match in_infix(request, &texts) {
+    let mut sections: Vec<Section> = match may_reprint.then(|| in_infix(request, &texts)).flatten()
+    {
         Some(formulas) => {
             headings.iter().zip(formulas).map(|(it, text)| Section::formula(it, text)).collect()
         }

@@ -23,6 +23,7 @@ pub fn write(sheet: &Sheet) -> String {
             prose(&sheet.headline.sentence)
         ),
     ];
+    blocks.extend(sheet.warnings.iter().map(|it| format!("\\textbf{{Warning,}} {}", prose(it))));
     blocks.extend(sheet.remarks.iter().map(|remark| prose(remark)));
     if !sheet.notes.is_empty() {
         let notes: Vec<String> = sheet.notes.iter().map(|note| escaped(note)).collect();

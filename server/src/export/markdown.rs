@@ -9,6 +9,7 @@ pub fn write(sheet: &Sheet) -> String {
         format!("# {}", escaped(&sheet.title)),
         format!("**{}.** {}", escaped(&sheet.headline.verdict), prose(&sheet.headline.sentence)),
     ];
+    blocks.extend(sheet.warnings.iter().map(|it| format!("**Warning,** {}", prose(it))));
     blocks.extend(sheet.remarks.iter().map(|remark| prose(remark)));
     if !sheet.notes.is_empty() {
         let quoted: Vec<_> = sheet.notes.iter().map(|it| format!("> {}", escaped(it))).collect();

@@ -53,7 +53,8 @@ impl ExportFormat {
 struct Sheet {
     title: String,
     headline: Headline,
-    /// Entail's own sentences, here and in `evidence`, hold code in backticks.
+    /// Entail's own sentences, here and in `remarks` and `evidence`, hold code in backticks.
+    warnings: Vec<String>,
     remarks: Vec<String>,
     /// The creator's paragraphs.
     notes: Vec<String>,

@@ -15,6 +15,7 @@ const SANS: &str = "Helvetica, Arial, sans-serif";
 const SERIF: &str = "Georgia, 'Times New Roman', serif";
 const MONO: &str = "Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 const INK: &str = "#1d2027";
+const AMBER: &str = "#7d5400";
 const MUTED: &str = "#5c616d";
 
 #[derive(Clone, Copy)]
@@ -54,13 +55,17 @@ pub fn write(sheet: &Sheet) -> String {
     let colour = match sheet.headline.tone {
         Tone::Holds => "#17683f",
         Tone::Fails | Tone::BadInput => "#b02a25",
-        Tone::Unknown | Tone::Warned => "#7d5400",
+        Tone::Unknown | Tone::Warned => AMBER,
     };
     let mut canvas = Canvas { elements: String::new(), bottom: MARGIN - PADDING };
     canvas.paragraph(TITLE, &sheet.title);
     canvas.bottom += PADDING;
     canvas.paragraph(Type { size: 21, colour, ..HEADING }, &sheet.headline.verdict);
     canvas.paragraph(SENTENCE, &sheet.headline.sentence.replace('`', ""));
+    for warning in &sheet.warnings {
+        let text = format!("Warning, {}", warning.replace('`', ""));
+        canvas.paragraph(Type { colour: AMBER, ..HEADING }, &text);
+    }
     for remark in &sheet.remarks {
         canvas.paragraph(SMALL, &remark.replace('`', ""));
     }

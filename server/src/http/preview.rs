@@ -21,15 +21,22 @@ impl Preview {
 
     /// The description starts with the verdict, whatever the title and the notes claim.
     pub fn of_run(run: &StoredRun) -> anyhow::Result<Preview> {
-        let (verdict, sentence) = match run.outcome()?.as_ref().map(Outcome::headline) {
+        let outcome = run.outcome()?;
+        let (mut verdict, sentence) = match outcome.as_ref().map(Outcome::headline) {
             Some(headline) => (headline.verdict, headline.sentence),
             None => ("Running".into(), "The run has not ended.".into()),
         };
+        let warnings = outcome.as_ref().map_or(&[][..], Outcome::warnings);
+        if !warnings.is_empty() {
+            verdict += &format!(", with {}", counted(warnings.len(), "warning"));
+        }
+        // Before the sentence, since the description is cut short.
+        let warnings: String = warnings.iter().map(|it| format!("Warning, {it}. ")).collect();
         let exercise = run.request.exercise.as_ref().map_or("", |exercise| &exercise.title);
         let given = [&run.title, exercise].into_iter().find(|title| !title.is_empty());
         let title =
             given.map_or_else(|| format!("{}: {verdict}", run.request.job.name()), String::from);
-        Ok(Preview { title, description: format!("{verdict}. {sentence} {}", run.notes) })
+        Ok(Preview { title, description: format!("{verdict}. {warnings}{sentence} {}", run.notes) })
     }
 
     pub fn of_comparison(comparison: &Comparison) -> Preview {

@@ -135,7 +135,7 @@ impl Trimmer for Workers {
             Err(error) => return (Verdict::Unchanged, (TrimmedMessage::unreadable(1, error), 0)),
         };
         let verdict = match &message.row {
-            row if row.is_shortened() => Verdict::Shortened(message.text),
+            row if row.is_changed() => Verdict::Shortened(message.text),
             row if is_model_away(row) => Verdict::Unavailable,
             _ => Verdict::Unchanged,
         };

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use entail_api::{Failure, Tone, TrimmedMessage};
 use entail_summaries::{Piece, Splitter};
 
@@ -87,7 +88,10 @@ fn pieces(path: &Path) -> Box<dyn Iterator<Item = io::Result<Piece>> + Send> {
         false => File::open(path).map(|file| Box::new(file) as _),
     };
     match opened {
-        Ok(input) => Box::new(Splitter::new(input)),
+        // UTF-16 is decoded. Other bytes pass as they are, so that a broken message loses nothing.
+        Ok(input) => Box::new(Splitter::new(
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input),
+        )),
         Err(error) => Box::new(std::iter::once(Err(error))),
     }
 }

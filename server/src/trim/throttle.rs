@@ -47,7 +47,7 @@ impl Throttle {
                 }
                 return tried;
             }
-            if self.pause_after(end) > PATIENCE || row.is_shortened() {
+            if self.pause_after(end) > PATIENCE || row.is_changed() {
                 return tried;
             }
             earlier = Some(tried);

@@ -8,7 +8,7 @@ use crate::server::{JSON, Server, assert_error, id, path};
 
 const HOSTILE: &str = r"<b>&lt; [a](b) *c* `d` $e$ \input{f} ^^5c %#~_ ]]>";
 
-fn export(server: &Server, run: &Value, format: &str) -> String {
+pub fn export(server: &Server, run: &Value, format: &str) -> String {
     let reply = server.get(&format!("{}/export.{format}", path(run)));
     assert_eq!(reply.status, 200, "{}", reply.text());
     assert!(reply.header("content-disposition").ends_with(&format!(".{format}\"")));
@@ -16,7 +16,7 @@ fn export(server: &Server, run: &Value, format: &str) -> String {
 }
 
 /// What a reader sees. Fails on any markup that Entail does not write.
-fn markdown_text(markdown: &str) -> String {
+pub fn markdown_text(markdown: &str) -> String {
     let (extensions, mut links) = (Options::all() - Options::ENABLE_SMART_PUNCTUATION, 0);
     let seen = Parser::new_ext(markdown, extensions).map(|event| match event {
         Event::Text(text) | Event::Code(text) => text.to_string(),
@@ -34,7 +34,7 @@ fn markdown_text(markdown: &str) -> String {
     seen
 }
 
-fn svg_text(svg: &str) -> String {
+pub fn svg_text(svg: &str) -> String {
     let picture = roxmltree::Document::parse(svg).unwrap();
     for node in picture.descendants().filter(|node| node.is_element()) {
         assert!(["svg", "title", "rect", "g", "text", "a"].contains(&node.tag_name().name()));

@@ -27,7 +27,12 @@ fn read(folder: &Folder, name: &str) -> String {
 
 #[test]
 fn infix_in_gives_infix_out_and_says_what_went() {
-    let words = ["Proved equivalent", "Length: ", "Passes: input ", "Removed:\n  x >= 5: "];
+    let words = [
+        "Proved equivalent",
+        "from 16 to 6 characters (63% shorter)",
+        "Passes, in SMT-LIB: input ",
+        "Removed:\n  x >= 5: ",
+    ];
     check("x >= 3 || x >= 5", "", "x >= 3", &words);
 }
 

@@ -174,7 +174,7 @@ impl Effort {
 impl Request {
     /// Whether `explain` takes the input for a Lustre program, and not for a formula.
     pub fn explains_lustre(&self) -> bool {
-        let text = &self.input;
+        let text = entail_logic::pasted::unwrapped(&self.input);
         let is_header = |(at, word): (usize, &str)| {
             text[..at].trim_end().ends_with(')')
                 && text[at + word.len()..].trim_start().starts_with('(')

@@ -1,6 +1,7 @@
 //! The two encodings compared over many checks or files: classes, means, curves and CSV.
 
 use super::{MatchClass, SequenceCheck, SequencesAnswer, Trial};
+use crate::Warning;
 use crate::batch::geometric_mean;
 use crate::table::{self, Cell};
 
@@ -102,13 +103,15 @@ const COLUMNS: [&str; 11] = [
     "memory_is_shared", "instantiations",
 ];
 
-/// A row for each file, check and encoding.
+/// A row for each file, check and encoding. If a file has warnings, a last column holds them.
 pub fn sequences_csv<'a>(
-    files: impl IntoIterator<Item = (&'a str, &'a SequencesAnswer)>,
+    files: impl IntoIterator<Item = (&'a str, &'a SequencesAnswer, &'a [Warning])>,
 ) -> String {
-    let rows = files.into_iter().flat_map(|(file, answer)| {
+    let files: Vec<_> = files.into_iter().collect();
+    let is_warned = files.iter().any(|(.., warnings)| !warnings.is_empty());
+    let rows = files.into_iter().flat_map(|(file, answer, warnings)| {
         let row = move |check: &SequenceCheck, trial: &Trial| {
-            vec![
+            let mut cells = vec![
                 file.into(),
                 check.line.into(),
                 check.text.as_str().into(),
@@ -120,11 +123,14 @@ pub fn sequences_csv<'a>(
                 Cell::rounded(trial.memory_mb, 2),
                 if answer.memory_is_shared { "yes" } else { "no" }.into(),
                 Cell::Number(trial.instantiations as f64),
-            ]
+            ];
+            cells.extend(is_warned.then(|| Warning::cell(warnings)));
+            cells
         };
         answer.checks.iter().flat_map(move |check| check.trials.iter().map(move |t| row(check, t)))
     });
-    table::csv(&COLUMNS, rows)
+    let columns: Vec<&str> = COLUMNS.into_iter().chain(is_warned.then_some("warnings")).collect();
+    table::csv(&columns, rows)
 }
 
 #[cfg(test)]

@@ -131,6 +131,7 @@ pub enum MatchClass {
 impl Language {
     /// What a text for `sequences` is written in.
     pub fn of_sequences(text: &str) -> Language {
+        let text = entail_logic::pasted::unwrapped(text);
         match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
             None | Some('(' | ';') => Language::Smtlib,
             Some(_) => Language::Viper,

@@ -51,9 +51,9 @@ pub struct TrimmedFormula {
     pub result: TrimResult,
     /// Characters in the script, layout included.
     pub before: usize,
-    /// Equal to `before` unless it was shortened.
+    /// Equal to `before` unless it was replaced.
     pub after: usize,
-    /// Present if it was shortened.
+    /// Present if it was replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guarantee: Option<Guarantee>,
     /// 0 if it never had its turn.
@@ -86,6 +86,8 @@ pub struct TrimEvidence {
 #[serde(rename_all = "snake_case")]
 pub enum TrimResult {
     Shortened,
+    /// It was replaced, but only its spelling got shorter.
+    Reprinted,
     NotShorter,
     /// The shorter formula is not safe in this message.
     Withheld,
@@ -98,9 +100,9 @@ pub enum TrimResult {
 }
 
 impl TrimResult {
-    pub const ALL: [TrimResult; 7] = {
+    pub const ALL: [TrimResult; 8] = {
         use TrimResult::*;
-        [Shortened, NotShorter, Withheld, ModelFailed, BadFormula, Limit, Internal]
+        [Shortened, Reprinted, NotShorter, Withheld, ModelFailed, BadFormula, Limit, Internal]
     };
 
     /// As in JSON and in metrics.
@@ -115,6 +117,7 @@ impl TrimResult {
     fn words(self) -> (&'static str, &'static str) {
         match self {
             TrimResult::Shortened => ("shortened", "Shortened"),
+            TrimResult::Reprinted => ("reprinted", "Only reprinted"),
             TrimResult::NotShorter => ("not_shorter", "No shorter formula"),
             TrimResult::Withheld => ("withheld", "Withheld as unsafe"),
             TrimResult::ModelFailed => ("model_failed", "No proposal accepted"),
@@ -135,6 +138,11 @@ impl TrimmedMessage {
         self.formulas.iter().any(|formula| formula.result == TrimResult::Shortened)
     }
 
+    /// Whether a formula was replaced, if only by its reprint.
+    pub fn is_changed(&self) -> bool {
+        self.formulas.iter().any(|formula| formula.guarantee.is_some())
+    }
+
     /// Its own, and those of its formulas.
     pub fn errors(&self) -> impl Iterator<Item = &Failure> {
         self.error.iter().chain(self.formulas.iter().filter_map(|formula| formula.error.as_ref()))
@@ -147,6 +155,7 @@ impl TrimAnswer {
         let unfinished =
             statistics.count(TrimResult::Limit) + statistics.count(TrimResult::Internal);
         let (tone, verdict) = match (statistics.successes(), unfinished) {
+            (0, 0) if statistics.count(TrimResult::Reprinted) > 0 => (Tone::Holds, "Reprinted"),
             (0, 0) => (Tone::Holds, "Unchanged"),
             (0, _) => (Tone::Unknown, "Unchanged"),
             (_, 0) => (Tone::Holds, "Trimmed"),

@@ -1,7 +1,7 @@
 //! The statistics in words and as bars, the same for terminal, HTML file and page.
 
 use super::{Histogram, TrimResult, TrimStatistics};
-use crate::{Guarantee, counted};
+use crate::{Chars, Guarantee, counted};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BarChart {
@@ -40,9 +40,13 @@ impl TrimStatistics {
         let messages = counted(self.messages as usize, "message");
         let mut sentence = format!("Shortened {} of {formulas} in {messages}", self.successes());
         if self.successes() > 0 {
-            let (before, after) = (self.chars_before, self.chars_after);
-            let share = percent(after as f64 / before as f64);
-            sentence += &format!(", from {before} to {after} characters ({share})");
+            let saved = self.shortened_chars_before.saturating_sub(self.shortened_chars_after);
+            let (before, after) = (self.chars_before, self.chars_before.saturating_sub(saved));
+            let chars = Chars { before: before as usize, after: after as usize };
+            sentence += &format!(", {}", chars.cut());
+        }
+        if let reprinted @ 1.. = self.count(TrimResult::Reprinted) {
+            sentence += &format!(", and only reprinted {reprinted}");
         }
         if self.unreadable_messages > 0 {
             let unreadable = counted(self.unreadable_messages as usize, "message");

@@ -83,7 +83,9 @@ impl TrimStatistics {
         if formula.time_ms > 0.0 {
             self.latency_ms.add(formula.time_ms);
         }
-        if let Some(guarantee) = formula.guarantee {
+        if let Some(guarantee) =
+            formula.guarantee.filter(|_| formula.result == TrimResult::Shortened)
+        {
             *self.guarantees.entry(guarantee).or_default() += 1;
             self.shortened_chars_before += before;
             self.shortened_chars_after += after;

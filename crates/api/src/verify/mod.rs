@@ -141,6 +141,7 @@ pub struct Place {
 impl Language {
     /// What a text for `verify` is written in.
     pub fn of_program(text: &str) -> Language {
+        let text = &*entail_logic::pasted::unwrapped(text);
         let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_start);
         match lines.find(|line| !line.is_empty() && !line.starts_with(';')) {
             Some(line) if line.starts_with('(') && !line.starts_with("(*") => Language::Smtlib,

@@ -86,7 +86,7 @@ pub fn examine(request: &Request, recorded: &Outcome, fresh: &Outcome) -> Vec<Fi
         let budget = Budget::new(request.options.time_limit());
         let (context, pool) = (Context::new(), Pool::new());
         let mut examiner = Examiner { context, pool, budget, findings: Vec::new() };
-        if let Err(doubt) = examiner.answer(request, &recorded.answer, fresh) {
+        if let Err(doubt) = examiner.answer(&request.unwrapped(), &recorded.answer, fresh) {
             examiner.record("the evidence", Err(doubt));
         }
         examiner.findings

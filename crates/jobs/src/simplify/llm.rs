@@ -31,9 +31,8 @@ pub(super) fn shorten(
     pool: &mut Pool,
     original: &Original,
     options: &Options,
-    takes_weaker: bool,
 ) -> Result<SimplifyAnswer, Failure> {
-    let input = original.formula;
+    let (input, takes_weaker) = (original.formula, options.weaken);
     let kept = kept_symbols(pool, input, options)?;
     let dropped = dropped_constants(pool, input, &kept);
     let script = smtlib::script(pool, input);
@@ -77,7 +76,7 @@ pub(super) fn shorten(
         }
     }
     if let Some(wanted) = options.max_chars.filter(|&wanted| answer.after.chars > wanted) {
-        work.note(format!("No formula of at most {wanted} characters was proved."));
+        work.note(format!("No formula of at most {wanted} characters of SMT-LIB was proved."));
     }
     Ok(answer)
 }

@@ -27,17 +27,10 @@ use crate::{Work, display, input};
 const EXPLAINING: Duration = Duration::from_millis(200);
 
 pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let options = &request.options;
-    let projects = options.keep.is_some() || options.keep_latest;
-    answer(work, request, options.weaken || !projects).map(Answer::Simplify)
+    answer(work, request).map(Answer::Simplify)
 }
 
-/// `takes_weaker` tells whether a language model's proposal may be merely implied by the input.
-pub(crate) fn answer(
-    work: &mut Work,
-    request: &Request,
-    takes_weaker: bool,
-) -> Result<SimplifyAnswer, Failure> {
+pub(crate) fn answer(work: &mut Work, request: &Request) -> Result<SimplifyAnswer, Failure> {
     let mut pool = Pool::new();
     let sources = if request.other.is_some() {
         &[Source::Input, Source::Other][..]
@@ -49,7 +42,7 @@ pub(crate) fn answer(
     match formulas.get(1) {
         Some(goal) => towards_goal(work, &mut pool, &original, goal.term),
         None if request.options.strategy_name() == LANGUAGE_MODEL => {
-            llm::shorten(work, &mut pool, &original, &request.options, takes_weaker)
+            llm::shorten(work, &mut pool, &original, &request.options)
         }
         None => shorten(work, &mut pool, &original, &request.options),
     }
@@ -85,7 +78,10 @@ fn shorten(
     work.offer(Answer::Simplify(describe(pool, &Proof::new(original.formula, TermSet::default()))));
     let mut offer = |pool: &mut Pool, proof: &Proof| {
         let answer = describe(pool, proof);
-        work.stage(format!("Proved {} characters, looking for fewer", answer.after.chars));
+        work.stage(format!(
+            "Proved {} characters of SMT-LIB, looking for fewer",
+            answer.after.chars
+        ));
         work.offer(Answer::Simplify(answer));
     };
     let proof = simplify(
@@ -126,7 +122,7 @@ fn shorten(
     }
     let wanted = options.max_chars.unwrap_or(printed_length(pool, exact) / 2);
     if options.weaken && answer.after.chars > wanted {
-        work.note(format!("No formula of at most {wanted} characters was proved."));
+        work.note(format!("No formula of at most {wanted} characters of SMT-LIB was proved."));
     }
     Ok(answer)
 }

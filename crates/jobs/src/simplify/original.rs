@@ -1,6 +1,6 @@
 //! The input as it was given: what a result is measured against, and falls back on.
 
-use entail_api::{Guarantee, Length, Pass, SimplifyAnswer};
+use entail_api::{Chars, Guarantee, Length, Pass, SimplifyAnswer};
 use entail_logic::smtlib::{self, Syntax};
 use entail_logic::{Formula, Pool, Symbol, Term};
 use entail_solver::Certificate;
@@ -10,6 +10,7 @@ use crate::display;
 pub(super) struct Original {
     pub formula: Term,
     pub length: Length,
+    infix_chars: usize,
     /// Without queries and comments. Infix and lone terms count as their compact SMT-LIB.
     script: String,
 }
@@ -29,7 +30,8 @@ impl Original {
         };
         let length =
             Length { chars: smtlib::stated_length(&script), nodes: pool.size(formula.term) };
-        Original { formula: formula.term, length, script }
+        let infix_chars = on_one_line(&display::formula(pool, formula.term));
+        Original { formula: formula.term, length, infix_chars, script }
     }
 
     /// The fields that every result has. `kept` is sorted.
@@ -53,14 +55,16 @@ impl Original {
         let passes = [Pass { name: "input".into(), chars: self.length.chars }].into_iter();
         let mut remaining = pool.symbols(&[output]);
         remaining.retain(|symbol| kept.binary_search(symbol).is_err());
+        let infix = display::formula(pool, output);
         SimplifyAnswer {
+            infix_chars: Some(Chars { before: self.infix_chars, after: on_one_line(&infix) }),
             before: self.length,
             after: Length { chars: smtlib::stated_length(&script), nodes: pool.size(output) },
             output: script,
             guarantee,
             kept: display::names(pool, kept),
             certificate: certificate.script(pool),
-            infix: display::formula(pool, output),
+            infix,
             remaining: display::names(pool, &remaining),
             passes: passes
                 .chain((reprinted.chars < self.length.chars).then_some(reprinted))
@@ -73,4 +77,9 @@ impl Original {
             recording: None,
         }
     }
+}
+
+/// The characters of a text once each line break and its indentation is a space.
+fn on_one_line(text: &str) -> usize {
+    text.lines().map(|line| line.trim().chars().count() + 1).sum::<usize>().saturating_sub(1)
 }

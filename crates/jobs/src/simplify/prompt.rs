@@ -33,6 +33,11 @@ pub(super) fn first(prompt: Prompt, task: &Task) -> String {
     if let Some(most) = max_chars {
         demand += &format!(" Aim for at most {most} characters, declarations included.");
     }
+    let faithful = match (kept, takes_weaker) {
+        (_, true) => "",
+        (None, false) => ", and the other way round",
+        (Some(_), false) => ", and yours allows no other values of the symbols named above",
+    };
     match prompt {
         Prompt::Short => format!(
             "Write a shorter version of this SMT-LIB formula. {demand} Reply with SMT-LIB only, or \
@@ -44,7 +49,7 @@ pub(super) fn first(prompt: Prompt, task: &Task) -> String {
              formula that the verifier can use instead. {demand}\n\n\
              Look for conditions that others imply, cases that can be merged, and variables that \
              only pass a value on. Before you reply, make sure that:\n\
-             1. every assignment that satisfies the original satisfies your formula;\n\
+             1. every assignment that satisfies the original satisfies your formula{faithful};\n\
              2. it has only the original's symbols, spelled alike and with the same sorts;\n\
              3. it is valid SMT-LIB 2, with balanced parentheses;\n\
              4. it has fewer characters than the original.\n\n\

@@ -84,8 +84,12 @@ impl<'p, 's> Assertions<'p, 's> {
         is_complete.then(|| (&*self.reader.pool, terms.collect()))
     }
 
+    /// `None` if they are not all known.
+    pub fn stated(&self) -> Option<impl Iterator<Item = Sexp<'s>>> {
+        (!self.has_hidden).then(|| self.stack.iter().map(|&(_, text, _)| text))
+    }
+
     pub fn texts(&self, check: Sexp<'s>) -> Option<Vec<Sexp<'s>>> {
-        let texts = self.stack.iter().map(|&(_, text, _)| text).chain(assumptions_of(check));
-        (!self.has_hidden).then(|| texts.collect())
+        Some(self.stated()?.chain(assumptions_of(check)).collect())
     }
 }

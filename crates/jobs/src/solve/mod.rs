@@ -3,6 +3,7 @@
 mod assertions;
 mod confirmation;
 mod evaluation;
+mod rewriting;
 mod second_opinion;
 
 use std::time::{Duration, Instant};
@@ -17,6 +18,7 @@ use entail_logic::smtlib::{self, Sexp, Syntax};
 use entail_logic::{Fault, Pool};
 use entail_solver::{OUT_OF_TIME, Session};
 use evaluation::Evaluation;
+use rewriting::Rewriting;
 use second_opinion::SecondOpinion;
 
 use crate::{Work, input};
@@ -33,6 +35,7 @@ struct Script<'a, 's> {
     session: Session,
     assertions: Assertions<'a, 's>,
     second_opinion: SecondOpinion<'s>,
+    rewriting: Rewriting<'s>,
     /// Starts with every check unknown, so that it can be offered at any time.
     answer: SolveAnswer,
     checks_done: usize,
@@ -41,6 +44,8 @@ struct Script<'a, 's> {
     withheld: bool,
     /// Of the models in `answer`.
     model_bytes: usize,
+    warnings: usize,
+    is_late: bool,
 }
 
 pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
@@ -51,9 +56,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let bad_input = |fault: Fault| input::failure(Source::Input, fault.locate(text));
     let syntax = Syntax::parse(text).map_err(bad_input)?;
     let commands: Vec<Sexp> = smtlib::commands(&syntax).collect();
-    for &command in &commands {
-        policy::vet(command).map_err(bad_input)?.into_iter().for_each(|note| work.note(note));
-    }
+    commands.iter().try_for_each(|&command| policy::vet(command).map(drop)).map_err(bad_input)?;
 
     let mut pool = Pool::new();
     let mut script = Script {
@@ -61,11 +64,14 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         session: Session::new(work.context.clone()),
         assertions: Assertions::new(&mut pool),
         second_opinion: SecondOpinion::default(),
+        rewriting: Rewriting::default(),
         answer: undecided(text, &commands),
         checks_done: 0,
         last_offer: None,
         withheld: false,
         model_bytes: 0,
+        warnings: 0,
+        is_late: false,
     };
     for command in commands {
         script.execute(work, command).map_err(bad_input)?;
@@ -107,8 +113,21 @@ impl<'s> Script<'_, 's> {
     fn execute(&mut self, work: &mut Work, command: Sexp<'s>) -> Result<(), Fault> {
         let (name, role) = policy::role(command)?;
         if work.budget.is_spent() {
-            work.note("The time limit was reached before the script's end.");
+            if !std::mem::replace(&mut self.is_late, true) {
+                self.warn(
+                    work,
+                    command.fault("the time limit was reached here, so the rest did not run"),
+                );
+            }
             self.answer.output += if role == Role::Check { "unknown\n" } else { "" };
+            return Ok(());
+        }
+        if name == "set-option" && policy::vet(command)?.is_some() {
+            match command.children().nth(1).map_or("", Sexp::text) {
+                // Z3 always is.
+                ":incremental" => work.note("The option :incremental is ignored."),
+                key => self.warn(work, command.fault(format!("the option `{key}` is ignored"))),
+            }
             return Ok(());
         }
         if name == "get-assertions" {
@@ -127,6 +146,7 @@ impl<'s> Script<'_, 's> {
         let our_fault = self.assertions.follow(command);
         if reply.error.is_none() {
             self.second_opinion.follow(command, role);
+            self.rewriting.follow(command, role);
         }
         let is_unknown_to_z3 = role != Role::Query && reply.output.starts_with("unsupported");
         match reply.error {
@@ -136,10 +156,14 @@ impl<'s> Script<'_, 's> {
                 let message = fault.message.replace('"', "\"\"");
                 self.answer.output +=
                     &format!("(error \"line {line} column {column}: {message}\")\n");
-                work.note(format!("Line {line} failed: {}.", fault.message.trim_end_matches('.')));
+                let message = format!("`{name}` failed: {}", fault.message.trim_end_matches('.'));
+                self.warn(work, Fault { message, ..fault });
             }
             Some(fault) if name == "set-option" => {
-                work.note(format!("{} is ignored: {}.", command.spelled(), fault.message));
+                self.warn(
+                    work,
+                    command.fault(format!("this option is ignored: {}", fault.message)),
+                );
             }
             // Going on would answer for other assertions than those written.
             Some(fault) => return Err(our_fault.unwrap_or(fault)),
@@ -150,11 +174,26 @@ impl<'s> Script<'_, 's> {
                 self.conclude(work, command, &reply.output, started.elapsed())
             }
             None if is_unknown_to_z3 => {
-                work.note(format!("Z3 does not know {} and ignored it.", command.spelled()));
+                let message =
+                    format!("Z3 does not know `{:.100}` and ignored it", command.spelled());
+                self.warn(work, command.fault(message));
             }
-            None => self.answer.output += &reply.output,
+            None => {
+                self.answer.output += &reply.output;
+                let doubt =
+                    self.rewriting.doubt(command, &reply.output, &self.assertions, &work.budget);
+                doubt.into_iter().for_each(|fault| self.warn(work, fault));
+            }
         }
         Ok(())
+    }
+
+    /// Finding a place takes time, so it is not done for warnings that would not be listed.
+    fn warn(&mut self, work: &mut Work, fault: Fault) {
+        if self.warnings <= limits::WARNINGS {
+            self.warnings += 1;
+            work.warn(Source::Input, fault.locate(self.text));
+        }
     }
 
     fn announce(&mut self, work: &Work) {
@@ -178,7 +217,7 @@ impl<'s> Script<'_, 's> {
         }
         self.withheld = claimed.is_some_and(|claimed| claimed != check.answer);
         if self.withheld {
-            work.note(format!("The answer on line {} did not pass its check.", check.line));
+            self.warn(work, command.fault("Z3's answer did not pass its check, and is withheld"));
         }
         let values = check.model.iter().flatten();
         self.model_bytes += values.map(|(name, value)| name.len() + value.len()).sum::<usize>();

@@ -38,16 +38,11 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
             work.offer(Answer::Trim(file.answer()));
             next_offer = Instant::now() + pause;
         }
-        let may_weaken = message.may_weaken(options);
         let outcomes = message.requests(options).into_iter().map(|request| {
             let remaining = budget.remaining();
             let time = (remaining * SHARES / (left + SHARES - 1)).max(least).min(remaining);
             left -= 1;
-            if time.is_zero() {
-                file::not_reached()
-            } else {
-                simplified(work, &request, time, may_weaken)
-            }
+            if time.is_zero() { file::not_reached() } else { simplified(work, &request, time) }
         });
         file.replace(*part, message.finish(options, outcomes));
     }
@@ -61,10 +56,10 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
 }
 
 /// The outcome, and its time in milliseconds.
-fn simplified(work: &Work, request: &Request, time: Duration, may_weaken: bool) -> (Outcome, f64) {
+fn simplified(work: &Work, request: &Request, time: Duration) -> (Outcome, f64) {
     let started = Instant::now();
     let mut part = work.part(work.budget.within(time));
-    let outcome = match simplify::answer(&mut part, request, may_weaken) {
+    let outcome = match simplify::answer(&mut part, request) {
         Ok(answer) => part.finish(Answer::Simplify(answer)).into(),
         Err(failure) => failure.into(),
     };

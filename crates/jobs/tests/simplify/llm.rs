@@ -102,7 +102,7 @@ fn a_proposal_gets_the_strongest_guarantee_and_never_less_than_was_asked_for() {
         accepted(CHAIN, keeping(&["x"]), "(> x 4)", Projection),
         accepted(CHAIN, weakening(), "(> x 4)", Projection),
         accepted(CHAIN, weakening(), "(> x 3)", Weaker),
-        accepted(CHAIN, Options::default(), "(> x 4)", Weaker),
+        accepted(CHAIN, Options { weaken: true, ..Options::default() }, "(> x 4)", Weaker),
     ];
     for answer in answers {
         check_proof(&answer.certificate);
@@ -112,6 +112,8 @@ fn a_proposal_gets_the_strongest_guarantee_and_never_less_than_was_asked_for() {
 
     let answer = rejected(CHAIN, keeping(&["x"]), "(> x 3)", TooWeak);
     assert_eq!(answer.attempts[0].countermodel.as_ref().unwrap()["x"], "4");
+    rejected(CHAIN, Options::default(), "(> x 4)", TooWeak);
+    assert!(asked(CHAIN, Options::default(), "true").1[0].contains("must be equivalent"));
     rejected(CHAIN, keeping(&["x", "y"]), "(> x 4)", TooWeak);
     rejected(CHAIN, keeping(&["x"]), "(> y 3)", TooWeak);
     rejected(CHAIN, Options { keep_latest: true, ..Options::default() }, "true", TooWeak);

@@ -6,6 +6,7 @@ mod expressions;
 mod floats;
 mod inference;
 mod lexer;
+mod occurrences;
 mod operators;
 mod parser;
 mod printed;

@@ -105,3 +105,15 @@ fn an_error_in_a_formula_points_into_the_message() {
         assert_eq!(text.chars().skip(column - 1).take(4).collect::<String>(), "oops");
     }
 }
+
+#[test]
+fn neither_a_dropped_logic_nor_a_reprint_is_a_shortening() {
+    let (options, outcome) = (Options::default(), || answered(ANSWERED, Equivalent));
+    let with_logic = with_payload("A", &format!("(set-logic QF_LIA) ; why\n\n{SHORT}"));
+    assert_unchanged(&with_logic, &options, outcome(), TrimResult::NotShorter);
+
+    let wordy = "(declare-fun |main::x@2| () Int)(assert (let ((.d (> |main::x@2| 1))) .d))";
+    let reprinted = trimmed(&with_payload("A", wordy), &options, outcome());
+    assert_eq!(reprinted.text, with_payload("A", SHORT));
+    assert_eq!(reprinted.row.formulas[0].result, TrimResult::Reprinted);
+}

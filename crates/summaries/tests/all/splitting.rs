@@ -68,7 +68,6 @@ fn what_is_no_message_has_its_place() {
     let found = split(format!("\u{feff}hello,\nworld\n{good}\n{{\"é\": 1, oops}}\n  {{}}"));
     assert_eq!(found, [Err((1, 1)), Ok(good), Err((4, 10)), Err((5, 3))]);
     assert_eq!(split(b"\n{\"payload\": \"\xe9\"}"), [Err((2, 14))]);
-    assert_eq!(split(b"\xff\xfe{\0}\0{\0}\0"), [Err((1, 1))]);
 }
 
 #[test]

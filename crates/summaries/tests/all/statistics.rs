@@ -18,7 +18,7 @@ fn the_reports_count_each_kind() {
     assert_eq!((LONG.len(), SHORT.len()), (132, 59));
     assert_eq!(
         statistics.sentence(),
-        "Shortened 2 of 3 formulas in 4 messages, from 396 to 250 characters (63%). \
+        "Shortened 2 of 3 formulas in 4 messages, from 396 to 250 characters (37% shorter). \
          1 message could not be read."
     );
     let bars = |chart: &entail_api::BarChart| format!("{:?}", chart.bars);

@@ -186,8 +186,19 @@ fn csv(runs: &[FileRun]) -> String {
                 cells.extend(vec![Cell::Empty; 6].into_iter().chain([Cell::Text(run.problem())]))
             }
         }
+        cells.push(entail_api::Warning::cell(run.outcome.warnings()));
         cells
     };
-    let columns = ["file", "strategy", "predicates", "sat", "unknown", "time_ms", "calls", "error"];
+    let columns = [
+        "file",
+        "strategy",
+        "predicates",
+        "sat",
+        "unknown",
+        "time_ms",
+        "calls",
+        "error",
+        "warnings",
+    ];
     table::csv(&columns, runs.iter().map(row))
 }

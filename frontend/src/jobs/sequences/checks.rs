@@ -56,7 +56,8 @@ pub fn view(answer: Arc<SequencesAnswer>) -> AnyView {
     let filter = RwSignal::new(Filter::All);
     let show = (answer.checks.len() > FEW_CHECKS)
         .then(|| choice("Show", FILTERS, Memo::new(move |_| filter.get()), move |f| filter.set(f)));
-    let (csv, stability) = (sequences_csv([("input", &*answer)]), stability(&answer.checks));
+    let (csv, stability) =
+        (sequences_csv([("input", &*answer, &[][..])]), stability(&answer.checks));
     let list = move || list(answer.clone(), filter.get());
     view! {
         <section class="stack tight" aria-label="Checks">

@@ -37,7 +37,9 @@ pub fn view(runs: Arc<[FileRun]>) -> AnyView {
     let pairings: Vec<_> = answers().filter_map(|(name, answer)| answer.pairing(name)).collect();
     let sentence =
         format!("Both encodings ran on {} of {}.", pairings.len(), counted(runs.len(), "file"));
-    let csv = sequences_csv(answers());
+    let warned =
+        runs.iter().filter_map(|run| Some((&*run.name, answer(run)?, run.outcome.warnings())));
+    let csv = sequences_csv(warned);
     let files = table("Files", COLUMNS, runs.len(), move |index| cells(&runs[index]));
     view! {
         <p class="sentence">{sentence}</p>

@@ -82,7 +82,7 @@ fn weakening(bench: Workbench) -> AnyView {
     let switch = |options: &mut Options, on| (options.weaken, options.max_chars) = (on, None);
     let length = move || {
         number(
-            ("to at most", "characters"),
+            ("to at most", "characters of SMT-LIB"),
             "half".into(),
             |options| options.max_chars.map(|chars| chars as f64),
             |options, chars| options.max_chars = chars.map(|chars| chars as usize),

@@ -26,10 +26,11 @@ pub fn view(files: Arc<[FileRun]>) -> AnyView {
     let sentence = match batch::geometric_mean(&ratios) {
         None => "No file was simplified.".to_string(),
         Some(mean) => format!(
-            "Simplified {} of {}, to {} of the length in the geometric mean.",
+            "Simplified {} of {}: {} {} in the geometric mean.",
             ratios.len(),
             counted(rows.len(), "file"),
-            format::percent(mean)
+            format::percent((1.0 - mean).abs()),
+            if mean > 1.0 { "longer" } else { "shorter" }
         ),
     };
     let lengths = table("Files", COLUMNS, rows.len(), move |i| cells(&files[i], &rows[i]));
@@ -37,7 +38,7 @@ pub fn view(files: Arc<[FileRun]>) -> AnyView {
         <p class="sentence">{sentence}</p>
         {box_plot("Length after over length before", &ratios, 1.0, format::percent)}
         <div class="row">
-            <h2>"Lengths in characters"</h2>
+            <h2>"Lengths in characters of infix"</h2>
             <span class="buttons end">
                 <DownloadButton name="lengths.csv" label="Download CSV" text=csv />
             </span>
@@ -51,11 +52,11 @@ fn cells(file: &FileRun, row: &Row) -> Vec<AnyView> {
     let verdict = view! { <Badge tone=row.tone word=row.verdict.clone() /> };
     let mut cells = vec![file_link(file), verdict.into_any()];
     match &row.result {
-        Ok(shortening @ Shortening { before, after, time_ms }) => cells.extend(
+        Ok(Shortening { shown, time_ms, .. }) => cells.extend(
             [
-                format::grouped(before.chars),
-                format::grouped(after.chars),
-                format::percent(shortening.ratio()),
+                format::grouped(shown.before),
+                format::grouped(shown.after),
+                format::percent(shown.ratio()),
                 format!("{} ms", format::grouped(time_ms.round() as usize)),
             ]
             .map(IntoAny::into_any),

@@ -8,7 +8,7 @@ mod passes;
 
 use std::sync::Arc;
 
-use entail_api::{Length, Removal, Request, SimplifyAnswer, Source};
+use entail_api::{Chars, Removal, Request, SimplifyAnswer, Source};
 use leptos::prelude::*;
 
 use super::{Field, JobPage, ManyFiles, reading};
@@ -73,9 +73,22 @@ pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
 
 fn before_and_after(request: &Request, answer: &SimplifyAnswer) -> AnyView {
     let notation = RwSignal::new(Notation::default());
-    let most = answer.before.chars.max(answer.after.chars) as f64;
-    let caption = |length: Length| format!("{} characters", format::grouped(length.chars));
-    let gauge = |length: Length, strong| view! { <Bar value=length.chars as f64 most strong /> };
+    let [in_infix, in_smtlib] =
+        [entail_logic::Notation::Infix, entail_logic::Notation::SmtLib].map(|it| answer.chars(it));
+    let chars = move || if notation.get() == Notation::Infix { in_infix } else { in_smtlib };
+    let caption = move |side: fn(Chars) -> usize| {
+        Signal::derive(move || format!("{} characters", format::grouped(side(chars()))))
+    };
+    let gauge = move |side: fn(Chars) -> usize, strong: bool| {
+        move || {
+            let most = chars().before.max(chars().after) as f64;
+            view! { <Bar value=side(chars()) as f64 most strong /> }
+        }
+    };
+    let counting = match answer.infix_chars {
+        Some(_) => "Lengths count the notation shown, without its layout.",
+        None => "Lengths count SMT-LIB without its layout.",
+    };
     view! {
         <div class="stack tight">
             <div class="pair">
@@ -83,22 +96,22 @@ fn before_and_after(request: &Request, answer: &SimplifyAnswer) -> AnyView {
                     title="Before"
                     formula=standalone(request, Source::Input)
                     notation
-                    caption=caption(answer.before)
-                    gauge=gauge(answer.before, false).into_any()
+                    caption=caption(|it| it.before)
+                    gauge=gauge(|it| it.before, false).into_any()
                     removed=answer.removed.clone()
                 />
                 <FormulaPane
                     title="After"
                     formula=answer.output.clone()
                     notation
-                    caption=caption(answer.after)
-                    gauge=gauge(answer.after, true).into_any()
+                    caption=caption(|it| it.after)
+                    gauge=gauge(|it| it.after, true).into_any()
                     file_name="simplified.smt2"
                 />
             </div>
             <div class="row">
                 <NotationSwitch notation />
-                <span class="muted">"Lengths count SMT-LIB without its layout."</span>
+                <span class="muted">{counting}</span>
             </div>
         </div>
     }

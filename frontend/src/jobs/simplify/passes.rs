@@ -12,7 +12,7 @@ use crate::widgets::{
 pub fn lengths(answer: &SimplifyAnswer) -> AnyView {
     let bars: Vec<_> = answer.passes.iter().map(|p| (p.name.clone(), p.chars as f64)).collect();
     view! {
-        <Disclosure title="Length after each pass" open=true>
+        <Disclosure title="Length after each pass, in SMT-LIB" open=true>
             {bar_chart("Passes", bars.clone(), |chars| format::grouped(chars as usize))}
         </Disclosure>
     }
@@ -42,7 +42,7 @@ fn played(input: &str, input_chars: usize, recording: &PassRecording) -> AnyView
         Some(earlier) => steps.with_value(|all| (all[earlier].output.clone(), all[earlier].chars)),
         None => input.clone(),
     });
-    let caption = |chars| format!("{} characters", format::grouped(chars));
+    let caption = |chars| format!("{} characters in SMT-LIB", format::grouped(chars));
     let notation = RwSignal::new(Notation::default());
     let content = view! {
         <div class="recorded stack tight">

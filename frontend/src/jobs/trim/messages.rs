@@ -97,12 +97,13 @@ fn cells(row: &Row) -> Vec<AnyView> {
             return vec![kind, view! { <span class="muted">"No formula"</span> }.into_any()];
         }
     };
-    let result = match formula.guarantee {
-        Some(Guarantee::Equivalent) => "Equivalent",
-        Some(Guarantee::Projection) => "Projection",
-        Some(Guarantee::Weaker) => "Weaker",
-        None => formula.result.label(),
-    };
+    let result =
+        match formula.guarantee.filter(|_| formula.result == entail_api::TrimResult::Shortened) {
+            Some(Guarantee::Equivalent) => "Equivalent",
+            Some(Guarantee::Projection) => "Projection",
+            Some(Guarantee::Weaker) => "Weaker",
+            None => formula.result.label(),
+        };
     let (before, after) = (format::grouped(formula.before), format::grouped(formula.after));
     let texts = [result.to_string(), before, after, format::milliseconds(formula.time_ms)];
     [kind].into_iter().chain(texts.map(IntoAny::into_any)).collect()
@@ -146,7 +147,7 @@ fn before_and_after(
 ) -> AnyView {
     let pane = |title, script: &String, chars: usize, strong| {
         let gauge = view! { <Bar value=chars as f64 most=formula.before as f64 strong /> };
-        let caption = format!("{} characters", format::grouped(chars));
+        let caption = format!("{} characters in the message", format::grouped(chars));
         view! { <FormulaPane title formula=script.clone() notation caption gauge=gauge.into_any() /> }
     };
     let is_shortened = formula.guarantee.is_some();

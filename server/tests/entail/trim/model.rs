@@ -40,7 +40,7 @@ fn a_weaker_proposal_is_sent_back_unless_the_user_insists() {
     for (flags, first, bounds) in [
         ("--weaken", "too_weak", 3),
         ("--equivalent", "too_weak", 3),
-        ("--weaken-violations", "accepted", 1),
+        ("--weaken --weaken-violations", "accepted", 1),
     ] {
         let (result, _) = trim(&three_bounds("ERROR_CONDITION"), &responses, flags);
         assert_eq!(kinds(&result)[0], first, "{flags}");
