@@ -72,6 +72,16 @@ impl Evidence {
 }
 
 impl SolveAnswer {
+    /// For a partial answer, whose open checks expect the time limit to be what ends the run.
+    pub fn cut_short(&mut self, reason: &str) {
+        let reasons = self.checks.iter_mut().filter_map(|check| check.reason.as_mut());
+        reasons.filter(|it| it.contains("time limit")).for_each(|it| *it = reason.into());
+    }
+
+    fn ran_out_of_memory(&self) -> bool {
+        self.checks.iter().filter_map(|check| check.reason.as_ref()).any(|it| it.contains("memory"))
+    }
+
     pub(crate) fn headline(&self) -> Headline {
         use Satisfiability::{Sat, Unknown, Unsat};
         let tone = if self.answers.contains(&Unknown) { Tone::Unknown } else { Tone::Holds };
@@ -79,6 +89,7 @@ impl SolveAnswer {
             [] => ("Done", "The script ran. It has no check-sat."),
             [Sat] => ("Satisfiable", "Some values make every assertion true."),
             [Unsat] => ("Unsatisfiable", "No values make every assertion true."),
+            [Unknown] if self.ran_out_of_memory() => ("Unknown", "The solver ran out of memory."),
             [Unknown] => ("Unknown", "The solver could not decide the assertions."),
             _ => {
                 let tally = [(Sat, "satisfiable"), (Unsat, "unsatisfiable"), (Unknown, "unknown")]
@@ -88,7 +99,13 @@ impl SolveAnswer {
                     .map(|(count, word)| format!("{count} {word}"))
                     .collect::<Vec<_>>();
                 let checks = counted(self.answers.len(), "check");
-                return Headline::new(tone, &checks, format!("Of {checks}: {}.", tally.join(", ")));
+                let why =
+                    if self.ran_out_of_memory() { " The solver ran out of memory." } else { "" };
+                return Headline::new(
+                    tone,
+                    &checks,
+                    format!("Of {checks}: {}.{why}", tally.join(", ")),
+                );
             }
         };
         Headline::new(tone, verdict, sentence)

@@ -10,7 +10,9 @@ use super::{MemoryCap, sandbox};
 
 /// Serves the parent at the other end of standard input.
 pub fn main(memory: MemoryCap) -> ! {
-    exit(serve(memory).is_err().into())
+    // A panic's own status would read as Z3's for running out of memory.
+    let served = std::panic::catch_unwind(|| serve(memory).is_ok());
+    exit((!served.unwrap_or(false)).into())
 }
 
 /// Skips destructors: freeing Z3's terms one by one can take longer than the run did.

@@ -15,6 +15,9 @@ use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork};
 
 use super::{Host, MemoryCap, News, Relay, SUBCOMMAND, child, protocol};
 
+/// Z3's command interpreter ends the process with this status, its `ERR_MEMOUT`.
+const Z3_OUT_OF_MEMORY: i32 = 101;
+
 /// A worker's standard error may quote a user's text, so only a developer's terminal gets it.
 fn shows_standard_error() -> bool {
     cfg!(debug_assertions) && io::stderr().is_terminal()
@@ -139,16 +142,23 @@ impl Worker {
     }
 
     /// How a worker that has hung up came to its end.
-    pub(super) fn cause_of_death(&self) -> String {
+    pub(super) fn cause_of_death(&self) -> Failure {
         self.kill();
-        match self.status(WaitPidFlag::empty()) {
+        let cause: String = match self.status(WaitPidFlag::empty()) {
+            Ok(WaitStatus::Exited(_, Z3_OUT_OF_MEMORY)) => {
+                let cap = self.memory.mebibytes;
+                return Failure::limit(format!(
+                    "the solver ran out of memory, of which a run has {cap} MiB"
+                ));
+            }
             Ok(WaitStatus::Signaled(_, Signal::SIGKILL, _)) => {
                 "was killed (SIGKILL), perhaps because the machine ran out of memory".into()
             }
             Ok(WaitStatus::Signaled(_, signal, _)) => format!("crashed ({signal})"),
             Ok(WaitStatus::Exited(_, status)) => format!("exited with status {status}"),
             _ => "disappeared".into(),
-        }
+        };
+        Failure::internal(format!("the solver's process {cause}"))
     }
 
     fn status(&self, flags: WaitPidFlag) -> nix::Result<WaitStatus> {

@@ -4,7 +4,7 @@ use std::borrow::Cow::Borrowed;
 use std::io::{BufRead, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
-use entail_api::{Failure, FailureKind, Outcome, Progress, Report, Request};
+use entail_api::{Answer, Failure, FailureKind, Outcome, Progress, Report, Request};
 use entail_jobs::replay::{Replay, unexamined};
 use serde::Serialize;
 
@@ -67,6 +67,9 @@ impl Worker {
             (Err(failure), Some(mut report)) if failure.kind != FailureKind::Cancelled => {
                 report.time_ms = started.elapsed().as_micros() as f64 / 1000.0;
                 let reason = failure.message;
+                if let Answer::Solve(answer) = &mut report.answer {
+                    answer.cut_short(&reason);
+                }
                 report.notes.push(format!("This is the best answer so far, because {reason}."));
                 Outcome::Answered(report)
             }
@@ -201,7 +204,7 @@ impl Worker {
     }
 
     fn died(&mut self) -> Failure {
-        let cause = Failure::internal(format!("the solver's process {}", self.cause_of_death()));
+        let cause = self.cause_of_death();
         self.death.insert(cause).clone()
     }
 }

@@ -164,6 +164,15 @@ fn running_out_of_memory_is_no_answer_with_a_reason() {
 }
 
 #[test]
+fn memory_is_named_even_where_z3_ends_its_process() {
+    let script = "(declare-const a (_ BitVec 2048)) (declare-const b (_ BitVec 2048))
+        (push) (assert (= (bvudiv (bvmul a b) (bvsub a b)) (bvnot a))) (check-sat)";
+    let finished = Folder::new(script, "").run("solve a.smt2 --json --memory 128 --timeout 60");
+    let result = finished.json(3);
+    assert!(result["checks"][0]["reason"].as_str().unwrap().contains("memory"), "{result}");
+}
+
+#[test]
 fn the_worker_dies_with_the_command() {
     let folder = Folder::new(inputs::pigeons(), "");
     let mut process = folder.command("solve a.smt2 --timeout 600").spawn().unwrap();

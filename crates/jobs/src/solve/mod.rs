@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use assertions::Assertions;
 use entail_api::{
-    Answer, Check, Evidence, Failure, Language, Request, Satisfiability, SolveAnswer, Source,
-    limits,
+    Answer, Check, Evidence, Failure, FailureKind, Language, Request, Satisfiability, SolveAnswer,
+    Source, limits,
 };
 use entail_logic::smtlib::policy::{self, Role};
 use entail_logic::smtlib::{self, Sexp, Syntax};
@@ -24,6 +24,8 @@ use second_opinion::SecondOpinion;
 use crate::{Work, input};
 
 const OFFER_INTERVAL: Duration = Duration::from_millis(250);
+/// In Z3's words.
+const OUT_OF_MEMORY: &[&str] = &["out of memory", "max. memory exceeded"];
 #[rustfmt::skip]
 const SHOW_EVIDENCE: &[&str] = &[
     "eval", "get-assignment", "get-model", "get-objectives", "get-proof", "get-unsat-assumptions",
@@ -74,7 +76,12 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         is_late: false,
     };
     for command in commands {
-        script.execute(work, command).map_err(bad_input)?;
+        script.execute(work, command).map_err(|fault| {
+            match OUT_OF_MEMORY.contains(&&*fault.message) {
+                true => Failure { kind: FailureKind::Limit, ..bad_input(fault) },
+                false => bad_input(fault),
+            }
+        })?;
         if script.answer.output.len() > limits::OUTPUT_BYTES {
             return Err(Failure::limit(format!(
                 "the script prints more than {} MiB",

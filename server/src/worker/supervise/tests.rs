@@ -30,6 +30,7 @@ fn check_failure(script: &str, kind: FailureKind, words: &str) {
 #[test]
 fn each_misbehaviour_has_its_reason() {
     check_failure("exit 7", FailureKind::Internal, "exited with status 7");
+    check_failure("exit 101", FailureKind::Limit, "out of memory");
     check_failure("echo nonsense >&0; read -r more", FailureKind::Internal, "makes no sense");
     let line_of = |bytes: usize| format!("head -c {} /dev/zero >&0; echo >&0", bytes - 1);
     check_failure(&line_of(64 << 20), FailureKind::Internal, "makes no sense");
