@@ -89,7 +89,7 @@ impl Question {
         }
         let mut task = Request::new(Job::Simplify, &request.input);
         (task.options.language, task.options.no_reasons) = (request.options.language, true);
-        let found = simplify::answer(&mut work.part(work.budget.share(0.6)), &task, false)?.infix;
+        let found = simplify::answer(&mut work.part(work.budget.share(0.6)), &task)?.infix;
         let tightest = Exercise::length(&found) + 1;
         if tightest > own || self.grade(&found, &work.budget).grade != ExerciseGrade::Correct {
             return Err(unsolvable("Entail found no shorter formula that is equivalent"));
