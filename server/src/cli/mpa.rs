@@ -89,7 +89,7 @@ impl Mpa {
         let mut request = self.request(&sources);
         let outcome = self.flags.ask_once(&mut request, &sources);
         let status = self.flags.print(&outcome, &request, &sources);
-        tally.add(files::name(file), &outcome);
+        tally.add(files::name(file), &request, &outcome);
         let proof = self.proof.as_ref().zip(answer(&outcome)).map(|(path, (answer, _))| {
             save(path, answer.certificate.as_deref().unwrap_or(NOTHING_TO_PROVE))
         });
