@@ -14,7 +14,7 @@ const SAMPLES: &[(Job, &str, &str, &str)] = &[
         "x x",
     ),
     (Job::Abstract, "// größer\nx > 3\nx < 9", "Tight", "9"),
-    (Job::Sequences, "// größer\nmethod m(s: Seq[Int])\n{ assert |s| >= 0 }", "", "0"),
+    (Job::Sequences, "// größer\nmethod m(s: Seq[Int])\nensures |s| >= 0 {}", "", "0"),
     (
         Job::Verify,
         "/* größer */\n#include <assert.h>\nint main() { assert(1 > 2); }",

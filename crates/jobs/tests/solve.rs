@@ -216,7 +216,10 @@ fn a_rewriting_that_changes_the_meaning_is_warned_of() {
     let bits =
         "(declare-const b (_ BitVec 2)) (assert (bvult b #b10)) (apply (then simplify bit-blast))";
     check_warnings(bits, &[(2, "new symbol")]);
-    check_warnings("(assert-not (> x 0)) (apply skip)", &[(2, "could not be decided")]);
+    check_warnings(
+        "(set-option :pp.decimal true) (simplify (/ 1.0 3.0))",
+        &[(2, "could not be decided")],
+    );
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn no_quantifier_is_brought_in() {
         "(declare-const |main::x@2| Int)(assert (exists ((k Int)) (= |main::x@2| (* 2 k))))";
     let (options, outcome) = (Options::default(), answered(output, Projection));
     assert_unchanged(&with_payload("A", LONG), &options, outcome.clone(), TrimResult::Withheld);
-    let quantified = with_payload("A", &format!("{output}(assert true)(assert true)"));
+    let quantified = with_payload("A", &format!("{output}(assert (> |main::x@2| 1000))"));
     assert!(trimmed(&quantified, &options, outcome).row.is_shortened());
 }
 
