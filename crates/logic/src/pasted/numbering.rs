@@ -53,15 +53,14 @@ pub(super) fn find(text: &str) -> Result<Vec<Span>, Fault> {
         };
     }
     let spans: Vec<Span> = lines.iter().map(|line| line.span).collect();
-    let is_formula_without = || infix::parses(&blanked(text.into(), &spans));
-    match (gap, is_formula) {
-        (Gap::Space, true) => Ok(Vec::new()),
-        // `2 x > 4` may be a product.
-        (Gap::Space, false) | (_, true) if is_formula_without() => {
-            doubt("these may be line numbers, or part of the formulas")
-        }
-        (_, true) => Ok(Vec::new()),
-        (_, false) => Ok(spans),
+    // `2 x > 4` may be a product.
+    let may_be_product = || *gap == Gap::Space && infix::parses(&blanked(text.into(), &spans));
+    if is_formula && *gap == Gap::Space {
+        Ok(Vec::new())
+    } else if is_formula || may_be_product() {
+        doubt("these may be line numbers, or part of the formulas")
+    } else {
+        Ok(spans)
     }
 }
 
