@@ -198,6 +198,7 @@ fn check_warnings(script: &str, expected: &[(usize, &str)]) {
 
 #[test]
 fn what_is_ignored_or_fails_is_warned_of() {
+    assert!(report(request("; nothing")).warnings[0].message.contains("no commands"));
     check_warnings("(set-option :incremental true) (check-sat) (get-model)", &[]);
     check_warnings(
         "(set-option :tlimit 5)\n(set-option :smt.qi.none 1)\n(set-logic NONE)\n(eval z)",

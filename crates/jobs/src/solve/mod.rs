@@ -59,6 +59,10 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let syntax = Syntax::parse(text).map_err(bad_input)?;
     let commands: Vec<Sexp> = smtlib::commands(&syntax).collect();
     commands.iter().try_for_each(|&command| policy::vet(command).map(drop)).map_err(bad_input)?;
+    if commands.is_empty() {
+        let fault = Fault::new(Default::default(), "the script has no commands to run");
+        work.warn(Source::Input, fault.locate(text));
+    }
 
     let mut pool = Pool::new();
     let mut script = Script {
