@@ -33,7 +33,10 @@ pub fn check_printers(pool: &mut Pool, term: Term) {
     for (printed, notation) in [(script, Notation::SmtLib)].into_iter().chain(in_infix) {
         assert_eq!(Notation::of(&printed), notation, "{printed}");
         let again = match read_formulas(pool, &[&printed], Some(notation)) {
-            Ok(formulas) => formulas[0].term,
+            Ok(formulas) => {
+                assert_eq!(formulas[0].warnings, [], "what was printed is doubted:\n{printed}");
+                formulas[0].term
+            }
             Err((_, error)) => panic!("what was printed is not read: {error}, in\n{printed}"),
         };
         for model in models.iter().filter(|_| again != term) {

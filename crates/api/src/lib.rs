@@ -4,6 +4,7 @@
 //! takes `#[serde(default)]`, so that every stored run still opens.
 
 mod abstraction;
+mod as_read;
 pub mod batch;
 mod exercise;
 mod explain;
@@ -32,6 +33,7 @@ mod verify;
 mod warning;
 
 pub use abstraction::{AbstractAnswer, BoundSide, BoundStatus, Domain, TermBounds};
+pub use as_read::{AsRead, ReadSymbol};
 pub use exercise::*;
 pub use explain::*;
 pub use failure::{Failure, FailureKind, Source};

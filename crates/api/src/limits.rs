@@ -35,3 +35,7 @@ pub const RUN_FILE_BYTES: usize = 64 << 20;
 
 /// How many warnings a result lists.
 pub const WARNINGS: usize = 50;
+/// Characters of a formula that a result shows as read.
+pub const READ_CHARS: usize = 2000;
+/// Symbols of one text that it lists with their sorts.
+pub const READ_SYMBOLS: usize = 50;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AbstractAnswer, ExerciseAnswer, ExplainAnswer, Failure, FailureKind, ImpliesAnswer, MpaAnswer,
-    SequencesAnswer, SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer, Warning,
+    AbstractAnswer, AsRead, ExerciseAnswer, ExplainAnswer, Failure, FailureKind, ImpliesAnswer,
+    MpaAnswer, SequencesAnswer, SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer, Warning,
 };
 
 /// What `--json` prints and a run stores.
@@ -26,6 +26,9 @@ pub struct Report {
     /// What qualifies the verdict. Ordinary input has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
+    /// For a job on formulas, what was read from each text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<AsRead>,
     /// What the user should know besides the answer, a sentence each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -136,7 +139,14 @@ impl Outcome {
 impl Report {
     /// One without warnings or notes.
     pub fn new(answer: Answer, time_ms: f64, solver_calls: u64) -> Report {
-        Report { answer, time_ms, solver_calls, warnings: Vec::new(), notes: Vec::new() }
+        Report {
+            answer,
+            time_ms,
+            solver_calls,
+            warnings: Vec::new(),
+            read: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     pub fn headline(&self) -> Headline {

@@ -2,7 +2,7 @@
 
 use entail_logic::{Pool, Symbol, Term, infix};
 
-const WIDTH: usize = 80;
+pub(crate) const WIDTH: usize = 80;
 /// A formula that is only mentioned is cut off here.
 const MENTIONED_CHARS: usize = 300;
 
@@ -11,10 +11,14 @@ pub(crate) fn formula(pool: &Pool, term: Term) -> String {
 }
 
 pub(crate) fn line(pool: &Pool, term: Term) -> String {
-    let text = infix::line(pool, term);
-    text.char_indices()
-        .nth(MENTIONED_CHARS)
-        .map_or(text.clone(), |(end, _)| format!("{}…", &text[..end]))
+    cut(infix::line(pool, term), MENTIONED_CHARS)
+}
+
+pub(crate) fn cut(text: String, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
 }
 
 pub(crate) fn lines(pool: &Pool, terms: &[Term]) -> Vec<String> {

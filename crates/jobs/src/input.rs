@@ -1,9 +1,9 @@
 //! Reads a request's texts, and turns their errors into the error object.
 
 use entail_api::{Failure, Language, Request, Source};
-use entail_logic::{Diagnostic, Formula, Notation, Pool, Symbol, infix, read_formulas};
+use entail_logic::{Diagnostic, Formula, Notation, Pool, Query, read_formulas, read_query};
 
-use crate::Work;
+use crate::{Work, as_read};
 
 pub(crate) fn failure(source: Source, diagnostic: Diagnostic) -> Failure {
     let Diagnostic { message, hint, line, column, length } = diagnostic;
@@ -17,7 +17,7 @@ pub(crate) fn failure(source: Source, diagnostic: Diagnostic) -> Failure {
     }
 }
 
-/// The formulas in these texts of the request. Sorts that had to be guessed are noted.
+/// The formulas in these texts of the request. The result will show them, and their warnings.
 pub(crate) fn formulas(
     work: &mut Work,
     pool: &mut Pool,
@@ -30,7 +30,12 @@ pub(crate) fn formulas(
         .map_err(|(index, error)| failure(sources[index], error))?;
     let assumed: Vec<_> =
         formulas.iter().flat_map(|formula| formula.assumed.iter().copied()).collect();
-    note_assumed(work, pool, &assumed);
+    let mut read = Vec::new();
+    for (&source, formula) in sources.iter().zip(&formulas) {
+        formula.warnings.iter().for_each(|warning| work.warn(source, warning.clone()));
+        read.push((source, vec![formula.term]));
+    }
+    work.read = as_read::describe(pool, &read, &assumed);
     Ok(formulas)
 }
 
@@ -42,8 +47,17 @@ pub(crate) fn notation(request: &Request) -> Option<Notation> {
     }
 }
 
-pub(crate) fn note_assumed(work: &mut Work, pool: &Pool, assumed: &[Symbol]) {
-    if !assumed.is_empty() {
-        work.note(format!("Assumed sorts: {}.", infix::declarations(pool, assumed).join(", ")));
+/// The context and the predicates of the request. The result will show them, and their warnings.
+pub(crate) fn query(work: &mut Work, pool: &mut Pool, request: &Request) -> Result<Query, Failure> {
+    let sources = [Source::Input, Source::Predicates];
+    let query = read_query(pool, &request.input, request.predicates.as_deref(), notation(request))
+        .map_err(|(index, error)| failure(sources[index], error))?;
+    for (source, warnings) in sources.into_iter().zip(&query.warnings) {
+        warnings.iter().for_each(|warning| work.warn(source, warning.clone()));
     }
+    let predicates: Vec<_> = query.predicates.iter().map(|&(term, _)| term).collect();
+    let mut texts = vec![(Source::Input, vec![query.context]), (Source::Predicates, predicates)];
+    texts.retain(|(_, terms)| !terms.is_empty());
+    work.read = as_read::describe(pool, &texts, &query.assumed);
+    Ok(query)
 }

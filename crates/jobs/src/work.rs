@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use entail_api::{Answer, Progress, Report, Source, Warning, limits};
+use entail_api::{Answer, AsRead, Progress, Report, Source, Warning, limits};
 use entail_logic::Diagnostic;
 use entail_solver::{Budget, Context};
 use entail_verify::Helpers;
@@ -15,6 +15,8 @@ pub(crate) struct Work<'a> {
     pub time_limit: Duration,
     pub host: &'a Host,
     pub helpers: Helpers,
+    /// What the job's formulas were read as.
+    pub read: Vec<AsRead>,
     started: Instant,
     warnings: Vec<Warning>,
     notes: Vec<String>,
@@ -34,6 +36,7 @@ impl<'a> Work<'a> {
             time_limit: time,
             host,
             helpers: Helpers::default(),
+            read: Vec::new(),
             started: Instant::now(),
             warnings: Vec::new(),
             notes: Vec::new(),
@@ -77,15 +80,15 @@ impl<'a> Work<'a> {
 
     /// As [`Work::offer`], for other threads.
     pub fn offerer(&self) -> impl Fn(Answer) + Sync {
-        let Work { budget, started, warnings, notes, progress, .. } = self;
+        let Work { budget, started, warnings, read, notes, progress, .. } = self;
         move |answer| {
-            let report = report(answer, *started, budget, warnings, notes);
+            let report = report(answer, *started, budget, warnings, read, notes);
             progress(Progress::Partial(Box::new(report)))
         }
     }
 
     pub fn finish(&self, answer: Answer) -> Report {
-        report(answer, self.started, &self.budget, &self.warnings, &self.notes)
+        report(answer, self.started, &self.budget, &self.warnings, &self.read, &self.notes)
     }
 }
 
@@ -94,9 +97,10 @@ fn report(
     started: Instant,
     budget: &Budget,
     warnings: &[Warning],
+    read: &[AsRead],
     notes: &[String],
 ) -> Report {
     let time_ms = started.elapsed().as_micros() as f64 / 1000.0;
     let (warnings, notes) = (warnings.to_vec(), notes.to_vec());
-    Report { warnings, notes, ..Report::new(answer, time_ms, budget.calls()) }
+    Report { warnings, read: read.to_vec(), notes, ..Report::new(answer, time_ms, budget.calls()) }
 }

@@ -4,15 +4,52 @@ mod common;
 
 use common::{check_implies, failure, implication, report};
 use entail_api::ImpliesVerdict::{Fails, Holds};
-use entail_api::{Answer, FailureKind, Job, Language, Request, Source};
+use entail_api::{Answer, AsRead, FailureKind, Job, Language, Request, Source, limits};
 
 #[test]
 fn notations_mix_and_share_their_symbols() {
     let script = "\u{feff}; é\r\n(declare-const x Real)\r\n(assert (>\u{a0}x 0))";
     check_implies(script, "x >= 1", [Fails, Holds]);
     check_implies(script, "(> x (- 1))", [Holds, Fails]);
-    let notes = report(implication("p -> x > 0.5", "p")).notes;
-    assert_eq!(notes, ["Assumed sorts: p: bool, x: real."]);
+}
+
+#[test]
+fn a_result_shows_what_was_read() {
+    let read = report(implication("q: bool; p & q -> x > 0.5", "p | n > 1")).read;
+    let expected = [
+        ("A read as", "(p && q) -> x > 0.5"),
+        ("B read as", "p || n > 1"),
+        ("Sorts", "p: bool (guessed); x: real (guessed); q: bool; n: int (guessed)"),
+    ];
+    assert_eq!(AsRead::rows(&read, Job::Implies), expected.map(|(label, it)| (label, it.into())));
+}
+
+#[test]
+fn of_a_long_formula_only_the_start_is_shown() {
+    let long: String = (0..3000).map(|i| format!("x{i} > 0\n")).collect();
+    let read = report(implication(&long, "true")).read.remove(0);
+    assert!(read.formula.starts_with("x0 > 0\n&& x1 > 0") && read.formula.ends_with('…'));
+    assert_eq!(read.formula.chars().count(), limits::READ_CHARS + 1);
+    assert_eq!((read.symbols.len(), read.more_symbols), (50, 2950));
+}
+
+#[test]
+fn a_warning_reaches_every_job_with_its_text() {
+    let doubted = "x > 0\nx == 010";
+    let places = |request| -> Vec<_> {
+        report(request).warnings.iter().map(|it| (it.source, it.line, it.column)).collect()
+    };
+    for job in [Job::Simplify, Job::Abstract, Job::Explain, Job::Mpa] {
+        assert_eq!(places(Request::new(job, doubted)), [(Source::Input, 2, 6)], "{job:?}");
+    }
+    for job in [Job::Simplify, Job::Implies] {
+        let request = Request { other: Some(doubted.into()), ..Request::new(job, "x == 10") };
+        assert_eq!(places(request), [(Source::Other, 2, 6)], "{job:?}");
+    }
+    let request = Request { predicates: Some(doubted.into()), ..Request::new(Job::Mpa, "x > 1") };
+    assert_eq!(places(request), [(Source::Predicates, 2, 6)]);
+    let log = "(declare-const p Bool) (check-sat-assuming (p))\n(assert p)";
+    assert_eq!(places(Request::new(Job::Mpa, log)), [(Source::Input, 2, 1)]);
 }
 
 #[test]

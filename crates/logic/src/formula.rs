@@ -1,6 +1,6 @@
 //! Reads the formula that a text states, whatever its notation.
 
-use crate::smtlib::{Command, Reader, Syntax};
+use crate::smtlib::{Reader, read_assertions};
 use crate::{Diagnostic, Fault, Notation, Pool, Span, Symbol, Term, infix, limits};
 
 #[derive(Clone, Debug)]
@@ -11,8 +11,10 @@ pub struct Formula {
     pub parts: Vec<(Term, Span)>,
     /// Symbols that had no declaration, so that their sorts were inferred.
     pub assumed: Vec<Symbol>,
-    /// The text is an SMT-LIB script, with no lone term in it.
+    /// The text is an SMT-LIB script whose `assert` commands, all and alone, state the formula.
     pub is_script: bool,
+    /// Where the text may mean something else than what was read.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub fn read_formula(pool: &mut Pool, text: &str) -> Result<Formula, Diagnostic> {
@@ -56,37 +58,11 @@ pub fn read_formulas(
     Ok(formulas.into_iter().map(|(_, formula)| formula).collect())
 }
 
-pub(crate) fn read_assertions(reader: &mut Reader, text: &str) -> Result<Formula, Fault> {
-    let syntax = Syntax::parse(text)?;
-    let mut parts = Vec::new();
-    let mut is_script = syntax.top_level().next().is_some();
-    // The level of `push` that the latest assertion was made at, and whether one was taken back.
-    let (mut asserted_at, mut retracted) = (0, false);
-    for sexp in syntax.top_level() {
-        let command = if reader.is_lone_term(sexp) {
-            is_script = false;
-            Command::Assert(reader.formula(sexp)?)
-        } else {
-            reader.command(sexp)?
-        };
-        match command {
-            Command::Assert(_) if retracted => {
-                let fault =
-                    sexp.fault("an assertion after `pop` or `reset` makes this several formulas");
-                return Err(fault.with_hint("keep one formula, or run the script with solve"));
-            }
-            Command::Assert(term) => {
-                parts.push((term, sexp.span()));
-                asserted_at = reader.level();
-            }
-            Command::Pop(_) => retracted |= reader.level() < asserted_at,
-            Command::Reset => retracted = !parts.is_empty(),
-            Command::Exit => break,
-            _ => {}
-        }
-    }
-    let term = reader.pool.and(parts.iter().map(|&(term, _)| term));
-    Ok(Formula { term, parts, assumed: Vec::new(), is_script })
+/// The first ones, in the order of the text.
+pub(crate) fn located_warnings(text: &str, mut warnings: Vec<Fault>) -> Vec<Diagnostic> {
+    warnings.sort_by_key(|warning| warning.span.start);
+    warnings.dedup();
+    warnings.into_iter().take(limits::WARNINGS).map(|warning| warning.locate(text)).collect()
 }
 
 /// Definitions can make a term far larger than its text.

@@ -15,3 +15,5 @@ pub const FLOAT_EXPONENT_BITS: u32 = 16;
 pub const NUMERAL_DIGITS: usize = 70_000;
 /// Bits in a number that evaluation computes. Beyond it, a term has no known value.
 pub const EVALUATED_BITS: u64 = 1 << 20;
+/// Warnings about one text. It is more than a result lists, so that the result can tell of the rest.
+pub const WARNINGS: usize = 64;

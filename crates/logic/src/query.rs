@@ -1,8 +1,8 @@
 //! Reads a context with its predicates: from two texts, or from a script of checks as tools log it.
 
 use crate::diagnostic::is_space;
-use crate::formula::{check_limits, read_assertions};
-use crate::smtlib::{Command, Reader, Syntax};
+use crate::formula::{check_limits, located_warnings};
+use crate::smtlib::{Command, Reader, Syntax, after_exit, after_the_last_check, read_assertions};
 use crate::{Diagnostic, Fault, Notation, Pool, Span, Symbol, Term, infix};
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct Query {
     pub predicates: Vec<(Term, usize)>,
     /// Symbols that had no declaration, so that their sorts were inferred.
     pub assumed: Vec<Symbol>,
+    /// Those of the input, and those of the list.
+    pub warnings: [Vec<Diagnostic>; 2],
 }
 
 /// A fault, with 0 if it is in the input and 1 if it is in the list.
@@ -77,6 +79,7 @@ fn read_list(pool: &mut Pool, [input, list]: [&str; 2], notations: [Notation; 2]
         context: context.term,
         predicates: with_lines(list, predicates.parts),
         assumed: [context.assumed, predicates.assumed].concat(),
+        warnings: [context.warnings, predicates.warnings],
     })
 }
 
@@ -158,9 +161,14 @@ fn read_log(pool: &mut Pool, text: &str) -> Result<Query, Fault> {
     let under = std::iter::successors(top.map(|a| &assertions[a]), |a| Some(&assertions[a.below?]));
     let mut context: Vec<Term> = under.filter(|a| a.height <= height).map(|a| a.term).collect();
     context.reverse();
+    let is_unchecked =
+        |it: &&Assertion| checks.last().is_some_and(|last| last.span.end <= it.span.start);
+    let unchecked = assertions.iter().find(is_unchecked).map(|it| after_the_last_check(it.span));
+    let left_out = unchecked.into_iter().chain(after_exit(&syntax)).collect();
+    let warnings = [located_warnings(text, left_out), Vec::new()];
     let predicates = predicates_above(pool, height, &assertions, checks)?;
     let predicates = with_lines(text, predicates);
-    Ok(Query { context: pool.and(context), predicates, assumed: Vec::new() })
+    Ok(Query { context: pool.and(context), predicates, assumed: Vec::new(), warnings })
 }
 
 /// What each check asks beyond the lowest `height` assertions.

@@ -1,7 +1,7 @@
 //! What the page learns from a request's texts as they are typed, without a solver.
 
 use entail_api::languages::Findings;
-use entail_api::{Failure, Request, Source, Suggestion};
+use entail_api::{Failure, Request, Source, Suggestion, Warning};
 use entail_logic::{Diagnostic, Pool, Signature, Symbol, read_formulas};
 
 use crate::formulas::by_sort;
@@ -23,6 +23,20 @@ pub struct Reading {
 impl Reading {
     pub fn assuming(pool: &Pool, assumed: &[Symbol]) -> Reading {
         Reading { assumed: by_sort(pool, assumed).join("; "), ..Reading::default() }
+    }
+
+    /// With the warnings about these texts.
+    pub fn warning_of<'a>(
+        self,
+        texts: impl Iterator<Item = (Source, &'a Vec<Diagnostic>)>,
+    ) -> Reading {
+        let sentence = |source, diagnostic: &Diagnostic| {
+            let Diagnostic { message, hint, line, column, length } = diagnostic.clone();
+            Warning { message, line, column, length, source, hint }.to_string()
+        };
+        let warnings =
+            texts.flat_map(|(source, all)| all.iter().map(move |it| sentence(source, it)));
+        Reading { warnings: warnings.collect(), ..self }
     }
 
     pub fn failed(source: Source, diagnostic: Diagnostic) -> Reading {
@@ -62,4 +76,5 @@ pub fn formulas_naming(request: &Request, is_named: fn(&Signature) -> bool) -> R
         symbols: symbols.map(|symbol| pool.name(symbol).to_string()).collect(),
         ..Reading::assuming(&pool, &assumed)
     }
+    .warning_of(sources.into_iter().zip(formulas.iter().map(|formula| &formula.warnings)))
 }

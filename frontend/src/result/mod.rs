@@ -1,5 +1,6 @@
 //! A run in whatever state it is: the verdict first, then evidence, then statistics.
 
+mod as_read;
 pub mod failure;
 mod progress;
 mod statistics;
@@ -86,6 +87,7 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
             {warnings}
             {offer}
             {notes}
+            {as_read::view(run)}
         </div>
         {details}
         {statistics::view(run)}

@@ -87,6 +87,12 @@ fn input(bench: Workbench, job: Job) -> AnyView {
         let sorts = Some(reading.read().assumed.clone()).filter(|sorts| !sorts.is_empty())?;
         Some(view! { <p class="assumed muted">"Assumed sorts: " <code>{sorts}</code></p> })
     };
+    let warnings = move || {
+        let warnings = &reading.read().warnings;
+        let items = warnings.iter().map(|it| view! { <li>{prose(it)}</li> }).collect_view();
+        (!warnings.is_empty())
+            .then(|| view! { <ul class="warnings" aria-label="Warnings">{items}</ul> })
+    };
     let strategies = Memo::new(move |_| options::offers_strategies(&bench.request.read()));
     let compare = move || {
         let label = format!("Compare {}", job.strategy_nouns().1);
@@ -104,6 +110,7 @@ fn input(bench: Workbench, job: Job) -> AnyView {
         {page.fields.iter().map(field).collect_view()}
         {suggestion::view(bench, reading)}
         {assumed}
+        {warnings}
         <options::OptionsRows job reading strategies />
         {refusal}
         <div class="actions row" aria-busy=move || bench.sending.get().to_string()>

@@ -2,10 +2,12 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use entail_api::{Answer, Outcome, Request, Tone};
+use entail_api::{Answer, AsRead, Outcome, Request, Tone};
 
 use super::files::Files;
 use super::{excerpt, sequences, simplified};
+
+const READ_CHARS: usize = 300;
 
 pub fn json(outcome: &Outcome) -> u8 {
     exit_status(outcome.headline().tone, json_line(outcome))
@@ -30,7 +32,8 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
     };
     let warnings: String =
         report.warnings.iter().map(|it| excerpt::warning(it, request, files)).collect();
-    let headline = format!("{}. {}\n{warnings}", headline.verdict, headline.sentence);
+    let read = as_read(&report.read, request);
+    let headline = format!("{}. {}\n{warnings}{read}", headline.verdict, headline.sentence);
     let (mut text, details) = match &report.answer {
         Answer::Simplify(answer) => {
             (simplified::formula(answer, request), simplified::details(answer))
@@ -55,6 +58,18 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         to_standard_output(&[headline, text, notes].concat())
     };
     exit_status(tone, written)
+}
+
+/// A row to a line, since a long formula would push the verdict out of sight.
+fn as_read(texts: &[AsRead], request: &Request) -> String {
+    let row = |(label, text): (&str, String)| {
+        let lines: Vec<&str> = text.lines().map(str::trim_start).collect();
+        let text = lines.join(if label.starts_with("Predicates") { "; " } else { " " });
+        let mut shown: String = text.chars().take(READ_CHARS).collect();
+        shown.extend((shown.len() < text.len()).then_some('…'));
+        format!("{label}: {}\n", shown.replace(char::is_control, " "))
+    };
+    AsRead::rows(texts, request.job).into_iter().map(row).collect()
 }
 
 /// Unlike `eprint!`, this does not panic on a closed pipe.

@@ -27,6 +27,9 @@ pub fn formula(answer: &SimplifyAnswer, request: &Request) -> String {
 fn declarations(text: &str, notation: Notation) -> Vec<String> {
     let mut pool = Pool::new();
     let Ok(formulas) = read_formulas(&mut pool, &[text], Some(notation)) else { return Vec::new() };
+    if !formulas[0].warnings.is_empty() {
+        return Vec::new();
+    }
     let mut lines = infix::declarations(&pool, &pool.symbols(&[formulas[0].term]));
     lines.sort();
     lines

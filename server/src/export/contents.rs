@@ -3,8 +3,8 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use entail_api::{
-    Answer, Failure, Job, ModelValues, Outcome, Report, Request, Safety, Satisfiability, Source,
-    TermBounds,
+    Answer, AsRead, Failure, Job, ModelValues, Outcome, Report, Request, Safety, Satisfiability,
+    Source, TermBounds,
 };
 use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
 
@@ -31,7 +31,10 @@ pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
         Outcome::Failed { error } => (whereabouts(error), Vec::new()),
         Outcome::Answered(report) => {
             sections.extend(answer(report));
-            (report.notes.clone(), evidence(&report.answer))
+            let sorts = AsRead::sorts(&report.read).map(|it| format!("Sorts: {it}."));
+            let symbols = report.read.iter().flat_map(|text| &text.symbols);
+            let sorts = sorts.filter(|_| symbols.clone().any(|symbol| symbol.guessed));
+            (sorts.into_iter().chain(report.notes.clone()).collect(), evidence(&report.answer))
         }
     };
     sections.retain(|section| !section.text.trim().is_empty());

@@ -45,6 +45,10 @@ impl Question {
     fn grade(&mut self, text: &str, budget: &Budget) -> ExerciseAnswer {
         let (pool, blanks) = (&mut self.pool, self.blanks.clone());
         let answer = match read_formula(pool, text) {
+            // A grade must not rest on a guess at what the answer means.
+            Ok(mut answer) if !answer.warnings.is_empty() => {
+                return unreadable(blanks, 0, answer.warnings.remove(0));
+            }
             Ok(answer) => answer.term,
             Err(error) => return unreadable(blanks, 0, error),
         };

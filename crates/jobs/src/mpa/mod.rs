@@ -2,8 +2,8 @@
 
 mod answer;
 
-use entail_api::{Answer, Failure, Request, Source, counted};
-use entail_logic::{Pool, Term, read_query};
+use entail_api::{Answer, Failure, Request, counted};
+use entail_logic::{Pool, Term};
 use entail_mpa::{Problem, Strategy, Verdict};
 
 use self::answer::Listing;
@@ -14,14 +14,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let name = options.strategy_name();
     let strategy = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("the strategy `{name}` is missing")))?;
-    let query = read_query(
-        &mut pool,
-        &request.input,
-        request.predicates.as_deref(),
-        input::notation(request),
-    )
-    .map_err(|(text, error)| input::failure([Source::Input, Source::Predicates][text], error))?;
-    input::note_assumed(work, &pool, &query.assumed);
+    let query = input::query(work, &mut pool, request)?;
 
     let listing = Listing {
         strategy: name,

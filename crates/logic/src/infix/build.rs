@@ -5,7 +5,6 @@ use num_traits::Signed;
 use super::ast::{Expr, Form, Program};
 use super::inference::Inference;
 use super::operators::{Binary, Precedence};
-use super::parser::parse;
 use super::sort_text;
 use crate::formula::check_limits;
 use crate::smtlib::{apply_leniently, apply_named, is_core};
@@ -13,39 +12,17 @@ use crate::{Fault, Formula, Op, Pool, Sort, SortError, Symbol, Term, Value};
 
 type Built = Result<Term, SortError>;
 
-/// Reads texts together, so that each name gets one sort. An error comes with its text's position.
-pub(crate) fn read(pool: &mut Pool, texts: &[&str]) -> Result<Vec<Formula>, (usize, Fault)> {
-    read_with_list(pool, texts, None)
-}
-
-/// As [`read`], and after the texts a list with a formula per line.
-pub(crate) fn read_with_list(
+/// The formula, and the term of each expression. `index` is the program's place in the inference.
+pub(super) fn build<'t>(
     pool: &mut Pool,
-    texts: &[&str],
-    list: Option<&str>,
-) -> Result<Vec<Formula>, (usize, Fault)> {
-    let mut programs = Vec::new();
-    for (index, text) in texts.iter().copied().chain(list).enumerate() {
-        let program = parse(text, index == texts.len()).map_err(|fault| (index, fault))?;
-        declare(pool, &program).map_err(|fault| (index, fault))?;
-        programs.push(program);
-    }
-    let mut inference = Inference::run(pool, &programs);
-    let build = |(index, program)| {
-        let builder = Builder {
-            pool,
-            inference: &mut inference,
-            index,
-            program,
-            terms: Vec::new(),
-            assumed: Vec::new(),
-        };
-        builder.formula().map_err(|fault| (index, fault))
-    };
-    programs.iter().enumerate().map(build).collect()
+    inference: &mut Inference<'t>,
+    index: usize,
+    program: &Program<'t>,
+) -> Result<(Formula, Vec<Term>), Fault> {
+    Builder { pool, inference, index, program, terms: Vec::new(), assumed: Vec::new() }.formula()
 }
 
-fn declare(pool: &mut Pool, program: &Program) -> Result<(), Fault> {
+pub(super) fn declare(pool: &mut Pool, program: &Program) -> Result<(), Fault> {
     for declaration in &program.declarations {
         refuse_core_name(declaration.name).map_err(|e| Fault::new(declaration.span, e.message))?;
         if let Err(known) =
@@ -80,7 +57,7 @@ struct Builder<'a, 't> {
 }
 
 impl Builder<'_, '_> {
-    fn formula(mut self) -> Result<Formula, Fault> {
+    fn formula(mut self) -> Result<(Formula, Vec<Term>), Fault> {
         let exprs = &self.program.exprs;
         for expr in exprs {
             let term = self.expression(expr).map_err(|error| {
@@ -100,7 +77,8 @@ impl Builder<'_, '_> {
             return Err(fault.with_hint("compare it with something, as in x + 1 > 0"));
         }
         let term = self.pool.and(parts.iter().map(|&(term, _)| term));
-        Ok(Formula { term, parts, assumed: self.assumed, is_script: false })
+        let (assumed, warnings) = (self.assumed, Vec::new());
+        Ok((Formula { term, parts, assumed, is_script: false, warnings }, self.terms))
     }
 
     fn inferred_sort(&mut self) -> Sort {
@@ -124,7 +102,10 @@ impl Builder<'_, '_> {
             Form::Binary(binary) => return self.binary(expr, binary, args),
             Form::Minus if self.pool.sort(args[0]).width().is_some() => Op::BvNeg,
             Form::Minus => Op::Neg,
+            Form::Extremum(order) => return self.extremum(expr, order, args),
+            Form::Chain => Op::And,
             Form::Not => Op::Not,
+            Form::Complement if self.pool.is_bool(args[0]) => Op::Not,
             Form::Quantifier(op) => *op,
             Form::Extract(high, low) => Op::Extract(*high, *low),
             Form::Complement => {
@@ -179,6 +160,18 @@ impl Builder<'_, '_> {
         apply_leniently(self.pool, Op::Apply(symbol), &args)
     }
 
+    fn extremum(&mut self, expr: &Expr, order: &Binary, mut args: Vec<Term>) -> Built {
+        let written = args.clone();
+        self.unite(expr, &mut args, 0)?;
+        self.refuse_sign_changes(order, &written, &args)?;
+        let unfit = || SortError::new("`min` and `max` take numbers or bit-vectors of one sort");
+        let op = order.on(self.pool.sort(args[0])).ok_or_else(unfit)?;
+        args[1..].iter().try_fold(args[0], |best, &next| {
+            let stays = apply_leniently(self.pool, op, &[best, next]).map_err(|_| unfit())?;
+            apply_leniently(self.pool, Op::Ite, &[stays, best, next])
+        })
+    }
+
     fn binary(&mut self, expr: &Expr, binary: &Binary, mut args: Vec<Term>) -> Built {
         if !binary.is_connective()
             && !matches!(binary.precedence, Precedence::Concat | Precedence::Power)
@@ -192,11 +185,11 @@ impl Builder<'_, '_> {
         let sort = self.pool.sort(args[0]).clone();
         let mark = binary.mark;
         let problem = match (binary.on(&sort), mark, &sort) {
-            (_, "^", Sort::Int | Sort::Real) => {
+            (_, "^", Sort::Int | Sort::Real) if self.pool.value(args[1]).is_some() => {
                 return apply_named(self.pool, mark, &[], &args).unwrap_or(Ok(args[0]));
             }
             (_, "^", _) => {
-                "`^` is a power; for exclusive or, write `a xor b` or `bvxor(a, b)`".to_string()
+                "`^` is a power with a number as its exponent; for exclusive or, write `a xor b` or `bvxor(a, b)`".to_string()
             }
             (_, "/", Sort::Int)
                 if args.iter().all(|&arg| *self.pool.sort(arg) == Sort::Int)
@@ -207,6 +200,11 @@ impl Builder<'_, '_> {
             }
             (_, "<->", sort) if *sort != Sort::Bool => {
                 "`<->` joins formulas; for values, write `==`".to_string()
+            }
+            (_, "->", _) if let Some(at) = args.iter().position(|&it| !self.pool.is_bool(it)) => {
+                let message = "`->` means \"implies\" and expects Bool; it is neither C's access to a \
+                               field nor Lustre's value at the first step";
+                return Err(SortError { operand: Some(at), message: message.to_string() });
             }
             (Some(op), ..) => {
                 let in_our_words = |e: SortError| SortError {

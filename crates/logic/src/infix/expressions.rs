@@ -2,6 +2,7 @@
 
 use super::ast::{ExprId, Form};
 use super::floats::read_float;
+use super::known::quantifier;
 use super::lexer::{Kind, Token, is_indexed};
 use super::operators::{Binary, Precedence};
 use super::parser::{Parsed, Parser};
@@ -29,7 +30,7 @@ impl<'t> Parser<'t> {
 
     fn binary_operator(&mut self, floor: Precedence) -> Parsed<Option<&'static Binary>> {
         let token = self.peek();
-        let Kind::Mark(mark) = token.kind else { return Ok(None) };
+        let Some(mark) = self.peek_operator() else { return Ok(None) };
         if mark == "-" && token.starts_line && self.open_brackets == 0 {
             if self.is_list {
                 return Ok(None);
@@ -53,9 +54,8 @@ impl<'t> Parser<'t> {
             own => own,
         };
         let mut operands = vec![left, self.expression(floor)?];
-        while binary.plain.or(binary.on_bits).is_some_and(Op::is_associative)
-            && self.eat(binary.mark)
-        {
+        while binary.takes_many() && self.peek_operator() == Some(binary.mark) {
+            self.next += 1;
             operands.push(self.expression(floor)?);
         }
         let mut middle = operands[1];
@@ -68,16 +68,13 @@ impl<'t> Parser<'t> {
             links.push(self.add(Form::Binary(link), vec![middle, right], from));
             middle = right;
         }
-        Ok(match (&links[..], Binary::of(Op::And)) {
-            ([_, _, ..], Some(and)) => self.add(Form::Binary(and), links, start),
-            _ => links[0],
-        })
+        Ok(if links.len() > 1 { self.add(Form::Chain, links, start) } else { links[0] })
     }
 
     fn prefixed(&mut self) -> Parsed {
         let start = self.peek().span;
-        let Kind::Mark(mark @ ("!" | "-" | "~" | "if" | "let" | "forall" | "exists")) =
-            self.peek().kind
+        let Some(mark @ ("!" | "-" | "~" | "if" | "let" | "forall" | "exists")) =
+            self.peek_operator()
         else {
             let primary = self.primary()?;
             return self.subscripts(primary, start);
@@ -119,8 +116,41 @@ impl<'t> Parser<'t> {
                 variables[position - 1].2.take().or(variables[position].2.clone());
         }
         self.expect(".")?;
+        self.body_under(&variables)
+    }
+
+    /// The operands of z3py's `ForAll([x, y], BODY)`.
+    fn quantified_call(&mut self) -> Parsed<Vec<ExprId>> {
+        let names = if self.eat("[") {
+            self.bracketed("]", |parser| parser.separated(Self::name))?
+        } else {
+            vec![self.name()?]
+        };
+        self.expect(",")?;
+        let variables: Vec<_> = names.into_iter().map(|(name, span)| (name, span, None)).collect();
+        let operands = self.body_under(&variables)?;
+        // z3py binds constants, which may have been declared.
+        for &binder in &operands[..variables.len()] {
+            if let Form::Binder(name, sort) = &mut self.program.exprs[binder].form {
+                *sort = self.declared.get(name).cloned();
+            }
+        }
+        Ok(operands)
+    }
+
+    /// `a, b`, or as z3py also takes them, `[a, b]`.
+    fn arguments(&mut self) -> Parsed<Vec<ExprId>> {
+        let all = |parser: &mut Self| parser.separated(|p| p.expression(Precedence::Loosest));
+        if self.ahead(1) != Kind::Mark("else") && self.eat("[") {
+            return self.bracketed("]", all);
+        }
+        all(self)
+    }
+
+    /// The binders, then the body.
+    fn body_under(&mut self, variables: &[(&'t str, Span, Option<Sort>)]) -> Parsed<Vec<ExprId>> {
         let mut operands = Vec::new();
-        for (name, span, sort) in &variables {
+        for (name, span, sort) in variables {
             operands.push(self.add(Form::Binder(name, sort.clone()), Vec::new(), *span));
             self.locals.entry(name).or_default().extend(operands.last());
         }
@@ -171,13 +201,18 @@ impl<'t> Parser<'t> {
             let float = self.bracketed(")", |parser| parser.float(sort))?;
             return Ok((Form::Literal(Value::Float(float)), Vec::new()));
         }
+        if let Some(op) = quantifier(name)
+            && !self.is_own(name, span)
+            && self.eat_attached("(")
+        {
+            return Ok((Form::Quantifier(op), self.bracketed(")", Self::quantified_call)?));
+        }
         let (mut indices, mut operands) = (Vec::new(), Vec::new());
         if is_indexed(builtin) && self.eat_attached("[") {
             indices = self.bracketed("]", |parser| parser.separated(Self::index))?;
         }
         if self.eat_attached("(") {
-            operands = self
-                .bracketed(")", |parser| parser.separated(|p| p.expression(Precedence::Loosest)))?;
+            operands = self.bracketed(")", Self::arguments)?;
         }
         Ok((Form::Name(name, indices), operands))
     }

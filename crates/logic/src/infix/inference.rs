@@ -16,6 +16,8 @@ pub(super) struct Inference<'t> {
     signatures: FxHashMap<&'t str, (Vec<Class>, Class)>,
     /// For each program, the class of each expression.
     classes: Vec<Vec<Class>>,
+    /// The operands of `~`.
+    complemented: Vec<Class>,
 }
 
 impl<'t> Inference<'t> {
@@ -26,7 +28,12 @@ impl<'t> Inference<'t> {
             for expr in &program.exprs {
                 let operands: Vec<Class> =
                     expr.operands.iter().map(|&operand| classes[operand]).collect();
-                classes.push(inference.expression(pool, expr, &operands));
+                classes.push(match expr.form {
+                    Form::Binary(binary) if binary.precedence == Precedence::Undecided => {
+                        inference.undecided(program, expr, &operands)
+                    }
+                    _ => inference.expression(pool, expr, &operands),
+                });
             }
             program
                 .statements
@@ -34,7 +41,38 @@ impl<'t> Inference<'t> {
                 .for_each(|&statement| inference.sorts.fix(classes[statement], &Sort::Bool));
             inference.classes.push(classes);
         }
+        // Only now, since `~` also negates what has turned out to be a formula.
+        for class in std::mem::take(&mut inference.complemented) {
+            inference.sorts.alike(&[class], Leaning::Bits);
+        }
         inference
+    }
+
+    /// A row of `&` and `|`. Neighbours have one sort, but a comparison may give up an operand.
+    fn undecided(&mut self, program: &Program, row: &Expr, operands: &[Class]) -> Class {
+        let compares: Vec<bool> =
+            row.operands.iter().map(|&it| program.is_comparison(it)).collect();
+        for (pair, compares) in operands.windows(2).zip(compares.windows(2)) {
+            if compares == [false, false] {
+                self.sorts.unify(pair[0], pair[1]);
+            }
+        }
+        if compares.contains(&true) { self.sorts.known(&Sort::Bool) } else { operands[0] }
+    }
+
+    /// `None` if the sort is fixed.
+    pub fn leaning(&mut self, program: usize, expr: usize) -> Option<Leaning> {
+        self.sorts.leaning(self.classes[program][expr])
+    }
+
+    /// Makes an expression of open sort a formula, or else a bit-vector.
+    pub fn settle(&mut self, program: usize, expr: usize, is_formula: bool) {
+        let class = self.classes[program][expr];
+        if is_formula {
+            self.sorts.fix(class, &Sort::Bool);
+        } else {
+            self.sorts.alike(&[class], Leaning::Bits);
+        }
     }
 
     pub fn sort_of(&mut self, program: usize, expr: usize) -> Sort {
@@ -56,8 +94,12 @@ impl<'t> Inference<'t> {
             Form::Binder(_, Some(sort)) => self.sorts.known(sort),
             Form::Name(name, indices) => self.application(pool, name, indices, operands),
             Form::Alias => operands[0],
-            Form::Minus => self.sorts.alike(operands, Leaning::Int),
-            Form::Complement => self.sorts.alike(operands, Leaning::Bits),
+            Form::Minus | Form::Extremum(_) => self.sorts.alike(operands, Leaning::Int),
+            Form::Complement => {
+                self.complemented.push(operands[0]);
+                operands[0]
+            }
+            Form::Chain => self.sorts.known(&Sort::Bool),
             Form::Not | Form::Quantifier(_) => {
                 self.sorts.all(&operands[operands.len() - 1..], &Sort::Bool)
             }
@@ -69,7 +111,7 @@ impl<'t> Inference<'t> {
                 (plain, precedence) => {
                     let leaning = match plain {
                         None => Leaning::Bits,
-                        Some(Op::RealDiv) => Leaning::Real,
+                        Some(Op::RealDiv) => Leaning::Quotient,
                         Some(Op::Eq | Op::Distinct) => Leaning::Any,
                         Some(_) => Leaning::Int,
                     };

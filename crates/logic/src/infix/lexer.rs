@@ -1,6 +1,8 @@
 //! Splits infix text into tokens. Each operator has one token, however it is spelled.
 
-use super::operators::Binary;
+use super::known::is_known;
+use super::operators::{Binary, Precedence};
+use super::single_marks::UNDECIDED;
 use super::values::named_sort;
 use crate::diagnostic::{is_space, is_superscript, stray_character};
 use crate::{Fault, Op, RoundingMode, Span};
@@ -21,6 +23,17 @@ pub(super) struct Token<'t> {
     pub starts_line: bool,
 }
 
+impl Token<'_> {
+    pub fn binary(&self) -> Option<&'static Binary> {
+        let Kind::Mark(mark) = self.kind else { return None };
+        Binary::marked(mark)
+    }
+
+    pub fn is_comparison(&self) -> bool {
+        self.binary().is_some_and(|binary| binary.precedence == Precedence::Comparison)
+    }
+}
+
 /// Each mark, then its other spellings.
 #[rustfmt::skip]
 const MARKS: &[&[&str]] = &[
@@ -28,11 +41,11 @@ const MARKS: &[&[&str]] = &[
     &["||", "∨", "\\/", "or"], &["xor", "⊕"], &["&&", "∧", "/\\", "and"], &["!", "¬", "not"],
     &["==", "="], &["!=", "≠", "<>"], &["<"], &["<=", "≤"], &[">"], &[">=", "≥"],
     &["<ᵤ"], &["<=ᵤ", "≤ᵤ"], &[">ᵤ"], &[">=ᵤ", "≥ᵤ"], &["/ᵤ"], &["%ᵤ"], &[">>ᵤ"],
-    &["+"], &["-", "−", "–"], &["*", "×", "·", "⋅"], &["/", "÷"], &["div"], &["%", "mod"], &["^"],
+    &["+"], &["-", "−", "–"], &["*", "×", "·", "⋅"], &["/", "÷"], &["div"], &["%", "mod"], &["^", "**"],
     &["&"], &["|"], &["~"], &["<<"], &[">>"], &["++"],
     &["("], &[")"], &["["], &["]"], &[","], &[";"], &[":"], &[":="], &["?"], &[".", "::"],
     &["forall", "∀"], &["exists", "∃"], &["if"], &["then"], &["else"], &["let"], &["in"],
-    &["true", "⊤", "True"], &["false", "⊥", "False"], &["∞"],
+    &["true", "⊤"], &["false", "⊥"], &["∞"],
 ];
 
 fn spellings() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -82,8 +95,14 @@ pub(super) fn name_text(name: &str) -> String {
     let is_taken = mark_spelled(name).is_some()
         || RoundingMode::from_name(name).is_some()
         || is_indexed(name)
+        || is_known(name, false)
         || named_sort(name).is_some();
     if is_one_word && !is_taken { name.to_string() } else { format!("`{name}`") }
+}
+
+/// As [`name_text`], for a name with operands after it.
+pub(super) fn function_text(name: &str) -> String {
+    if is_known(name, true) { format!("`{name}`") } else { name_text(name) }
 }
 
 fn number_length(text: &str) -> usize {
@@ -116,9 +135,31 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Fault> {
     Ok(tokens)
 }
 
+/// What follows such a mark is prose, so this error must come before any in there.
+fn refuse_foreign_comment(rest: &str, at: usize) -> Result<(), Fault> {
+    let starts = |marks: &[&str]| marks.iter().any(|mark| rest.starts_with(mark));
+    let (length, message, hint) = if starts(&["--"]) {
+        let message =
+            "`--` could subtract a negative, start a comment as in Lustre, or take one off as in C";
+        (2, message, "write `- -`, start a comment with `//`, or write `x - 1`")
+    } else if starts(&["/*", "(*"]) {
+        (2, "infix has no block comments and no pointers", "start a comment with `//`")
+    } else if starts(&["#"]) {
+        let hint = "start a comment with `//`; write a number as `0x1f` or `0b101`";
+        (1, "`#` starts neither a comment nor a number in infix", hint)
+    } else {
+        return Ok(());
+    };
+    Err(Fault::new(Span::new(at, at + length), message).with_hint(hint))
+}
+
 fn token(rest: &str, at: usize, first: char) -> Result<(Kind<'_>, usize), Fault> {
+    refuse_foreign_comment(rest, at)?;
     if first == '`' {
-        let unclosed = || Fault::new(Span::new(at, at + 1), "this name has no closing backtick");
+        let unclosed = || {
+            Fault::new(Span::new(at, at + 1), "this name has no closing backtick")
+                .with_hint("backticks quote one name, without `|` or `\\`; a formula needs none")
+        };
         let length = rest[1..]
             .find(['`', '|', '\\', '\0'])
             .filter(|&n| rest[1 + n..].starts_with('`'))
@@ -141,6 +182,7 @@ fn token(rest: &str, at: usize, first: char) -> Result<(Kind<'_>, usize), Fault>
     let has_suffix = after.starts_with("_u") && name_length(after) == 2;
     match has_suffix.then(|| mark_spelled(&format!("{spelling}ᵤ"))).flatten() {
         Some(unsigned) => Ok((Kind::Mark(unsigned), spelling.len() + 2)),
+        None if matches!(mark, "&" | "|") => Ok((Kind::Mark(UNDECIDED), 1)),
         None => Ok((Kind::Mark(mark), spelling.len())),
     }
 }

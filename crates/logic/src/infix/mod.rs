@@ -2,21 +2,24 @@
 
 mod ast;
 mod build;
+mod doubts;
 mod expressions;
 mod floats;
 mod inference;
+mod known;
 mod lexer;
 mod occurrences;
 mod operators;
 mod parser;
 mod printed;
 mod printer;
+mod reader;
+mod single_marks;
 mod unification;
 mod values;
 
-pub(crate) use build::{read, read_with_list};
 pub(crate) use lexer::is_binary_operator;
-pub(crate) use parser::parses;
 pub use printed::Printed;
-pub use printer::{line, print};
-pub use values::{declarations, read_value, sort_text, value_text};
+pub use printer::{line, print, print_grouped};
+pub(crate) use reader::{parses, read, read_with_list};
+pub use values::{declarations, read_value, signature_text, sort_text, value_text};

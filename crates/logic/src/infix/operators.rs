@@ -1,5 +1,6 @@
 //! The infix operators: how tightly each binds, and what it means on each kind of sort.
 
+use super::single_marks::UNDECIDED;
 use crate::{Op, Sort};
 
 /// From loosest to tightest. Unlike in C, the bit operators bind tighter than comparisons.
@@ -11,6 +12,8 @@ pub(super) enum Precedence {
     Or,
     Xor,
     And,
+    /// `&` and `|`, until it is known whether they join formulas.
+    Undecided,
     Not,
     Comparison,
     Concat,
@@ -52,6 +55,7 @@ const BINARY: &[Binary] = {
         binary("||", P::Or, Some(Or), None),
         binary("xor", P::Xor, Some(Xor), None),
         binary("&&", P::And, Some(And), None),
+        binary(UNDECIDED, P::Undecided, None, None),
         binary("<", P::Comparison, Some(Lt), Some(BvSlt)),
         binary("<=", P::Comparison, Some(Le), Some(BvSle)),
         binary(">", P::Comparison, Some(Gt), Some(BvSgt)),
@@ -97,6 +101,15 @@ impl Binary {
     pub fn is_signed(&self) -> bool {
         use Op::*;
         matches!(self.on_bits, Some(BvSlt | BvSle | BvSgt | BvSge | BvSdiv | BvSrem))
+    }
+
+    pub fn is_equality(&self) -> bool {
+        matches!(self.mark, "==" | "!=")
+    }
+
+    /// A row of these is one expression.
+    pub fn takes_many(&self) -> bool {
+        self.mark == UNDECIDED || self.plain.or(self.on_bits).is_some_and(Op::is_associative)
     }
 
     pub fn is_connective(&self) -> bool {

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::ast::{Declaration, Expr, ExprId, Form, Program};
-use super::lexer::{Kind, Token, tokens};
+use super::known::operator_word;
+use super::lexer::{Kind, Token};
 use super::operators::Precedence;
 use super::values::named_sort;
-use crate::{Fault, Sort, Span, limits};
+use crate::{Fault, Pool, Sort, Span, limits};
 
 pub(super) type Parsed<T = ExprId> = Result<T, Fault>;
 
@@ -17,6 +18,7 @@ pub(super) struct Parser<'t> {
     pub(super) program: Program<'t>,
     /// What `let` and quantifiers have bound. The innermost meaning is last.
     pub(super) locals: FxHashMap<&'t str, Vec<ExprId>>,
+    pub(super) declared: FxHashMap<&'t str, Sort>,
     depth: usize,
     /// Outside brackets, the end of a line can end a statement.
     pub(super) open_brackets: usize,
@@ -24,26 +26,88 @@ pub(super) struct Parser<'t> {
     pub(super) is_list: bool,
 }
 
-pub(crate) fn parses(text: &str) -> bool {
-    parse(text, false).is_ok()
-}
-
-pub(super) fn parse(text: &str, is_list: bool) -> Parsed<Program<'_>> {
-    let (tokens, program, locals) = (tokens(text)?, Program::default(), FxHashMap::default());
-    let mut parser =
-        Parser { text, tokens, next: 0, program, locals, depth: 0, open_brackets: 0, is_list };
+/// `pool` has the names that other texts have declared.
+pub(super) fn parse<'t>(
+    text: &'t str,
+    tokens: Vec<Token<'t>>,
+    is_list: bool,
+    pool: &Pool,
+) -> Parsed<Program<'t>> {
+    let is_declared = |token: &Token<'t>| match token.kind {
+        Kind::Name(name) => pool.lookup(name).map(|it| (name, pool.signature(it).sort.clone())),
+        _ => None,
+    };
+    let mut parser = Parser {
+        text,
+        declared: tokens.iter().filter_map(is_declared).collect(),
+        tokens,
+        next: 0,
+        program: Program::default(),
+        locals: FxHashMap::default(),
+        depth: 0,
+        open_brackets: 0,
+        is_list,
+    };
+    let mut formulas_above = 0;
     while parser.peek().kind != Kind::End {
-        parser.statement()?;
+        let first = parser.next;
+        if parser.peek().starts_line {
+            formulas_above = parser.program.statements.len();
+        }
+        let parsed = parser.statement();
+        if is_list {
+            parser.keep_to_line(first, formulas_above)?;
+        }
+        parsed?;
         if !(parser.eat(";") || parser.peek().starts_line) {
             return Err(parser.expected("an operator"));
         }
     }
-    Ok(parser.program)
+    Ok(Program { text, tokens: parser.tokens, ..parser.program })
 }
 
 impl<'t> Parser<'t> {
     pub(super) fn peek(&self) -> Token<'t> {
         self.tokens[self.next]
+    }
+
+    /// Refuses a statement, from the token `first` on, that is not alone on one line.
+    fn keep_to_line(&self, first: usize, formulas_above: usize) -> Parsed<()> {
+        let read = &self.tokens[first..self.next];
+        let (span, problem) = match read.windows(2).find(|pair| pair[1].starts_line) {
+            Some([_, next]) if next.binary().is_some() && next.kind != Kind::Mark("-") => {
+                (next.span, "this line continues the one above")
+            }
+            Some(pair) => (pair[0].span, "this line is unfinished"),
+            None if self.program.statements.len() > formulas_above + 1 => {
+                (read[0].span, "this is a second formula on its line")
+            }
+            None => return Ok(()),
+        };
+        let fault = Fault::new(span, format!("{problem}, but each line is one predicate"));
+        Err(fault.with_hint("write each predicate whole, on a line of its own"))
+    }
+
+    /// Whether the user has given the name at this place a meaning.
+    pub(super) fn is_own(&self, name: &str, span: Span) -> bool {
+        self.is_in_backticks(span)
+            || self.declared.contains_key(name)
+            || self.locals.get(name).is_some_and(|meanings| !meanings.is_empty())
+    }
+
+    /// The next token as an operator, which a word such as `AND` is unless it is the user's own.
+    pub(super) fn peek_operator(&self) -> Option<&'static str> {
+        let token = self.peek();
+        match token.kind {
+            Kind::Mark(mark) => Some(mark),
+            Kind::Name(name) => operator_word(name).filter(|&mark| {
+                let next = self.tokens[self.next + 1];
+                let is_call = next.kind == Kind::Mark("(") && next.span.start == token.span.end;
+                let starts_call = is_call && (token.starts_line || mark == "!");
+                !starts_call && !self.is_own(name, token.span)
+            }),
+            _ => None,
+        }
     }
 
     pub(super) fn ahead(&self, by: usize) -> Kind<'t> {
@@ -166,6 +230,7 @@ impl<'t> Parser<'t> {
         };
         for (name, span) in names {
             let (parameters, sort) = (parameters.clone(), sort.clone());
+            self.declared.insert(name, sort.clone());
             self.program.declarations.push(Declaration { name, span, parameters, sort });
         }
         Ok(())

@@ -2,13 +2,14 @@
 
 use pretty::{Arena, DocAllocator, DocBuilder};
 
-use super::lexer::name_text;
+use super::doubts::remainder_in_doubt;
+use super::lexer::{function_text, name_text};
 use super::operators::{Binary, Precedence};
 use super::printed::{Printed, Sink};
 use super::values::Place::{self, Open, Signed, Sorted, Unsigned};
 use super::values::{literal_text, sort_text};
 use crate::sharing::{Scopes, printed_operands};
-use crate::{Op, Pool, Sort, Term, TermMap, Value};
+use crate::{Op, Pool, Sort, Term, TermMap, TermSet, Value};
 
 /// A subterm that occurs more than once gets a name if it has more nodes than this.
 const REPEATED_NODES: usize = 7;
@@ -19,9 +20,24 @@ type Doc<'a> = DocBuilder<'a, Arena<'a, Term>, Term>;
 
 /// The term over lines of about `width` characters. Large shared parts come first, under `let`.
 pub fn print(pool: &Pool, root: Term, width: usize) -> Printed {
+    print_with(pool, root, width, Precedence::Implies)
+}
+
+/// As [`print`], with brackets round every connective inside another.
+pub fn print_grouped(pool: &Pool, root: Term, width: usize) -> Printed {
+    print_with(pool, root, width, Precedence::And)
+}
+
+fn print_with(pool: &Pool, root: Term, width: usize, implies_floor: Precedence) -> Printed {
     let arena = Arena::new();
-    let mut printer =
-        Printer { pool, arena: &arena, scopes: Scopes::new(pool, root), names_made: 0 };
+    let mut printer = Printer {
+        pool,
+        arena: &arena,
+        scopes: Scopes::new(pool, root),
+        names_made: 0,
+        implies_floor,
+        doubted_remainders: TermSet::default(),
+    };
     let definitions = printer.definitions(root).into_iter();
     let lines =
         definitions.map(|definition| arena.text("let ") + definition + ";" + arena.hardline());
@@ -41,6 +57,10 @@ struct Printer<'a> {
     arena: &'a Arena<'a, Term>,
     scopes: Scopes<'a>,
     names_made: usize,
+    /// Operands of `->` get brackets unless they bind tighter than this.
+    implies_floor: Precedence,
+    /// Written with `mod`, since `%` would be read with a warning.
+    doubted_remainders: TermSet,
 }
 
 impl<'a> Printer<'a> {
@@ -201,7 +221,15 @@ impl<'a> Printer<'a> {
             Precedence::Concat | Precedence::BitOr | Precedence::BitAnd | Precedence::Shift => {
                 Precedence::Product
             }
+            Precedence::Implies => self.implies_floor,
             own => own,
+        };
+        self.doubted_remainders.extend(remainder_in_doubt(self.pool, term));
+        let mark = match binary.mark {
+            "%" if self.doubted_remainders.contains(&term) => "mod",
+            // `true -> p` looks like Lustre.
+            "->" if operands[0].as_bool().is_some() => "=>",
+            mark => mark,
         };
         let place = match binary.mark {
             _ if op == Op::Concat || !self.tells_sort(&operands) => Open,
@@ -212,14 +240,16 @@ impl<'a> Printer<'a> {
         let mut docs = Vec::new();
         for (position, operand) in operands.into_iter().enumerate() {
             let groups_left = position == 0 && binary.precedence == Precedence::Sum;
-            docs.push(self.operand(
-                operand,
-                if groups_left { Precedence::Shift } else { floor },
-                place,
-            ));
+            let floor = match self.pool.op(operand) {
+                _ if groups_left => Precedence::Shift,
+                // C would compare first.
+                Op::BvAnd | Op::BvOr => floor.max(Precedence::BitAnd),
+                _ => floor,
+            };
+            docs.push(self.operand(operand, floor, place));
         }
         // A line that starts with `-` could be a new formula, so arithmetic breaks after its marks.
-        let (arena, mark) = (self.arena, binary.mark);
+        let arena = self.arena;
         let doc = if binary.is_connective() {
             let nested = docs
                 .into_iter()
@@ -235,7 +265,10 @@ impl<'a> Printer<'a> {
     fn call(&mut self, term: Term) -> Doc<'a> {
         let (op, operands) = (self.pool.op(term), self.operands(term));
         let name = match (op, op.name()) {
-            (Op::Apply(symbol), _) => name_text(self.scopes.symbol_name(symbol)),
+            (Op::Apply(symbol), _) if operands.is_empty() => {
+                name_text(self.scopes.symbol_name(symbol))
+            }
+            (Op::Apply(symbol), _) => function_text(self.scopes.symbol_name(symbol)),
             (_, (name, indices)) if indices.is_empty() => name.to_string(),
             (_, (name, indices)) => format!("{name}{indices:?}"),
         };

@@ -11,6 +11,8 @@ pub(super) enum Leaning {
     /// Becomes an integer too. Only this one can still turn out to be Boolean.
     Any,
     Int,
+    /// Real, for no other reason than a `/`.
+    Quotient,
     Real,
     Bits,
 }
@@ -43,6 +45,15 @@ impl Sorts {
         }
     }
 
+    /// `None` once the sort is fixed.
+    pub fn leaning(&mut self, class: Class) -> Option<Leaning> {
+        let class = self.find(class);
+        match self.shapes[class] {
+            Shape::Open(leaning) => Some(leaning),
+            _ => None,
+        }
+    }
+
     pub fn array(&mut self, index: Class, element: Class) -> Class {
         self.add(Shape::Array(index, element))
     }
@@ -56,7 +67,7 @@ impl Sorts {
                 *arrays_left -= 1;
                 Sort::array(self.resolve(index, arrays_left), self.resolve(element, arrays_left))
             }
-            Shape::Open(Leaning::Real) => Sort::Real,
+            Shape::Open(Leaning::Quotient | Leaning::Real) => Sort::Real,
             Shape::Open(Leaning::Bits) => Sort::BitVec(32),
             _ => Sort::Int,
         }

@@ -110,15 +110,18 @@ pub(super) fn literal_text(value: &Value, place: Place) -> String {
 
 /// A line for each symbol, such as `x: int`, which makes printed text readable on its own.
 pub fn declarations(pool: &Pool, symbols: &[Symbol]) -> Vec<String> {
-    let declaration = |&symbol: &Symbol| {
-        let signature = pool.signature(symbol);
-        let (name, sort) = (name_text(&signature.name), sort_text(&signature.sort));
-        match &signature.parameters.iter().map(sort_text).collect::<Vec<_>>()[..] {
-            [] => format!("{name}: {sort}"),
-            parameters => format!("{name}: ({}) -> {sort}", parameters.join(", ")),
-        }
-    };
-    symbols.iter().map(declaration).collect()
+    let signatures = symbols.iter().map(|&symbol| signature_text(pool, symbol));
+    signatures.map(|(name, sort)| format!("{name}: {sort}")).collect()
+}
+
+/// The two sides of a symbol's declaration.
+pub fn signature_text(pool: &Pool, symbol: Symbol) -> (String, String) {
+    let signature = pool.signature(symbol);
+    let (name, sort) = (name_text(&signature.name), sort_text(&signature.sort));
+    match &signature.parameters.iter().map(sort_text).collect::<Vec<_>>()[..] {
+        [] => (name, sort),
+        parameters => (name, format!("({}) -> {sort}", parameters.join(", "))),
+    }
 }
 
 /// A value as people read it in a model.

@@ -1,5 +1,6 @@
 //! SMT-LIB 2.6, with the dialects that MathSAT and Z3 print.
 
+mod checked;
 mod commands;
 mod derived;
 mod exit;
@@ -15,6 +16,7 @@ mod sorts;
 mod terms;
 mod undeclared;
 
+pub(crate) use checked::{after_the_last_check, read_assertions};
 pub use commands::{Command, Reader};
 pub use derived::{apply_leniently, apply_named, is_operator};
 pub(crate) use derived::{is_builtin, is_core};

@@ -47,12 +47,33 @@ pub fn error(text: &str) -> Diagnostic {
 /// `marked` has the blamed text between « and ». `words` are in the message or the hint.
 #[track_caller]
 pub fn check_error(marked: &str, words: &str) {
+    check_diagnostic(marked, words, &error(&marked.replace(['«', '»'], "")));
+}
+
+#[track_caller]
+pub fn warnings(text: &str) -> Vec<Diagnostic> {
+    match read_formula(&mut Pool::new(), text) {
+        Ok(formula) => formula.warnings,
+        Err(error) => panic!("{error}, in:\n{text:.2000}"),
+    }
+}
+
+/// As [`check_error`], for the one warning of a text that is read.
+#[track_caller]
+pub fn check_warning(marked: &str, words: &str) {
+    match &warnings(&marked.replace(['«', '»'], ""))[..] {
+        [only] => check_diagnostic(marked, words, only),
+        others => panic!("{marked}: {others:?}"),
+    }
+}
+
+#[track_caller]
+fn check_diagnostic(marked: &str, words: &str, found: &Diagnostic) {
     let (before, rest) = marked.split_once('«').expect("a mark");
     let blamed = rest.split_once('»').expect("a mark").0;
     let line = before.matches('\n').count() + 1;
     let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
-    let found = error(&marked.replace(['«', '»'], ""));
-    let said = format!("{}; {}", found.message, found.hint.unwrap_or_default());
+    let said = format!("{}; {}", found.message, found.hint.as_deref().unwrap_or_default());
     assert!(said.contains(words), "{marked}: {said}");
     let expected = (line, column, blamed.chars().count().max(1));
     assert_eq!((found.line, found.column, found.length), expected, "{marked}: {said}");

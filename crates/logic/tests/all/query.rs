@@ -47,6 +47,10 @@ fn a_bad_predicate_is_named_by_its_line() {
     assert_eq!(place("x > 0", Some("x > 1\nx > 2\nx ) 3")), (1, 3));
     assert_eq!(place(X, Some("(> x 1)\n(+ x 1)")), (1, 2));
     assert_eq!(place(&format!("{X}(define-fun big () Bool p)"), Some("x > 1\nbig")), (1, 2));
+    assert_eq!(place("x > 0", Some("x > 1\nx >\nx < 3")), (1, 2));
+    assert_eq!(place("x > 0", Some("x > 1\n&& x < 3")), (1, 2));
+    assert_eq!(place("x > 0", Some("(x > 1 ||\nx < 3)")), (1, 1));
+    assert_eq!(place("x > 0", Some("y: int; x > y\nx > 1; x < 3")), (1, 2));
     assert_eq!(place("x >", Some("x > 1")), (0, 1));
     assert_eq!(place(" ", None), (0, 1));
 }

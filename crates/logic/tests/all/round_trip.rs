@@ -4,7 +4,7 @@ use entail_logic::random::{Generator, all_models, applications_to_literals, valu
 use entail_logic::smtlib::{self, Reader, Syntax};
 use entail_logic::{Evaluator, Model, Op, Pool, Term, Value, infix};
 
-use crate::common::{DECLARATIONS, read, read_into, whole_infix};
+use crate::common::{DECLARATIONS, read, read_into, warnings, whole_infix};
 use crate::peers;
 
 /// Brute force decides quantifiers only over the sorts of these seeds.
@@ -28,6 +28,7 @@ fn check_meaning_is_kept(seed: u64, quantifiers: u32) {
     let expected = value_table(&pool, &models, formula);
     assert!(expected.iter().all(Option::is_some), "seed {seed}");
     for text in [smtlib::script(&pool, formula), whole_infix(&pool, formula, 20 + seed as usize)] {
+        assert_eq!(warnings(&text), [], "seed {seed}:\n{text}");
         let again = read_into(&mut pool, &text);
         assert!(value_table(&pool, &models, again) == expected, "seed {seed}:\n{text}");
     }
@@ -58,6 +59,7 @@ fn every_operator_and_value_reads_back() {
         let literal = pool.literal(value);
         let equation = pool.app(Op::Eq, &[term, literal]);
         for printed in [smtlib::script(&pool, equation), whole_infix(&pool, equation, 80)] {
+            assert_eq!(warnings(&printed), [], "{printed}");
             let (pool, again) = read(&printed);
             let truth = Evaluator::new(Model::default()).value(&pool, again).cloned();
             assert_eq!(truth, Some(Value::Bool(true)), "{text}\n{printed}");

@@ -83,10 +83,36 @@ fn z3_dialect() {
 #[test]
 fn a_script_states_one_formula() {
     check("(assert p) (check-sat) (get-model) (exit) (assert q)", "p");
-    check("(assert p) (push 1) (check-sat) (pop 1) (assert q)", "(and p q)");
     check("(check-sat)", "true");
-    check_error("(push 1) (assert p) (pop 1) «(assert q)»", "several formulas");
-    check_error("(assert p) (reset) «(assert true)»", "several formulas");
+    check("(assert p) (push 1) (assert q) (check-sat) (pop 1)", "(and p q)");
+    check("(push 1) (assert p) (pop 1) (assert q) (check-sat)", "q");
+    check("(push 1) (assert p) (pop 1) (check-sat)", "true");
+    check("(assert p) (check-sat-assuming ((not q)))", "(and p (not q))");
+    check("(assert p) (check-sat) (assert p) (assert true) (check-sat)", "p");
+    check("(push) (assert p) (check-sat) (pop) (check-sat-assuming (p))", "p");
+    for several in [
+        "(assert p) (check-sat) (assert q) «(check-sat)»",
+        "(push) (assert p) (check-sat) (pop) «(check-sat)»",
+        "(push) (assert p) (check-sat) (pop) (assert q) «(check-sat)»",
+        "(check-sat-assuming (p)) «(check-sat-assuming (q))»",
+        "(assert false) (check-sat) (reset) «(check-sat)»",
+    ] {
+        check_error(several, "several formulas");
+    }
+}
+
+#[test]
+fn an_assertion_that_is_left_out_is_warned_of() {
+    let check = |commands: &str, formula: &str, words| {
+        let marked = format!("{DECLARATIONS}{commands}");
+        assert_eq!(common::meaning(&marked.replace(['«', '»'], "")), formula);
+        common::check_warning(&marked, words);
+    };
+    check("(assert p) (check-sat) «(assert q)»", "p", "no check sees");
+    check("(push) «(assert p)» (pop) (assert q)", "q", "taken back");
+    check("«(assert p)» (reset) (assert false)", "false", "taken back");
+    check("(assert p) (exit) «(assert q)»", "p", "after `exit`");
+    check("«(simplify (and p q))»", "true", "not asserted");
 }
 
 #[test]

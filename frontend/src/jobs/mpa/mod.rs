@@ -45,7 +45,8 @@ fn read(request: &Request) -> Reading {
     }
     let mut pool = Pool::new();
     match read_query(&mut pool, &request.input, request.predicates.as_deref(), None) {
-        Ok(query) => Reading::assuming(&pool, &query.assumed),
+        Ok(query) => Reading::assuming(&pool, &query.assumed)
+            .warning_of([Source::Input, Source::Predicates].into_iter().zip(&query.warnings)),
         Err((index, error)) => Reading::failed([Source::Input, Source::Predicates][index], error),
     }
 }

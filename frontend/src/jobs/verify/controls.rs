@@ -7,7 +7,6 @@ use super::{language, lustre};
 use crate::dialogs::Dialog;
 use crate::jobs::Reading;
 use crate::state::Workbench;
-use crate::widgets::prose;
 use crate::workbench::controls::{choice, explained, flag};
 
 const LANGUAGES: &[(Language, &str)] =
@@ -31,14 +30,7 @@ const SPECS: &[(Option<CSpec>, &str)] = &[
     (Some(CSpec::ValidMemsafety), "SV-COMP: valid-memsafety"),
 ];
 
-pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let warning = |warning: &String| view! { <li>{prose(warning)}</li> };
-    let warnings = move || {
-        let warnings = reading.read().warnings.clone();
-        let items = warnings.iter().map(warning).collect_view();
-        (!warnings.is_empty())
-            .then(|| view! { <ul class="warnings" aria-label="Warnings">{items}</ul> })
-    };
+pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
     let chosen = Memo::new(move |_| language(&bench.request.read()));
     let choose = move |language| {
         bench.edit(|request| {
@@ -51,7 +43,7 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
         Language::Lustre => lustre_options(bench),
         Language::Smtlib | Language::Infix | Language::Viper => ().into_any(),
     };
-    (warnings, choice("Language", LANGUAGES, chosen, choose), own).into_any()
+    (choice("Language", LANGUAGES, chosen, choose), own).into_any()
 }
 
 fn lustre_options(bench: Workbench) -> AnyView {
