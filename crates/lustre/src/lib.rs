@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod check;
+mod circular;
 mod graph;
 mod interpret;
 mod invariant;
@@ -48,8 +49,10 @@ pub struct Report {
 /// Checks all but instantaneous cycles, which [`Main::lower`] finds.
 pub fn read(text: &str) -> Result<Program, Fault> {
     let file = syntax::parse(text)?;
-    let (tree, warnings) = check::file(text, &file)?;
+    let (tree, mut warnings) = check::file(text, &file)?;
     let mains = unfold::mains(tree)?;
+    warnings.splice(..0, mains.iter().flat_map(|main| circular::assumptions(text, main)));
+    warnings.truncate(limits::WARNINGS);
     let mut skipped = [unchecked::claims(&file, &mains), file.skipped].concat();
     skipped.sort_by_key(|warning| warning.span.start);
     skipped.truncate(limits::WARNINGS);

@@ -158,6 +158,7 @@ pub struct Premise {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PremiseKind {
+    /// After `provided`, or before `=>`.
     Provided,
     /// A mode's requirements.
     Mode,

@@ -70,7 +70,8 @@ fn first_claim(node: &syntax::Node) -> Option<Span> {
 }
 
 fn states_a_property(main: &Main) -> bool {
-    main.properties.iter().any(|claim| claim.instance == 0 && claim.kind != ClaimKind::Range)
+    let is_implied = |kind| matches!(kind, ClaimKind::Range | ClaimKind::ModeCoverage);
+    main.properties.iter().any(|claim| claim.instance == 0 && !is_implied(claim.kind))
 }
 
 fn looks_like_main(node: &Node) -> bool {

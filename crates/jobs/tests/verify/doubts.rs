@@ -50,6 +50,28 @@ fn a_premise_that_never_holds_is_warned_of() {
 }
 
 #[test]
+fn an_implication_whose_left_side_never_holds_is_warned_of() {
+    let never = [("n < 0", "in no run")];
+    check(Job::Verify, &node("check n < 0 => i = 7;"), "Safe", &never);
+    check(Job::Verify, &node("check true -> n < 0 => i = 7;"), "Safe", &never);
+    check(Job::Verify, &node("check n = 5 => n > 3;"), "Safe", &[]);
+    check(Job::Verify, &node("check n < 0 => false;"), "Safe", &[]);
+}
+
+#[test]
+fn an_imported_inputs_subrange_is_assumed_of_any_argument() {
+    let program = |claim: &str| {
+        format!(
+            "contract Small(k: subrange [0, 5] of int) returns (); let guarantee k < 9; tel
+            node top(i: int) returns (); con import Small(i + 1) returns (); noc
+            let check {claim}; tel"
+        )
+    };
+    check(Job::Verify, &program("i < 5"), "Safe", &[]);
+    check(Job::Verify, &program("i < 4"), "Unsafe", &[]);
+}
+
+#[test]
 fn the_assumption_that_ends_every_run_is_blamed() {
     let body = |middle: &str| node(&format!("assert i > 0; {middle} assert j > 0; check n >= 0;"));
     check(Job::Verify, &body("assert i < 0;"), "Safe", &[("assert i < 0;", "can never hold")]);

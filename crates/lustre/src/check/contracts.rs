@@ -6,7 +6,7 @@ use super::build::statement;
 use super::calls::count;
 use super::{Checked, Checker, Scope, unknown};
 use crate::limits;
-use crate::syntax::{Binary, Clause, Expr, Form, Name};
+use crate::syntax::{Binary, Clause, Expr, Name};
 use crate::tree::{ClaimKind, Id, Kind, Premise, PremiseKind, Role};
 use crate::types::{Scalar, Type};
 
@@ -90,7 +90,6 @@ impl<'a> Checker<'a> {
                 Clause::Assume(condition) => {
                     let prefix = format!("{prefix}assume ");
                     gathered.assumptions.push(self.state(ClaimKind::Assume, &prefix, condition)?);
-                    self.look_for_assumed_outputs(&condition.value);
                 }
                 Clause::Guarantee(condition) => {
                     self.state(ClaimKind::Guarantee, prefix, condition)?;
@@ -119,29 +118,6 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
-    }
-
-    /// A main node's assumptions are not proved of anything, so one about an output begs the question.
-    fn look_for_assumed_outputs(&mut self, written: &Expr) {
-        match written.form {
-            Form::Pre | Form::Call(_) => {}
-            Form::Name(name) => {
-                if let Some(&Kind::Stream(offset)) =
-                    self.scope.get(name).map(|&id| &self.tree[id].kind)
-                    && self.node.outputs.contains(&offset)
-                    && self.tree.roots.contains(&self.tree.nodes.len())
-                {
-                    let message = format!(
-                        "this assumes something of the output `{name}`, so runs that break it are not checked"
-                    );
-                    self.warn(
-                        Fault::new(written.span, message)
-                            .with_hint("write `guarantee` to have it proved"),
-                    );
-                }
-            }
-            _ => written.operands.iter().for_each(|operand| self.look_for_assumed_outputs(operand)),
-        }
     }
 
     fn declare_clause(&mut self, clause: &'a Clause<'a>, prefix: &str) -> Result<(), Fault> {
@@ -197,6 +173,12 @@ impl<'a> Checker<'a> {
                     let (offset, argument) = (this.node.streams.len(), value);
                     value = this.ghost(&prefix, parameter.name, &ty)?;
                     this.define(offset, argument, None);
+                    // A ghost's own subrange would be proved, while an input's is assumed.
+                    for ghost in &mut this.node.streams[offset..] {
+                        if matches!(ghost.ty, Scalar::Subrange(..)) {
+                            ghost.ty = Scalar::Int;
+                        }
+                    }
                 }
                 let shown =
                     Name { text: &format!("{prefix}{}", parameter.name.text), ..parameter.name };

@@ -5,7 +5,7 @@ use entail_logic::{Fault, Span, Value};
 use super::build::statement;
 use super::{Checked, Checker, Specialization, unknown};
 use crate::limits;
-use crate::syntax::{Binary, Condition, Expr, Item, Name, NodeKind, Target};
+use crate::syntax::{Binary, Condition, Expr, Form, Item, Name, NodeKind, Target};
 use crate::tree::{ClaimKind, Equation, Id, Kind, Premise, PremiseKind, Role, Stream};
 use crate::types::{Scalar, Shape, Type};
 
@@ -116,6 +116,12 @@ impl<'a> Checker<'a> {
         let premise = premise.transpose()?;
         let (mut condition, mut text) =
             (self.typed(&written.value, &Scalar::Bool.into())?, written.value.span);
+        // A called node's implications may be meant for other callers.
+        if !matches!(kind, ClaimKind::Assert | ClaimKind::Assume)
+            && self.tree.roots.contains(&self.tree.nodes.len())
+        {
+            self.node.premises.extend(self.premise_of(&written.value, condition));
+        }
         if let Some((premise, span)) = premise {
             self.node.premises.push((Premise { kind: PremiseKind::Provided, span }, premise));
             text = text.to(span);
@@ -129,6 +135,22 @@ impl<'a> Checker<'a> {
             written.span,
         ));
         Ok(condition)
+    }
+
+    /// The `a` of `a => b` or `true -> a => b`. With a constant `b`, that it never holds is the claim.
+    fn premise_of(&self, written: &Expr, condition: Id) -> Option<(Premise, Id)> {
+        match (&written.form, &self.tree[condition].kind) {
+            (Form::Arrow, &Kind::Arrow(first, rest)) if self.known(first).is_some() => {
+                self.premise_of(&written.operands[1], rest)
+            }
+            (Form::Binary(Binary::Implies), &Kind::Binary(Binary::Implies, premise, then))
+                if self.known(then).is_none() =>
+            {
+                let span = written.operands[0].span;
+                Some((Premise { kind: PremiseKind::Provided, span }, premise))
+            }
+            _ => None,
+        }
     }
 
     /// The offset and type of a stream that is about to be defined.

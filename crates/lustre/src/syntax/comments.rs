@@ -63,9 +63,10 @@ pub(super) fn resembled(comment: &str) -> Option<&'static str> {
         (is_marked || CLAUSES.contains(&word(rest.trim_start())) && rest.contains(';'))
             .then_some(CONTRACT)
     } else if CLAUSES.iter().any(|clause| is_near(clause)) {
-        (is_marked && is_statement || is_marked && lower == "mode").then_some(CONTRACT)
+        let is_mode = lower == "mode" && (is_marked || is_signed && rest.contains(';'));
+        (is_signed && is_statement || is_mode).then_some(CONTRACT)
     } else if STATEMENTS.iter().any(|statement| is_near(statement)) {
-        (is_marked && is_statement).then_some(PROPERTY)
+        (is_signed && is_statement).then_some(PROPERTY)
     } else {
         // To JKind, whatever starts with `--%` is an annotation.
         let is_unknown =

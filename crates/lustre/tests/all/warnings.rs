@@ -43,6 +43,10 @@ fn a_comment_that_resembles_a_claim_is_warned_of() {
         "(*contract guarantee fine; *)",
         "-- @guarantee fine;",
         "--@ensures fine;",
+        "(*@ guarantee fine; *)",
+        "/*@ mode on (require fine;); */",
+        "--@ ensures fine;",
+        "--% check fine;",
         "-- the claim: --%PROPERTY fine;",
         "(* later\n --%PROPERTY fine;\n *)",
     ] {
@@ -117,7 +121,7 @@ fn a_claim_that_no_main_node_checks_is_warned_of() {
         (&[marked, "node idle() returns (); let --%MAIN\n tel"], &["idle"]),
         (
             &["node top() returns (y: int); con assume y > 0; guarantee y > 0; noc let y = 0; tel"],
-            &["y"],
+            &["assume y > 0;"],
         ),
         (&["const K: int; const L: subrange [0, 1] of int = K;", plain], &["L"]),
     ];
@@ -131,4 +135,49 @@ fn a_claim_that_no_main_node_checks_is_warned_of() {
 fn each_element_of_a_constant_keeps_to_its_subrange() {
     let text = "const K: subrange [0, 1] of int^2 = [1, 2]; node top() returns (); let tel";
     assert_eq!(check(text).error.unwrap().message, "`K[1] in [0, 1]` is false");
+}
+
+#[test]
+fn an_assumption_is_followed_to_the_current_outputs() {
+    let count = |clauses: &str| {
+        warnings(&format!(
+            "node Above(a, b: int) returns (now, late: bool); let now = a > 0; late = true -> pre b > 0; tel
+            node Both(a, b: int) returns (c: bool); var p, q: bool; let p, q = Above(a, b); c = p and q; tel
+            contract Small(n: subrange [0, 5] of int) returns (); let guarantee n < 9; tel
+            node top(x: int) returns (y: int); con {clauses} guarantee y > 0; noc let y = x; --%MAIN\n tel"
+        ))
+        .iter()
+        .filter(|it| it.1.contains("the output `y`"))
+        .count()
+    };
+    for (clauses, expected) in [
+        ("assume good; var good: bool = y > 0;", 1),
+        ("assume Both(y, x);", 1),
+        ("import Small(y) returns ();", 1),
+        ("import Small(y + 1) returns ();", 1),
+        ("assume Both(x, y);", 0),
+        ("assume good; var good: bool = true -> x > pre y;", 0),
+        ("import Small(x) returns ();", 0),
+    ] {
+        assert_eq!(count(clauses), expected, "{clauses}");
+    }
+}
+
+#[test]
+fn a_property_that_is_also_asserted_is_warned_of() {
+    for (body, expected) in [
+        ("assert fine;", &["assert fine;"][..]),
+        ("assert n>3; check \"large\" n > 3;", &["assert n>3;"]),
+        ("assert n > 3; check fine;", &[]),
+    ] {
+        let text = format!("node top(n: int) returns (fine: bool); let fine = n > 3; {body} tel");
+        assert_eq!(warnings(&text).iter().map(|it| it.0).collect::<Vec<_>>(), expected, "{body}");
+    }
+}
+
+#[test]
+fn modes_that_ensure_nothing_displace_no_output_in_silence() {
+    let text = "node top() returns (fine: bool); con mode on (require true;); noc
+        let fine = false; tel";
+    assert_eq!(warnings(text).iter().map(|it| it.0).collect::<Vec<_>>(), ["fine"]);
 }
