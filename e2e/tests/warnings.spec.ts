@@ -105,3 +105,18 @@ test("comparisons, many files, lessons and exercises show warnings", async ({ be
   await expect(bench.verdict).toHaveClass("badge warned");
   await expect(bench.group("Warnings")).toContainText("x >= 2 + 1");
 });
+
+test("the readers' and the searches' own warnings reach the page", async ({ bench, page }) => {
+  await bench.open();
+  await bench.paste("Formula", "x > 0\ny == x // 2");
+  await bench.run("Equivalent");
+  await expect(bench.verdict).toHaveClass("badge warned");
+  await expect(page.locator(".remark-warning")).toContainText("//");
+
+  await bench.switchTo("Verify");
+  await bench.paste("Program", TWO_CLAIMS.replace("y <> x", "y < x provided x > x"));
+  await page.getByLabel("Time limit").fill("60");
+  await bench.run("Safe");
+  await expect(bench.group("Warnings")).toContainText("Line 5: this premise holds in no run");
+  await expect(page.locator(".properties .badge")).toHaveClass(["badge holds", "badge warned"]);
+});

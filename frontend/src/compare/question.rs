@@ -13,8 +13,11 @@ pub fn warnings(rows: &[Row]) -> AnyView {
         let group: Vec<&Row> = rows.iter().filter(|other| alike(row, other)).collect();
         (group.first()?.number == row.number && !row.warnings().is_empty()).then_some(())?;
         let numbers: Vec<String> = group.iter().map(|row| row.number.to_string()).collect();
-        let heading =
-            format!("Run{} {}", if group.len() > 1 { "s" } else { "" }, numbers.join(", "));
+        let heading = format!(
+            "Warnings of run{} {}",
+            if group.len() > 1 { "s" } else { "" },
+            numbers.join(", ")
+        );
         let heading = (group.len() < rows.len()).then(|| view! { <h2>{heading}</h2> });
         let list = warnings::view(row.warnings(), Some(&row.run.as_ref()?.request), None);
         Some((heading, list).into_any())

@@ -1,6 +1,6 @@
 //! What today's Entail checks in a program that 0.1.0 did not.
 
-use entail_api::{Answer, Options, Property, Report, Request, Safety, Satisfiability, Tone};
+use entail_api::{Answer, Property, Report, Request, Safety, Satisfiability, Tone};
 
 use super::Change;
 use crate::languages;
@@ -19,7 +19,11 @@ fn has_proof(report: &Report) -> bool {
 }
 
 pub fn c(request: &Request, report: &Report) -> Option<Change> {
-    if request.options.checks == Options::default().checks {
+    // A wrong answer to an exercise stays wrong.
+    if matches!(report.answer, Answer::Exercise(_)) && !has_proof(report) {
+        return None;
+    }
+    if request.options.checks.is_none() {
         return Some("also checks bounds, null pointers, division, overflow and shifts");
     }
     has_proof(report)
