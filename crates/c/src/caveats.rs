@@ -9,6 +9,8 @@ use crate::automaton::{Program, VariableId};
 use crate::conventions::{self, ASSERTIONS, ERRORS, EXITS};
 use crate::preprocess::Sightings;
 use crate::syntax::{Definition, Unit};
+use crate::token::Token;
+use crate::wrappers;
 
 #[derive(Clone, Debug, Default)]
 pub struct Caveats {
@@ -66,8 +68,16 @@ pub(crate) fn is_annotation(comment: &str) -> bool {
     CLAUSES.contains(&word) || comment.starts_with('@') && rest.contains(';')
 }
 
-/// Whether a macro of this name is meant to check its argument as the program runs.
-pub(crate) fn names_a_check(name: &str) -> bool {
+/// One that jumps may jump to a failure, and one that returns handles an error.
+pub(crate) fn is_checking_macro(name: &str, body: &[Token]) -> bool {
+    let has = |word| body.iter().any(|token| token.is(word));
+    names_a_check(name)
+        && !has("goto")
+        && (!has("return") || name.to_ascii_lowercase().contains("assert"))
+}
+
+/// Whether a function or macro of this name is meant to check its argument as the program runs.
+fn names_a_check(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let is_early = ["static", "compile", "build"].iter().any(|word| name.contains(word));
     let verb = name.split('_').next().unwrap_or_default();
@@ -104,13 +114,15 @@ pub(crate) fn idle_assertions(unit: &Unit, sightings: &Sightings, program: &Prog
         }
     }
     failing_calls.sort_unstable();
-    // Such a macro may jump to the label.
+    // The label may stand in such a macro.
     if !(labels_fail && unit.definitions().any(|it| it.error_label.is_some())) {
         warnings.extend(idle_macros(sightings, &failing_calls));
     }
     if !program.sites.iter().any(|site| site.kind.is_claim()) && warnings.is_empty() {
         let users = unit.definitions().filter(|it| called.contains(&*it.name));
         let users = users.filter(|it| !it.name.contains("assume"));
+        // A failed allocation is commonly answered with `abort`.
+        let users = users.filter(|it| !it.calls.iter().any(|call| call.name.ends_with("alloc")));
         let abort = users.flat_map(|it| &it.calls).find(|call| &*call.name == "abort");
         warnings.extend(abort.map(|call| {
             Fault::new(call.span, "`abort` ends a run without failing, and there is no assertion")
@@ -146,7 +158,9 @@ fn home_made(definition: &Definition) -> Option<Fault> {
     let name = &definition.name;
     let ends_run = definition.calls.iter().any(|call| EXITS.contains(&&*call.name));
     let is_named = name.to_ascii_lowercase().contains("assert");
-    let is_shaped = ends_run && conventions::if_false(definition).is_some();
+    let is_shaped = wrappers::if_false(definition).is_some()
+        && (names_a_check(name) && definition.returns_nothing()
+            || ends_run && wrappers::only_tests(definition));
     let effect = if ends_run { "only ends the run, which is no failure" } else { "cannot fail" };
     (is_named || is_shaped && !name.to_ascii_lowercase().contains("assum")).then(|| {
         let message = format!("`{name}` {effect}, so what is passed to it is not checked");

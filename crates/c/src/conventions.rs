@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::DataModel;
-use crate::automaton::{BinaryOp, Scalar};
-use crate::syntax::{Definition, Expression, Form, Label, Prefix, Statement, StatementKind, Unit};
+use crate::automaton::Scalar;
+use crate::syntax::{Definition, Unit};
 
 /// Calling one is the failure, whatever its body.
 pub(crate) const ERRORS: [&str; 3] = ["reach_error", "__VERIFIER_error", "__assert_fail"];
@@ -78,51 +78,4 @@ pub(crate) fn roots(unit: &Unit) -> Vec<&Definition> {
         }
     }
     roots
-}
-
-/// Whether this is `void __VERIFIER_assert(int c) { if (!c) { fail } }`, give or take.
-pub(crate) fn is_usual_assertion(definition: &Definition, labels_fail: bool) -> bool {
-    ASSERTIONS.contains(&&*definition.name)
-        && definition.parameters().len() == 1
-        && if_false(definition).is_some_and(|then| fails_at_once(then, labels_fail))
-}
-
-/// The `S` of a function that is `void f(int c, ...) { if (!c) S }`.
-pub(crate) fn if_false(definition: &Definition) -> Option<&Statement> {
-    let (parameter, (first, rest)) =
-        (definition.parameters().first()?, definition.body.split_first()?);
-    let is_parameter = |it: &Expression| matches!(&it.form, Form::Name(name) if Some(name) == parameter.declarator.name.as_ref());
-    let is_zero =
-        |it: &Expression| matches!(&it.form, Form::Constant(zero) if zero.as_constant() == Some(0));
-    let is_false = |condition: &Expression| match &condition.form {
-        Form::Prefix(Prefix::Not, operand) => is_parameter(operand),
-        Form::Binary(operator, left, right) => {
-            operator.op == BinaryOp::Equal
-                && !operator.negated
-                && is_parameter(left)
-                && is_zero(right)
-        }
-        _ => false,
-    };
-    let StatementKind::If(arms, None) = &first.kind else { return None };
-    let [(condition, then)] = &arms[..] else { return None };
-    let is_all = rest.iter().all(|statement| matches!(statement.kind, StatementKind::Return(None)));
-    (is_all && parameter.declarator.derived.is_empty() && is_false(condition)).then_some(then)
-}
-
-fn fails_at_once(statement: &Statement, labels_fail: bool) -> bool {
-    match &statement.kind {
-        StatementKind::Block(statements) => {
-            statements.first().is_some_and(|first| fails_at_once(first, labels_fail))
-        }
-        StatementKind::Labelled(labels, inner) => {
-            let is_error =
-                |label: &Label| matches!(label, Label::Named(name) if &**name == "ERROR");
-            labels_fail && labels.iter().any(|label| is_error(&label.0))
-                || fails_at_once(inner, labels_fail)
-        }
-        StatementKind::Expression(call) => matches!(&call.form, Form::Call(callee, arguments)
-            if arguments.is_empty() && matches!(&callee.form, Form::Name(name) if ERRORS.contains(&&**name))),
-        _ => false,
-    }
 }

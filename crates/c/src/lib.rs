@@ -21,6 +21,7 @@ mod print;
 pub mod random;
 mod syntax;
 mod token;
+mod wrappers;
 
 use entail_logic::{Fault, Span};
 

@@ -146,6 +146,7 @@ pub(crate) struct Expression {
     pub height: usize,
     /// It assigns or calls.
     pub has_effects: bool,
+    pub is_bracketed: bool,
 }
 
 pub(crate) enum Form {
@@ -241,6 +242,10 @@ impl Unit {
 }
 
 impl Definition {
+    pub fn returns_nothing(&self) -> bool {
+        matches!(self.base, Base::Void) && self.declarator.derived.len() == 1
+    }
+
     pub fn parameters(&self) -> &[TypeName] {
         match self.declarator.derived.last() {
             Some(Derived::Function { parameters, .. }) => parameters,

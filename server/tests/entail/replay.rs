@@ -135,7 +135,7 @@ fn c_inputs_are_run_by_the_interpreter() {
     file.check_all(&inputs.map(|at| (at, json!("7"))), REFUTED, "does not fail there");
     let values = ["/result/trace/0/values", "/result/properties/0/trace/0/values"];
     file.check_all(&values.map(|at| (at, json!({"x": "1"}))), REFUTED, "its trace is not");
-    file.check("/request/input", input.replace("-42", "x + 1"), REFUTED, "does not fail there");
+    file.check("/request/input", input.replace("-42", "~x"), REFUTED, "does not fail there");
 
     // What a variable holds before it is set is the search's choice, and may be anything.
     let file =

@@ -15,6 +15,14 @@ pub(super) const EXIT: Node = 1;
 /// Where the body begins. The edges from `ENTRY` to here are added last.
 pub(super) const START: Node = 2;
 
+/// What decides whether the statement at hand runs: the outermost `if` or `switch` around it within
+/// the innermost loop, or else that loop.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub span: Span,
+    pub is_loop: bool,
+}
+
 pub(super) struct Builder {
     pub function: FunctionId,
     pub returns: Type,
@@ -31,8 +39,7 @@ pub(super) struct Builder {
     pub unevaluated: bool,
     /// Nothing so far can run twice, so that objects may have constant addresses.
     pub runs_once: bool,
-    /// The outermost `if`, `switch` or loop around the statement at hand.
-    pub choice: Option<Span>,
+    pub choice: Option<Choice>,
     /// No statement so far lets a run end or jump ahead, and each run calls this function.
     pub is_unavoidable: bool,
     /// The `ERROR:` labels that are no failures.

@@ -8,7 +8,7 @@ use super::{Lowered, Lowering, Value};
 use crate::automaton::{Action, Expr, Scalar, SiteKind, VariableId};
 use crate::syntax::{Expression, Form};
 use crate::token::Name;
-use crate::{Spec, conventions};
+use crate::{Spec, conventions, wrappers};
 
 pub(super) fn check_count(name: &str, wanted: usize, given: usize, span: Span) -> Lowered<()> {
     if wanted == given {
@@ -54,10 +54,17 @@ impl Lowering<'_> {
         let mut cells = self.arguments(arguments, &signature.parameters)?;
         if cells.len() == 1
             && matches!(self.options.spec, None | Some(Spec::UnreachCall))
-            && conventions::is_usual_assertion(definition, self.labels_fail)
+            && wrappers::is_usual_assertion(definition, self.labels_fail)
         {
             self.assertion(cells.remove(0).convert(Scalar::Bool), &arguments[0], span);
             return Ok(Value::VOID);
+        }
+        if let (Some(condition), true) =
+            (arguments.first(), wrappers::asserts_its_argument(definition))
+        {
+            self.note_assertion(condition, span);
+        } else if wrappers::always_fails(definition) {
+            self.note_error(span);
         }
         let result = self.emit_call(name, &signature, cells, span)?;
         if let ([condition], true) = (arguments, conventions::ASSUMPTIONS.contains(&&**name)) {

@@ -9,6 +9,7 @@ use crate::Spec;
 use crate::automaton::{Action, BinaryOp, Expr, ExprKind, Node, Scalar, SiteKind};
 use crate::caveats::{Landmark, StateUse};
 use crate::syntax::{Expression, Form, Prefix};
+use crate::wrappers::is_plainly_false;
 
 impl Lowering<'_> {
     /// Whether the named assertion or error function makes a run fail. Otherwise it is ordinary.
@@ -21,10 +22,19 @@ impl Lowering<'_> {
             ));
             return false;
         }
-        matches!(self.options.spec, None | Some(Spec::UnreachCall))
+        let has_both = ["reach_error", name].iter().all(|it| self.definitions.contains_key(*it));
+        match self.options.spec {
+            Some(Spec::UnreachCall) => name != "__VERIFIER_error" || !has_both,
+            spec => spec.is_none(),
+        }
     }
 
     pub(super) fn assertion(&mut self, holds: Expr, condition: &Expression, span: Span) {
+        self.note_assertion(condition, span);
+        self.require(holds, true, SiteKind::Assertion, span);
+    }
+
+    pub(super) fn note_assertion(&mut self, condition: &Expression, span: Span) {
         self.examine(condition);
         if is_plainly_false(condition) {
             self.note_error(span);
@@ -32,13 +42,13 @@ impl Lowering<'_> {
             self.landmark(span, span, false);
             self.probe(span);
         }
-        self.require(holds, true, SiteKind::Assertion, span);
     }
 
     /// The run has just passed the assumption.
     pub(super) fn assumed(&mut self, condition: &Expression, span: Span) {
         self.examine(condition);
-        if !is_plainly_false(condition) {
+        // In a branch, it may be meant to rule that branch out.
+        if !is_plainly_false(condition) && self.body.choice.is_none_or(|it| it.is_loop) {
             self.landmark(span, span, true);
             self.probe(span);
         }
@@ -51,10 +61,10 @@ impl Lowering<'_> {
 
     /// That no run gets to `reach_error()` is the claim itself. Its proof is empty only if no run
     /// gets to the statement that decides whether to call it.
-    fn note_error(&mut self, span: Span) {
+    pub(super) fn note_error(&mut self, span: Span) {
         let is_statement = self.body.span.start == span.start;
         match self.body.choice {
-            Some(choice) => self.landmark(choice, span, false),
+            Some(choice) => self.landmark(choice.span, span, false),
             None if is_statement && self.body.is_unavoidable => {
                 self.landmark(span, span, false);
                 self.probe(span);
@@ -104,18 +114,19 @@ impl Lowering<'_> {
 
     fn examine_part(&mut self, part: &Expression) {
         let compares = |it: &Expression| matches!(&it.form, Form::Binary(op, ..) if op.compares());
-        // A bracket would make the whole begin earlier or end later.
-        let is_bare = |it: &Expression| {
-            it.span != part.span
-                && (it.span.start == part.span.start || it.span.end == part.span.end)
-        };
+        let is_bare = |it: &Expression| !it.is_bracketed;
         let is_equality = |it: &Expression| matches!(&it.form, Form::Binary(operator, ..) if operator.op == BinaryOp::Equal);
         let (message, hint) = match &part.form {
+            Form::Logical { is_and: false, right, .. }
+                if is_true_literal(right) && right.span != part.span =>
+            {
+                ("the last alternative is always true", "compare it, or attach a message with `&&`")
+            }
             Form::Logical { left, right, .. } => {
                 return [left, right].into_iter().for_each(|it| self.examine_part(it));
             }
             Form::Prefix(Prefix::Not, operand) => return self.examine_part(operand),
-            Form::Assign(None, ..) => {
+            Form::Assign(None, ..) if is_bare(part) => {
                 ("this assigns, and does not compare", "to compare, write `==`")
             }
             Form::Binary(operator, left, right) if operator.compares() => {
@@ -160,14 +171,9 @@ impl Lowering<'_> {
     }
 }
 
-/// `0`, `!"text"` or `0 && "text"`: the ways to say that no run gets here.
-fn is_plainly_false(condition: &Expression) -> bool {
-    match &condition.form {
-        Form::Constant(constant) => constant.as_constant() == Some(0),
-        Form::Prefix(Prefix::Not, operand) => matches!(operand.form, Form::Text(_)),
-        Form::Logical { is_and: true, left, right } => {
-            is_plainly_false(left) || is_plainly_false(right)
-        }
-        _ => false,
+fn is_true_literal(expression: &Expression) -> bool {
+    match &expression.form {
+        Form::Constant(constant) => constant.as_constant().is_some_and(|word| word != 0),
+        form => matches!(form, Form::Text(_)),
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use entail_logic::{Fault, Span};
 use rustc_hash::FxHashMap;
 
-use super::builder::EXIT;
+use super::builder::{Choice, EXIT};
 use super::place::Place;
 use super::{Lowered, Lowering, Value};
 use crate::automaton::{Action, Expr, Node, Scalar, SiteKind};
@@ -45,11 +45,16 @@ impl Lowering<'_> {
         self.body.span = span;
         let outer = self.body.choice;
         match statement.kind {
-            StatementKind::If(..) | StatementKind::Loop(_) | StatementKind::Switch(..)
-                if outer.is_none() =>
-            {
+            StatementKind::If(..) | StatementKind::Switch(..)
+                if outer.is_some_and(|it| !it.is_loop) => {}
+            StatementKind::If(..) | StatementKind::Switch(..) | StatementKind::Loop(_) => {
                 self.probe(span);
-                self.body.choice = Some(span);
+                let is_loop = matches!(statement.kind, StatementKind::Loop(_));
+                self.body.choice = Some(Choice { span, is_loop });
+            }
+            StatementKind::Goto(ref label) if &**label == "ERROR" => {
+                self.note_error(span);
+                self.body.is_unavoidable = false;
             }
             StatementKind::Return(_) | StatementKind::Goto(_) => self.body.is_unavoidable = false,
             _ => {}

@@ -72,7 +72,7 @@ impl Parser {
             Form::SizeOf(_) => false,
             _ => operands.iter().any(|operand| operand.has_effects),
         };
-        Ok(Expression { form, span, height, has_effects })
+        Ok(Expression { form, span, height, has_effects, is_bracketed: false })
     }
 
     pub(super) fn expression(&mut self) -> Parsed<Expression> {
@@ -231,7 +231,7 @@ impl Parser {
     fn primary(&mut self) -> Parsed<Expression> {
         let start = self.peek().span;
         if self.peek().is("(") && !self.ahead(1).is("{") {
-            return self.bracketed();
+            return self.bracketed().map(|inner| Expression { is_bracketed: true, ..inner });
         }
         let form = if self.eat("(") {
             let statements = self.block()?;

@@ -101,7 +101,10 @@ impl<'a> Macros<'a> {
                     }
                 }
                 (arguments, span) = self.arguments(&token, &definition, &mut pending)?;
-                if caveats::names_a_check(&token.text) && !arguments.is_empty() {
+                let ends_statement =
+                    |last: &Token| [";", "{", "}", ")", ":", "else"].contains(&&*last.text);
+                let is_statement = depth == 0 && output.last().is_none_or(ends_statement);
+                if is_statement && caveats::is_checking_macro(&token.text, &definition.body) {
                     self.checking.push((token.text.clone(), span));
                 }
             }

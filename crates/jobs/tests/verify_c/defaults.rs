@@ -120,6 +120,33 @@ fn what_looks_like_a_claim_is_never_skipped_in_silence() {
         ("/*@ ensures \\result > 0; */\nint f(void) { assert(1); return 0; }", 1, "ACSL"),
         ("int x = 0; assert(!x);\n// @assert x == 1;\n", 2, "ACSL"),
         ("int x = nondet_int();\nassert(0 < x < 10);", 2, "first comparison"),
+        ("for (int i = 0; i > 9; i++)\nif (i == 3) reach_error();", 2, "no run reaches"),
+        (
+            "for (int i = 0; i > 9; i++)\nif (i) goto ERROR;\nreturn 0; ERROR: ;",
+            2,
+            "no run reaches",
+        ),
+        (
+            "void die(void) { assert(0); }\nint main() { return 0;\nif (1) die(); }",
+            3,
+            "no run reaches",
+        ),
+        (
+            "void need(int c) { assert(c); }\nint main() { need(1); if (0)\nneed(2 < 1); }",
+            3,
+            "no run reaches",
+        ),
+        (
+            "void need(int c) { if (!c) { puts(\"no\"); reach_error(); } }\nint main() { need(3 < 2 < 1); }",
+            2,
+            "first comparison",
+        ),
+        (
+            "void check(int c) { if (c) puts(\"ok\"); else puts(\"no\"); }\nint main() { check(0); }",
+            1,
+            "cannot fail",
+        ),
+        ("int x = nondet_int();\nassert(x == 1 || 2);", 2, "always true"),
         ("int x = 1;\nassert(x = 2);", 2, "assigns"),
         ("int x = 1;\nassert(x | 2 == 7);", 2, "compares first"),
         ("assert(\"unreachable\");", 1, "always true"),
@@ -148,6 +175,10 @@ fn ordinary_programs_have_no_warning() {
         "const int limit = 9; int out; void f(int x) { out = x > limit; assert(out < 2); }",
         "//@{\n/** @param x any */ void f(/*@null@*/ int x) { assert((x < 0) == (0 > x)); assert((x & 1) < 2); }",
         "unsigned m = 1u << nondet_uint() % 32; assert(m);",
+        "#define CHECK_BIT(x, n) ((x) >> (n) & 1)\n#define POS(x) ((x) > 0)\nint x = 5; assert(CHECK_BIT(x, 0) & POS(x));",
+        "#define ASSERT(c) if (!(c)) goto ERROR\nint main() { ASSERT(1); return 0; ERROR: reach_error(); }",
+        "int x = nondet_int(); assume(x > 0); if (x < 0) assume(x > 5); assert((x = 3));",
+        "int main() { int *p = malloc(sizeof *p); if (!p) abort(); *p = 1; }",
     ] {
         let report = report(request(program));
         assert_eq!((report.headline().tone, warnings(&report)), (Tone::Holds, vec![]), "{program}");

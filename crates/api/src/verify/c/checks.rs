@@ -20,6 +20,8 @@ pub enum CCheck {
     Shift,
     /// Lists the branches that no run takes. They are no failures.
     Unreachable,
+    /// Refused by name.
+    Termination,
     /// Stands alone, for the empty list.
     None,
 }
@@ -48,6 +50,7 @@ impl CCheck {
             CCheck::Null => "null",
             CCheck::Shift => "shift",
             CCheck::Unreachable => "unreachable",
+            CCheck::Termination => "termination",
             CCheck::None => "none",
         }
     }
@@ -64,7 +67,7 @@ impl CCheck {
             CCheck::Bounds => "access memory out of bounds",
             CCheck::Null => "dereference a null pointer",
             CCheck::Shift => "make a shift that C leaves undefined",
-            CCheck::Unreachable | CCheck::None => "fail",
+            CCheck::Unreachable | CCheck::Termination | CCheck::None => "fail",
         }
     }
 }
@@ -76,6 +79,16 @@ impl CSpec {
             CSpec::NoOverflow => "no-overflow",
             CSpec::ValidMemsafety => "valid-memsafety",
             CSpec::Termination => "termination",
+        }
+    }
+
+    /// What it says of a program that has it.
+    pub fn sentence(self) -> &'static str {
+        match self {
+            CSpec::UnreachCall => "No run calls `reach_error`.",
+            CSpec::NoOverflow => "No run has a signed overflow.",
+            CSpec::ValidMemsafety => "Every run uses its memory validly.",
+            CSpec::Termination => "Every run ends.",
         }
     }
 

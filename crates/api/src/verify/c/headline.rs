@@ -18,6 +18,9 @@ impl CDetails {
     }
 
     fn safe(&self, assertions: &[&Property], checks: &[&Property]) -> String {
+        if let Some(spec) = self.spec {
+            return format!("{} Only `{}` was checked.", spec.sentence(), spec.name());
+        }
         let is_made = |check: &CCheck| checks.iter().any(|it| it.kind == check.name());
         let kinds: Vec<_> = CCheck::DEFAULT.into_iter().filter(is_made).collect();
         let made = format!("{} of {}", counted(checks.len(), "check"), listed(&kinds));
@@ -32,14 +35,12 @@ impl CDetails {
                     "Nothing fails, but no run reaches {unreached} of the {all} assertions."
                 ),
             },
-            (None, 0) => "The program has no assertion, and no check applies to it.".into(),
-            (None, _) if self.spec.is_some() => format!("{made} {hold} in every run."),
+            (None, 0) => "There is no assertion or check that could fail.".into(),
             (None, _) => format!("No assertion is checked, and {made} {hold} in every run."),
         };
-        match (self.spec, &self.unchecked[..]) {
-            (Some(spec), _) => format!("{sentence} Only `{}` was checked.", spec.name()),
-            (None, []) => sentence,
-            (None, unchecked) => format!("{sentence} Not checked: {}.", listed(unchecked)),
+        match &self.unchecked[..] {
+            [] => sentence,
+            unchecked => format!("{sentence} Not checked: {}.", listed(unchecked)),
         }
     }
 }

@@ -51,8 +51,9 @@ pub(super) fn run(
     request: &Options,
     settings: &Settings,
 ) -> Result<VerifyAnswer, Failure> {
-    if request.spec == Some(CSpec::Termination) {
-        return Err(Failure::input("the property `termination` is not supported"));
+    if request.spec == Some(CSpec::Termination) || request.c_checks().contains(&CCheck::Termination)
+    {
+        return Err(Failure::input("checking `termination` is not supported"));
     }
     let mut pacing = Pacing::new(&work.budget);
     let mut subject = Subject::read(text, request)
@@ -83,10 +84,10 @@ pub(super) fn run(
     // Under a `spec`, that no run gets somewhere is what the user asks.
     if request.spec.is_none() {
         let sites = graph.program.sites.iter().zip(&findings);
-        let proved = sites.filter(|it| it.0.kind.is_claim() && matches!(it.1, Finding::Safe(_)));
-        let proved: HashSet<_> = proved.map(|(site, _)| (site.span.start, site.span.end)).collect();
+        let open = sites.filter(|it| it.0.kind.is_claim() && !matches!(it.1, Finding::Safe(_)));
+        let open: HashSet<_> = open.map(|(site, _)| (site.span.start, site.span.end)).collect();
         let mut landmarks = graph.program.caveats.landmarks.clone();
-        landmarks.retain(|it| it.is_assumption || proved.contains(&(it.claim.start, it.claim.end)));
+        landmarks.retain(|it| !open.contains(&(it.claim.start, it.claim.end)));
         subject.unreached = warnings::of_empty_proofs(work, text, subject.options, &landmarks);
     }
     let mut answer = subject.answer(&findings);

@@ -9,7 +9,7 @@ use entail_verify::c::{Reach, reach};
 use crate::Work;
 
 /// The share of the time limit for finding out whether runs reach the assertions.
-const FOR_REACH: f64 = 0.15;
+const FOR_REACH: f64 = 0.25;
 
 /// Those that need no search.
 pub(crate) fn of_reading(work: &mut Work, text: &str, graph: &Graph) {
@@ -41,9 +41,10 @@ pub(crate) fn of_empty_proofs(
     let with =
         |wanted| landmarks.iter().zip(&found).filter(move |it| *it.1 == wanted).map(|it| it.0);
     let warning = |it: &Landmark| match it.is_assumption {
-        true => {
-            Fault::new(it.claim, "no run gets past this assumption, so nothing after it is checked")
-        }
+        true => Fault::new(
+            it.claim,
+            "no run gets past this assumption, so what follows it is never run",
+        ),
         false => {
             Fault::new(it.claim, "no run reaches this assertion, so it holds whatever it says")
         }
