@@ -1,4 +1,4 @@
-// Every example gives the verdict that the gallery states.
+// Every example gives the verdict that the gallery states, and no warning unless it is about one.
 
 import { readdirSync } from "node:fs";
 import { expect, test } from "../support/fixtures.ts";
@@ -8,15 +8,17 @@ interface Example {
   title: string;
   files: string[];
   verdict: string;
+  warns?: boolean;
 }
 
 const examples: Example[] = JSON.parse(example("gallery.json"));
 
-for (const { title, verdict } of examples) {
+for (const { title, verdict, warns } of examples) {
   test(`example: ${title}`, async ({ bench }) => {
     await bench.open();
     await bench.chooseExample(title);
     await bench.run(verdict);
+    await expect(bench.group("Warnings")).toHaveCount(warns ? 1 : 0);
   });
 }
 

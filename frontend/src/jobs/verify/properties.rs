@@ -70,6 +70,9 @@ fn heading(property: &Property, language: Language, has_ended: bool) -> AnyView 
 
 fn summary(property: &Property, language: Language) -> String {
     match (language, property.place) {
+        (Language::C, Some(place)) if property.unreached => {
+            format!("never reached, line {}", place.line)
+        }
         (Language::C, Some(place)) => format!("{}, line {}", property.kind, place.line),
         (Language::C, None) => property.kind.clone(),
         _ => property.summary(),
