@@ -1,7 +1,7 @@
 //! Finds the claims in Viper's notation whose proofs say less than they seem to.
 
 use entail_api::Satisfiability::{self, Sat, Unsat};
-use entail_api::SequenceEncoding;
+use entail_api::{SequenceEncoding, SequencesAnswer};
 use entail_logic::Fault;
 use entail_solver::Budget;
 use entail_viper::{Gap, Script};
@@ -9,12 +9,13 @@ use entail_viper::{Gap, Script};
 use crate::lane::Lane;
 use crate::race::{Entry, Task, race};
 
-/// `answers` are those of the script's checks. Each of the three searches gets a budget of its own.
+/// Each of the three searches gets a budget of its own.
 pub fn doubts(
     script: &Script,
-    answers: &[Satisfiability],
+    answer: &SequencesAnswer,
     budget: &dyn Fn() -> Budget,
 ) -> Vec<Fault> {
+    let answers = &answer.answers;
     let mut proved: Vec<usize> = (0..answers.len()).filter(|&at| answers[at] == Unsat).collect();
     let (alone, methods) = script.premises_alone();
     // A counterexample to one claim shows that the method's premises can hold.
@@ -34,6 +35,12 @@ pub fn doubts(
         (Gap::DivisionByZero, "a division by zero", "require that the divisor is not 0"),
         (Gap::IndexOutOfRange, "an element out of range", "require that the index is in range"),
     ] {
+        for (check, &place) in answer.checks.iter().zip(&places) {
+            if check.counterexample.iter().flatten().any(|(point, _)| is_in(gap, point)) {
+                let message = format!("the counterexample to this claim rests on {what}");
+                warnings.push(Fault::new(place, message).with_hint(hint));
+            }
+        }
         let Some(open) = script.with_open(gap) else { continue };
         for claim in answered(&open, &proved, Sat, &budget()) {
             let message = format!("the proof of this claim rests on {what}, which Viper refuses");
@@ -41,6 +48,14 @@ pub fn doubts(
         }
     }
     warnings
+}
+
+/// Whether a counterexample names a point of the gap, as `1 div 0` or `Seq()[0]`.
+fn is_in(gap: Gap, point: &str) -> bool {
+    match gap {
+        Gap::DivisionByZero => point.ends_with(" div 0") || point.ends_with(" mod 0"),
+        Gap::IndexOutOfRange => point.ends_with(']'),
+    }
 }
 
 /// Those of the checks that get this answer, under either encoding.

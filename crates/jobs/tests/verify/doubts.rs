@@ -181,6 +181,16 @@ fn a_viper_proof_that_says_little_is_warned_of() {
 }
 
 #[test]
+fn a_viper_counterexample_that_rests_on_an_undefined_value_is_warned_of() {
+    for (claim, words) in
+        [("1 / k <= 1", "division by zero"), ("|s| > 0 || s[0] > 0", "out of range")]
+    {
+        let text = format!("method m(s: Seq[Int], k: Int)\nensures {claim}\n{{}}");
+        check(Job::Sequences, &text, "Fails", &[(claim, words)]);
+    }
+}
+
+#[test]
 fn what_a_script_of_sequences_leaves_undecided_is_warned_of() {
     let script =
         |rest: &str| format!("(declare-const s (Seq Int)) (assert (> (seq.len s) 0)) {rest}");
