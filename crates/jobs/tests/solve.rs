@@ -236,6 +236,7 @@ fn a_script_may_declare_what_only_z3_has_taken() {
          (declare-const a (Set Int)) (assert (select a 1)) (check-sat)",
         "sat",
     );
+    check("(declare-datatype T ((union) (leaf))) (assert (is-union leaf)) (check-sat)", "unsat");
     // Z3's own sine never reaches 7.
     check("(declare-fun sin (Int) Int) (assert (= (sin 1) 7)) (check-sat) (eval (sin 1))", "sat 7");
     check("(define-fun rem ((a Int) (b Int)) Int 9) (simplify (rem 1 2))", "9");

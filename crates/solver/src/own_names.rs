@@ -23,16 +23,20 @@ const FUNCTIONS: &[&str] = &[
 
 /// The taken names that the script has declared, each with its level of `push`.
 #[derive(Default)]
-pub(crate) struct OwnNames(Vec<(u64, &'static str)>);
+pub(crate) struct OwnNames(Vec<(u64, String)>);
 
 impl OwnNames {
     /// Before the command is sent.
     pub fn learn(&mut self, command: Sexp, level: u64) {
         let (sorts, functions) = declared(command);
+        let is_datatype = command.head().is_some_and(|head| head.starts_with("declare-datatype"));
         for (names, taken) in [(sorts, SORTS), (functions, FUNCTIONS)] {
             for name in names.into_iter().filter_map(Sexp::symbol) {
-                let new = taken.iter().find(|&&taken| taken == name && !self.has(name));
-                self.0.extend(new.map(|&name| (level, name)));
+                if taken.contains(&name) && !self.has(name) {
+                    self.0.push((level, name.into()));
+                    // Z3 names a constructor's test after it.
+                    self.0.extend(is_datatype.then(|| (level, format!("is-{name}"))));
+                }
             }
         }
     }
@@ -52,7 +56,7 @@ impl OwnNames {
     }
 
     fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|&(_, own)| own == name)
+        self.0.iter().any(|(_, own)| own == name)
     }
 }
 

@@ -3,7 +3,7 @@
 //! How tightly the mark binds depends on that, so a text is first parsed with all of them just
 //! looser than comparisons. What then stands on either side of a mark decides it.
 
-use super::ast::{ExprId, Form, Program};
+use super::ast::{Expr, ExprId, Form, Program};
 use super::inference::Inference;
 use super::lexer::{Kind, Token};
 use super::reader::each;
@@ -67,6 +67,13 @@ struct Sides<'a, 't> {
 
 impl Sides<'_, '_> {
     fn side(&mut self, expr: ExprId) -> Side {
+        let Expr { form, operands, .. } = &self.program.exprs[expr];
+        // In `not x & m == 0` on bit-vectors, the negation reaches past the mark.
+        if matches!(form, Form::Not)
+            && self.inference.sort_of(self.index, operands[0]).width().is_some()
+        {
+            return Side::Value;
+        }
         match self.inference.leaning(self.index, expr) {
             _ if self.program.is_comparison(expr) => Side::Comparison,
             Some(Leaning::Any) => Side::Unknown,
@@ -117,6 +124,8 @@ impl Sides<'_, '_> {
     fn joins_formulas(&mut self, pair: [ExprId; 2]) -> Option<bool> {
         match pair.map(|expr| self.side(expr)) {
             [Side::Value, _] | [_, Side::Value] | [Side::Unknown, Side::Unknown] => Some(false),
+            [Side::Formula, Side::Comparison] if self.compares_numbers(pair[1]) => Some(false),
+            [Side::Comparison, Side::Formula] if self.compares_numbers(pair[0]) => Some(false),
             [Side::Formula, _] | [_, Side::Formula] => Some(true),
             [Side::Comparison, Side::Comparison] => {
                 (!pair.iter().any(|&side| self.compares_numbers(side))).then_some(true)

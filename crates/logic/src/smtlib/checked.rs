@@ -1,5 +1,6 @@
 //! The formula of a script: what its checks see.
 
+use super::literals::wrapped_literal;
 use super::{Command, Reader, Syntax, after_exit};
 use crate::formula::located_warnings;
 use crate::{Fault, Formula, Span, Term, TermMap, TermSet};
@@ -118,7 +119,7 @@ pub(crate) fn read_assertions(reader: &mut Reader, text: &str) -> Result<Formula
         parts.extend(parts.is_empty().then_some((Term::TRUE, Span::default())));
     }
     let term = reader.pool.and(parts.iter().map(|&(term, _)| term));
-    let warnings = [left_out, unasserted, after_exit(&syntax)];
+    let warnings = [left_out, unasserted, after_exit(&syntax), wrapped_literal(&syntax)];
     let warnings = located_warnings(text, warnings.into_iter().flatten().collect());
     Ok(Formula { term, parts, assumed: Vec::new(), is_script, warnings })
 }

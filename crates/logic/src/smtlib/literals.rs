@@ -32,6 +32,20 @@ pub(crate) fn decimal(text: &str, span: Span) -> Result<BigRational, Fault> {
     Ok(BigRational::new(digits.into(), BigInt::from(10u8).pow(fraction.len() as u32)))
 }
 
+/// A warning at the first literal such as `(_ bv256 8)`, whose number is too large for its width.
+pub(super) fn wrapped_literal(syntax: &Syntax) -> Option<Fault> {
+    let mut all = syntax.top_level().flat_map(Sexp::descendants);
+    all.find_map(|sexp| {
+        let mut parts = sexp.children().skip(1).filter(|_| sexp.head() == Some("_"));
+        let number = numeral(parts.next()?.text().strip_prefix("bv")?, 10, sexp.span()).ok()?;
+        let width = parts.next()?.index().ok()?;
+        (number.bits() > u64::from(width)).then(|| {
+            sexp.fault(format!("this number does not fit in {width} bits, and wraps"))
+                .with_hint("use a wider sort, or write the value that you mean")
+        })
+    })
+}
+
 /// The value of an atom or an `(_ ...)`, if it is a literal.
 pub(super) fn literal(sexp: Sexp, real_numerals: bool) -> Result<Option<Value>, Fault> {
     let (text, span) = (sexp.text(), sexp.span());

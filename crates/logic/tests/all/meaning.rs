@@ -122,12 +122,45 @@ fn what_may_mean_something_else_is_warned_of() {
 }
 
 #[test]
+fn a_mask_keeps_its_operand_beside_a_negation_or_another_formula() {
+    for (marked, plain) in [
+        ("not «a & 1 == 0»", "!((a & 1) == 0)"),
+        ("a, m: bv8; not «a & m == 0»", "a, m: bv8; !((a & m) == 0)"),
+        ("b == 0 | «a & 1 == 0»", "b == 0 || (a & 1) == 0"),
+    ] {
+        check_warning(marked, "C compares first");
+        assert_eq!(meaning(&marked.replace(['«', '»'], "")), meaning(plain));
+    }
+    check_warning("«not flags» & mask", "Python applies `&` first");
+    check("(not p) & q | not r", "(!p && q) || !r");
+}
+
+#[test]
+fn a_field_of_any_pointer_is_warned_of() {
+    for text in ["top(s)«->»n > 0", "(q)«->»len", "!q«->»ok", "cur«->»valid"] {
+        check_warning(text, "is a field");
+    }
+    check(
+        "(a>0)->b>0\nP(a)->Big(a)\n(p&&q)->done\np->q1",
+        "a > 0 -> b > 0\nP(a) -> Big(a)\np && q -> done\np -> q1",
+    );
+}
+
+#[test]
+fn the_dash_of_a_list_is_warned_of() {
+    check_warning("«-» a > 0", "dash of a list");
+    check("-a > 0 && (b\n- a) > 0", "-a > 0 && b - a > 0");
+}
+
+#[test]
 fn numbers_that_wrap_or_change_sign_are_warned_of() {
     check_warning("b: bv8; b == «16 * 16»", "does not fit in 8 bits");
     check_warning("(b & («1 << 40»)) != 0", "does not fit in 32 bits");
     check_warning("b: bv8; b < «100 + 50»", "for negative");
     check_warning("b: bv8; b < «200bv8»", "for negative");
     check_warning("b: bv8; b <= «0x7f»", "top bit");
+    check_warning("b: bv8; («b & 0x80») > 0", "top bit");
+    check("b: bv8; (b & 0x40) > 0 && (b & 0x80) != 0", "b: bv8; (b & 64) > 0 && (b & 128) != 0");
 }
 
 #[test]

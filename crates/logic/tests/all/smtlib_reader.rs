@@ -102,6 +102,11 @@ fn a_script_states_one_formula() {
 }
 
 #[test]
+fn a_literal_that_wraps_is_warned_of() {
+    common::check_warning("(assert (= (_ bv255 8) «(_ bv256 8)»))", "does not fit in 8 bits");
+}
+
+#[test]
 fn an_assertion_that_is_left_out_is_warned_of() {
     let check = |commands: &str, formula: &str, words| {
         let marked = format!("{DECLARATIONS}{commands}");

@@ -3,6 +3,7 @@
 use super::{doubt, quote};
 use crate::infix::ast::{ExprId, Form, Program};
 use crate::infix::inference::Inference;
+use crate::infix::lexer::Kind;
 use crate::infix::operators::{Binary, Precedence};
 use crate::infix::unification::Leaning;
 use crate::{Fault, Sort, Value};
@@ -24,6 +25,7 @@ pub(in crate::infix) fn of_grouping<'t>(
             }
             (_, Some(binary)) if binary.is_connective() => {
                 warnings.extend(grouping.first_step(id));
+                warnings.extend(grouping.negated_mask(id));
                 for position in 1..expr.operands.len() {
                     let pair = [expr.operands[position - 1], expr.operands[position]];
                     warnings.extend(grouping.connective(binary, pair)?);
@@ -33,6 +35,7 @@ pub(in crate::infix) fn of_grouping<'t>(
         }
     }
     warnings.extend(program.statements.iter().filter_map(|&id| grouping.equation(id)));
+    warnings.extend(program.statements.iter().filter_map(|&id| grouping.bullet(id)));
     Ok(warnings)
 }
 
@@ -101,6 +104,33 @@ impl<'a> Grouping<'a, '_> {
         let message =
             format!("this is read as `{ours}`, but in C `!` negates the first operand alone");
         Some(self.at(id, message, format!("write `{ours}`, or for C's `!x` write `x == 0`")))
+    }
+
+    /// `not p & q`
+    fn negated_mask(&self, id: ExprId) -> Option<Fault> {
+        let (program, left) = (self.program, self.operands(id)[0]);
+        let is_word = matches!(program.exprs[left].form, Form::Not)
+            && program.spelled(left).starts_with("not");
+        let mark = program.mark_after(left);
+        (is_word && matches!(mark, "&" | "|")).then(|| {
+            let ours = self.quote(left);
+            let message = format!("this is read as `({ours})`, but Python applies `{mark}` first");
+            self.at(left, message, "add brackets")
+        })
+    }
+
+    /// `- x > 0`, as an item of a list in Markdown.
+    fn bullet(&self, statement: ExprId) -> Option<Fault> {
+        let (program, start) = (self.program, self.program.exprs[statement].span.start);
+        let first = program.tokens[program.tokens.partition_point(|it| it.span.start < start)];
+        let is_spaced = program.text[first.span.end..].starts_with(crate::is_space);
+        (first.kind == Kind::Mark("-") && first.starts_line && is_spaced).then(|| {
+            doubt(
+                first.span,
+                "this is read as a minus, but it may be the dash of a list",
+                "remove the dash, or the space after it",
+            )
+        })
     }
 
     /// `x & 1 == 0`

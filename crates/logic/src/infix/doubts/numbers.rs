@@ -36,7 +36,9 @@ pub(in crate::infix) fn of_numbers<'t>(
             warnings.extend(match binary.mark {
                 "/" => numbers.quotient(id),
                 "^" => numbers.power(id),
-                _ if binary.precedence == Precedence::Comparison => numbers.compared_fraction(id),
+                _ if binary.precedence == Precedence::Comparison => {
+                    numbers.compared_fraction(id).or_else(|| numbers.masked_sign(id, binary))
+                }
                 _ => None,
             });
         }
@@ -153,6 +155,29 @@ impl Numbers<'_, '_> {
             Some(self.at(operand, message, hint))
         };
         operands.iter().filter(|_| binary.is_signed()).find_map(doubted)
+    }
+
+    /// `(x & 0x80) > 0` on 8 bits
+    fn masked_sign(&self, id: ExprId, binary: &Binary) -> Option<Fault> {
+        let program = self.program;
+        let keeps_top_bit = |&operand: &ExprId| {
+            let width = self.pool.sort(self.terms[operand]).width().map(u64::from);
+            let has_top_bit = |&mask: &ExprId| {
+                program.is_bit_pattern(mask) && self.exact[mask].as_ref().map(BigInt::bits) == width
+            };
+            program.bare(operand).is_some_and(|inner| inner.mark == "&")
+                && program.exprs[operand].operands.iter().any(has_top_bit)
+        };
+        let mut operands = program.exprs[id].operands.iter().map(|&it| program.unbracketed(it));
+        let (masked, mark) = (operands.find(keeps_top_bit)?, binary.mark);
+        binary.is_signed().then(|| {
+            let written = self.quote(masked);
+            self.at(
+                masked,
+                format!("`{mark}` is signed, so `{written}` is negative if its top bit is set"),
+                format!("write `!= 0` to test bits, or `{mark}_u` for unsigned"),
+            )
+        })
     }
 
     /// `x % 2 == -1`

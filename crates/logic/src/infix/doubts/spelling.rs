@@ -8,7 +8,14 @@ use crate::Fault;
 use crate::infix::lexer::{Kind, Token};
 
 /// Left of `->`, these are pointers rather than premises.
-const POINTERS: &[&str] = &["this", "self", "ptr", "node"];
+#[rustfmt::skip]
+const POINTERS: &[&str] = &[
+    "this", "self", "ptr", "node", "cur", "curr", "current", "head", "tail", "root", "next", "prev",
+    "list", "obj", "ctx", "tmp",
+];
+
+const FIELD_HINT: &str =
+    "for a field, write a name such as `p.len`; for \"implies\", put spaces round `->`";
 
 /// The warnings, or a refusal.
 pub(in crate::infix) fn of_spelling(text: &str, tokens: &[Token]) -> Result<Vec<Fault>, Fault> {
@@ -76,11 +83,14 @@ impl<'t> Spot<'_, 't> {
     /// `p->len`
     fn field_access(&self) -> Result<Option<Fault>, Fault> {
         let (left, right) = (self.token(-1), self.token(1));
-        let is_between_names = matches!(left.kind, Kind::Name(_) | Kind::Mark("]"))
+        let is_between_names = matches!(left.kind, Kind::Name(_) | Kind::Mark("]" | ")"))
             && matches!(right.kind, Kind::Name(_));
         if self.spelled(0) != "->" || !is_between_names || !self.is_joined(-1) || !self.is_joined(0)
         {
             return Ok(None);
+        }
+        if left.kind == Kind::Mark(")") {
+            return Ok(self.field_of_result());
         }
         let span = left.span.to(right.span);
         let fault = doubt(
@@ -89,10 +99,10 @@ impl<'t> Spot<'_, 't> {
                 "`->` means \"implies\" here, but in C `{}` is a field",
                 quote(self.text, span)
             ),
-            "for a field, write a name such as `p.len`; for \"implies\", put spaces round `->`",
+            FIELD_HINT,
         );
         let (pointer, field) = (self.spelled(-1), self.spelled(1));
-        let mut is_doubted = (pointer.len() == 1 || POINTERS.contains(&pointer)) && field.len() > 2;
+        let mut is_doubted = (pointer.len() == 1 || POINTERS.contains(&pointer)) && is_word(field);
         for (offset, is_tight) in [(-2, self.is_joined(-2)), (2, self.is_joined(1))] {
             match self.token(offset).binary() {
                 Some(binary) if !binary.is_connective() && !is_tight => return Err(fault),
@@ -101,6 +111,19 @@ impl<'t> Spot<'_, 't> {
             }
         }
         Ok(is_doubted.then_some(fault))
+    }
+
+    /// `top(s)->len > 0`, but neither `P(x)->Q(x)` nor `(x>0)->y>0`.
+    fn field_of_result(&self) -> Option<Fault> {
+        let is_spaced_operand = !self.is_joined(1)
+            && self.token(2).binary().is_some_and(|binary| !binary.is_connective());
+        let follows_name = matches!(self.token(-2).kind, Kind::Name(_))
+            && matches!(self.token(-3).kind, Kind::Mark("(" | ","));
+        let is_field = follows_name && is_word(self.spelled(1)) && self.spelled(2) != "(";
+        (is_spaced_operand || is_field).then(|| {
+            let message = "`->` means \"implies\" here, but in C what follows it is a field";
+            doubt(self.token(0).span, message, FIELD_HINT)
+        })
     }
 
     fn octal(&self) -> Option<Fault> {
@@ -139,6 +162,11 @@ impl<'t> Spot<'_, 't> {
             )
         })
     }
+}
+
+/// Longer than the `q` or `q1` of a textbook's propositions.
+fn is_word(name: &str) -> bool {
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '\'').chars().count() > 1
 }
 
 fn is_word_operator(word: &str) -> bool {
