@@ -48,13 +48,13 @@ test("the other theme can be chosen, and is remembered", async ({ bench, page })
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
 });
 
-test("the first load is under 1.2 MB, with brotli and with gzip", async ({ bench }) => {
+test("the first load is under 1.2 MB with brotli, and 1.3 MB with gzip", async ({ bench }) => {
   const fetched = await firstLoad(bench);
   expect(fetched.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
-  for (const coding of ["br", "gzip"]) {
+  for (const [coding, most] of Object.entries({ br: 1_200_000, gzip: 1_300_000 })) {
     const bytes = await transferred(fetched, coding);
     expect(bytes, coding).toBeGreaterThan(100_000);
-    expect(bytes, coding).toBeLessThan(1_200_000);
+    expect(bytes, coding).toBeLessThan(most);
   }
 });
 

@@ -83,7 +83,9 @@ fn the_best_answer_so_far_outlives_its_worker() {
     signal(worker, Signal::SIGSTOP);
     let run = server.await_end(&run);
     assert_eq!(run["status"], "done");
-    assert_eq!(run["result"]["checks"], event["progress"]["partial"]["checks"]);
+    let mut checks = event["progress"]["partial"]["checks"].clone();
+    checks[0]["reason"] = "the run went past its time limit of 3 s and was stopped".into();
+    assert_eq!(run["result"]["checks"], checks);
     assert_cut_short(&run["result"], "was stopped");
 }
 

@@ -14,7 +14,8 @@ const LUSTRE: &str = include_str!("../../../../examples/verify/counter.lus");
 const C: &str = include_str!("../../../../examples/verify/summaries.c");
 
 fn request(engine: &str, input: &str) -> Value {
-    json!({"job": "verify", "input": input, "options": {"engine": engine, "threads": 2, "timeout": 60}})
+    let options = json!({"engine": engine, "threads": 2, "timeout": 60, "checks": []});
+    json!({"job": "verify", "input": input, "options": options})
 }
 
 fn verify(server: &Server, request: &Value) -> Value {
