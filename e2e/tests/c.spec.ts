@@ -30,7 +30,7 @@ test("a failing run is stepped through, and its path opens elsewhere", async ({ 
   await bench.open("Verify");
   await bench.paste("Program", FAILING);
   await bench.run("Unsafe");
-  await expect(page.locator(".sign-safe")).toHaveText("7");
+  await expect(page.locator(".sign-safe")).toHaveText(["5", "7"]);
   await expect(page.locator(".sign-unsafe")).toHaveText("8");
   await expect(page.locator(".inputs code")).toHaveText(["41"]);
   expect(await bench.download(bench.button("Download harness"))).toContain("gcc");
@@ -99,7 +99,7 @@ test("checks are on until turned off, under the chosen data model", async ({ ben
   await bench.button("Overflow").click();
   await bench.run("Safe");
   await expect(bench.sentence).toContainText("Not checked: overflow.");
-  await page.getByLabel("Property", { exact: true }).selectOption("SV-COMP: no-overflow");
+  await page.getByRole("combobox", { name: "Property" }).selectOption("SV-COMP: no-overflow");
   await bench.run("Unsafe");
 });
 

@@ -32,7 +32,7 @@ test("files get a table, a box plot and a CSV, and a bad one spoils nothing", as
   const cells = await page.getByRole("row", { name: "bounds" }).getByRole("cell").allInnerTexts();
   const csv = (await bench.download(bench.button("Download CSV"))).trimEnd().split(/\r?\n/);
   expect(csv).toHaveLength(5);
-  expect(csv[1]).toContain(`'=bounds.txt,Equivalent,${cells[1]},${cells[2]},`);
+  expect(csv[1]).toMatch(new RegExp(`^'=bounds.txt,Equivalent,.*,${cells[1]},${cells[2]},$`));
   expect(csv[3]).toMatch(/^"short, already.txt",Equivalent,(\d+),\1,1/);
 
   const link = await page.getByRole("link", { name: "bounds" }).getAttribute("href");

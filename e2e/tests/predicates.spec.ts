@@ -89,5 +89,5 @@ test("many queries run under every strategy, and are plotted", async ({ bench, p
   );
   await expect(page.getByRole("row", { name: "broken" })).toContainText("Line 2");
   const csv = await bench.download(bench.button("Download all runs"));
-  expect(csv).toMatch(/^log.smt2,ls,4,2,0,[\d.]+,4,$/m);
+  expect(csv).toMatch(/^log.smt2,ls,4,2,0,[\d.]+,4,,$/m);
 });
