@@ -91,6 +91,9 @@ fn what_may_mean_something_else_is_warned_of() {
     check_warning("b == a «//» 4", "in Python it divides");
     check_warning("n > 0\nb == a «//» n", "in Python it divides");
     check_warning("total «//» parts >= 2 # half", "in Python it divides");
+    check_warning("a «//» 2 > 3 and\nb > 0", "in Python it divides");
+    check_warning("a «//» 2 > 3 and \\\nb > 0", "in Python it divides");
+    check_warning("a «//» 2 == 3:", "in Python it divides");
     check_warning("«a & 4 != 0»", "C compares first");
     check_warning("a, m: bv8; «a == a | m»", "C compares first");
     check_warning("«!a < b»", "negates the first operand");

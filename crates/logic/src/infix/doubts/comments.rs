@@ -23,7 +23,7 @@ pub(super) fn floor_division(
     let dividend = all[at];
     let rest = &text[dividend.span.end..];
     let after_gap = rest.trim_start_matches(|c| crate::is_space(c) && c != '\n' && c != '\r');
-    let comment = after_gap.strip_prefix("//")?.split(['\n', '\r', '#']).next()?;
+    let comment = after_gap.strip_prefix("//")?.split(['\n', '\r', '#', '\\']).next()?;
     let can_be_divided = match dividend.kind {
         Kind::Name(name) => named_sort(name).is_none(),
         Kind::Number(number) => number != "0",
@@ -64,8 +64,9 @@ pub(super) fn floor_division(
 /// Operands and operators take turns, as they do not in prose. Brackets may close that were opened
 /// before the comment.
 fn is_expression(words: &[Token]) -> bool {
-    let (mut after_operand, mut has_bracket) = (false, false);
+    let (mut after_operand, mut has_bracket, mut compares) = (false, false, false);
     for word in words {
+        compares |= word.is_comparison();
         after_operand = match (word.kind, after_operand) {
             (Kind::Name(_) | Kind::Number(_) | Kind::Mark("true" | "false"), false) => true,
             (Kind::Mark(")" | "]"), true) => {
@@ -79,7 +80,9 @@ fn is_expression(words: &[Token]) -> bool {
             (Kind::Mark("-" | "!" | "~"), false) => false,
             (Kind::Mark(","), true) if has_bracket => false,
             (Kind::Mark("in" | "if" | "then" | "else"), true) => false,
-            (Kind::Mark(";"), true) | (Kind::End, _) => return after_operand,
+            (Kind::Mark(";") | Kind::End, true) => return true,
+            // The formula goes on in the next line, or was the condition of an `if`.
+            (Kind::End, false) | (Kind::Mark(":"), true) => return compares,
             (_, true) if word.binary().is_some() => false,
             _ => return false,
         };
