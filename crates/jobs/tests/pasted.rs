@@ -1,4 +1,4 @@
-//! Every language is read through code fences and line numbers, and refuses replaced bytes.
+//! Every language is read through code fences, and names line numbers and replaced bytes.
 
 mod common;
 
@@ -36,23 +36,31 @@ const SAMPLES: &[(Job, &str, &str, &str)] = &[
     (Job::Verify, "(set-logic HORN)\n(declare-fun p (Int) Bool)\n(assert (p 7))", "Safe", "7"),
 ];
 
-/// Each with the lines and columns that it adds before the last line's text.
-fn pastings(text: &str) -> Vec<(String, usize, usize)> {
-    let numbered = |prefix: fn(usize) -> String| {
-        (8..)
-            .zip(text.lines())
-            .map(|(n, line)| format!("{}{line}\r\n", prefix(n)))
-            .collect::<String>()
-    };
+/// Each with the lines that it adds before the text.
+fn pastings(text: &str) -> Vec<(String, usize)> {
     vec![
-        (format!("```\n{text}\n```\n"), 1, 0),
-        (format!("\u{feff}\r\n```c++\r\n{text}"), 2, 0),
-        (format!("~~~ text\n{text}\n~~~"), 1, 0),
-        (numbered(|n| format!("{n:6}\t")), 0, 7),
-        (numbered(|n| format!("{n:2}:")), 0, 3),
-        (numbered(|n| format!("{n:2} │ ")), 0, 5),
-        (format!("```\n{}```", numbered(|n| format!("{n:2}. "))), 1, 4),
+        (format!("```\n{text}\n```\n"), 1),
+        (format!("\u{feff}\r\n```c++\r\n{text}"), 2),
+        (format!("~~~ text\n{text}\n~~~"), 1),
     ]
+}
+
+#[test]
+fn line_numbers_are_named_as_the_cause() {
+    let prefixes: [fn(usize) -> String; 4] = [
+        |n| format!("{n:6}\t"),
+        |n| format!("{n:2}:"),
+        |n| format!("{n:2} │ "),
+        |n| format!("{n:2}. "),
+    ];
+    for &(job, text, ..) in SAMPLES {
+        for prefix in prefixes {
+            let lines = (8..).zip(text.lines()).map(|(n, line)| format!("{}{line}\r\n", prefix(n)));
+            let numbered: String = lines.collect();
+            let error = failure(Request::new(job, &numbered));
+            assert!(error.message.contains("line numbers") && error.line == Some(1), "{numbered}");
+        }
+    }
 }
 
 #[test]
@@ -65,9 +73,9 @@ fn packaging_changes_no_verdict_and_keeps_the_places_of_errors() {
         }
         let broken = text.replace(word, "§");
         let error = failure(Request::new(job, &broken));
-        for (pasted, lines, columns) in pastings(&broken) {
+        for (pasted, lines) in pastings(&broken) {
             let moved = failure(Request::new(job, &pasted));
-            let place = (error.line.map(|n| n + lines), error.column.map(|n| n + columns));
+            let place = (error.line.map(|n| n + lines), error.column);
             assert_eq!((moved.line, moved.column), place, "{pasted}");
             assert_eq!(moved.message, error.message);
         }

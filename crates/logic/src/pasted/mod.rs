@@ -1,7 +1,7 @@
 //! What comes along when text is pasted or badly saved: code fences, line numbers, replaced bytes.
 //!
-//! [`unwrapped`] turns what is clearly packaging into spaces, so every line and column stays.
-//! [`check`] names what is left of it, before a reader stumbles over something else.
+//! [`unwrapped`] turns a fence into spaces, so every line and column stays.
+//! [`check`] names the rest, before a reader stumbles over something else.
 
 mod fences;
 mod lexis;
@@ -13,11 +13,9 @@ pub use lexis::Lexis;
 
 use crate::{Fault, Span, is_space};
 
-/// The text with spaces in place of a code fence around it and of its line numbers.
+/// The text with spaces in place of a code fence around it.
 pub fn unwrapped(text: &str) -> Cow<'_, str> {
-    let text = blanked(text.into(), &fences::around(text));
-    let numbers = numbering::find(&text).unwrap_or_default();
-    blanked(text, &numbers)
+    blanked(text.into(), &fences::around(text))
 }
 
 /// For a text that has been unwrapped.
@@ -33,7 +31,7 @@ pub fn check(text: &str, lexis: Lexis) -> Result<(), Fault> {
             return Err(fences::stray(span.start));
         }
     }
-    numbering::find(text).map(drop)
+    numbering::check(text)
 }
 
 /// The lines that hold something, without the space around it, each with its number from 0.

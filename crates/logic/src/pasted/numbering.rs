@@ -24,10 +24,11 @@ struct Numbered<'t> {
     rest: &'t str,
 }
 
-/// The line numbers, if the text has them. An error if they cannot be told from its content.
-pub(super) fn find(text: &str) -> Result<Vec<Span>, Fault> {
+/// An error if the text has line numbers. To skip them would leave a result's "line 3" with two
+/// meanings, since a listing may start at any number.
+pub(super) fn check(text: &str) -> Result<(), Fault> {
     let (lines, is_whole) = counting_lines(text);
-    let Some(first) = lines.first() else { return Ok(Vec::new()) };
+    let Some(first) = lines.first() else { return Ok(()) };
     let doubt =
         |message: &str| Err(Fault::new(first.span, message).with_hint("remove the line numbers"));
     let is_alone = lines.len() == 1;
@@ -37,18 +38,18 @@ pub(super) fn find(text: &str) -> Result<Vec<Span>, Fault> {
         return doubt("line numbers were pasted along, on lines of their own");
     }
     let Some(Numbered { gap, rest, .. }) = lines.iter().find(|line| has_code(line)) else {
-        return Ok(Vec::new());
+        return Ok(());
     };
     // As in `1 <= x`.
     let is_operand = matches!(gap, Gap::Wide | Gap::Space)
         && rest.split(is_space).next().is_some_and(infix::is_binary_operator);
     if is_operand || is_alone && (first.number != 1 || matches!(gap, Gap::Bar | Gap::Space)) {
-        return Ok(Vec::new());
+        return Ok(());
     }
     let is_formula = *gap != Gap::Mark && infix::parses(text);
     if !is_whole {
         return match is_formula {
-            true => Ok(Vec::new()),
+            true => Ok(()),
             false => doubt("only some of the lines start with line numbers"),
         };
     }
@@ -56,11 +57,11 @@ pub(super) fn find(text: &str) -> Result<Vec<Span>, Fault> {
     // `2 x > 4` may be a product.
     let may_be_product = || *gap == Gap::Space && infix::parses(&blanked(text.into(), &spans));
     if is_formula && *gap == Gap::Space {
-        Ok(Vec::new())
+        Ok(())
     } else if is_formula || may_be_product() {
         doubt("these may be line numbers, or part of the formulas")
     } else {
-        Ok(spans)
+        doubt("line numbers were pasted along")
     }
 }
 
