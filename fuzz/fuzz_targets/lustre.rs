@@ -18,7 +18,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (text, typed) = halves(&text);
     let read = |text: &str| entail_lustre::read(text).map_err(|fault| fault.locate(text));
     let Some(program) = read_twice(text, read, gist) else { return };
-    program.skipped.into_iter().chain(program.warnings).for_each(|warning| check_place(&warning.locate(text), text));
+    program
+        .skipped
+        .into_iter()
+        .chain(program.warnings)
+        .for_each(|warning| check_place(&warning.locate(text), text));
     for main in &program.mains {
         let mut pool = Pool::new();
         match main.lower(&mut pool) {
