@@ -101,7 +101,7 @@ pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_model: Option<DataModel>,
     /// `verify`, for C: what to check besides the assertions. When absent: `bounds`, `null`,
-    /// `division`, `overflow` and `shift`.
+    /// `memory`, `division`, `overflow` and `shift`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checks: Option<Vec<CCheck>>,
     /// `verify`, for C: one property of SV-COMP, and nothing else.

@@ -1,3 +1,4 @@
+#include <features.h>
 #define INFINITY (1.0f / 0.0f)
 #define HUGE_VAL (1.0 / 0.0)
 #define NAN (0.0f / 0.0f)

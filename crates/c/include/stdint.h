@@ -1,3 +1,4 @@
+#include <features.h>
 typedef signed char int8_t, int_least8_t;
 typedef unsigned char uint8_t, uint_least8_t;
 #define INT8_MIN (-INT8_MAX - 1)

@@ -1,3 +1,4 @@
+#include <features.h>
 #include <stddef.h>
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1

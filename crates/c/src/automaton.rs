@@ -162,6 +162,8 @@ pub enum SiteKind {
     Bounds,
     NullDereference,
     Shift,
+    /// An invalid `free`, a write to a string literal, a bad size, or pointers to two objects in `<`.
+    Memory,
     /// No failure of the program: a run that gets to a landmark fails if this input is true.
     Probe(VariableId),
 }

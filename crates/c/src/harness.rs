@@ -73,7 +73,7 @@ fn command(Options { data_model, checks, .. }: Options) -> String {
         (checks.shift, " -fsanitize=shift"),
         (checks.overflow, " -fsanitize=signed-integer-overflow"),
         (checks.division, " -fsanitize=integer-divide-by-zero"),
-        (checks.bounds, " -fsanitize=bounds,address"),
+        (checks.bounds || checks.memory, " -fsanitize=bounds,vla-bound,address"),
         (checks.null, " -fsanitize=null"),
         (checks != Default::default(), " -fno-sanitize-recover=all"),
     ];

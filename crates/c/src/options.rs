@@ -19,6 +19,7 @@ pub struct Checks {
     pub bounds: bool,
     pub null: bool,
     pub shift: bool,
+    pub memory: bool,
 }
 
 /// A property of SV-COMP. It takes the place of the assertions.
@@ -37,8 +38,14 @@ pub struct Options {
 }
 
 impl Checks {
-    pub const ALL: Checks =
-        Checks { overflow: true, division: true, bounds: true, null: true, shift: true };
+    pub const ALL: Checks = Checks {
+        overflow: true,
+        division: true,
+        bounds: true,
+        null: true,
+        shift: true,
+        memory: true,
+    };
 }
 
 impl Spec {
@@ -47,7 +54,7 @@ impl Spec {
         match self {
             Spec::UnreachCall => none,
             Spec::NoOverflow => Checks { overflow: true, ..none },
-            Spec::ValidMemsafety => Checks { bounds: true, null: true, ..none },
+            Spec::ValidMemsafety => Checks { bounds: true, null: true, memory: true, ..none },
         }
     }
 }

@@ -33,8 +33,8 @@ pub struct Verify {
     /// For C: ilp32 or lp64 [default: lp64]
     #[arg(long, value_name = "MODEL", value_parser = by_name::<DataModel>)]
     data_model: Option<DataModel>,
-    /// For C, what to check besides the assertions: none, or some of bounds, null, division,
-    /// overflow, shift and unreachable [default: all but unreachable]
+    /// For C, what to check besides the assertions: none, or some of bounds, null, memory,
+    /// division, overflow, shift and unreachable [default: all but unreachable]
     #[arg(long, value_name = "CHECK,...", value_delimiter = ',', value_parser = by_name::<CCheck>)]
     checks: Option<Vec<CCheck>>,
     /// For C, one property of SV-COMP and nothing else: unreach-call, no-overflow, valid-memsafety

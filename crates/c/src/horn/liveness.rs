@@ -70,7 +70,7 @@ fn before(graph: &Graph, link: &Link, mut live: FixedBitSet) -> FixedBitSet {
 }
 
 /// What an action sets, unless it is a call.
-pub(super) fn target(action: &Action) -> Option<VariableId> {
+pub(crate) fn target(action: &Action) -> Option<VariableId> {
     match *action {
         Action::Assign(variable, _)
         | Action::Store { array: variable, .. }
@@ -81,7 +81,11 @@ pub(super) fn target(action: &Action) -> Option<VariableId> {
     }
 }
 
-pub(super) fn action_reads(action: &Action, visit: &mut impl FnMut(VariableId)) {
+pub(crate) fn expr_reads(expr: &Expr, read: &mut dyn FnMut(VariableId)) {
+    walk(expr, &mut |part| variable_of(part).into_iter().for_each(&mut *read));
+}
+
+pub(crate) fn action_reads(action: &Action, visit: &mut impl FnMut(VariableId)) {
     if let Action::Store { array, .. } = *action {
         visit(array);
     }

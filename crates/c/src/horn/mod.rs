@@ -34,6 +34,7 @@ pub use choices::{Choices, Replay, word};
 pub use clauses::{Clauses, Meaning, Role};
 pub use encoder::{Encoding, symbol_stem};
 pub use graph::Graph;
+pub(crate) use liveness::{action_reads, expr_reads, target as action_target};
 pub use machine::{Goal, Region};
 pub use script::script;
 pub use show::as_c;

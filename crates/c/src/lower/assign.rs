@@ -2,6 +2,7 @@
 
 use entail_logic::{Fault, Span};
 
+use super::order::Footprint;
 use super::place::{Location, Place};
 use super::types::Type;
 use super::{Lowered, Lowering, Value};
@@ -14,14 +15,20 @@ impl Lowering<'_> {
         match &expression.form {
             // gcc finds the target before a call that is the whole right side, and otherwise after.
             Form::Assign(None, target, source) if matches!(source.form, Form::Call(..)) => {
+                let first = self.body.edges.len();
                 let place = self.target(target)?;
                 let place = self.keep_place(place);
+                let (found, second) = (self.footprint(first, None), self.body.edges.len());
                 let value = self.value(source)?;
+                self.note_unordered(vec![found, self.footprint(second, None)], span);
                 self.assign(&place, value, used, target.span)
             }
             Form::Assign(operator, target, source) => {
+                let first = self.body.edges.len();
                 let value = self.value(source)?;
-                self.update(target, *operator, value, used, span)
+                let has_effects = source.has_effects || target.has_effects;
+                let computed = has_effects.then(|| self.footprint(first, &value.cells));
+                self.update(target, *operator, (value, computed), used, span)
             }
             Form::Step { operator, postfix: true, target } if used => {
                 let place = self.target(target)?;
@@ -31,7 +38,7 @@ impl Lowering<'_> {
                 self.assign(&place, new, false, target.span).map(|_| old)
             }
             Form::Step { operator, target, .. } => {
-                self.update(target, Some(*operator), one(), used, span)
+                self.update(target, Some(*operator), (one(), None), used, span)
             }
             _ => unreachable!("only assignments come here"),
         }
@@ -49,14 +56,22 @@ impl Lowering<'_> {
         &mut self,
         target: &Expression,
         operator: Option<Operator>,
-        mut value: Value,
+        (mut value, computed): (Value, Option<Footprint>),
         used: bool,
         span: Span,
     ) -> Lowered<Value> {
         if target.has_effects {
             value = self.keep_value(value);
         }
+        let first = self.body.edges.len();
         let place = self.target(target)?;
+        if let Some(computed) = computed {
+            let position = match &place.at {
+                Location::Variables { index, .. } => index.as_ref(),
+                Location::Memory { address, .. } => Some(address),
+            };
+            self.note_unordered(vec![computed, self.footprint(first, position)], span);
+        }
         if let Some(operator) = operator {
             let old = self.load(&place, target.span)?;
             value = self.operate(operator, old, value, span)?;
@@ -95,6 +110,7 @@ impl Lowering<'_> {
             value = self.keep_value(value);
         }
         self.check_access(place, span)?;
+        self.check_write(place, span);
         self.store(place, value.clone(), span)?;
         Ok(value)
     }

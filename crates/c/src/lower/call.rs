@@ -7,7 +7,7 @@ use super::types::{Signature, Type};
 use super::{Lowered, Lowering, Value};
 use crate::automaton::{Action, Expr, Scalar, SiteKind, VariableId};
 use crate::syntax::{Expression, Form};
-use crate::token::Name;
+use crate::token::{Name, cover};
 use crate::{Spec, conventions, wrappers};
 
 pub(super) fn check_count(name: &str, wanted: usize, given: usize, span: Span) -> Lowered<()> {
@@ -86,11 +86,16 @@ impl Lowering<'_> {
         types: &[Type],
     ) -> Lowered<Vec<Expr>> {
         let first_effect = arguments.iter().position(|argument| argument.has_effects);
-        let mut values = Vec::new();
+        let (mut values, mut operands) = (Vec::new(), Vec::new());
         for (at, (argument, ty)) in arguments.iter().zip(types).enumerate().rev() {
+            let first = self.body.edges.len();
             let value = self.value_as(argument, ty)?;
+            operands.extend(first_effect.map(|_| self.footprint(first, &value.cells)));
             let may_change = first_effect.is_some_and(|first| first < at);
             values.push(if may_change { self.keep_value(value) } else { value });
+        }
+        if let [first, .., last] = arguments {
+            self.note_unordered(operands, cover(first.span, last.span));
         }
         Ok(values.into_iter().rev().flat_map(|value| value.cells).collect())
     }

@@ -10,8 +10,8 @@ use super::place::{Location, Place};
 use super::scope::{Binding, ObjectState};
 use super::types::Type;
 use super::{Lowered, Lowering, Origin, Value, hidden};
-use crate::automaton::{Action, Expr, Scalar, Variable, VariableId};
-use crate::syntax::{Declaration, Declarator, Derived, Storage};
+use crate::automaton::{Action, Expr, Scalar, SiteKind, Variable, VariableId};
+use crate::syntax::{Declaration, Declarator, Derived, Expression, Storage};
 use crate::token::Name;
 
 fn object(place: &Place, state: ObjectState) -> Binding {
@@ -24,6 +24,13 @@ impl Lowering<'_> {
         for declarator in &declaration.declarators {
             let Some(name) = &declarator.name else { continue };
             let ty = self.derive(base.clone(), &declarator.derived, declarator.span)?;
+            // Only an object's own length is evaluated.
+            let own = usize::from(declaration.storage != Storage::Typedef);
+            for step in declarator.derived.iter().rev().skip(own) {
+                if let Derived::Array(Some(length @ Expression { has_effects: true, .. })) = step {
+                    return Err(Fault::unsupported(length.span, "a side effect in such a length"));
+                }
+            }
             let is_global = self.scopes.depth() == 0;
             let binding = match (declaration.storage, ty) {
                 (Storage::Typedef, ty) => Binding::Type(ty),
@@ -78,12 +85,22 @@ impl Lowering<'_> {
         self.check_new(name, span)?;
         // The name is in scope within its initialiser, which in turn may fix the type.
         let is_open = matches!(ty, Type::Array(_, None));
+        if let (true, Some(_), Some(Derived::Array(Some(_)))) =
+            (is_open, &declarator.initialiser, declarator.derived.last())
+        {
+            let fault = Fault::new(span, "an array of variable length cannot have an initialiser");
+            return Err(
+                fault.with_hint("a `const` variable is no constant in C; use `#define` or `enum`")
+            );
+        }
         let early_plan =
             if is_open { self.plan(&mut ty, declarator.initialiser.as_ref())? } else { None };
         let place = self.named_object(name, declarator, ty.clone(), false)?;
         self.note_skippable(&place);
         let in_memory = matches!(place.at, Location::Memory { .. });
-        if in_memory || declarator.initialiser.is_none() {
+        if in_memory {
+            self.begin_local(&place, span)?;
+        } else if declarator.initialiser.is_none() {
             self.begin_lifetime(&place, span)?;
         }
         self.scopes.bind(
@@ -165,6 +182,9 @@ impl Lowering<'_> {
             (Type::Array(_, None), Some(Derived::Array(Some(length)))) => {
                 let value = self.value(length)?;
                 let value = self.integer(value, length.span)?;
+                if self.options.checks.memory {
+                    self.require(value.like(0).below(&value), true, SiteKind::Memory, length.span);
+                }
                 let owner = (!lasts).then_some(self.body.function);
                 let kept = self.add_variable(Variable {
                     owner,
@@ -255,9 +275,7 @@ impl Lowering<'_> {
 
     /// Begins an object's lifetime with a value for all of it.
     pub(super) fn set_whole(&mut self, place: &Place, value: Value, span: Span) -> Lowered<()> {
-        if matches!(place.at, Location::Memory { .. }) {
-            self.begin_lifetime(place, span)?;
-        }
+        self.begin_local(place, span)?;
         self.fill_arrays(place, span)?;
         self.store(place, value, span)
     }

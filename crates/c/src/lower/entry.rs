@@ -41,6 +41,7 @@ impl<'a> Lowering<'a> {
         self.enter(START);
         functions.insert(0, self.finish("start", Span::default()));
         self.check_size(Span::default())?;
+        self.warn_of_order(&functions);
         let (sites, numbers) = self.sorted_sites();
         for edge in functions.iter_mut().flat_map(|function| &mut function.edges) {
             if let Action::Fail(site) = &mut edge.action {

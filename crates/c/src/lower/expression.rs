@@ -193,6 +193,7 @@ impl Lowering<'_> {
 
     fn prefix(&mut self, prefix: Prefix, operand: &Expression, span: Span) -> Lowered<Value> {
         if prefix == Prefix::Address {
+            self.body.addressed = Some(operand.span);
             let place = self.place(operand)?;
             let address = self.address_of(&place, span)?;
             return Ok(Value::new(place.ty.pointer_to(), address));
@@ -219,11 +220,17 @@ impl Lowering<'_> {
         right: &Expression,
         span: Span,
     ) -> Lowered<Value> {
+        let has_effects = left.has_effects || right.has_effects;
+        let (first, mut operands) = (self.body.edges.len(), Vec::new());
         let mut a = self.compared(operator, left)?;
+        operands.extend(has_effects.then(|| self.footprint(first, &a.cells)));
         if right.has_effects {
             a = self.keep_value(a);
         }
+        let second = self.body.edges.len();
         let b = self.compared(operator, right)?;
+        operands.extend(has_effects.then(|| self.footprint(second, &b.cells)));
+        self.note_unordered(operands, span);
         self.operate(operator, a, b, span)
     }
 
@@ -232,7 +239,11 @@ impl Lowering<'_> {
         let Form::Cast(name, inner) = &operand.form else { return self.value(operand) };
         let (ty, value) = (self.type_name(name)?, self.value(inner)?);
         let is_word = ty == Type::Arithmetic(self.options.data_model.long(false));
-        if operator.compares() && is_word && value.ty.is_pointer() && !value.is_null_constant() {
+        if operator.op == BinaryOp::Equal
+            && is_word
+            && value.ty.is_pointer()
+            && !value.is_null_constant()
+        {
             return Ok(value);
         }
         self.convert(value, &ty, operand.span)

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use entail_logic::{Fault, Span};
 
-use super::place::{Location, Place};
+use super::place::Place;
 use super::types::Type;
 use super::{Lowered, Lowering, Origin, Value};
 use crate::automaton::{Expr, Scalar};
@@ -37,6 +37,8 @@ impl Plan<'_> {
 
     /// Forgets what was given to a part, since a later initialiser overrides it.
     fn forget(&mut self, path: &Path) {
+        // As in gcc, a struct that was copied whole is dropped when one of its fields is named.
+        (0..path.len()).for_each(|length| _ = self.0.remove(&path[..length]));
         let later = self.0.range(path.clone()..).map(|entry| entry.0);
         for inner in later.take_while(|it| it.starts_with(path)).cloned().collect::<Vec<_>>() {
             self.0.remove(&inner);
@@ -218,8 +220,13 @@ impl Lowering<'_> {
 
     pub(super) fn string(&mut self, bytes: &[u8], span: Span) -> Lowered<Place> {
         let ty = Type::Array(Rc::new(Type::Arithmetic(CHAR)), Some(bytes.len() as u64));
-        let place = Place::in_memory(ty, self.fixed_address());
+        if let Some(known) = self.memory.literals.get(bytes) {
+            return Ok(Place::in_memory(ty, known.clone()));
+        }
+        let address = self.next_literal_address();
+        let place = Place::in_memory(ty, address.clone());
         if !self.body.unevaluated {
+            self.memory.literals.insert(bytes.to_vec(), address);
             let plan =
                 Plan((0..).zip(bytes).map(|(at, &byte)| (vec![at], Source::Byte(byte))).collect());
             self.at_startup(|this| {
@@ -239,9 +246,7 @@ impl Lowering<'_> {
         let plan = self.plan(&mut ty, Some(list))?.unwrap_or_default();
         self.extent(&ty, span)?;
         let place = self.object(None, Some(std::ptr::from_ref(name) as Origin), ty, false);
-        if matches!(place.at, Location::Memory { .. }) {
-            self.begin_lifetime(&place, span)?;
-        }
+        self.begin_local(&place, span)?;
         self.initialise(&place, plan, span).map(|()| place)
     }
 }

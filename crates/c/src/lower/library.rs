@@ -3,7 +3,6 @@
 use entail_logic::{Fault, Span};
 
 use super::call::check_count;
-use super::memory::address;
 use super::scope::Binding;
 use super::types::Type;
 use super::{Lowered, Lowering, Value};
@@ -64,12 +63,18 @@ impl Lowering<'_> {
         let number = match name {
             "malloc" | "alloca" => {
                 let size = numbers(&[model.long(false)])?.remove(0);
-                return Ok(self.new_object(size.convert(Scalar::ADDRESS), false));
+                self.check_allocation(&size, span);
+                let object = self.new_object(size.convert(Scalar::ADDRESS), false);
+                self.mark_heap(&object.cells[0], name == "malloc");
+                return Ok(object);
             }
             "calloc" => {
                 let factors = numbers(&[model.long(false); 2])?;
                 let [count, size] = [0, 1].map(|at| factors[at].clone().convert(Scalar::ADDRESS));
-                return Ok(self.new_object(count.binary(BinaryOp::Multiply, size), true));
+                factors.iter().for_each(|factor| self.check_allocation(factor, span));
+                let object = self.new_object(count.binary(BinaryOp::Multiply, size), true);
+                self.mark_heap(&object.cells[0], true);
+                return Ok(object);
             }
             "abs" | "labs" | "llabs" => {
                 let bits = [32, model.long(true).bits(), 64][name.len() - "abs".len()];
@@ -105,18 +110,13 @@ impl Lowering<'_> {
                 check_count(name, 1, arguments.len(), span)?;
                 let pointer = self.value(&arguments[0])?;
                 if pointer.ty.is_pointer() {
-                    self.set_size(&pointer.cells[0], address(0));
+                    self.free(&pointer.cells[0], span);
                 } else if !pointer.is_null_constant() {
                     return Err(Fault::new(span, "`free` takes a pointer"));
                 }
             }
             "printf" | "puts" | "putchar" | "fprintf" | "fflush" => {
-                let streams = usize::from(name.starts_with('f')).min(arguments.len());
-                self.ignore(&arguments[streams..])?;
-                return Ok(Value {
-                    ty: Type::Unsupported("the result of an output function"),
-                    cells: Vec::new(),
-                });
+                return self.output(name, arguments, span);
             }
             _ => {
                 let fault =

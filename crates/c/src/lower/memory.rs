@@ -1,6 +1,7 @@
 //! Objects that have addresses: one global array for each type of scalar, indexed by address.
 
 use entail_logic::{Fault, Span};
+use rustc_hash::FxHashMap;
 
 use super::place::{Location, Place};
 use super::types::Type;
@@ -9,7 +10,11 @@ use crate::Spec;
 use crate::automaton::{Action, BinaryOp, Expr, ExprKind, Scalar, SiteKind, Variable, VariableId};
 
 /// The distance between the addresses of two objects.
-const SPACING: u64 = 1 << 32;
+pub(super) const SPACING: u64 = 1 << 32;
+/// String literals lie above this address, and all other objects below it.
+const LITERALS: u64 = 3 << 61;
+/// A constant step of at most so many bytes is not checked to stay near its object.
+const SHORT_STRIDE: u64 = 4096;
 /// More scalars than this are set to zero by a loop.
 const UNROLLED_CELLS: u64 = 64;
 
@@ -22,6 +27,10 @@ pub(super) struct Memory {
     newest: Option<VariableId>,
     /// The size of each object by its number, if bounds are checked.
     sizes: Option<VariableId>,
+    /// By an object's number: whether `free` may be given it, if that is checked.
+    pub on_heap: Option<VariableId>,
+    /// As in gcc, equal string literals are one object.
+    pub literals: FxHashMap<Vec<u8>, Expr>,
     /// The types that pointers had before they became `void *`, and after.
     pub erased: Vec<Type>,
     pub recovered: Vec<(Type, Span)>,
@@ -31,7 +40,7 @@ pub(super) fn address(value: u64) -> Expr {
     Expr::constant(Scalar::ADDRESS, value)
 }
 
-fn object_number(pointer: &Expr) -> Expr {
+pub(super) fn object_number(pointer: &Expr) -> Expr {
     pointer.clone().binary(BinaryOp::Divide, address(SPACING))
 }
 
@@ -61,8 +70,8 @@ impl Lowering<'_> {
         if let Some(newest) = self.memory.newest {
             self.emit(Action::Assign(newest, address(self.memory.fixed * SPACING)));
         }
-        if let Some(sizes) = self.memory.sizes {
-            self.emit(Action::Fill(sizes, 0));
+        for table in [self.memory.sizes, self.memory.on_heap].into_iter().flatten() {
+            self.emit(Action::Fill(table, 0));
         }
     }
 
@@ -70,6 +79,27 @@ impl Lowering<'_> {
     pub(super) fn fixed_address(&mut self) -> Expr {
         self.memory.fixed += 1;
         address(self.memory.fixed * SPACING)
+    }
+
+    pub(super) fn next_literal_address(&self) -> Expr {
+        address(LITERALS + (self.memory.literals.len() as u64 + 1) * SPACING)
+    }
+
+    /// Only characters are ever in a literal.
+    pub(super) fn check_write(&mut self, place: &Place, span: Span) {
+        if let Location::Memory { address: pointer, may_be_null: true } = &place.at
+            && self.options.checks.memory
+            && place.ty.scalar().is_some_and(|scalar| scalar.bits() == 8)
+        {
+            self.require(pointer.below(&address(LITERALS)), true, SiteKind::Memory, span);
+        }
+    }
+
+    pub(super) fn size_at(&mut self, pointer: &Expr) -> Expr {
+        Expr {
+            scalar: Scalar::ADDRESS,
+            kind: ExprKind::Element(self.sizes(), object_number(pointer).into()),
+        }
     }
 
     /// Makes the object at `pointer`, a constant or a variable. No address is used twice, so its
@@ -139,18 +169,21 @@ impl Lowering<'_> {
     ) -> Lowered<Expr> {
         // An index as wide as a pointer wraps with it, so `p + (size_t)-1` is `p - 1`.
         let count = count.convert(self.options.data_model.long(true));
+        let bytes = self.bytes(count.clone(), element, span)?;
+        let moved = pointer.clone().binary(op, bytes.clone());
         if self.options.checks.bounds {
             // A longer stride could land in another object, where the access would seem valid.
             let most = count.like((SPACING / 2 - 1) / self.extent(element, span)?.size);
             let least = most.like(0).binary(BinaryOp::Subtract, most.clone());
-            self.require(
-                least.at_most(&count).and(count.at_most(&most)),
-                true,
-                SiteKind::Bounds,
-                span,
-            );
+            let mut stays = least.at_most(&count).and(count.at_most(&most));
+            if bytes.as_constant().is_some_and(|it| (it as i64).unsigned_abs() > SHORT_STRIDE) {
+                let [from, to] = [pointer, moved.clone()]
+                    .map(|it| it.binary(BinaryOp::Add, address(SPACING / 2)));
+                stays = stays.and(object_number(&from).equals(&object_number(&to)));
+            }
+            self.require(stays, true, SiteKind::Bounds, span);
         }
-        Ok(pointer.binary(op, self.bytes(count, element, span)?))
+        Ok(moved)
     }
 
     pub(super) fn check_access(&mut self, place: &Place, span: Span) -> Lowered<()> {
@@ -162,10 +195,9 @@ impl Lowering<'_> {
             self.require(valid, true, SiteKind::NullDereference, span);
         }
         if checks.bounds && *may_be_null {
-            let kind = ExprKind::Element(self.sizes(), object_number(pointer).into());
             let offset = pointer.clone().binary(BinaryOp::Remainder, address(SPACING));
             let end = offset.binary(BinaryOp::Add, address(self.extent(&place.ty, span)?.size));
-            let within = end.at_most(&Expr { scalar: Scalar::ADDRESS, kind });
+            let within = end.at_most(&self.size_at(pointer));
             self.require(within, true, SiteKind::Bounds, span);
         }
         Ok(())

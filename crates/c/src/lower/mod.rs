@@ -12,8 +12,11 @@ mod expression;
 mod initialise;
 mod invariant;
 mod library;
+mod lifetime;
 mod memory;
 mod operator;
+mod order;
+mod output;
 mod place;
 mod resolve;
 mod scope;
@@ -58,6 +61,8 @@ struct Lowering<'a> {
     /// Without a `main`: the names that need no further entry in the caveats' `state`.
     settled_state: Option<FxHashSet<Name>>,
     roots: FxHashSet<Name>,
+    /// Operands whose order is open, if one of them has an effect.
+    unordered: Vec<(Span, Vec<order::Footprint>)>,
     variables: Vec<Variable>,
     sites: FxHashMap<(usize, usize, SiteKind), SiteId>,
     /// Whether `ERROR:` labels are the failures.
@@ -131,6 +136,7 @@ impl<'a> Lowering<'a> {
             caveats: Caveats::default(),
             settled_state: (!roots.contains("main")).then(FxHashSet::default),
             roots,
+            unordered: Vec::new(),
             variables: Vec::new(),
             sites: FxHashMap::default(),
             labels_fail: options.spec.is_none() && conventions::labels_fail(unit),

@@ -114,10 +114,18 @@ impl Lowering<'_> {
         };
         match (&left.ty, operator.op, &right.ty) {
             _ if operator.compares() => match (as_address(&left), as_address(&right)) {
-                (Some(left), Some(right)) => Ok(Value::of_truth(operator.apply(left, right))),
+                (Some(left), Some(right)) if operator.op == BinaryOp::Equal => {
+                    let same = self.same_address(left, right);
+                    Ok(Value::of_truth(if operator.negated { same.negated() } else { same }))
+                }
+                (Some(left), Some(right)) => {
+                    self.check_related(&left, &right, span);
+                    Ok(Value::of_truth(operator.apply(left, right)))
+                }
                 _ => Err(Fault::unsupported(span, "comparing a pointer with a number")),
             },
             (Type::Pointer(element), BinaryOp::Subtract, Type::Pointer(_)) => {
+                self.check_related(&left.cells[0], &right.cells[0], span);
                 let size = Expr::constant(WIDE, self.extent(element, span)?.size);
                 let bytes = operator.apply(left.cells[0].clone(), right.cells[0].clone());
                 let count = bytes.convert(WIDE).binary(BinaryOp::Divide, size);

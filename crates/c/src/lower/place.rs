@@ -78,22 +78,27 @@ impl Lowering<'_> {
         span: Span,
     ) -> Lowered<Place> {
         if self.options.checks.bounds {
-            if let Location::Memory { address, .. } = &array.at
-                && let Type::Array(element, _) = &array.ty
-            {
-                let moved = self.advance(address.clone(), BinaryOp::Add, index, element, span)?;
-                let at = Location::Memory { address: moved, may_be_null: true };
-                return Ok(Place { ty: Type::clone(element), at, length: None });
-            }
             let length = match array.ty {
                 Type::Array(_, Some(length)) => Some(Expr::constant(Scalar::INT, length)),
                 _ => array.length.clone(),
             };
             if let Some(length) = length {
                 let scalar = arithmetic::common(index.scalar, length.scalar);
-                let below = index.clone().convert(scalar).below(&length.convert(scalar));
-                let within = index.like(0).at_most(&index).and(below);
+                let [index_wide, length] = [index.clone(), length].map(|it| it.convert(scalar));
+                let op = if self.body.addressed == Some(span) {
+                    BinaryOp::LessOrEqual
+                } else {
+                    BinaryOp::Less
+                };
+                let within = index.like(0).at_most(&index).and(index_wide.binary(op, length));
                 self.require(within, true, SiteKind::Bounds, span);
+            }
+            if let Location::Memory { address, .. } = &array.at
+                && let Type::Array(element, _) = &array.ty
+            {
+                let moved = self.advance(address.clone(), BinaryOp::Add, index, element, span)?;
+                let at = Location::Memory { address: moved, may_be_null: true };
+                return Ok(Place { ty: Type::clone(element), at, length: None });
             }
         }
         self.element(array, index, span)

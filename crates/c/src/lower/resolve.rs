@@ -26,7 +26,12 @@ impl Lowering<'_> {
             Base::Void | Base::Assertion(_) => Type::Void,
             Base::Arithmetic(scalar) => Type::Arithmetic(*scalar),
             Base::Unsupported(what) => Type::Unsupported(what),
-            Base::Typeof(operand) => self.unevaluated(|this| this.operand(operand))?.ty().clone(),
+            Base::Typeof(operand) => match self.unevaluated(|this| this.operand(operand))?.ty() {
+                Type::Pointer(target) if matches!(**target, Type::Fresh(_)) => {
+                    Type::Void.pointer_to()
+                }
+                ty => ty.clone(),
+            },
             Base::Named(name, span) => match self.scopes.get(name) {
                 Some(Binding::Type(ty)) => ty.clone(),
                 _ => return Err(Fault::new(*span, format!("`{name}` is not a type"))),

@@ -15,8 +15,11 @@ use crate::token::Name;
 /// Where the jumps of one function lead.
 #[derive(Default)]
 pub(super) struct Jumps {
-    breaks: Option<Node>,
-    continues: Option<Node>,
+    /// Each with the depth of the scope that it is in.
+    breaks: Option<(Node, usize)>,
+    continues: Option<(Node, usize)>,
+    /// The depth of the innermost open scope within which a label has stood.
+    labelled_depth: Option<usize>,
     switches: Vec<Switch>,
     /// Each label's node, and its first use for as long as it is not defined.
     labels: FxHashMap<Name, (Node, Option<Span>)>,
@@ -30,6 +33,15 @@ struct Switch {
     /// By the least value: the greatest, the node and the label.
     cases: BTreeMap<i128, (i128, Node, Span)>,
     default: Option<Node>,
+    /// The objects whose declarations a jump to a case passes over.
+    skipped: Vec<Place>,
+}
+
+impl Jumps {
+    /// Whether a label has stood in the scope at this depth, or in one within it.
+    pub fn has_label_in_scope(&self, depth: usize) -> bool {
+        self.labelled_depth.is_some_and(|deepest| deepest >= depth)
+    }
 }
 
 impl Lowering<'_> {
@@ -80,6 +92,9 @@ impl Lowering<'_> {
         let depth = self.scopes.depth();
         self.scopes.push();
         let result = lower(self);
+        self.end_locals(depth + 1);
+        self.body.objects.retain(|object| object.0 <= depth);
+        self.body.jumps.labelled_depth = self.body.jumps.labelled_depth.map(|it| it.min(depth));
         self.scopes.pop();
         let skippable = &mut self.body.jumps.skippable;
         skippable.truncate(skippable.partition_point(|entry| entry.0 <= depth));
@@ -131,7 +146,8 @@ impl Lowering<'_> {
             _ => self.enter(body),
         }
         self.body.at = body;
-        let outer = (self.body.jumps.breaks.replace(end), self.body.jumps.continues.replace(next));
+        let (jumps, depth) = (&mut self.body.jumps, self.scopes.depth());
+        let outer = (jumps.breaks.replace((end, depth)), jumps.continues.replace((next, depth)));
         self.statements(parts.body.as_slice())?;
         (self.body.jumps.breaks, self.body.jumps.continues) = outer;
         self.enter(next);
@@ -158,14 +174,19 @@ impl Lowering<'_> {
             depth: self.scopes.depth(),
             cases: BTreeMap::new(),
             default: None,
+            skipped: Vec::new(),
         };
         self.body.jumps.switches.push(switch);
-        let outer = self.body.jumps.breaks.replace(end);
+        let outer = self.body.jumps.breaks.replace((end, self.scopes.depth()));
         self.statement(body)?;
         self.body.jumps.breaks = outer;
         self.enter(end);
         self.body.at = dispatch;
         if let Some(switch) = self.body.jumps.switches.pop() {
+            switch
+                .skipped
+                .iter()
+                .try_for_each(|place| self.begin_lifetime(place, self.body.span))?;
             self.dispatch(&value, switch, end);
         }
         self.body.at = end;
@@ -213,6 +234,9 @@ impl Lowering<'_> {
         };
         self.body.jumps.labels.insert(name.clone(), (node, None));
         self.body.runs_once = false;
+        self.body.jumps.labelled_depth = Some(self.scopes.depth());
+        // A jump may come back into an inner scope without passing its declarations, so those last.
+        self.body.objects.retain(|object| object.0 <= 1);
         self.skip_declarations(0);
         self.enter_head(node, span);
         self.state_invariant(node, span)?;
@@ -247,7 +271,13 @@ impl Lowering<'_> {
             return Err(Fault::new(span, "this `switch` has that label already"));
         }
         let depth = switch.depth;
-        self.skip_declarations(depth);
+        let skipped = self.skip_declarations(depth);
+        self.body
+            .jumps
+            .switches
+            .last_mut()
+            .into_iter()
+            .for_each(|it| it.skipped.extend_from_slice(&skipped));
         self.enter_head(node, span);
         self.state_invariant(node, span)
     }
@@ -261,23 +291,30 @@ impl Lowering<'_> {
     }
 
     /// A jump to here may pass over the declarations in scopes deeper than `depth`.
-    fn skip_declarations(&mut self, depth: usize) {
+    fn skip_declarations(&mut self, depth: usize) -> Vec<Place> {
         let skippable = &mut self.body.jumps.skippable;
         let skipped = skippable.drain(skippable.partition_point(|entry| entry.0 <= depth)..);
-        self.body.set_early.extend(skipped.map(|entry| entry.1));
+        let skipped: Vec<Place> = skipped.map(|entry| entry.1).collect();
+        self.body.set_early.extend_from_slice(&skipped);
+        skipped
     }
 
     fn simple_jump(&mut self, kind: &StatementKind, span: Span) -> Lowered<()> {
         let target = match kind {
             StatementKind::Goto(name) => {
                 let fresh = (self.body.node(), Some(span));
-                Some(self.body.jumps.labels.entry(name.clone()).or_insert(fresh).0)
+                Some((
+                    self.body.jumps.labels.entry(name.clone()).or_insert(fresh).0,
+                    self.scopes.depth(),
+                ))
             }
             StatementKind::Break => self.body.jumps.breaks,
             StatementKind::Unsupported(what) => return Err(Fault::unsupported(span, what)),
             _ => self.body.jumps.continues,
         };
-        self.jump(target.ok_or_else(|| Fault::new(span, "this is outside any loop"))?);
+        let (node, depth) = target.ok_or_else(|| Fault::new(span, "this is outside any loop"))?;
+        self.end_locals(depth + 1);
+        self.jump(node);
         Ok(())
     }
 
@@ -295,6 +332,7 @@ impl Lowering<'_> {
                     .map_or(Action::Uninitialised(result), |cell| Action::Assign(result, cell)),
             );
         }
+        self.end_locals(0);
         self.jump(EXIT);
         self.check_size(self.body.span)
     }

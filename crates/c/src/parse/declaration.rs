@@ -88,6 +88,10 @@ impl Parser {
         let mut declarator = self.nested(BRACKET_COST, Self::bare_declarator)?;
         if self.eat("__asm__") || self.eat("__asm") || self.eat("asm") {
             self.skip_brackets()?;
+            // It can make two names one object. glibc uses it to rename functions.
+            if !matches!(declarator.derived.last(), Some(Derived::Function { .. })) {
+                declarator.derived.push(Derived::Unsupported("an object with an `asm` label"));
+            }
         }
         if let Some(attribute) = attribute.or(self.qualifiers()?) {
             declarator.derived.insert(0, Derived::Unsupported(attribute));

@@ -19,17 +19,18 @@ pub(super) fn holds(macros: &mut Macros, mut rest: &[Token], span: Span) -> Resu
         tokens.push(match after {
             [open, name, close, ..] if first.is("defined") && open.is("(") && close.is(")") => {
                 rest = &after[3..];
-                number(macros.is_defined(name), first.span)
+                number(macros.is_defined(name)?, first.span)
             }
             [name, ..] if first.is("defined") => {
                 rest = &after[1..];
-                number(macros.is_defined(name), first.span)
+                number(macros.is_defined(name)?, first.span)
             }
             _ => first.clone(),
         });
     }
     let mut tokens = macros.expand(&tokens, 0)?;
     for word in tokens.iter_mut().filter(|token| token.kind == Kind::Word) {
+        macros.is_defined(word)?;
         *word = number(false, word.span);
     }
     for number in tokens.iter_mut().filter(|token| token.kind == Kind::Number) {

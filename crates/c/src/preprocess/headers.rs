@@ -2,19 +2,68 @@
 
 use crate::DataModel;
 
-pub(super) const PREDEFINED: &str = "
-#define __STDC__ 1
-#define __STDC_VERSION__ 201710L
-#define __GNUC__ 12
-#define __linux__ 1
-#define __FILE__ \"program.c\"
-#define __CHAR_BIT__ 8
-#define __INT_MAX__ 2147483647
-#define __SIZE_TYPE__ unsigned long
-";
+pub(super) const PREDEFINED: &str = include_str!("../../include/predefined.h");
+
+/// How the names begin of the other macros that gcc may define. To take one for undefined could
+/// select the wrong branch of an `#if`.
+const UNLISTED: &[&str] = &[
+    "__ATOMIC_",
+    "__BIGGEST_",
+    "__CHAR16_",
+    "__CHAR32_",
+    "__DBL_",
+    "__DEC",
+    "__FLT",
+    "__FXSR",
+    "__GCC_",
+    "__GNUC_EXECUTION",
+    "__GNUC_WIDE",
+    "__GXX_",
+    "__HAVE_",
+    "__INT",
+    "__LAHF",
+    "__LDBL_",
+    "__LONG_",
+    "__MMX",
+    "__PIC",
+    "__PIE",
+    "__PRAGMA_",
+    "__PTRDIFF_",
+    "__REGISTER_",
+    "__SCHAR_",
+    "__SEG_",
+    "__SHRT_",
+    "__SIG_",
+    "__SIZE",
+    "__SSE",
+    "__STDC_IEC",
+    "__STDC_ISO",
+    "__UINT",
+    "__USER_",
+    "__VERSION",
+    "__WCHAR_",
+    "__WINT_",
+    "__code_model",
+    "__has_",
+    "__i686",
+    "__k8",
+    "__pentium",
+    "__pic",
+    "__pie",
+    "_STDC_PREDEF",
+];
+
+/// Whether gcc may define a macro of this name that we lack.
+pub(super) fn is_unlisted(name: &str) -> bool {
+    // Without underscores, these are also the names of variables.
+    matches!(name, "linux" | "unix" | "i386")
+        || UNLISTED.iter().any(|start| name.starts_with(start)) && !name.starts_with("__INTEL")
+}
 
 const ILP32: &str = "
 #define __i386__ 1
+#define __i386 1
+#define _ILP32 1
 #define __ILP32__ 1
 #define __SIZEOF_LONG__ 4
 #define __SIZEOF_POINTER__ 4
@@ -23,6 +72,10 @@ const ILP32: &str = "
 
 const LP64: &str = "
 #define __x86_64__ 1
+#define __x86_64 1
+#define __amd64__ 1
+#define __amd64 1
+#define _LP64 1
 #define __LP64__ 1
 #define __SIZEOF_LONG__ 8
 #define __SIZEOF_POINTER__ 8
@@ -31,6 +84,7 @@ const LP64: &str = "
 
 const HEADERS: &[(&str, &str)] = &[
     ("assert.h", include_str!("../../include/assert.h")),
+    ("features.h", include_str!("../../include/features.h")),
     ("float.h", include_str!("../../include/float.h")),
     ("inttypes.h", include_str!("../../include/inttypes.h")),
     ("iso646.h", include_str!("../../include/iso646.h")),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use entail_logic::{Fault, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::spell;
+use super::{headers, spell};
 use crate::token::{Kind, Lines, Name, Token, cover, tokenize};
 use crate::{caveats, limits};
 
@@ -20,6 +20,8 @@ pub(super) struct Macros<'a> {
     defined: FxHashMap<Name, Rc<Macro>>,
     expanding: FxHashSet<Name>,
     lines: &'a Lines,
+    /// What `#line` adds to `__LINE__`.
+    line_shift: i64,
     tokens_handled: usize,
     bytes_pasted: usize,
     /// The calls of those that are named like assertions.
@@ -35,11 +37,29 @@ enum Pending {
 impl<'a> Macros<'a> {
     pub fn new(lines: &'a Lines) -> Macros<'a> {
         let (defined, expanding, checking) = Default::default();
-        Macros { defined, expanding, lines, tokens_handled: 0, bytes_pasted: 0, checking }
+        Macros {
+            defined,
+            expanding,
+            lines,
+            line_shift: 0,
+            tokens_handled: 0,
+            bytes_pasted: 0,
+            checking,
+        }
     }
 
-    pub fn is_defined(&self, name: &Token) -> bool {
-        self.defined.contains_key(&name.text)
+    pub fn is_defined(&self, name: &Token) -> Result<bool, Fault> {
+        let is_defined = self.defined.contains_key(&name.text) || name.is("__LINE__");
+        if !is_defined && headers::is_unlisted(&name.text) {
+            return Err(Fault::unsupported(name.span, format!("gcc's macro `{}`", name.text)));
+        }
+        Ok(is_defined)
+    }
+
+    /// Follows `#line`, so that the line after `directive` has this number.
+    pub fn renumber(&mut self, directive: Span, number: i64) {
+        let next = self.lines.of(Span::new(directive.end, directive.end)) + 1;
+        self.line_shift = number - next as i64;
     }
 
     pub fn undefine(&mut self, name: &Token) {
@@ -81,7 +101,8 @@ impl<'a> Macros<'a> {
             let Some(definition) = self.defined.get(&token.text).filter(|_| !token.inert).cloned()
             else {
                 output.push(if token.is("__LINE__") {
-                    Token::new(Kind::Number, &self.lines.of(token.span).to_string(), token.span)
+                    let line = self.lines.of(token.span) as i64 + self.line_shift;
+                    Token::new(Kind::Number, &line.to_string(), token.span)
                 } else {
                     token
                 });

@@ -115,7 +115,7 @@ impl Preprocessor<'_> {
             && match name {
                 "else" => true,
                 "if" | "elif" => condition::holds(&mut self.macros, operands, span)?,
-                _ => self.macros.is_defined(macro_name(operands, span)?) != name.ends_with("ndef"),
+                _ => self.macros.is_defined(macro_name(operands, span)?)? != name.ends_with("ndef"),
             };
         group.settled |= group.active;
         Ok(true)
@@ -133,10 +133,21 @@ impl Preprocessor<'_> {
                     return Err(Fault::unsupported(span, format!("`#pragma {}`", word.text)));
                 }
             }
-            "line" | "warning" | "ident" => {}
-            _ if name.kind == Kind::Number => {}
+            "warning" | "ident" => {}
+            "line" => {
+                let operands = self.macros.expand(operands, 0)?;
+                self.renumber(operands.first(), span)?;
+            }
+            _ if name.kind == Kind::Number => self.renumber(Some(name), span)?,
             other => return Err(Fault::unsupported(span, format!("the directive `#{other}`"))),
         }
+        Ok(())
+    }
+
+    fn renumber(&mut self, number: Option<&Token>, span: Span) -> Result<(), Fault> {
+        let number: Option<u32> = number.and_then(|number| number.text.parse().ok());
+        let number = number.ok_or_else(|| Fault::new(span, "expected the number of a line"))?;
+        self.macros.renumber(span, number.into());
         Ok(())
     }
 

@@ -1,4 +1,5 @@
 //! The tests of the C crate.
 
+mod meaning;
 mod reader;
 mod running;

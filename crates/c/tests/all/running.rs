@@ -17,7 +17,7 @@ pub const PROGRAMS: [&str; 5] = [
     include_str!("../programs/macros.c"),
     include_str!("../programs/memory.c"),
 ];
-const MODELS: [(DataModel, &str); 2] = [(DataModel::Ilp32, "-m32"), (DataModel::Lp64, "-m64")];
+pub const MODELS: [(DataModel, &str); 2] = [(DataModel::Ilp32, "-m32"), (DataModel::Lp64, "-m64")];
 
 pub fn run(program: &Program, inputs: &[i64]) -> Run {
     let mut inputs = Inputs::new(inputs.iter().map(|&input| input as Word).collect());
@@ -26,7 +26,7 @@ pub fn run(program: &Program, inputs: &[i64]) -> Run {
 }
 
 /// Runs a shell command in a folder of its own, where `harness.c` holds the text.
-fn shell(folder: &str, text: &str, command: &str) -> Output {
+pub fn shell(folder: &str, text: &str, command: &str) -> Output {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR"))
         .join(format!("c-{folder}-{}", std::process::id()));
     std::fs::create_dir_all(&folder).unwrap();

@@ -64,7 +64,9 @@ fn without_checks_the_headline_says_what_went_unchecked() {
     let headline = report(request.clone()).headline();
     assert_eq!(headline.tone, Tone::Holds);
     assert!(
-        headline.sentence.ends_with("Not checked: bounds, null, division, overflow and shift.")
+        headline
+            .sentence
+            .ends_with("Not checked: bounds, null, memory, division, overflow and shift.")
     );
     request.options.checks = Some(vec![CCheck::None, CCheck::Null]);
     assert!(failure(request).message.contains("stands alone"));

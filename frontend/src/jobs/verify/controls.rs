@@ -14,9 +14,14 @@ const LANGUAGES: &[(Language, &str)] =
 
 const DATA_MODELS: &[(DataModel, &str)] = &[(DataModel::Lp64, "LP64"), (DataModel::Ilp32, "ILP32")];
 
-const CHECKS: [(CCheck, &str, &str); 6] = [
+const CHECKS: [(CCheck, &str, &str); 7] = [
     (CCheck::Bounds, "Bounds", "Each access is within its array or object"),
     (CCheck::Null, "Null", "No null pointer is dereferenced"),
+    (
+        CCheck::Memory,
+        "Memory",
+        "Each free, size and comparison of pointers is valid, and no literal is written",
+    ),
     (CCheck::Division, "Division", "Nothing is divided by zero"),
     (CCheck::Overflow, "Overflow", "Signed arithmetic stays in its type"),
     (CCheck::Shift, "Shifts", "No shift is undefined"),

@@ -18,6 +18,8 @@ pub enum CCheck {
     Null,
     /// The count is below the width, and a signed left shift neither starts negative nor overflows.
     Shift,
+    /// No invalid `free`, write to a string literal or bad size, and no `<` or `-` between two objects.
+    Memory,
     /// Lists the branches that no run takes. They are no failures.
     Unreachable,
     /// Refused by name.
@@ -38,8 +40,14 @@ pub enum CSpec {
 }
 
 impl CCheck {
-    pub const DEFAULT: [CCheck; 5] =
-        [CCheck::Bounds, CCheck::Null, CCheck::Division, CCheck::Overflow, CCheck::Shift];
+    pub const DEFAULT: [CCheck; 6] = [
+        CCheck::Bounds,
+        CCheck::Null,
+        CCheck::Memory,
+        CCheck::Division,
+        CCheck::Overflow,
+        CCheck::Shift,
+    ];
 
     /// Also the `kind` of its properties. That of the others is `assertion`.
     pub fn name(self) -> &'static str {
@@ -49,6 +57,7 @@ impl CCheck {
             CCheck::Bounds => "bounds",
             CCheck::Null => "null",
             CCheck::Shift => "shift",
+            CCheck::Memory => "memory",
             CCheck::Unreachable => "unreachable",
             CCheck::Termination => "termination",
             CCheck::None => "none",
@@ -65,6 +74,7 @@ impl CCheck {
             CCheck::Overflow => "overflow",
             CCheck::Division => "divide by zero",
             CCheck::Bounds => "access memory out of bounds",
+            CCheck::Memory => "misuse memory",
             CCheck::Null => "dereference a null pointer",
             CCheck::Shift => "make a shift that C leaves undefined",
             CCheck::Unreachable | CCheck::Termination | CCheck::None => "fail",

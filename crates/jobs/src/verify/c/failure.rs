@@ -32,6 +32,7 @@ impl Subject<'_> {
             overflow: kind == SiteKind::Overflow,
             division: kind == SiteKind::DivisionByZero,
             bounds: kind == SiteKind::Bounds,
+            memory: kind == SiteKind::Memory,
             null: kind == SiteKind::NullDereference,
             shift: kind == SiteKind::Shift
                 || kind == SiteKind::Overflow && self.options.spec.is_some(),

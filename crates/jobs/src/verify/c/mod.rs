@@ -118,6 +118,7 @@ pub(crate) fn options(request: &Options) -> entail_c::Options {
         bounds: has(CCheck::Bounds),
         null: has(CCheck::Null),
         shift: has(CCheck::Shift),
+        memory: has(CCheck::Memory),
     };
     entail_c::Options {
         data_model: match request.data_model.unwrap_or_default() {
@@ -136,6 +137,7 @@ pub(crate) fn check_of(kind: SiteKind) -> Option<CCheck> {
         SiteKind::DivisionByZero => Some(CCheck::Division),
         SiteKind::Bounds => Some(CCheck::Bounds),
         SiteKind::NullDereference => Some(CCheck::Null),
+        SiteKind::Memory => Some(CCheck::Memory),
         SiteKind::Shift => Some(CCheck::Shift),
         SiteKind::Assertion | SiteKind::ErrorCall | SiteKind::ErrorLabel | SiteKind::Probe(_) => {
             None
@@ -214,6 +216,7 @@ impl<'a> Subject<'a> {
             Some(CCheck::Division) => format!("no division by zero in {source}"),
             Some(CCheck::Bounds) => format!("index within bounds in {source}"),
             Some(CCheck::Null) => format!("no null pointer in {source}"),
+            Some(CCheck::Memory) => format!("valid use of memory in {source}"),
             Some(CCheck::Shift) => format!("no undefined shift in {source}"),
             _ => source,
         };

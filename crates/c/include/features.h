@@ -1,0 +1,2 @@
+#define __GLIBC__ 2
+#define __WORDSIZE (__SIZEOF_POINTER__ * 8)

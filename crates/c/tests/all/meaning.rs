@@ -1,0 +1,143 @@
+//! Programs whose meaning is easy to get wrong, each held against gcc and its sanitizers.
+
+use entail_c::automaton::SiteKind::{self, Bounds, Memory, NullDereference};
+use entail_c::{Checks, Options, Outcome, read};
+
+use crate::running::{MODELS, run, shell};
+
+const HEADERS: &str = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n";
+
+fn outcome(text: &str, input: i64) -> Option<SiteKind> {
+    let program = read(text, Options { checks: Checks::ALL, ..Options::default() })
+        .unwrap_or_else(|fault| panic!("{}: {text}", fault.locate(text)));
+    match run(&program, &[input]).outcome {
+        Outcome::Failed(site) => Some(program.sites[site].kind),
+        outcome => {
+            assert_eq!(outcome, Outcome::Finished, "{text}");
+            None
+        }
+    }
+}
+
+fn warnings(text: &str) -> Vec<String> {
+    let warnings = read(text, Options::default()).unwrap().caveats.warnings;
+    warnings.into_iter().map(|warning| warning.message).collect()
+}
+
+/// Each body is fine if `bad` is 0, and fails if it is 1.
+#[test]
+fn misuse_of_memory_fails_where_the_sanitizers_say() {
+    const HELPERS: &str = "int nondet_int(void);
+        struct pair { char tag[2]; char rest; };
+        int *leak(int n) { int *p = &n; return p; }\n";
+    for (body, kind) in [
+        ("char *p = malloc(2); free(p); if (bad) free(p);", Memory),
+        ("char *p = malloc(2); free(p + bad); free(0);", Memory),
+        ("int n, *p = bad ? &n : 0; free(p);", Memory),
+        ("char own[] = \"no\", *p = bad ? \"no\" : own; p[1] = 'x';", Memory),
+        ("long *p = malloc(8 - 16 * bad); free(p);", Memory),
+        ("int row[1 - bad]; row[0] = 1;", Memory),
+        ("struct pair s, *p = &s; p->tag[1 + bad] = 0; char *end = &p->tag[2];", Bounds),
+        ("int grid[2][2], (*p)[2] = grid; p[0][1 + bad] = 0;", Bounds),
+        ("int *p = leak(3); if (bad) bad = *p;", Bounds),
+        ("int *p = &bad; { int inner = 1; if (bad) p = &inner; } bad = *p;", Bounds),
+        (
+            "int *p = &bad; for (;;) { int inner = 1; if (bad) p = &inner; break; } bad = *p;",
+            Bounds,
+        ),
+        (
+            "char *p = malloc(1); *p = 0; if (bad) free(p); printf(\"%*d%s.\", 1, 2, p); free(p);",
+            Bounds,
+        ),
+        ("char *p = bad ? 0 : \"a\"; puts(p);", NullDereference),
+    ] {
+        let text = format!(
+            "{HEADERS}{HELPERS}int main(void) {{ int bad = nondet_int(); {body} return 0; }}\n"
+        );
+        assert_eq!([0, 1].map(|bad| outcome(&text, bad)), [None, Some(kind)], "{body}");
+        let command = "gcc -w -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=all harness.c &&
+            export ASAN_OPTIONS=detect_stack_use_after_return=1:detect_leaks=0 &&
+            ./a.out >&2 && echo good && { BAD=1 ./a.out >&2 || echo bad; }";
+        let whole = format!("{text}int nondet_int(void) {{ return getenv(\"BAD\") != 0; }}");
+        assert_eq!(shell("misuse", &whole, command).stdout, b"good\nbad\n", "{body}");
+    }
+}
+
+#[test]
+fn what_gcc_runs_without_fault_has_none() {
+    let text = format!(
+        "{HEADERS}#ifndef assert\n#error no macro\n#endif
+        struct in {{ int a, b; }}; struct out {{ struct in in; }};
+        int main(void) {{
+            int *last = 0, *same = 0, rounds = 0, calls = 0;
+        top:;
+            int cell = rounds, *literal = &(int){{7}};
+            if (rounds++ == 0) {{ last = &cell; same = literal; goto top; }}
+            assert(last == &cell && *last == 1 && same == literal);
+            for (int i = 0; i < 2; i++) switch (i) {{ int y; default: last = &y; *last = i; break; }}
+            const char *first = \"twin\", *second = \"twin\", *name = __func__;
+            assert(first == second && name == __func__);
+            struct in whole = {{3, 4}}; struct out v = {{.in = whole, .in.a = 9}};
+            assert(v.in.b == 0);
+            fprintf(calls++ ? stdout : stderr, \"100%%n\");
+            assert(calls == 1);
+#line 700
+            assert(__LINE__ == 700);
+        }}"
+    );
+    assert_eq!(outcome(&text, 0), None);
+    assert!(shell("faultless", &text, "gcc -w harness.c && ./a.out").status.success());
+}
+
+#[test]
+fn each_macro_of_gcc_has_its_value_or_is_refused() {
+    for (data_model, flag) in MODELS {
+        let listed = shell("macros", "", &format!("gcc {flag} -dM -E harness.c")).stdout;
+        for line in String::from_utf8(listed).unwrap().lines() {
+            let (name, value) = line["#define ".len()..].split_once([' ', '(']).unwrap();
+            let is_number = value.starts_with(|c: char| c.is_ascii_digit()) && !value.contains('.');
+            // The version is that of the machine's gcc.
+            let test = match is_number && !name.starts_with("__GNUC") {
+                true => format!("defined {name} && {name} == {value}"),
+                false => format!("defined {name}"),
+            };
+            let text = format!("#if {test}\nint main() {{}}\n#endif");
+            if let Err(fault) = read(&text, Options { data_model, ..Options::default() }) {
+                assert!(fault.unsupported && fault.message.contains(name), "{flag} {line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn what_would_be_misread_is_refused() {
+    for (text, words) in [
+        ("int a; extern int b __asm__(\"a\"); int main() { b = 1; }", "`asm` label"),
+        ("int n; printf(\"%hn\", &n);", "`%n`"),
+        ("int n = 1; typedef char t[n++]; n++;", "side effect"),
+        ("const int n = 2; int main() { int a[n] = {0}; }", "cannot have an initialiser"),
+        ("int a, b; assert((unsigned long)&a < (unsigned long)&b);", "pointer to an integer"),
+        ("typeof(malloc(1)) v = malloc(8); long *p = v; char *q = v; *q = 0;", "through `void *`"),
+    ] {
+        let fault = read(text, Options::default()).expect_err(text);
+        assert!(fault.message.contains(words), "{text}: {}", fault.message);
+    }
+}
+
+#[test]
+fn an_order_of_evaluation_that_matters_is_warned_of() {
+    let program = |statement: &str| {
+        format!(
+            "int g, h, a[2]; int set(void) {{ return g = 1; }} int via(void) {{ return set(); }}
+            int add(int x, int y) {{ return x + y; }} int main() {{ int i = 0; {statement}; assert(1); }}"
+        )
+    };
+    for open in ["h = g * via()", "add(set(), g)", "a[g] = set()", "a[i] = i++", "h = i++ + i"] {
+        let found = warnings(&program(open));
+        assert!(matches!(&found[..], [only] if only.contains("order open")), "{open}: {found:?}");
+    }
+    for fixed in ["g = set()", "h = i + via()", "h = g && set()", "a[i++] = g", "add(add(i, g), h)"]
+    {
+        assert_eq!(warnings(&program(fixed)), [""; 0], "{fixed}");
+    }
+}
