@@ -1,6 +1,7 @@
 /* What gcc 12 defines for x86 Linux, given the sizes of `long` and of a pointer. */
 #define __STDC__ 1
 #define __STDC_HOSTED__ 1
+#define _STDC_PREDEF_H 1
 #define __STDC_VERSION__ 201710L
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1

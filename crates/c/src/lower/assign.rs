@@ -70,7 +70,16 @@ impl Lowering<'_> {
                 Location::Variables { index, .. } => index.as_ref(),
                 Location::Memory { address, .. } => Some(address),
             };
-            self.note_unordered(vec![computed, self.footprint(first, position)], span);
+            let old = match place.at {
+                Location::Variables { first, index: None, .. } if operator.is_some() => {
+                    Some(self.read(first))
+                }
+                _ => None,
+            };
+            self.note_unordered(
+                vec![computed, self.footprint(first, position.or(old.as_ref()))],
+                span,
+            );
         }
         if let Some(operator) = operator {
             let old = self.load(&place, target.span)?;

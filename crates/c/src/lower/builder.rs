@@ -50,8 +50,6 @@ pub(super) struct Builder {
     pub jumps: Jumps,
     /// The addresses of the locals in memory that are in scope, by the depths of their scopes.
     pub objects: Vec<(usize, Expr)>,
-    /// The subscript that `&` applies to, which may be one past the end.
-    pub addressed: Option<Span>,
     /// Objects that may be read before their declaration has set them.
     pub set_early: Vec<Place>,
 }
@@ -78,7 +76,6 @@ impl Builder {
             invariants: FxHashMap::default(),
             jumps: Jumps::default(),
             objects: Vec::new(),
-            addressed: None,
             set_early: Vec::new(),
         }
     }

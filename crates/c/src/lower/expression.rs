@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use entail_logic::{Fault, Span};
 
-use super::place::{Location, Place};
+use super::place::{Location, Place, Reach};
 use super::scope::{Binding, ObjectState};
 use super::types::Type;
 use super::{Lowered, Lowering, Value};
@@ -19,6 +19,15 @@ pub(super) enum Operand {
 }
 
 impl Operand {
+    fn into_place(self, span: Span) -> Lowered<Place> {
+        match self {
+            Operand::Place(place) => Ok(*place),
+            Operand::Value(_) => {
+                Err(Fault::new(span, "expected a variable, an element or a field"))
+            }
+        }
+    }
+
     pub fn ty(&self) -> &Type {
         match self {
             Operand::Place(place) => &place.ty,
@@ -52,12 +61,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn place(&mut self, expression: &Expression) -> Lowered<Place> {
-        match self.operand(expression)? {
-            Operand::Place(place) => Ok(*place),
-            Operand::Value(_) => {
-                Err(Fault::new(expression.span, "expected a variable, an element or a field"))
-            }
-        }
+        self.operand(expression)?.into_place(expression.span)
     }
 
     /// Evaluates an expression whose value is not used.
@@ -82,8 +86,10 @@ impl Lowering<'_> {
         match &expression.form {
             Form::Name(name) => self.name(name, span),
             Form::Text(bytes) => self.string(bytes, span).map(Operand::from),
-            Form::Prefix(Prefix::Dereference, pointer) => self.index(pointer, None, span),
-            Form::Index(array, index) => self.index(array, Some(index), span),
+            Form::Prefix(Prefix::Dereference, pointer) => {
+                self.index(pointer, None, Reach::Element, span)
+            }
+            Form::Index(array, index) => self.index(array, Some(index), Reach::Element, span),
             Form::Member(object, field) => self.member(object, field, span),
             Form::CompoundLiteral(name, list) => {
                 self.compound_literal(name, list).map(Operand::from)
@@ -138,6 +144,7 @@ impl Lowering<'_> {
         &mut self,
         base: &Expression,
         index: Option<&Expression>,
+        reach: Reach,
         span: Span,
     ) -> Lowered<Operand> {
         let changes = index.is_some_and(|index| index.has_effects);
@@ -151,15 +158,21 @@ impl Lowering<'_> {
             }
         };
         let index = index.map(|index| self.value(index)).transpose()?;
-        self.subscript(base, index, span).map(Operand::from)
+        self.subscript(base, index, reach, span).map(Operand::from)
     }
 
-    fn subscript(&mut self, base: Operand, index: Option<Value>, span: Span) -> Lowered<Place> {
+    fn subscript(
+        &mut self,
+        base: Operand,
+        index: Option<Value>,
+        reach: Reach,
+        span: Span,
+    ) -> Lowered<Place> {
         let mut pointer = match (base, index) {
             (Operand::Place(array), index) => {
                 let zero = Ok(Expr::constant(Scalar::INT, 0));
                 let index = index.map_or(zero, |index| self.integer(index, span))?;
-                return self.checked_element(&array, index, span);
+                return self.checked_element(&array, index, reach, span);
             }
             (Operand::Value(base), Some(index))
                 if base.ty.is_pointer() || index.ty.is_pointer() =>
@@ -193,8 +206,13 @@ impl Lowering<'_> {
 
     fn prefix(&mut self, prefix: Prefix, operand: &Expression, span: Span) -> Lowered<Value> {
         if prefix == Prefix::Address {
-            self.body.addressed = Some(operand.span);
-            let place = self.place(operand)?;
+            let object = match &operand.form {
+                Form::Index(array, index) => {
+                    self.index(array, Some(index), Reach::End, operand.span)?
+                }
+                _ => self.operand(operand)?,
+            };
+            let place = object.into_place(operand.span)?;
             let address = self.address_of(&place, span)?;
             return Ok(Value::new(place.ty.pointer_to(), address));
         }

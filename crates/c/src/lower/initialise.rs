@@ -246,7 +246,10 @@ impl Lowering<'_> {
         let plan = self.plan(&mut ty, Some(list))?.unwrap_or_default();
         self.extent(&ty, span)?;
         let place = self.object(None, Some(std::ptr::from_ref(name) as Origin), ty, false);
+        let known = self.body.objects.clone();
         self.begin_local(&place, span)?;
+        // A run may pass it by, so the end of the scope cannot tell whether it was made.
+        self.body.objects = known;
         self.initialise(&place, plan, span).map(|()| place)
     }
 }

@@ -46,6 +46,8 @@ impl Lowering<'_> {
     ) -> Footprint {
         let mut footprint = Footprint::default();
         self.body.edges[first..].iter().for_each(|edge| footprint.add(&edge.action));
+        // An array is one variable, whichever elements are meant.
+        footprint.writes.retain(|&id| self.variables[id].index.is_none());
         for expr in left {
             expr_reads(expr, &mut |variable| _ = footprint.reads.insert(variable));
         }

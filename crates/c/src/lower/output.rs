@@ -22,8 +22,8 @@ impl Lowering<'_> {
             ("printf" | "fprintf", [Expression { form: Form::Text(format), .. }, ..]) => {
                 [b's'].into_iter().chain(conversions(format)).collect()
             }
-            ("printf" | "fprintf", [format, _, ..]) => {
-                return Err(Fault::unsupported(format.span, "a format that is no string literal"));
+            ("printf" | "fprintf", [_, rest @ ..]) if self.any_points_to_number(rest)? => {
+                return Err(Fault::unsupported(span, "a computed format that may hold `%n`"));
             }
             ("printf" | "fprintf" | "puts", _) => vec![b's'],
             _ => Vec::new(),
@@ -31,41 +31,57 @@ impl Lowering<'_> {
         if conversions.contains(&b'n') {
             return Err(Fault::unsupported(span, "the conversion `%n`"));
         }
+        let (has_effects, mut operands) = (printed.iter().any(|it| it.has_effects), Vec::new());
         for (at, argument) in printed.iter().enumerate().rev() {
-            let is_string =
-                conversions.get(at) == Some(&b's') && !matches!(argument.form, Form::Text(_));
-            if is_string && self.options.checks.memory {
-                self.read_string(argument)?;
-            } else {
-                self.effect(argument)?;
+            let first = self.body.edges.len();
+            let value = match argument.form {
+                Form::Text(_) => continue,
+                _ => self.value(argument)?,
+            };
+            operands.extend(has_effects.then(|| self.footprint(first, &value.cells)));
+            if conversions.get(at) == Some(&b's') && self.options.checks.memory {
+                self.read_string(value, argument.span)?;
             }
         }
+        self.note_unordered(operands, span);
         // `stderr` needs no declaration where it is only named.
         stream.iter().filter(|it| it.has_effects).try_for_each(|it| self.effect(it))?;
         Ok(Value { ty: Type::Unsupported("the result of an output function"), cells: Vec::new() })
     }
 
     /// Checks that its first character can be read.
-    fn read_string(&mut self, argument: &Expression) -> Lowered<()> {
-        let mut pointer = self.value(argument)?;
+    fn read_string(&mut self, mut pointer: Value, span: Span) -> Lowered<()> {
         if !pointer.ty.is_pointer() {
-            return Err(Fault::new(argument.span, "expected a string, but this is no pointer"));
+            return Err(Fault::new(span, "expected a string, but this is no pointer"));
         }
         let at = Location::Memory { address: pointer.cells.remove(0), may_be_null: true };
         let ty = Type::Arithmetic(Scalar::Int { bits: 8, signed: true });
-        self.check_access(&Place { ty, at, length: None }, argument.span)
+        self.check_access(&Place { ty, at, length: None }, span)
+    }
+
+    fn any_points_to_number(&mut self, arguments: &[Expression]) -> Lowered<bool> {
+        for argument in arguments {
+            if let Type::Pointer(target) = self.unevaluated(|this| this.operand(argument))?.ty()
+                && target.scalar().is_some_and(|scalar| scalar.bits() > 8)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
-/// The letter that each further argument is printed by, or `*` for a width.
+/// The letter that each further argument is printed by, or `*` for a width. A string with a precision
+/// may not be read at all, and gets `.`.
 fn conversions(format: &[u8]) -> Vec<u8> {
-    let (mut found, mut is_open) = (Vec::new(), false);
+    let (mut found, mut is_open, mut has_precision) = (Vec::new(), false, false);
     for &byte in format {
         match byte {
-            b'%' => is_open = !is_open,
+            b'%' => (is_open, has_precision) = (!is_open, false),
+            b'.' => has_precision = true,
             b'*' if is_open => found.push(byte),
             _ if is_open && byte.is_ascii_alphabetic() && !b"hlLjzt".contains(&byte) => {
-                found.push(byte);
+                found.push(if byte == b's' && has_precision { b'.' } else { byte });
                 is_open = false;
             }
             _ => {}

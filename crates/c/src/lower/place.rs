@@ -32,6 +32,14 @@ pub(super) enum Location {
     },
 }
 
+/// How far an index may go.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Element,
+    /// One past the last element, as under `&`.
+    End,
+}
+
 impl Place {
     pub fn in_memory(ty: Type, address: Expr) -> Place {
         Place { ty, at: Location::Memory { address, may_be_null: false }, length: None }
@@ -75,6 +83,7 @@ impl Lowering<'_> {
         &mut self,
         array: &Place,
         index: Expr,
+        reach: Reach,
         span: Span,
     ) -> Lowered<Place> {
         if self.options.checks.bounds {
@@ -85,11 +94,7 @@ impl Lowering<'_> {
             if let Some(length) = length {
                 let scalar = arithmetic::common(index.scalar, length.scalar);
                 let [index_wide, length] = [index.clone(), length].map(|it| it.convert(scalar));
-                let op = if self.body.addressed == Some(span) {
-                    BinaryOp::LessOrEqual
-                } else {
-                    BinaryOp::Less
-                };
+                let op = if reach == Reach::End { BinaryOp::LessOrEqual } else { BinaryOp::Less };
                 let within = index.like(0).at_most(&index).and(index_wide.binary(op, length));
                 self.require(within, true, SiteKind::Bounds, span);
             }

@@ -12,21 +12,31 @@ const UNLISTED: &[&str] = &[
     "__CHAR16_",
     "__CHAR32_",
     "__DBL_",
-    "__DEC",
+    "__DEC32",
+    "__DEC64",
+    "__DEC128",
+    "__DECIMAL_",
+    "__DEC_EVAL",
     "__FLT",
     "__FXSR",
     "__GCC_",
     "__GNUC_EXECUTION",
     "__GNUC_WIDE",
     "__GXX_",
-    "__HAVE_",
-    "__INT",
+    "__HAVE_SPECULATION",
+    "__INT8",
+    "__INT16",
+    "__INT32",
+    "__INT64",
+    "__INT_",
+    "__INTMAX",
+    "__INTPTR",
     "__LAHF",
     "__LDBL_",
     "__LONG_",
     "__MMX",
-    "__PIC",
-    "__PIE",
+    "__PIC__",
+    "__PIE__",
     "__PRAGMA_",
     "__PTRDIFF_",
     "__REGISTER_",
@@ -34,30 +44,30 @@ const UNLISTED: &[&str] = &[
     "__SEG_",
     "__SHRT_",
     "__SIG_",
-    "__SIZE",
+    "__SIZEOF_",
+    "__SIZE_",
     "__SSE",
     "__STDC_IEC",
     "__STDC_ISO",
     "__UINT",
-    "__USER_",
+    "__USER_LABEL",
     "__VERSION",
     "__WCHAR_",
     "__WINT_",
     "__code_model",
-    "__has_",
     "__i686",
     "__k8",
     "__pentium",
     "__pic",
     "__pie",
-    "_STDC_PREDEF",
 ];
 
 /// Whether gcc may define a macro of this name that we lack.
 pub(super) fn is_unlisted(name: &str) -> bool {
+    let is_guard = name.split('_').any(|part| part == "H");
     // Without underscores, these are also the names of variables.
     matches!(name, "linux" | "unix" | "i386")
-        || UNLISTED.iter().any(|start| name.starts_with(start)) && !name.starts_with("__INTEL")
+        || UNLISTED.iter().any(|start| name.starts_with(start)) && !is_guard
 }
 
 const ILP32: &str = "

@@ -28,6 +28,7 @@ fn warnings(text: &str) -> Vec<String> {
 #[test]
 fn misuse_of_memory_fails_where_the_sanitizers_say() {
     const HELPERS: &str = "int nondet_int(void);
+        #define BOTH(p, i) (*&(p)->rest + (p)->tag[i])
         struct pair { char tag[2]; char rest; };
         int *leak(int n) { int *p = &n; return p; }\n";
     for (body, kind) in [
@@ -38,6 +39,7 @@ fn misuse_of_memory_fails_where_the_sanitizers_say() {
         ("long *p = malloc(8 - 16 * bad); free(p);", Memory),
         ("int row[1 - bad]; row[0] = 1;", Memory),
         ("struct pair s, *p = &s; p->tag[1 + bad] = 0; char *end = &p->tag[2];", Bounds),
+        ("struct pair s = {0}, *p = &s; bad = BOTH(p, 1 + bad);", Bounds),
         ("int grid[2][2], (*p)[2] = grid; p[0][1 + bad] = 0;", Bounds),
         ("int *p = leak(3); if (bad) bad = *p;", Bounds),
         ("int *p = &bad; { int inner = 1; if (bad) p = &inner; } bad = *p;", Bounds),
@@ -81,6 +83,13 @@ fn what_gcc_runs_without_fault_has_none() {
             assert(v.in.b == 0);
             fprintf(calls++ ? stdout : stderr, \"100%%n\");
             assert(calls == 1);
+            int two[2] = {{0}}, size = 2, *end = &two[*&size];
+            const char *format = \"%d\";
+            printf(format, *(end ? two : &(int){{0}}));
+            printf(\"%.*s\", 0, first + 5);
+#ifdef __INTERVAL_H__
+#error guard
+#endif
 #line 700
             assert(__LINE__ == 700);
         }}"
@@ -132,12 +141,26 @@ fn an_order_of_evaluation_that_matters_is_warned_of() {
             int add(int x, int y) {{ return x + y; }} int main() {{ int i = 0; {statement}; assert(1); }}"
         )
     };
-    for open in ["h = g * via()", "add(set(), g)", "a[g] = set()", "a[i] = i++", "h = i++ + i"] {
+    for open in [
+        "h = g * via()",
+        "add(set(), g)",
+        "a[g] = set()",
+        "a[i] = i++",
+        "h = i++ + i",
+        "g += set()",
+        "printf(\"%d%d\", i++, i)",
+    ] {
         let found = warnings(&program(open));
         assert!(matches!(&found[..], [only] if only.contains("order open")), "{open}: {found:?}");
     }
-    for fixed in ["g = set()", "h = i + via()", "h = g && set()", "a[i++] = g", "add(add(i, g), h)"]
-    {
+    for fixed in [
+        "g = set()",
+        "h = i + via()",
+        "h = g && set()",
+        "a[i++] = g",
+        "h = a[0]++ + a[1]",
+        "add(add(i, g), h)",
+    ] {
         assert_eq!(warnings(&program(fixed)), [""; 0], "{fixed}");
     }
 }
