@@ -27,9 +27,8 @@ impl Lowering<'_> {
     /// For a run that leaves the scopes from `depth` inwards.
     pub(super) fn end_locals(&mut self, depth: usize) {
         let first = self.body.objects.partition_point(|object| object.0 < depth);
-        for (_, pointer) in self.body.objects[first..].to_vec() {
-            self.set_size(&pointer, address(0));
-        }
+        let ended: Vec<Expr> = self.body.objects[first..].iter().map(|it| it.1.clone()).collect();
+        ended.iter().for_each(|pointer| self.set_size(pointer, address(0)));
     }
 
     /// A size with its highest bit set comes from a negative number.
