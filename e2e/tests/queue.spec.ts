@@ -60,8 +60,6 @@ test("a repeated run shares its result, but a comparison is timed anew", async (
   await bench.result.getByText("Statistics").click();
   await expect(bench.result).toContainText("for an identical run");
 
-  await bench.button("Compare strategies").click();
-  await page.waitForURL(/compare/);
   const runs = async (): Promise<number[]> => {
     const metrics = await (await request.get("/metrics")).text();
     const names = ["runs_shared_total", "runs_waiting", "runs_running"];
@@ -69,11 +67,16 @@ test("a repeated run shares its result, but a comparison is timed anew", async (
       Number(new RegExp(`^entail_${name} (\\d+)`, "m").exec(metrics)?.[1]),
     );
   };
-  await expect.poll(runs).toEqual([1, 0, 0]);
+  // Earlier tests on this server may have shared results too.
+  const [shared] = await runs();
+  expect(shared).toBeGreaterThan(0);
+  await bench.button("Compare strategies").click();
+  await page.waitForURL(/compare/);
+  await expect.poll(runs).toEqual([shared, 0, 0]);
   await page.goBack();
   await bench.button("Compare strategies").click();
   await page.waitForURL(/compare/);
-  await expect.poll(runs).toEqual([1, 0, 0]);
+  await expect.poll(runs).toEqual([shared, 0, 0]);
 });
 
 test("a proxy's refusal is explained too", async ({ bench, page }) => {
