@@ -154,6 +154,7 @@ impl Request {
         request.options.language = self.options.language;
         request.options.data_model = self.options.data_model;
         request.options.checks = self.options.checks.clone();
+        request.options.headers = self.options.headers.clone();
         Some(request)
     }
 

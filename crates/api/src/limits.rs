@@ -16,6 +16,12 @@ pub const THREADS: usize = 32;
 pub const REPEATS: u8 = 20;
 /// The k of the k-induction that `explain` shows.
 pub const EXPLAINED_DEPTH: usize = 20;
+/// The `depth` that `verify` may be asked to unroll to.
+pub const UNROLLED_DEPTH: usize = 5_000;
+/// Header files of one C program.
+pub const HEADERS: usize = 16;
+/// Characters in the name of one.
+pub const HEADER_NAME_CHARS: usize = 200;
 /// Runs in one comparison.
 pub const COMPARED_RUNS: usize = 12;
 /// Times that a language model's rejected proposal is sent back.

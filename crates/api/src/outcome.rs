@@ -137,6 +137,14 @@ impl Outcome {
 }
 
 impl Report {
+    /// What the verdict takes for granted, in sentences that go right under it.
+    pub fn assumptions(&self) -> &[String] {
+        match &self.answer {
+            Answer::Verify(VerifyAnswer { c: Some(details), .. }) => &details.assumptions,
+            _ => &[],
+        }
+    }
+
     /// One without warnings or notes.
     pub fn new(answer: Answer, time_ms: f64, solver_calls: u64) -> Report {
         Report {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CCheck, CSpec, DataModel, Domain, Exercise, InductionCase, Job, Prompt, Source, limits,
+    CCheck, CHeader, CSpec, DataModel, Domain, Exercise, InductionCase, Job, Prompt, Source, limits,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,6 +107,9 @@ pub struct Options {
     /// `verify`, for C: one property of SV-COMP, and nothing else.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<CSpec>,
+    /// `verify`, for C: the program's own header files, which `#include "name"` finds.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub headers: Vec<CHeader>,
     /// Engine `dss`: `exact` when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trim: Option<Trim>,
@@ -128,7 +131,8 @@ pub struct Options {
     /// `explain`, for Lustre: `base` when absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub case: Option<InductionCase>,
-    /// `explain`, for Lustre: the k of k-induction; 1 when absent.
+    /// `explain`, for Lustre: the k of k-induction; 1 when absent. `verify`: where unrolling
+    /// stops, in rounds of each loop and nested calls for C, and in steps for Lustre.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<usize>,
     /// `explain`, for Lustre: a property's name; the first when absent.
@@ -219,6 +223,12 @@ impl Request {
     }
 
     pub fn bytes(&self) -> usize {
-        Source::ALL.iter().filter_map(|&source| self.text(source)).map(str::len).sum()
+        let headers = self.options.headers.iter().flat_map(|it| [&*it.name, &*it.text]);
+        Source::ALL
+            .iter()
+            .filter_map(|&source| self.text(source))
+            .chain(headers)
+            .map(str::len)
+            .sum()
     }
 }

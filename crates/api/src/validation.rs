@@ -26,8 +26,9 @@ impl Request {
         if self.options.repeats.is_some_and(|count| count > limits::REPEATS) {
             return Err(Failure::input(format!("`repeats` must be at most {}", limits::REPEATS)));
         }
-        if self.options.depth.is_some_and(|k| !(1..=limits::EXPLAINED_DEPTH).contains(&k)) {
-            let most = limits::EXPLAINED_DEPTH;
+        let most =
+            if self.job == Job::Verify { limits::UNROLLED_DEPTH } else { limits::EXPLAINED_DEPTH };
+        if self.options.depth.is_some_and(|k| !(1..=most).contains(&k)) {
             return Err(Failure::input(format!("`depth` must be 1 to {most}")));
         }
         let program = match self.options.language {
@@ -45,6 +46,7 @@ impl Request {
         self.validate_exercise()?;
         self.refuse_foreign_options()?;
         self.refuse_clashing_options()?;
+        self.options.validate_headers()?;
         if let Some(why) = self.options.record.then(|| self.why_unrecordable()).flatten() {
             return Err(Failure::input(why));
         }
@@ -110,13 +112,14 @@ impl Request {
             ("no_gauss", options.no_gauss, job == Job::Explain),
             ("no_guards", options.no_guards, job == Job::Explain),
             ("case", options.case.is_some(), job == Job::Explain),
-            ("depth", options.depth.is_some(), job == Job::Explain),
+            ("depth", options.depth.is_some(), matches!(job, Job::Explain | Job::Verify)),
             ("property", options.property.is_some(), job == Job::Explain),
             ("threads", options.threads.is_some(), job == Job::Verify),
             ("seed", options.seed.is_some(), job == Job::Verify),
             ("guarded", options.guarded, job == Job::Verify),
             ("data_model", options.data_model.is_some(), reads_c),
             ("checks", options.checks.as_ref().is_some_and(|it| !it.is_empty()), reads_c),
+            ("headers", !options.headers.is_empty(), reads_c),
             ("spec", options.spec.is_some(), job == Job::Verify),
             ("keep", options.keep.is_some(), job == Job::Simplify),
             ("keep_latest", options.keep_latest, job == Job::Simplify),

@@ -1,6 +1,7 @@
 //! What a user can choose about a verification.
 
 use crate::Helpers;
+use crate::c::Searched;
 use crate::recording::Recorder;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +36,10 @@ pub struct Settings {
     pub seed: u32,
     /// For `dss`: simplify each summary before it is sent.
     pub trims: bool,
+    /// Where unrolling stops: rounds of each loop and nested calls in C, and steps of a system.
+    pub depth: Option<usize>,
+    /// Hears how deep the unrolling of a C program has come.
+    pub searched: Searched,
     /// Hears the steps of PDR and of k-induction.
     pub recorder: Recorder,
     /// For the threads of `pdr` and `dss`.
@@ -49,6 +54,8 @@ impl Default for Settings {
             threads: 1,
             seed: 0,
             trims: true,
+            depth: None,
+            searched: Searched::default(),
             recorder: Recorder::default(),
             helpers: Helpers::default(),
         }

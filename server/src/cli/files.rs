@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use entail_api::{Failure, Language, Request, Source, limits};
 
+use super::headers;
+
 /// The file that each of a request's texts comes from.
 pub type Files = [(Source, PathBuf)];
 
@@ -15,10 +17,12 @@ pub fn read_into(request: &mut Request, files: &Files) -> Result<(), Failure> {
         return Err(Failure::input("only one file can be standard input"));
     }
     for (source, path) in files {
-        let text = read(path)
-            .map_err(|error| Failure::input(format!("cannot read {}: {error}", name(path))))?;
+        let text = read(path)?;
         match source {
-            Source::Input => request.input = text,
+            Source::Input => {
+                request.input = text;
+                headers::add_included(request, path)?;
+            }
             Source::Other => request.other = Some(text),
             Source::Predicates => request.predicates = Some(text),
         }
@@ -56,7 +60,11 @@ pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-fn read(path: &Path) -> io::Result<String> {
+pub fn read(path: &Path) -> Result<String, Failure> {
+    decoded(path).map_err(|error| Failure::input(format!("cannot read {}: {error}", name(path))))
+}
+
+fn decoded(path: &Path) -> io::Result<String> {
     let reader: Box<dyn Read> =
         if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     // Enough for a longer text to be refused, even at two bytes to a character.

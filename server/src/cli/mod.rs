@@ -7,6 +7,7 @@ mod excerpt;
 mod exercise;
 mod explain;
 pub mod files;
+mod headers;
 pub mod jobs;
 mod many;
 mod mpa;

@@ -33,7 +33,9 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
     let warnings: String =
         report.warnings.iter().map(|it| excerpt::warning(it, request, files)).collect();
     let read = as_read(&report.read, request);
-    let headline = format!("{}. {}\n{warnings}{read}", headline.verdict, headline.sentence);
+    let assumptions: String = report.assumptions().iter().map(|it| format!("{it}\n")).collect();
+    let headline =
+        format!("{}. {}\n{assumptions}{warnings}{read}", headline.verdict, headline.sentence);
     let (mut text, details) = match &report.answer {
         Answer::Simplify(answer) => {
             (simplified::formula(answer, request), simplified::details(answer))

@@ -7,9 +7,9 @@ use entail_api::{
     Answer, CCheck, CSpec, DataModel, Failure, Job, Options, Source, Trim, VerifyAnswer,
 };
 
-use super::files;
 use super::jobs::{CommonFlags, by_name, strategies};
 use super::many::save;
+use super::{files, headers};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -18,6 +18,9 @@ pub struct Verify {
     /// How to search [default: auto]
     #[arg(long, value_parser = strategies(Job::Verify))]
     engine: Option<String>,
+    /// Where bmc stops: after N rounds of each loop and N nested calls in C, or N steps in Lustre
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
     /// How many engines may run at once
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -34,13 +37,17 @@ pub struct Verify {
     #[arg(long, value_name = "MODEL", value_parser = by_name::<DataModel>)]
     data_model: Option<DataModel>,
     /// For C, what to check besides the assertions: none, or some of bounds, null, memory,
-    /// division, overflow, shift and unreachable [default: all but unreachable]
+    /// division, overflow, shift, leak and unreachable [default: all but the last two]
     #[arg(long, value_name = "CHECK,...", value_delimiter = ',', value_parser = by_name::<CCheck>)]
     checks: Option<Vec<CCheck>>,
     /// For C, one property of SV-COMP and nothing else: unreach-call, no-overflow, valid-memsafety
     /// or a .prp file
     #[arg(long, value_name = "PROPERTY", value_parser = spec)]
     spec: Option<CSpec>,
+    /// For C: a header file, found by its file name. Those that the program includes from its own
+    /// folder are read without this
+    #[arg(long = "header", value_name = "FILE")]
+    headers: Vec<PathBuf>,
     /// For unsafe C: save a program that gcc compiles to the first failing run
     #[arg(long, value_name = "FILE")]
     harness: Option<PathBuf>,
@@ -67,14 +74,19 @@ impl Verify {
             checks,
             spec,
             trim,
+            depth: self.depth,
             record: self.record,
             ..Options::default()
         };
         let (flags, sources) = (self.flags, [(Source::Input, self.file)]);
         let mut request = flags.request(Job::Verify, &sources, options);
-        let outcome = match misuse {
-            Some(why) => Failure::input(why).into(),
-            None => flags.ask_once(&mut request, &sources),
+        let outcome = match (misuse, headers::given(&self.headers)) {
+            (Some(why), _) => Failure::input(why).into(),
+            (None, Err(failure)) => failure.into(),
+            (None, Ok(headers)) => {
+                request.options.headers = headers;
+                flags.ask_once(&mut request, &sources)
+            }
         };
         let mut status = flags.print(&outcome, &request, &sources);
         let Some(Answer::Verify(answer)) = outcome.report().map(|report| &report.answer) else {
@@ -91,7 +103,8 @@ impl Verify {
 
     fn misuse(&self) -> Option<&'static str> {
         let is_program = |path: &Option<PathBuf>| {
-            path.as_ref().is_some_and(|it| files::are_same(it, &self.file))
+            let mut parts = self.headers.iter().chain([&self.file]);
+            path.as_ref().is_some_and(|it| parts.any(|part| files::are_same(it, part)))
         };
         if is_program(&self.harness) {
             Some("the harness would overwrite the program")

@@ -34,7 +34,8 @@ pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
             let sorts = AsRead::sorts(&report.read).map(|it| format!("Sorts: {it}."));
             let symbols = report.read.iter().flat_map(|text| &text.symbols);
             let sorts = sorts.filter(|_| symbols.clone().any(|symbol| symbol.guessed));
-            (sorts.into_iter().chain(report.notes.clone()).collect(), evidence(&report.answer))
+            let remarks = report.assumptions().iter().cloned().chain(sorts);
+            (remarks.chain(report.notes.clone()).collect(), evidence(&report.answer))
         }
     };
     sections.retain(|section| !section.text.trim().is_empty());
@@ -84,6 +85,7 @@ fn inputs(request: &Request, may_reprint: bool) -> Vec<Section> {
         }
         None => headings.iter().zip(texts).map(|(it, text)| Section::listing(it, text)).collect(),
     };
+    sections.push(Section::listing("Headers", request.options.headers_listing()));
     if let Some(exercise) = &request.exercise {
         sections.push(Section::listing("Prompt", &exercise.prompt));
         sections.push(Section::listing("Attempt", exercise.answers.join("\n")));
@@ -116,7 +118,8 @@ fn in_infix(request: &Request, texts: &[&str]) -> Option<Vec<String>> {
 /// Those that can change what a result means.
 fn options(request: &Request) -> Section {
     let options = serde_json::to_value(&request.options).unwrap_or_default();
-    let given = options.as_object().into_iter().flatten().filter(|(name, _)| *name != "timeout");
+    let given = options.as_object().into_iter().flatten();
+    let given = given.filter(|(name, _)| !matches!(name.as_str(), "timeout" | "headers"));
     let lines: Vec<String> = given.map(|(name, value)| format!("{name}: {value}")).collect();
     Section::listing("Options", lines.join("\n"))
 }

@@ -48,6 +48,7 @@ fn each_format_has_the_verdict_the_answer_and_the_link() {
     let server = Server::start(&[]);
     let counter = "node m() returns (n: int); let n = 0 -> pre n + 1; check n <> 2; tel";
     let exercise = json!({"kind": "shorter", "shorter_than": 9, "answers": ["x > 7"]});
+    let headers = json!({"headers": [{"name": "list.h", "text": "int f(int);"}]});
     for (request, verdict, answer) in [
         (json!({"job": "simplify", "input": "x > 5 && x > 0"}), "Equivalent", "certificate"),
         (json!({"job": "implies", "input": "x == -3", "other": "x > 0"}), "Fails", "x = -3"),
@@ -55,6 +56,7 @@ fn each_format_has_the_verdict_the_answer_and_the_link() {
         (json!({"job": "mpa", "input": "x > 0", "predicates": "x < 0"}), "", "unsat"),
         (json!({"job": "abstract", "input": "0 < x && x < 5"}), "Tight", "1 <= x <= 4"),
         (json!({"job": "verify", "input": counter}), "Unsafe", "false at step 2"),
+        (json!({"job": "verify", "input": "assert(1);", "options": headers}), "Safe", "list.h"),
         (json!({"job": "explain", "input": "x > 1 && x < 0"}), "Unsatisfiable", "Steps"),
         (json!({"job": "exercise", "input": "x > 5", "exercise": exercise}), "Not equiv", "x > 7"),
         (json!({"job": "simplify", "input": "x > )"}), "Bad input", "At line 1, column 5."),

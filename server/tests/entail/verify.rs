@@ -97,3 +97,62 @@ fn dss_and_its_flags_are_refused_where_they_do_not_apply() {
         assert!(finished.errors.contains(reason), "{}", finished.errors);
     }
 }
+
+/// It fails in the 21st round.
+const LONG_LOOP: &str = "unsigned n = 0; while (__VERIFIER_nondet_int()) { n++; assert(n <= 20); }";
+
+fn reasons(program: &str, flags: &str) -> Vec<String> {
+    let result = Folder::new(program, "").run(&format!("verify - --json {flags}")).json(3);
+    let properties = result["properties"].as_array().unwrap().iter();
+    properties.filter_map(|it| Some(it["reason"].as_str()?.to_string())).collect()
+}
+
+#[test]
+fn a_depth_bounds_the_unrolling() {
+    let within = "no run fails within 11 rounds of each loop, but longer runs exist";
+    assert_eq!(reasons(LONG_LOOP, "--engine bmc --depth 11"), [within]);
+    let two_claims = format!("{LONG_LOOP} assert(n != 19);");
+    assert_eq!(reasons(&two_claims, "--engine bmc --depth 11"), [within, within]);
+    assert_eq!(reasons(PROGRAM, "--engine bmc --depth 2"), ["the search stops at 2 steps"]);
+    let recursive = "unsigned f(unsigned n) { return n ? f(n - 1) + 1 : 0; }
+        int main() { assert(f(__VERIFIER_nondet_uint()) != 50); }";
+    assert!(reasons(recursive, "--engine bmc --depth 3")[0].contains("3 nested calls"));
+
+    let short_loop = LONG_LOOP.replace("while (", "while (n < 5 && ");
+    for (program, flags, status, words) in [
+        (LONG_LOOP, "--engine bmc --depth 21", 1, "Unsafe"),
+        (LONG_LOOP, "--depth 2", 1, "Unsafe"),
+        (&short_loop, "--engine bmc --depth 11", 0, "Safe"),
+        (PROGRAM, "--engine bmc --depth 3", 1, "Unsafe"),
+        (PROGRAM, "--depth 3", 2, "needs the engine `bmc`"),
+        (LONG_LOOP, "--engine pdr --depth 3", 2, "needs the engine `bmc`"),
+        ("(set-logic HORN)", "--engine bmc --depth 3", 2, "for C and Lustre alone"),
+        (LONG_LOOP, "--depth 0", 2, "must be 1 to 5000"),
+    ] {
+        let finished = Folder::new(program, "").run(&format!("verify - {flags}"));
+        let said = finished.output + &finished.errors;
+        assert!(finished.status == status && said.contains(words), "{flags}: {said}");
+    }
+}
+
+#[test]
+fn running_out_of_time_says_how_deep_the_search_went() {
+    let endless = "unsigned n = __VERIFIER_nondet_uint() % 2;
+        while (__VERIFIER_nondet_int()) n = n * 3 + 2 * __VERIFIER_nondet_uint() + n; assert(n != 7);";
+    let reason = &reasons(endless, "--engine bmc --timeout 2")[0];
+    assert!(reason.starts_with("the time limit was reached; no run fails within "), "{reason}");
+}
+
+#[test]
+fn a_header_is_for_c_and_must_be_readable() {
+    for (program, flags, words) in [
+        (PROGRAM, "--header b.smt2", "are for C alone"),
+        (LONG_LOOP, "--header none.h", "cannot read none.h"),
+        (LONG_LOOP, "--header -", "needs the name of a file"),
+        (LONG_LOOP, "--header b.smt2 --header ./b.smt2", "two headers are named `b.smt2`"),
+        (LONG_LOOP, "--header b.smt2 --harness b.smt2", "would overwrite"),
+    ] {
+        let finished = Folder::new(program, "").run(&format!("verify - {flags}"));
+        assert!(finished.status == 2 && finished.errors.contains(words), "{}", finished.errors);
+    }
+}

@@ -5,7 +5,10 @@ mod dss;
 mod horn;
 mod text;
 
-pub use c::{CCheck, CDetails, CEdge, CFailure, CFunction, CInvariant, CSpec, CStep, DataModel};
+pub use c::{
+    CCheck, CDetails, CEdge, CFailure, CFunction, CGiven, CHeader, CInvariant, CSpec, CStep,
+    CStepKind, DataModel,
+};
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;

@@ -21,7 +21,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let language = options.language.unwrap_or_else(|| Language::of_program(text));
     let is_c = (exercise.kind, language) == (ExerciseKind::Invariant, Language::C);
     if !is_c && options.has_c_options() {
-        return Err(Failure::input("`data_model` and `checks` are for C alone"));
+        return Err(Failure::input("`data_model`, `checks` and `headers` are for C alone"));
     }
     let answers = &exercise.answers;
     work.stage(if answers.is_empty() { "Looking for a solution" } else { "Checking your answer" });

@@ -31,10 +31,13 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let (text, options) = (&request.input, &request.options);
     let language = options.language.unwrap_or_else(|| Language::of_program(text));
     if language != Language::C && options.has_c_options() {
-        return Err(Failure::input("`data_model`, `checks` and `spec` are for C alone"));
+        return Err(Failure::input("`data_model`, `checks`, `spec` and `headers` are for C alone"));
     }
     if language != Language::C && settings.engine == Engine::Dss {
         return Err(Failure::input("the engine `dss` is for C alone"));
+    }
+    if settings.depth.is_some() {
+        refuse_idle_depth(language, settings.engine)?;
     }
     let answer = match language {
         Language::Lustre => lustre::run(work, text, &settings),
@@ -48,6 +51,15 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         work.note(format!("Other workers did {} of this search.", counted(tasks as usize, "task")));
     }
     Ok(Answer::Verify(answer))
+}
+
+/// A bound that nothing would heed is more likely a mistake than a wish.
+fn refuse_idle_depth(language: Language, engine: Engine) -> Result<(), Failure> {
+    match (language, engine) {
+        (Language::Smtlib, _) => Err(Failure::input("`depth` is for C and Lustre alone")),
+        (_, Engine::Bmc) | (Language::C, Engine::Auto) => Ok(()),
+        _ => Err(Failure::input("`depth` needs the engine `bmc`")),
+    }
 }
 
 fn settings(options: &Options, helpers: &Helpers) -> Result<Settings, Failure> {
@@ -68,6 +80,8 @@ fn settings(options: &Options, helpers: &Helpers) -> Result<Settings, Failure> {
         }),
         seed: options.seed.unwrap_or(default.seed),
         trims: options.trim.unwrap_or_default() == Trim::Exact,
+        depth: options.depth,
+        searched: default.searched,
         recorder: if options.record { Recorder::on() } else { Recorder::default() },
     })
 }

@@ -26,6 +26,7 @@ fn options() {
         ("verify", "threads", 32),
         ("sequences", "repeats", 20),
         ("explain", "depth", 20),
+        ("verify", "depth", 5_000),
     ] {
         edge(most, option, |n| invalid(json!({"job": job, "input": "", "options": {option: n}})));
     }
@@ -41,6 +42,17 @@ fn all_texts_count_together() {
     edge(8 << 20, "8 MiB", |n| {
         invalid(json!({"job": "implies", "input": "p", "other": " ".repeat(n - 1)}))
     });
+}
+
+#[test]
+fn headers() {
+    let with = |headers: Vec<Value>| {
+        invalid(json!({"job": "verify", "input": "", "options": {"headers": headers}}))
+    };
+    let header = |name: String, bytes: usize| json!({"name": name, "text": " ".repeat(bytes)});
+    edge(16, "16 headers", |n| with((0..n).map(|it| header(format!("{it}.h"), 0)).collect()));
+    edge(200, "name", |n| with(vec![header("é".repeat(n), 0)]));
+    edge(8 << 20, "8 MiB", |n| with(vec![header("a.h".into(), n - 3)]));
 }
 
 #[test]

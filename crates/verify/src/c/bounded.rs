@@ -6,13 +6,14 @@ use entail_logic::{Interpretation, Pool, Term};
 use entail_solver::{Answer, Budget, Certificate, Context, Solver};
 
 use super::race::{Report, Task};
+use super::searched::{no_run_fails, recurses};
 use super::{Counterexample, OUT_OF_TIME, Proof, replay};
 
 pub(super) const ENGINE: &str = "bmc";
 const UNCONFIRMED: &str = "Z3 found a failing path, but the interpreter did not confirm it";
 
 pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result<Report, String> {
-    let mut bound = 1;
+    let (mut bound, deepest) = (1, task.settings.depth.unwrap_or(usize::MAX));
     while !budget.is_spent() {
         let (context, pool) = (Context::new(), &mut Pool::new());
         let unrolling = Unrolling::new(pool, &task.graph, encoding, bound);
@@ -20,9 +21,13 @@ pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result
         let failure = region.failure(pool, &task.sites);
         let mut batch = Batch { task, context: &context, region, budget, failures: Vec::new() };
         let safe = batch.decide(pool, failure)?;
-        let is_complete = !safe.is_empty() && batch.ask(pool, cut).0 == Answer::Unsat;
+        // One that is cut off for its size lacks some of the runs within the bound.
+        if !unrolling.is_largest && !task.graph.is_straight() {
+            task.settings.searched.clear(&safe, bound);
+        }
+        let goes_beyond = (!safe.is_empty()).then(|| batch.ask(pool, cut).0);
         let mut report = Report::failed(batch.failures);
-        if is_complete {
+        if goes_beyond == Some(Answer::Unsat) {
             let mut certificate = Certificate::default();
             let failure = region.failure(pool, &safe);
             claim_never(pool, &mut certificate, "No run within the bound fails.", region, failure);
@@ -45,7 +50,13 @@ pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result
         if unrolling.is_largest {
             return Err("the unrolling reached its largest size".into());
         }
-        bound += bound.div_ceil(2);
+        if bound >= deepest {
+            return Err(match goes_beyond {
+                Some(Answer::Unknown(reason)) => reason,
+                _ => no_run_fails(bound, recurses(&task.graph.program)) + ", but longer runs exist",
+            });
+        }
+        bound = deepest.min(bound + bound.div_ceil(2));
     }
     Err(OUT_OF_TIME.into())
 }

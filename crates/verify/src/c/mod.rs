@@ -20,6 +20,7 @@ mod race;
 mod reach;
 mod replay;
 mod runs;
+mod searched;
 mod values;
 mod vocabulary;
 
@@ -35,6 +36,7 @@ pub use local::unreachable_branches;
 use race::{Report, Task};
 pub use reach::{Reach, reach};
 pub use replay::replay;
+pub use searched::Searched;
 
 use crate::{Engine, Settings};
 
@@ -89,7 +91,9 @@ pub fn check_program(
         let crew = &mut dss::Threads::start(graph, settings, budget);
         return dss::check_program(graph, settings, crew, budget, progress).0;
     }
-    settle(graph, settings, budget, progress, &mut race::race)
+    let settings = &Settings { searched: Searched::default(), ..settings.clone() };
+    let explain = |findings: &[Finding]| settings.searched.explain(graph, findings);
+    explain(&settle(graph, settings, budget, &mut |it| progress(&explain(it)), &mut race::race))
 }
 
 /// Gives the open sites to `search` until all are settled.
@@ -137,7 +141,11 @@ fn settle(
             Err(why) => {
                 task.sites.iter().for_each(|&site| findings[site] = Finding::Unknown(why.clone()));
                 if alone.is_none() && open.len() > 1 {
-                    if !is_mixed || std::mem::replace(&mut are_apart, true) {
+                    let has_reached = |depth| settings.searched.has_cleared(&open, depth);
+                    if settings.engine == Engine::Bmc && settings.depth.is_some_and(has_reached) {
+                        // Alone, no site would get any further.
+                        alone = Some(Vec::new());
+                    } else if !is_mixed || std::mem::replace(&mut are_apart, true) {
                         alone = Some(open.into_iter().rev().collect());
                     }
                     local::safe_sites(&task, &budget.share(0.3)).unwrap_or_default()

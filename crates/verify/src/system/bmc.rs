@@ -24,7 +24,10 @@ fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
     let mut path = Unrolling::new(&seat.context, system, Start::Initial, seat.settings.guarded);
     let takes_turns = seat.settings.recorder.is_on() && seat.settings.engine != Engine::Bmc;
     let patience = takes_turns.then(|| seat.budget.share(IN_TURNS));
-    for step in 0..DEEPEST {
+    // As the base case of an induction, it must go as deep as the step does.
+    let depth = seat.settings.depth.filter(|_| seat.settings.engine == Engine::Bmc);
+    let deepest = depth.unwrap_or(DEEPEST);
+    for step in 0..deepest {
         if let Some(patience) = &patience {
             seat.board.await_stepped(step, patience);
         }
@@ -74,5 +77,5 @@ fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
         }
         seat.board.clear(step + 1);
     }
-    Err(format!("the search stops at {DEEPEST} steps"))
+    Err(format!("the search stops at {deepest} step{}", if deepest == 1 { "" } else { "s" }))
 }

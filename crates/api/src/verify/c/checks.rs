@@ -18,8 +18,10 @@ pub enum CCheck {
     Null,
     /// The count is below the width, and a signed left shift neither starts negative nor overflows.
     Shift,
-    /// No invalid `free`, write to a string literal or bad size, and no `<` or `-` between two objects.
+    /// No invalid `free`, write to a constant or bad size, and no `<` or `-` between two objects.
     Memory,
+    /// No allocated memory is lost before it is freed.
+    Leak,
     /// Lists the branches that no run takes. They are no failures.
     Unreachable,
     /// Refused by name.
@@ -49,6 +51,11 @@ impl CCheck {
         CCheck::Shift,
     ];
 
+    /// Those that a run can fail.
+    pub fn faults() -> impl Iterator<Item = CCheck> {
+        CCheck::DEFAULT.into_iter().chain([CCheck::Leak])
+    }
+
     /// Also the `kind` of its properties. That of the others is `assertion`.
     pub fn name(self) -> &'static str {
         match self {
@@ -58,6 +65,7 @@ impl CCheck {
             CCheck::Null => "null",
             CCheck::Shift => "shift",
             CCheck::Memory => "memory",
+            CCheck::Leak => "leak",
             CCheck::Unreachable => "unreachable",
             CCheck::Termination => "termination",
             CCheck::None => "none",
@@ -65,7 +73,7 @@ impl CCheck {
     }
 
     pub fn from_kind(kind: &str) -> Option<CCheck> {
-        CCheck::DEFAULT.into_iter().find(|check| check.name() == kind)
+        CCheck::faults().find(|check| check.name() == kind)
     }
 
     /// As in "line 7 can overflow".
@@ -75,6 +83,7 @@ impl CCheck {
             CCheck::Division => "divide by zero",
             CCheck::Bounds => "access memory out of bounds",
             CCheck::Memory => "misuse memory",
+            CCheck::Leak => "leak memory",
             CCheck::Null => "dereference a null pointer",
             CCheck::Shift => "make a shift that C leaves undefined",
             CCheck::Unreachable | CCheck::Termination | CCheck::None => "fail",
@@ -130,6 +139,7 @@ impl Options {
     pub fn has_c_options(&self) -> bool {
         self.data_model.is_some()
             || self.spec.is_some()
+            || !self.headers.is_empty()
             || self.checks.as_ref().is_some_and(|it| !it.is_empty())
     }
 }

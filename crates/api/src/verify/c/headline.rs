@@ -22,7 +22,7 @@ impl CDetails {
             return format!("{} Only `{}` was checked.", spec.sentence(), spec.name());
         }
         let is_made = |check: &CCheck| checks.iter().any(|it| it.kind == check.name());
-        let kinds: Vec<_> = CCheck::DEFAULT.into_iter().filter(is_made).collect();
+        let kinds: Vec<_> = CCheck::faults().filter(is_made).collect();
         let made = format!("{} of {}", counted(checks.len(), "check"), listed(&kinds));
         let [hold, does] = if checks.len() == 1 { ["holds", "does"] } else { ["hold", "do"] };
         let unreached = assertions.iter().filter(|it| it.unreached).count();

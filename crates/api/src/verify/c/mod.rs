@@ -1,17 +1,15 @@
 //! The options of `verify` for a C program, and what its result has besides.
 
 mod checks;
+mod headers;
 mod headline;
+mod text;
 
 pub use checks::{CCheck, CSpec};
+pub use headers::CHeader;
 use serde::{Deserialize, Serialize};
 
-use super::{DssDetails, Place, Property, Step, VerifyAnswer};
-use crate::counted;
-
-/// The command line shows the last steps of a longer trace.
-const STEPS_SHOWN: usize = 30;
-const INPUTS_SHOWN: usize = 20;
+use super::{DssDetails, Place, Step};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -29,6 +27,9 @@ pub enum DataModel {
 pub struct CDetails {
     /// What the verdicts mean, in a sentence.
     pub semantics: String,
+    /// What the verdicts take for granted, each in a sentence.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumptions: Vec<String>,
     /// The checks that were made. Absent with a `spec`, and where the default was to make none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checks: Option<Vec<CCheck>>,
@@ -87,6 +88,15 @@ pub struct CEdge {
 pub struct CFailure {
     /// What the `__VERIFIER_nondet_*` calls return, in call order.
     pub inputs: Vec<String>,
+    /// The inputs by name, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given: Vec<CGiven>,
+    /// The text on standard input, as a string literal of C with its quotes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stdin: Option<String>,
+    /// In a program without `main`: the function that the run calls.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
     /// C that makes the program fail under gcc. Its opening comment says how.
     pub harness: String,
     /// Whether the run also rests on values that no harness can set, such as uninitialised ones.
@@ -96,6 +106,16 @@ pub struct CFailure {
     /// A script whose models take the same path. Absent for a long run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path_formula: Option<String>,
+}
+
+/// An input of a failing run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct CGiven {
+    /// Such as `n`, or `rand() at line 4`.
+    pub name: String,
+    /// As C, such as `0` or `{3, 1}`.
+    pub value: String,
 }
 
 /// Where a step of a C program's run is. The step's `values` are the variables after it.
@@ -108,6 +128,20 @@ pub struct CStep {
     pub function: String,
     /// What it does, as C.
     pub text: String,
+    /// Absent for a plain statement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<CStepKind>,
+    /// The calls that are open: 0 in the first function.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum CStepKind {
+    Call,
+    Return,
 }
 
 impl DataModel {
@@ -121,56 +155,31 @@ impl DataModel {
     }
 }
 
-impl CDetails {
-    pub(super) fn text(&self, answer: &VerifyAnswer) -> String {
-        let mut lines: Vec<String> = answer.properties.iter().flat_map(property_lines).collect();
-        lines.extend(self.invariants.iter().map(|it| {
-            let subject =
-                if it.kind == "invariant" { String::new() } else { format!(" of {}", it.function) };
-            format!("line {}: {}{subject}: {}", it.place.line, it.kind, it.text)
-        }));
-        lines.extend(self.unreachable.iter().map(|it| format!("line {}: unreachable", it.line)));
-        lines.extend(self.dss.as_ref().map(DssDetails::sentence));
-        lines.push(self.semantics.clone());
-        lines.into_iter().map(|line| line + "\n").collect()
-    }
-}
-
-fn property_lines(property: &Property) -> Vec<String> {
-    let line = property.place.map(|it| format!("line {}: ", it.line)).unwrap_or_default();
-    let empty = if property.unreached { ", but never reached" } else { "" };
-    let mut lines = vec![format!("{line}{}: {}{empty}", property.name, property.verdict.name())];
-    lines.extend(property.reason.iter().map(|reason| format!("  {reason}")));
-    let (Some(failure), Some(trace)) = (&property.failure, &property.trace) else { return lines };
-    if !failure.inputs.is_empty() {
-        let shown = &failure.inputs[..failure.inputs.len().min(INPUTS_SHOWN)];
-        let more = failure.inputs.len() - shown.len();
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        lines.push(format!("  inputs: {}{more}", shown.join(", ")));
-    }
-    if failure.uses_indeterminate {
-        lines.push("  the run rests on values that C leaves open, so gcc's may differ".into());
-    }
-    let first = trace.len().saturating_sub(STEPS_SHOWN);
-    let mut next = 0;
-    for (index, step) in trace.iter().enumerate().skip(first) {
-        let Some(at) = &step.at else { continue };
-        if at.number > next {
-            lines.push(format!("  ... {}", counted((at.number - next) as usize, "step")));
+impl CFailure {
+    /// What people are shown of the inputs, besides `stdin`: `n = 0`, or without names just `0`.
+    pub fn shown_inputs(&self) -> Vec<String> {
+        if self.given.is_empty() && self.stdin.is_none() {
+            return self.inputs.clone();
         }
-        next = at.number + 1;
-        let changes = changes(index.checked_sub(1).map(|before| &trace[before]), step);
-        lines.push(format!("  {:>4} | {:<32} {changes}", at.place.line, at.text).trim_end().into());
+        self.given.iter().map(|it| format!("{} = {}", it.name, it.value)).collect()
     }
-    lines
 }
 
-fn changes(before: Option<&Step>, step: &Step) -> String {
-    let is_new = |&(name, value): &(&String, &String)| {
-        before.is_none_or(|before| before.values.get(name) != Some(value))
-    };
-    let changed = step.values.iter().filter(is_new).map(|(name, it)| format!("{name} = {it}"));
-    changed.collect::<Vec<_>>().join(", ")
+impl Step {
+    /// The calls that are open at this step of a C program's run.
+    pub fn depth(&self) -> u32 {
+        self.at.as_ref().map_or(0, |at| at.depth)
+    }
+
+    /// The step to compare its values with. After a call, that is the caller's last one, or all
+    /// the caller's variables would seem new.
+    pub fn baseline<'a>(&self, earlier: &'a [Step]) -> Option<&'a Step> {
+        earlier.iter().rfind(|step| step.depth() <= self.depth())
+    }
+}
+
+fn is_zero(depth: &u32) -> bool {
+    *depth == 0
 }
 
 /// Whether a text that is no SMT-LIB is C, and not Lustre.

@@ -46,6 +46,7 @@ impl Subject<'_> {
             path_formula: formula
                 .flatten()
                 .map(|formula| smtlib::script(&pool, formula) + "(check-sat)\n"),
+            ..CFailure::default()
         }
     }
 
@@ -106,6 +107,8 @@ impl Subject<'_> {
                 place: self.places.of(edge.span),
                 function: function.name.clone(),
                 text: edge.branch.map_or(source.clone(), |holds| format!("{source} is {holds}")),
+                kind: None,
+                depth: 0,
             };
             let visible = frames[0].iter().chain(&frames[step.depth + 1]);
             let visible = visible
