@@ -2,6 +2,7 @@
 
 import { expect, test } from "../support/fixtures.ts";
 import { example } from "../support/inputs.ts";
+import { alterRuns, stored } from "../support/runs.ts";
 
 const FAILING = `int main(void) {
   int x = __VERIFIER_nondet_int();
@@ -111,4 +112,79 @@ test("the browser's stack holds the deepest nesting that is allowed", async ({ b
   await expect(bench.group("Program")).toContainText("the limit is");
   await bench.paste("Program", nested(480, "z"));
   await expect(bench.group("Program")).toContainText("Line 3, column 5");
+});
+
+test("headers are edited, outlive a reload and travel with the run", async ({ bench, page }) => {
+  await bench.open("Verify");
+  await bench.paste("Program", '#include "lib/size.h"\nassert(SIZE == 3);');
+  await bench.button("Headers").click();
+  await bench.button("Add a header").click();
+  await bench.button("Add a header").click();
+  const name = (number: number) => bench.group(`Header ${number}`).getByLabel("Name");
+  await expect(name(1)).toHaveValue("lib/size.h");
+  await bench.paste("Header 2", "#define SIZE 3");
+  await name(2).fill("lib/size.h");
+  await expect(page.getByRole("dialog")).toContainText("Two headers are named lib/size.h.");
+  await bench.group("Header 1").getByText("Remove").click();
+  await expect(bench.text("Header 1")).toHaveText("#define SIZE 3");
+  await bench.drop(bench.text("Header 1"), { "more.h": "int more;" });
+  await expect(name(2)).toHaveValue("more.h");
+
+  await page.reload();
+  await bench.paste("Program", "in");
+  await bench.paste("Program", "assert(1);");
+  await bench.run("Safe");
+  const link = page.url();
+  await page.getByLabel("Language").selectOption("Lustre");
+  await expect(page.getByRole("button", { name: "Headers" })).toHaveCount(0);
+  await page.goto(link);
+  await bench.button("Headers (2)").click();
+  await expect(bench.text("Header 1")).toHaveText("#define SIZE 3");
+});
+
+test("a depth is offered with bmc, and goes with it", async ({ bench, page }) => {
+  await bench.open("Verify");
+  await bench.paste("Program", "char n = 0;\nwhile (__VERIFIER_nondet_int()) assert(++n < 30);");
+  await expect(page.getByLabel("Depth")).toHaveCount(0);
+  await page.getByLabel("Engine").selectOption("bmc");
+  await page.getByLabel("Depth").fill("12");
+  await bench.run("Unknown");
+  await expect(bench.result).toContainText("No run fails within 12 rounds of each loop");
+  await page.getByLabel("Engine").selectOption("auto");
+  await expect(page.getByLabel("Depth")).toHaveCount(0);
+  await bench.run("Unsafe");
+});
+
+test("named inputs, calls and long values fit a phone", async ({ bench, page }) => {
+  const long = `{${Array.from({ length: 18 }, (_, n) => `.f${n} = ${n}`).join(", ")}}`;
+  const place = { line: 2, column: 1, end_line: 2, end_column: 2 };
+  const values = { a: "{3, 1, ?}", s: '"<b>hi"', p: "&a[1]", heap1: long };
+  const trace = [
+    { text: "int r = 0" },
+    { text: "call f(3, 4)", kind: "call" },
+    { text: "return x + y", depth: 1 },
+    { text: "f returns 7", kind: "return" },
+    { text: "assert(r != 7)" },
+  ].map((at, number) => ({ values, at: { number, place, function: "largest", ...at } }));
+  await alterRuns(page, (run) => {
+    const result = run.result as { c: object; properties: { failure?: object }[] };
+    Object.assign(result.c, { assumptions: ["In `largest`, `a` points to `n` elements."] });
+    const given = Object.entries({ n: "0", a: long }).map(([name, value]) => ({ name, value }));
+    for (const property of result.properties.filter((it) => it.failure)) {
+      const failure = { ...property.failure, given, entry: "largest", stdin: '"5\\n"', steps: 5 };
+      Object.assign(property, { failure, trace });
+    }
+  });
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto(`/r/${await stored(page, { job: "verify", input: FAILING })}`);
+  await expect(page.locator(".sentence + p")).toHaveText("In largest, a points to n elements.");
+  await expect(page.locator(".inputs")).toHaveText(
+    `It fails on calling largest with n = 0 a = ${long} and the standard input "5\\n"`,
+  );
+  await expect(page.locator("[data-kind]")).toHaveText(["call f(3, 4)", "f returns 7"]);
+  await expect(page.getByText("return x + y")).toHaveCSS("padding-left", "12px");
+  await expect(bench.group("Variables").getByRole("definition")).toHaveText(Object.values(values));
+  for (const box of [bench.group("Variables"), page.locator("html")]) {
+    expect(await box.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+  }
 });

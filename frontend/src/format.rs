@@ -104,6 +104,8 @@ fn option_value(value: &Value) -> String {
         Value::Bool(true) => "yes".into(),
         Value::Array(items) if items.is_empty() => "none".into(),
         Value::Array(items) => items.iter().map(option_value).collect::<Vec<_>>().join(", "),
+        // A header, whose text is too long for a table.
+        Value::Object(fields) if fields.contains_key("name") => option_value(&fields["name"]),
         other => other.to_string(),
     }
 }

@@ -138,7 +138,11 @@ fn question(request: &Request) -> AnyView {
             }
             .into_any()
         }
-        language => view! { <Pane title="Program" text language numbered=true /> }.into_any(),
+        language => {
+            let headers = Some(request.options.headers_listing()).filter(|text| !text.is_empty());
+            let headers = headers.map(|text| view! { <Pane title="Header files" text language /> });
+            (view! { <Pane title="Program" text language numbered=true /> }, headers).into_any()
+        }
     }
 }
 

@@ -161,6 +161,8 @@ pub fn texts(request: &Request) -> Vec<(&'static str, String)> {
         Some((field.label, text.to_string()))
     };
     let mut texts: Vec<_> = page(request.job).fields.iter().filter_map(written).collect();
+    let headers = Some(request.options.headers_listing()).filter(|text| !text.is_empty());
+    texts.extend(headers.map(|text| ("Header files", text)));
     let answers = request.exercise.iter().filter(|exercise| !exercise.answers.is_empty());
     texts.extend(answers.map(|exercise| ("Answer", exercise.answers.join("\n"))));
     texts

@@ -75,6 +75,9 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
         Outcome::Answered(report) => jobs::answer_view(&run.request, &report.answer),
     };
     let notes = outcome.report().map(|report| report.notes.iter().map(note).collect_view());
+    let assumptions = outcome.report().into_iter().flat_map(|report| report.assumptions());
+    let assumptions =
+        assumptions.map(|it| view! { <p class="assumption">{prose(it)}</p> }).collect_view();
     let warnings =
         outcome.report().map(|it| warnings::view(&it.warnings, Some(&run.request), pointer));
     view! {
@@ -84,6 +87,7 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
                 <span class="buttons end">{actions}</span>
             </div>
             <p class="sentence">{prose(&format::sentence(&headline.sentence))}</p>
+            {assumptions}
             {warnings}
             {offer}
             {notes}

@@ -37,10 +37,16 @@ fn key(job: Job) -> String {
 
 fn same_texts(first: &Request, second: &Request) -> bool {
     Source::ALL.iter().all(|&source| first.text(source) == second.text(source))
+        && first.options.headers == second.options.headers
 }
 
 fn is_blank(request: &Request) -> bool {
     Source::ALL.iter().filter_map(|&source| request.text(source)).all(|t| t.trim().is_empty())
+        && written_headers(request) == 0
+}
+
+fn written_headers(request: &Request) -> usize {
+    request.options.headers.iter().filter(|header| !header.text.trim().is_empty()).count()
 }
 
 impl Drafts {
@@ -77,7 +83,9 @@ impl Drafts {
             let was_written = original.text(source).is_some_and(|text| !text.trim().is_empty());
             was_written && edited.text(source).is_none()
         };
-        let parent = (!Source::ALL.iter().any(is_dropped)).then_some(original);
+        let loses_header = edited.options.headers.len() < original.options.headers.len()
+            && written_headers(&edited) < written_headers(original);
+        let parent = (!Source::ALL.iter().any(is_dropped) && !loses_header).then_some(original);
         self.put(Draft { request: edited, unsent }, parent);
     }
 

@@ -1,11 +1,14 @@
 //! A request under other strategies and options, to choose from or to compare.
 
-use entail_api::{LANGUAGE_MODEL, Language, Request, Strategy, Trim, counted, limits};
+use entail_api::{Job, LANGUAGE_MODEL, Language, Request, Strategy, Trim, counted, limits};
 
 use crate::jobs;
 
 /// The engine that reads only C, and alone takes `trim`.
 pub const DSS: &str = "dss";
+
+/// The engine for which the page offers `depth`.
+pub const BMC: &str = "bmc";
 
 const COMPARED_THREADS: [usize; 3] = [1, 2, 4];
 
@@ -22,6 +25,9 @@ pub fn choose_strategy(request: &mut Request, name: Option<&str>) {
     let options = &mut request.options;
     if name != Some(DSS) {
         options.trim = None;
+    }
+    if request.job == Job::Verify && name != Some(BMC) {
+        options.depth = None;
     }
     if name != Some(LANGUAGE_MODEL) {
         (options.prompt, options.retries) = (None, None);

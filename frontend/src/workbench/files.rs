@@ -50,7 +50,8 @@ impl Opener {
                     jobs::set_text(&mut request, source, text);
                     // The file is a copy of its own text, but not of another editor's.
                     let unsent =
-                        Source::ALL.iter().any(|&s| s != source && request.text(s).is_some());
+                        Source::ALL.iter().any(|&s| s != source && request.text(s).is_some())
+                            || !request.options.headers.is_empty();
                     bench.replace(request, unsent);
                 }
                 Err(why) => notice.show(why),

@@ -1,6 +1,6 @@
 //! The options of a request: the job's own, then its strategy and its time limit.
 
-use entail_api::{Job, Options, Request, Strategy, Trim, limits};
+use entail_api::{Job, Language, Options, Request, Strategy, Trim, limits};
 use leptos::prelude::*;
 
 use super::controls::{choice, flag, number};
@@ -64,6 +64,12 @@ fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {
         move || is_offered.get().then(option)
     };
     let summary = move || Some(job.strategies().iter().find(|s| chosen.get() == s.name)?.summary);
+    let has_depth = Memo::new(move |_| {
+        let request = bench.request.read();
+        let unrolls =
+            chosen.get() == variants::BMC && jobs::language(&request) != Some(Language::Smtlib);
+        job == Job::Verify && (unrolls || request.options.depth.is_some())
+    });
     let control = view! {
         <label class="labelled">
             {format::capitalised(job.strategy_nouns().0)}
@@ -72,9 +78,21 @@ fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {
             </select>
         </label>
         {move || (chosen.get() == variants::DSS).then(|| trimming(bench))}
+        {move || has_depth.get().then(depth)}
         <p id="strategy-summary" class="muted">{summary}</p>
     };
     Some(control.into_any())
+}
+
+fn depth() -> AnyView {
+    let field = number(
+        ("Depth", ""),
+        "any".into(),
+        |options| options.depth.map(|depth| depth as f64),
+        |options, depth| options.depth = depth.map(|depth| depth as usize),
+    );
+    let meaning = "Where the search stops: rounds of each loop in C, and steps in Lustre";
+    view! { <div title=meaning>{field}</div> }.into_any()
 }
 
 fn trimming(bench: Workbench) -> AnyView {

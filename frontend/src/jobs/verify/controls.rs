@@ -3,7 +3,7 @@
 use entail_api::{CCheck, CSpec, DataModel, Language};
 use leptos::prelude::*;
 
-use super::{language, lustre};
+use super::{headers, language, lustre};
 use crate::dialogs::Dialog;
 use crate::jobs::Reading;
 use crate::state::Workbench;
@@ -14,17 +14,18 @@ const LANGUAGES: &[(Language, &str)] =
 
 const DATA_MODELS: &[(DataModel, &str)] = &[(DataModel::Lp64, "LP64"), (DataModel::Ilp32, "ILP32")];
 
-const CHECKS: [(CCheck, &str, &str); 7] = [
+const CHECKS: [(CCheck, &str, &str); 8] = [
     (CCheck::Bounds, "Bounds", "Each access is within its array or object"),
     (CCheck::Null, "Null", "No null pointer is dereferenced"),
     (
         CCheck::Memory,
         "Memory",
-        "Each free, size and comparison of pointers is valid, and no literal is written",
+        "Each free, size and comparison of pointers is valid, and no constant is written",
     ),
     (CCheck::Division, "Division", "Nothing is divided by zero"),
     (CCheck::Overflow, "Overflow", "Signed arithmetic stays in its type"),
     (CCheck::Shift, "Shifts", "No shift is undefined"),
+    (CCheck::Leak, "Leaks", "No allocated memory is lost before it is freed"),
     (CCheck::Unreachable, "Dead code", "Grey out the statements that no run reaches"),
 ];
 
@@ -41,6 +42,9 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
         bench.edit(|request| {
             request.options.language = Some(language);
             super::drop_foreign_options(request);
+            if language != Language::C {
+                request.options.headers.clear();
+            }
         });
     };
     let own = move || match chosen.get() {
@@ -48,7 +52,12 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
         Language::Lustre => lustre_options(bench),
         Language::Smtlib | Language::Infix | Language::Viper => ().into_any(),
     };
-    (choice("Language", LANGUAGES, chosen, choose), own).into_any()
+    // Half-typed C can look like Lustre, which must not cost the user the headers.
+    let has_headers = Memo::new(move |_| {
+        chosen.get() == Language::C || !bench.request.read().options.headers.is_empty()
+    });
+    let headers = move || has_headers.get().then(|| headers::view(bench));
+    (choice("Language", LANGUAGES, chosen, choose), headers, own).into_any()
 }
 
 fn lustre_options(bench: Workbench) -> AnyView {

@@ -4,6 +4,7 @@ mod c;
 mod controls;
 mod dss;
 mod evidence;
+mod headers;
 mod horn;
 mod lustre;
 mod properties;
@@ -40,6 +41,8 @@ fn read(request: &Request) -> Reading {
         _ if request.input.trim().is_empty() => Reading::default(),
         Language::Lustre => languages::check_lustre(&request.input).into(),
         Language::Smtlib => languages::check_horn(&request.input).into(),
+        // The reader in the browser is not given the headers.
+        Language::C if !request.options.headers.is_empty() => Reading::default(),
         Language::C => {
             let data_model = request.options.data_model.unwrap_or_default();
             languages::check_c(&request.input, data_model).into()
@@ -64,6 +67,11 @@ pub fn set_program(request: &mut Request, text: String) {
 fn drop_foreign_options(request: &mut Request) {
     let (language, options) = (language(request), &mut request.options);
     options.guarded &= language == Language::Lustre;
+    if language == Language::Smtlib
+        || language == Language::Lustre && options.strategy_name() != variants::BMC
+    {
+        options.depth = None;
+    }
     if language != Language::C {
         (options.data_model, options.checks, options.spec) = Default::default();
         if options.strategy_name() == variants::DSS {

@@ -41,7 +41,7 @@ fn failed(
     });
     view! {
         <div class="row">
-            {inputs(&failure.inputs)}
+            {inputs(failure)}
             <span class="buttons end">
                 <DownloadButton name="harness.c" label="Download harness" text=failure.harness.clone() />
             </span>
@@ -53,15 +53,23 @@ fn failed(
     .into_any()
 }
 
-fn inputs(inputs: &[String]) -> AnyView {
-    let lead = match inputs.len() {
-        0 => return view! { <p>"This run fails, and reads no input."</p> }.into_any(),
-        1 => "It fails on the input",
-        _ => "It fails on the inputs",
+fn inputs(failure: &CFailure) -> AnyView {
+    let inputs = failure.shown_inputs();
+    let lead = match (&failure.entry, inputs.len()) {
+        (Some(entry), 0) => format!("It fails on calling `{entry}`"),
+        (Some(entry), _) => format!("It fails on calling `{entry}` with"),
+        (None, 0) if failure.stdin.is_some() => "It fails".into(),
+        (None, 0) => return view! { <p>"This run fails, and reads no input."</p> }.into_any(),
+        (None, 1) => "It fails on the input".into(),
+        (None, _) => "It fails on the inputs".into(),
     };
-    let value = |value: &String| view! { " " <code>{value.clone()}</code> }.into_any();
+    let value =
+        |value: &String| view! { " " <code class="value">{value.clone()}</code> }.into_any();
     let more = inputs.len().checked_sub(INPUTS_SHOWN).filter(|&more| more > 0);
     let more = more.map(|more| format!(" and {} more, all in the harness", format::grouped(more)));
-    view! { <p class="inputs">{lead} {inputs.iter().take(INPUTS_SHOWN).map(value).collect_view()} {more}</p> }
-        .into_any()
+    let joint =
+        if inputs.is_empty() { " on the standard input" } else { " and the standard input" };
+    let stdin = failure.stdin.as_ref().map(|text| (joint, value(text)));
+    let values = inputs.iter().take(INPUTS_SHOWN).map(value).collect_view();
+    view! { <p class="inputs">{prose(&lead)} {values} {more} {stdin}</p> }.into_any()
 }

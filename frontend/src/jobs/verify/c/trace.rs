@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use entail_api::{CStep, Place, Step};
+use entail_api::{CStep, CStepKind, Place, Step};
 use leptos::prelude::*;
 
 use crate::format;
@@ -10,11 +10,16 @@ use crate::widgets::{Narration, Stepper};
 
 /// How many steps are listed around the present one.
 const LISTED: usize = 7;
+const MOST_INDENTS: u32 = 6;
+/// A longer value is left to the list of variables.
+const NARRATED_BYTES: usize = 40;
 
 #[derive(Clone, Copy)]
 struct Trace {
     steps: StoredValue<Vec<Step>>,
     stepper: Stepper,
+    /// The least depth, from which steps are indented.
+    outermost: u32,
 }
 
 /// In the address, for the property at this position of the list.
@@ -26,7 +31,8 @@ pub fn name(property: usize) -> String {
 pub fn view(property: usize, steps: &[Step], total: u64, lit: RwSignal<Option<Place>>) -> AnyView {
     let count = steps.len();
     let Some(stepper) = Stepper::new(&name(property), count, count) else { return ().into_any() };
-    let trace = Trace { steps: StoredValue::new(steps.to_vec()), stepper };
+    let outermost = steps.iter().map(Step::depth).min().unwrap_or(0);
+    let trace = Trace { steps: StoredValue::new(steps.to_vec()), stepper, outermost };
     Effect::new(move || lit.set(trace.at(stepper.present()).map(|at| at.place)));
 
     let cut = (count < total as usize).then(|| {
@@ -55,7 +61,8 @@ impl Trace {
     /// Whether the step gave the variable a new value.
     fn changes(self, index: usize, name: &str) -> bool {
         let steps = self.steps.read_value();
-        index == 0 || steps[index - 1].values.get(name) != steps[index].values.get(name)
+        let step = &steps[index];
+        step.baseline(&steps[..index]).is_none_or(|it| it.values.get(name) != step.values.get(name))
     }
 
     fn sentence(self, index: usize) -> Option<String> {
@@ -63,11 +70,14 @@ impl Trace {
         let changed = steps[index].values.iter().filter(|(name, _)| self.changes(index, name));
         let outcome = match &changed.collect::<Vec<_>>()[..] {
             _ if index + 1 == steps.len() => "the run fails".into(),
-            [] => {
+            names if names.is_empty() || at.kind.is_some() => {
                 return Some(format!(
                     "At line {}, in `{}`: `{}`",
                     at.place.line, at.function, at.text
                 ));
+            }
+            [(name, value)] if value.len() > NARRATED_BYTES || value.contains('`') => {
+                format!("`{name}` has a new value")
             }
             [(name, value)] => format!("`{name}` is now `{value}`"),
             names => format!("{} variables have new values", names.len()),
@@ -87,6 +97,11 @@ impl Trace {
         let left_out = at.number.saturating_sub(before.map_or(0, |before| before.number + 1));
         let gap =
             (left_out > 0).then(|| format!("{} left out", format::grouped(left_out as usize)));
+        let kind = at.kind.map(|kind| match kind {
+            CStepKind::Call => "call",
+            CStepKind::Return => "return",
+        });
+        let indent = format!("--depth: {}", (at.depth - self.outermost).min(MOST_INDENTS));
         view! {
             <li data-gap=gap>
                 <div
@@ -95,7 +110,7 @@ impl Trace {
                     on:click=move |_| self.stepper.go(index)
                 >
                     <span class="muted">{at.place.line}</span>
-                    <code>{at.text.clone()}</code>
+                    <code data-kind=kind style=indent>{at.text.clone()}</code>
                 </div>
             </li>
         }
