@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use entail_api::{Answer, AsRead, Outcome, Request, Tone};
+use entail_api::{Answer, AsRead, Outcome, Report, Request, Tone};
 
 use super::files::Files;
 use super::{excerpt, sequences, simplified};
@@ -26,16 +26,7 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
             return exit_status(tone, Ok(()));
         }
     };
-    let headline = match &report.answer {
-        Answer::Simplify(answer) => answer.headline_in(simplified::notation(request)),
-        _ => report.headline(),
-    };
-    let warnings: String =
-        report.warnings.iter().map(|it| excerpt::warning(it, request, files)).collect();
-    let read = as_read(&report.read, request);
-    let assumptions: String = report.assumptions().iter().map(|it| format!("{it}\n")).collect();
-    let headline =
-        format!("{}. {}\n{assumptions}{warnings}{read}", headline.verdict, headline.sentence);
+    let headline = opening(report, request, files);
     let (mut text, details) = match &report.answer {
         Answer::Simplify(answer) => {
             (simplified::formula(answer, request), simplified::details(answer))
@@ -60,6 +51,19 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         to_standard_output(&[headline, text, notes].concat())
     };
     exit_status(tone, written)
+}
+
+/// The verdict, and all that qualifies it.
+fn opening(report: &Report, request: &Request, files: &Files) -> String {
+    let headline = match &report.answer {
+        Answer::Simplify(answer) => answer.headline_in(simplified::notation(request)),
+        _ => report.headline(),
+    };
+    let warnings: String =
+        report.warnings.iter().map(|it| excerpt::warning(it, request, files)).collect();
+    let read = as_read(&report.read, request);
+    let assumptions: String = report.assumptions().iter().map(|it| format!("{it}\n")).collect();
+    format!("{}. {}\n{assumptions}{warnings}{read}", headline.verdict, headline.sentence)
 }
 
 /// A row to a line, since a long formula would push the verdict out of sight.
@@ -93,4 +97,27 @@ pub fn exit_status(tone: Tone, written: io::Result<()>) -> u8 {
         _ => tone,
     };
     tone.exit_status()
+}
+
+#[cfg(test)]
+mod tests {
+    use entail_api::Job;
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn assumptions_stand_right_under_the_verdict() {
+        let details = json!({
+            "semantics": "", "invariants": [], "unreachable": [], "functions": [],
+            "assumptions": ["In `f`, `a` points to `n` elements."],
+        });
+        let result = json!({
+            "job": "verify", "verdict": "safe", "language": "c", "properties": [], "c": details,
+            "time_ms": 1, "solver_calls": 0,
+        });
+        let report: Report = serde_json::from_value(result).unwrap();
+        let opening = opening(&report, &Request::new(Job::Verify, ""), &[]);
+        assert_eq!(opening.lines().nth(1), Some("In `f`, `a` points to `n` elements."));
+    }
 }
