@@ -1,3 +1,4 @@
+/* Assertions. */
 #include <features.h>
 #undef assert
 #ifdef NDEBUG

@@ -1,3 +1,4 @@
+/* Words for operators. */
 #define and &&
 #define or ||
 #define not !

@@ -1,3 +1,4 @@
+/* The ranges of the integer types. */
 #include <features.h>
 #define CHAR_BIT 8
 #define SCHAR_MIN (-128)
@@ -17,3 +18,6 @@
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
+#define MB_LEN_MAX 16
+#define PATH_MAX 4096
+#define SSIZE_MAX __PTRDIFF_MAX__

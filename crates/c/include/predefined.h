@@ -31,8 +31,6 @@
 #define __SHRT_MAX__ 32767
 #define __INT_MAX__ 2147483647
 #define __LONG_LONG_MAX__ 9223372036854775807LL
-#define __PTRDIFF_MAX__ __LONG_MAX__
-#define __SIZE_MAX__ (__LONG_MAX__ * 2UL + 1)
 #define __SIZEOF_SHORT__ 2
 #define __SIZEOF_INT__ 4
 #define __SIZEOF_LONG_LONG__ 8
@@ -40,5 +38,21 @@
 #define __SIZEOF_DOUBLE__ 8
 #define __SIZEOF_SIZE_T__ __SIZEOF_POINTER__
 #define __SIZEOF_PTRDIFF_T__ __SIZEOF_POINTER__
-#define __SIZE_TYPE__ unsigned long
-#define __PTRDIFF_TYPE__ long
+#define __SIZEOF_WCHAR_T__ 4
+#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
+
+#define __INT8_TYPE__ signed char
+#define __INT16_TYPE__ short
+#define __INT32_TYPE__ int
+#define __UINT8_TYPE__ unsigned char
+#define __UINT16_TYPE__ unsigned short
+#define __UINT32_TYPE__ unsigned int
+#define __UINT64_TYPE__ unsigned __INT64_TYPE__
+#define __INTMAX_TYPE__ __INT64_TYPE__
+#define __UINTMAX_TYPE__ __UINT64_TYPE__
+#define __SIZE_TYPE__ unsigned __PTRDIFF_TYPE__
+#define __INTPTR_TYPE__ __PTRDIFF_TYPE__
+#define __UINTPTR_TYPE__ __SIZE_TYPE__
+#define __CHAR16_TYPE__ unsigned short
+#define __CHAR32_TYPE__ unsigned int
+#define __WINT_TYPE__ unsigned int

@@ -78,6 +78,12 @@ const ILP32: &str = "
 #define __SIZEOF_LONG__ 4
 #define __SIZEOF_POINTER__ 4
 #define __LONG_MAX__ 2147483647L
+#define __PTRDIFF_MAX__ 2147483647
+#define __SIZE_MAX__ 4294967295U
+#define __WCHAR_MAX__ 2147483647L
+#define __PTRDIFF_TYPE__ int
+#define __INT64_TYPE__ long long
+#define __WCHAR_TYPE__ long
 ";
 
 const LP64: &str = "
@@ -90,36 +96,57 @@ const LP64: &str = "
 #define __SIZEOF_LONG__ 8
 #define __SIZEOF_POINTER__ 8
 #define __LONG_MAX__ 9223372036854775807L
+#define __PTRDIFF_MAX__ 9223372036854775807L
+#define __SIZE_MAX__ 18446744073709551615UL
+#define __WCHAR_MAX__ 2147483647
+#define __PTRDIFF_TYPE__ long
+#define __INT64_TYPE__ long
+#define __WCHAR_TYPE__ int
 ";
 
 const HEADERS: &[(&str, &str)] = &[
     ("assert.h", include_str!("../../include/assert.h")),
+    ("bits/clock.h", include_str!("../../include/bits/clock.h")),
+    ("bits/offsets.h", include_str!("../../include/bits/offsets.h")),
+    ("bits/seek.h", include_str!("../../include/bits/seek.h")),
+    ("bits/signed.h", include_str!("../../include/bits/signed.h")),
+    ("bits/size.h", include_str!("../../include/bits/size.h")),
+    ("bits/wide.h", include_str!("../../include/bits/wide.h")),
+    ("bits/wide_limits.h", include_str!("../../include/bits/wide_limits.h")),
+    ("errno.h", include_str!("../../include/errno.h")),
     ("features.h", include_str!("../../include/features.h")),
     ("float.h", include_str!("../../include/float.h")),
     ("inttypes.h", include_str!("../../include/inttypes.h")),
     ("iso646.h", include_str!("../../include/iso646.h")),
     ("limits.h", include_str!("../../include/limits.h")),
     ("math.h", include_str!("../../include/math.h")),
+    ("seahorn/seahorn.h", include_str!("../../include/seahorn/seahorn.h")),
+    ("smack.h", include_str!("../../include/smack.h")),
+    ("stdalign.h", include_str!("../../include/stdalign.h")),
+    ("stdarg.h", include_str!("../../include/stdarg.h")),
     ("stdbool.h", include_str!("../../include/stdbool.h")),
     ("stddef.h", include_str!("../../include/stddef.h")),
     ("stdint.h", include_str!("../../include/stdint.h")),
     ("stdio.h", include_str!("../../include/stdio.h")),
     ("stdlib.h", include_str!("../../include/stdlib.h")),
-    // These may be included, but what they declare is refused where it is used.
-    ("alloca.h", "#include <stddef.h>"),
-    ("malloc.h", "#include <stddef.h>"),
-    ("memory.h", "#include <stddef.h>"),
-    ("string.h", "#include <stddef.h>"),
-    ("strings.h", "#include <stddef.h>"),
-    ("time.h", "#include <stddef.h>"),
-    ("unistd.h", "#include <stddef.h>"),
+    ("stdnoreturn.h", include_str!("../../include/stdnoreturn.h")),
+    ("sys/types.h", include_str!("../../include/sys/types.h")),
+    ("time.h", include_str!("../../include/time.h")),
+    ("unistd.h", include_str!("../../include/unistd.h")),
+    ("wchar.h", include_str!("../../include/wchar.h")),
+    // These add nothing but functions.
+    ("alloca.h", "#include <bits/size.h>"),
+    ("malloc.h", "#include <bits/size.h>"),
+    ("memory.h", "#include <bits/size.h>"),
+    ("string.h", "#include <bits/size.h>"),
+    ("strings.h", "#include <bits/size.h>"),
+    ("cprover.h", ""),
     ("ctype.h", ""),
-    ("errno.h", ""),
+    ("esbmc.h", ""),
+    // These may be included, but what they declare is refused where it is used.
     ("locale.h", ""),
     ("setjmp.h", ""),
     ("signal.h", ""),
-    ("stdarg.h", ""),
-    ("sys/types.h", ""),
 ];
 
 pub(super) fn of_model(model: DataModel) -> &'static str {

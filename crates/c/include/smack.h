@@ -1,0 +1,2 @@
+/* SMACK's header; `assert` and `assume` are known by name. */
+#include <limits.h>

@@ -1,0 +1,2 @@
+/* A plain name for `_Noreturn`. */
+#define noreturn _Noreturn
