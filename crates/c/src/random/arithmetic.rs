@@ -1,11 +1,8 @@
-//! Seeded random programs that end, and whose behaviour C fixes once signed overflow wraps.
-//!
-//! Every name at the top but `main` begins with `top_`, so that a test can rename them and compile
-//! many programs together. `top_sum` gathers the values that a run computes.
+//! Programs about integer arithmetic and control flow, with a few fixed aggregates.
 
 use fastrand::Rng;
 
-const TYPES: [&str; 11] = [
+pub const TYPES: [&str; 11] = [
     "_Bool",
     "char",
     "unsigned char",
@@ -18,7 +15,7 @@ const TYPES: [&str; 11] = [
     "unsigned long",
     "long long",
 ];
-const CONSTANTS: [&str; 12] = [
+pub const CONSTANTS: [&str; 12] = [
     "-1",
     "127",
     "255",
@@ -32,9 +29,9 @@ const CONSTANTS: [&str; 12] = [
     "3UL",
     "-7LL",
 ];
-const OPERATORS: [&str; 16] =
+pub const OPERATORS: [&str; 16] =
     ["+", "+", "-", "-", "*", "&", "|", "^", "<", "<=", ">", ">=", "==", "!=", "&&", "||"];
-const INPUTS: [&str; 6] = ["int", "int", "uint", "char", "ushort", "bool"];
+pub const INPUTS: [&str; 6] = ["int", "int", "uint", "char", "ushort", "bool"];
 
 struct Generator {
     rng: Rng,
