@@ -30,6 +30,12 @@ pub(crate) fn unary(op: UnaryOp, scalar: Scalar, word: Word) -> Word {
         UnaryOp::Negate => from_double(scalar, -to_double(scalar, word)),
         UnaryOp::Absolute => from_double(scalar, to_double(scalar, word).abs()),
         UnaryOp::SquareRoot => from_double(scalar, to_double(scalar, word).sqrt()),
+        UnaryOp::Floor => from_double(scalar, to_double(scalar, word).floor()),
+        UnaryOp::Ceiling => from_double(scalar, to_double(scalar, word).ceil()),
+        UnaryOp::Truncate => from_double(scalar, to_double(scalar, word).trunc()),
+        UnaryOp::Round => from_double(scalar, to_double(scalar, word).round()),
+        UnaryOp::RoundToEven => from_double(scalar, to_double(scalar, word).round_ties_even()),
+        UnaryOp::Reinterpret => word,
     }
 }
 
@@ -85,5 +91,48 @@ pub(crate) fn convert(from: Scalar, to: Scalar, word: Word) -> Word {
         (false, Scalar::Double) if from.is_signed() => (word as i64 as f64).to_bits(),
         (false, Scalar::Double) => (word as f64).to_bits(),
         (false, _) => to.wrap(word),
+    }
+}
+
+/// As `convert`, and to `Bool` too.
+#[inline]
+pub(crate) fn cast(from: Scalar, to: Scalar, word: Word) -> Word {
+    match to {
+        Scalar::Bool if from.is_float() => (to_double(from, word) != 0.0).into(),
+        Scalar::Bool => (word != 0).into(),
+        _ => convert(from, to, word),
+    }
+}
+
+#[inline]
+pub(crate) fn divides_by_zero(op: BinaryOp, scalar: Scalar, b: Word) -> bool {
+    matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && b == 0 && !scalar.is_float()
+}
+
+/// Whether a signed result does not fit. A remainder goes with its quotient.
+#[inline]
+pub(crate) fn overflows(op: BinaryOp, scalar: Scalar, a: Word, b: Word) -> bool {
+    let (a, b) = (i128::from(a as i64), i128::from(b as i64));
+    scalar.is_signed()
+        && !scalar.holds(match op {
+            BinaryOp::Add => a + b,
+            BinaryOp::Subtract => a - b,
+            BinaryOp::Multiply => a * b,
+            BinaryOp::Divide | BinaryOp::Remainder if b == -1 => -a,
+            _ => 0,
+        })
+}
+
+/// Whether a signed `<<`, whose count is within the width, changes more than the sign allows.
+pub(crate) fn shift_overflows(scalar: Scalar, a: Word, count: Word) -> bool {
+    scalar.is_signed() && !scalar.holds(scalar.value(a) << count)
+}
+
+pub(crate) fn is_bad_shift(op: BinaryOp, scalar: Scalar, a: Word, count: Word) -> bool {
+    let is_beyond = count >= scalar.bits().into();
+    match op {
+        BinaryOp::ShiftLeft => is_beyond || scalar.value(a) < 0 || shift_overflows(scalar, a, count),
+        BinaryOp::ShiftRight => is_beyond,
+        _ => false,
     }
 }

@@ -1,14 +1,15 @@
 //! Control-flow automata: what a C program means, over scalars and arrays of scalars.
 //!
-//! Structs are split into their fields, and arrays of several dimensions are flattened. An object
-//! whose address is taken lives in global arrays (one for each scalar type) indexed by address,
-//! and a pointer is a [`Scalar::ADDRESS`]. So nothing here needs a memory model.
+//! Memory has become variables, and a pointer is two or four numbers. So nothing here needs a
+//! memory model.
 
 use std::sync::Arc;
 
 use entail_logic::Span;
 
 use crate::Caveats;
+use crate::code::Code;
+use crate::translate::Cells;
 
 /// An index into [`Program::variables`].
 pub type VariableId = usize;
@@ -47,6 +48,10 @@ pub struct Program {
     pub entry: FunctionId,
     pub sites: Vec<Site>,
     pub caveats: Caveats,
+    /// What the automata were made from, and what the interpreter runs. Its functions have the same
+    /// numbers.
+    pub(crate) code: Arc<Code>,
+    pub(crate) cells: Arc<Cells>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,13 +63,12 @@ pub struct Variable {
     /// For an array, the type of its indices. An array is a total map: it has an element at every
     /// index, whatever its length.
     pub index: Option<Scalar>,
-    /// How many elements an array was declared with, if that is a constant. For display only.
-    pub length: Option<u64>,
     /// `None` for a global or static variable. Each call has its own copy of a local.
     pub owner: Option<FunctionId>,
     /// A temporary or a part of the memory: the source has no name for it.
     pub hidden: bool,
-    /// It holds addresses: the object's number times 2^32, plus an offset in bytes. Null is 0.
+    /// It is a part of a pointer: `p.object` is the number of an object, or 0 for none, and `p.offset`
+    /// counts bytes.
     pub pointer: bool,
 }
 
@@ -74,12 +78,12 @@ pub struct Function {
     /// The name in the definition, and its line.
     pub span: Span,
     pub line: usize,
+    /// It is the entry or a part of the library, so the text does not show it.
+    pub is_built_in: bool,
     /// Scalars, set by the call. The body may assign to them.
     pub parameters: Vec<VariableId>,
     /// Scalars, all set when `exit` is reached: none for `void`, several for a struct.
     pub results: Vec<VariableId>,
-    /// Every variable that the function owns, parameters and results included.
-    pub locals: Vec<VariableId>,
     pub nodes: usize,
     /// No edge leads here.
     pub entry: Node,
@@ -89,7 +93,7 @@ pub struct Function {
     /// exactly two, `Assume(c)` and then `Assume(!c)`: a run is fixed by its inputs and its
     /// uninitialised values.
     pub edges: Vec<Edge>,
-    /// Every cycle passes through the head of one of these, cycles made by `goto` included.
+    /// Every cycle of the user's passes through the head of one of these, `goto` or not.
     pub loops: Vec<Loop>,
 }
 
@@ -117,6 +121,17 @@ pub struct Edge {
     pub line: usize,
     /// On the two edges that leave a condition of the source: the outcome that this one is.
     pub branch: Option<bool>,
+    /// On the edges that stand for a branch or an indirect call among the instructions.
+    pub turn: Option<Turn>,
+}
+
+/// Which way a run goes at an instruction that has several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn {
+    pub function: FunctionId,
+    pub instruction: usize,
+    /// The outcome of the condition, or the function that is called.
+    pub way: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -162,10 +177,15 @@ pub enum SiteKind {
     Bounds,
     NullDereference,
     Shift,
-    /// An invalid `free`, a write to a string literal, a bad size, or pointers to two objects in `<`.
+    /// An invalid `free` or call, a write to a constant, a bad size, or pointers to two objects in `<`.
     Memory,
-    /// No failure of the program: a run that gets to a landmark fails if this input is true.
-    Probe(VariableId),
+    /// Where the memory that is lost was allocated.
+    Leak,
+    /// No failure of the program, but of our model of it: no proof counts unless it rules this out.
+    Limit,
+    /// No failure of the program: a run that gets to a landmark fails if the input to this
+    /// register is true.
+    Probe(usize),
 }
 
 impl SiteKind {
@@ -214,6 +234,14 @@ pub enum UnaryOp {
     Absolute,
     /// Of a float, rounded to nearest.
     SquareRoot,
+    /// These five round a float to a whole one. `Round` takes halves away from zero.
+    Floor,
+    Ceiling,
+    Truncate,
+    Round,
+    RoundToEven,
+    /// Between a float and an unsigned integer with the same bits. A NaN has any NaN's.
+    Reinterpret,
 }
 
 /// Integers wrap, and the operands' type says whether an operator is signed. Floats round to
@@ -247,7 +275,44 @@ pub enum BinaryOp {
 
 impl Scalar {
     pub const INT: Scalar = Scalar::Int { bits: 32, signed: true };
-    pub const ADDRESS: Scalar = Scalar::Int { bits: 64, signed: false };
+    pub const UNSIGNED: Scalar = Scalar::Int { bits: 32, signed: false };
+    pub const CHAR: Scalar = Scalar::Int { bits: 8, signed: true };
+    pub const BYTE: Scalar = Scalar::Int { bits: 8, signed: false };
+    /// Of offsets and sizes.
+    pub const WIDE: Scalar = Scalar::Int { bits: 64, signed: true };
+
+    pub(crate) fn unsigned(bytes: u64) -> Scalar {
+        Scalar::Int { bits: bytes as u32 * 8, signed: false }
+    }
+
+    pub(crate) fn bytes(self) -> u64 {
+        self.bits().div_ceil(8).into()
+    }
+
+    /// As it lies in memory.
+    pub(crate) fn stored(self) -> Scalar {
+        if self == Scalar::Bool { Scalar::BYTE } else { self }
+    }
+
+    /// The integer that a word stands for.
+    pub fn value(self, word: Word) -> i128 {
+        if self.is_signed() { (word as i64).into() } else { word.into() }
+    }
+
+    pub(crate) fn holds(self, value: i128) -> bool {
+        self.value(self.wrap(value as u64)) == value
+    }
+
+    /// A float is within an integer's range if, cut off, it is at least the first and below the second.
+    pub(crate) fn float_range(self) -> (f64, f64) {
+        let size = (1u128 << self.bits()) as f64;
+        if self.is_signed() { (-size / 2.0, size / 2.0) } else { (0.0, size) }
+    }
+
+    pub(crate) fn holds_truncated(self, value: f64) -> bool {
+        let (least, beyond) = self.float_range();
+        (least..beyond).contains(&value.trunc())
+    }
 
     pub fn bits(self) -> u32 {
         match self {

@@ -1,7 +1,5 @@
 //! What looks like a claim but is not checked, and what else may qualify a verdict on a program.
 
-use std::ops::Range;
-
 use entail_logic::{Fault, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +17,8 @@ pub struct Caveats {
     pub landmarks: Vec<Landmark>,
     /// In a program without `main`: the globals and statics that its functions use.
     pub state: Vec<StateUse>,
+    /// What the arguments of the first function are taken to be, in sentences.
+    pub assumptions: Vec<String>,
 }
 
 /// A place that some run must get to, or else a proof is empty.
@@ -35,8 +35,7 @@ pub struct Landmark {
 pub struct StateUse {
     pub name: String,
     pub span: Span,
-    /// None if the object is in memory.
-    pub variables: Range<VariableId>,
+    pub variables: Vec<VariableId>,
 }
 
 /// The words that open a clause of ACSL.
@@ -96,7 +95,7 @@ pub(crate) fn unread_annotations(sightings: &Sightings) -> impl Iterator<Item = 
 pub(crate) fn idle_assertions(unit: &Unit, sightings: &Sightings, program: &Program) -> Vec<Fault> {
     let labels_fail = conventions::labels_fail(unit);
     let failing = failing_functions(unit, labels_fail);
-    let called: FxHashSet<&str> = program.functions.iter().skip(1).map(|it| &*it.name).collect();
+    let called: FxHashSet<&str> = program.functions.iter().filter(|it| !it.is_built_in).map(|it| &*it.name).collect();
     let mut warnings = Vec::new();
     let mut failing_calls = Vec::new();
     for definition in unit.definitions() {

@@ -8,9 +8,18 @@ use crate::syntax::{Definition, Unit};
 
 /// Calling one is the failure, whatever its body.
 pub(crate) const ERRORS: [&str; 3] = ["reach_error", "__VERIFIER_error", "__assert_fail"];
-pub(crate) const ASSERTIONS: [&str; 2] = ["assert", "__VERIFIER_assert"];
-pub(crate) const ASSUMPTIONS: [&str; 4] =
-    ["__VERIFIER_assume", "__CPROVER_assume", "assume", "assume_abort_if_not"];
+/// Those of C, SV-COMP, CBMC, ESBMC and SeaHorn. Some take a message after the condition.
+pub(crate) const ASSERTIONS: [&str; 6] =
+    ["assert", "__VERIFIER_assert", "__CPROVER_assert", "__ESBMC_assert", "sassert", "__SMACK_assert"];
+pub(crate) const ASSUMPTIONS: [&str; 7] = [
+    "__VERIFIER_assume",
+    "__CPROVER_assume",
+    "__ESBMC_assume",
+    "__SEA_assume",
+    "__SMACK_assume",
+    "assume",
+    "assume_abort_if_not",
+];
 pub(crate) const EXITS: [&str; 4] = ["abort", "exit", "_exit", "_Exit"];
 
 /// Whether a function of this name only serves to state claims.
@@ -59,9 +68,8 @@ pub(crate) fn roots(unit: &Unit) -> Vec<&Definition> {
     let candidates: Vec<_> = unit.definitions().filter(|it| !is_helper(&it.name)).collect();
     let by_name: FxHashMap<&str, &Definition> =
         candidates.iter().map(|&it| (&*it.name, it)).collect();
-    let calls =
-        candidates.iter().flat_map(|it| it.calls.iter().filter(|call| call.name != it.name));
-    let called: FxHashSet<&str> = calls.map(|call| &*call.name).collect();
+    let used = candidates.iter().flat_map(|it| it.mentions.iter().filter(|name| **name != it.name));
+    let called: FxHashSet<&str> = used.map(|name| &**name).collect();
     // Functions that only call each other come second, so that none is left out.
     let (uncalled, rest): (Vec<&Definition>, Vec<_>) =
         candidates.iter().partition(|it| !called.contains(&*it.name));
@@ -73,9 +81,24 @@ pub(crate) fn roots(unit: &Unit) -> Vec<&Definition> {
         let mut pending = vec![root];
         while let Some(function) = pending.pop() {
             if reached.insert(&*function.name) {
-                pending.extend(function.calls.iter().filter_map(|it| by_name.get(&*it.name)));
+                pending.extend(function.mentions.iter().filter_map(|name| by_name.get(&**name)));
             }
         }
     }
     roots
+}
+
+/// What a function does that cannot be taken for returning some value.
+pub(crate) fn beyond_reach(name: &str) -> Option<&'static str> {
+    let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+    let is = |names: &[&str]| names.contains(&name.trim_start_matches('_'));
+    Some(match name {
+        _ if starts(&["pthread_", "thrd_", "__sync_", "__atomic_", "__VERIFIER_atomic"]) => "is for threads",
+        _ if starts(&["__builtin_", "__CPROVER_", "__ESBMC_", "__SMACK_", "__entail_"]) => "is built into another tool",
+        _ if name.contains("setjmp") || name.contains("longjmp") => "jumps between functions",
+        _ if is(&["fork", "vfork", "raise", "kill", "atexit", "signal", "sigaction"]) => "changes what runs next",
+        _ if is(&["fopen", "freopen", "fdopen", "tmpfile"]) => "opens a file",
+        _ if is(&["vscanf", "vfscanf", "vsscanf", "getline", "getdelim", "fread"]) => "reads input in another way",
+        _ => return None,
+    })
 }

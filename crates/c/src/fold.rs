@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::arithmetic;
-use crate::automaton::{BinaryOp, Expr, ExprKind, Scalar, UnaryOp, Word};
+use crate::automaton::{BinaryOp, Expr, ExprKind, Scalar, UnaryOp, VariableId, Word};
 
 impl Expr {
     pub fn as_constant(&self) -> Option<Word> {
@@ -26,8 +26,23 @@ impl Expr {
     pub(crate) fn unary(self, op: UnaryOp) -> Expr {
         match &self.kind {
             ExprKind::Constant(word) => self.like(arithmetic::unary(op, self.scalar, *word)),
-            ExprKind::Unary(UnaryOp::Not, inner) => Expr::clone(inner),
+            ExprKind::Unary(UnaryOp::Not, inner) if op == UnaryOp::Not => Expr::clone(inner),
             _ => Expr { scalar: self.scalar, kind: ExprKind::Unary(op, Arc::new(self)) },
+        }
+    }
+
+    pub(crate) fn variable(id: VariableId, scalar: Scalar) -> Expr {
+        Expr { scalar, kind: ExprKind::Variable(id) }
+    }
+
+    /// The value of another type that has the same bits.
+    pub(crate) fn reinterpret(self, scalar: Scalar) -> Expr {
+        let bits = Scalar::unsigned(scalar.bytes());
+        match (self.scalar.is_float(), scalar.is_float(), self.as_constant()) {
+            (false, false, _) | (true, true, _) => self.convert(scalar),
+            (.., Some(word)) => Expr::constant(scalar, word),
+            (false, ..) => Expr { scalar, kind: ExprKind::Unary(UnaryOp::Reinterpret, Arc::new(self.convert(bits))) },
+            (true, ..) => Expr { scalar: bits, kind: ExprKind::Unary(UnaryOp::Reinterpret, Arc::new(self)) }.convert(scalar),
         }
     }
 
@@ -36,7 +51,7 @@ impl Expr {
     }
 
     pub(crate) fn binary(self, op: BinaryOp, right: Expr) -> Expr {
-        use BinaryOp::{Add, And, Equal, Less, LessOrEqual, Multiply, Or, Subtract};
+        use BinaryOp::*;
         debug_assert_eq!(self.scalar, right.scalar);
         let compares = matches!(op, Equal | Less | LessOrEqual);
         let scalar = if compares { Scalar::Bool } else { self.scalar };
@@ -48,6 +63,7 @@ impl Expr {
             (And, Some(0), _) | (Or, Some(1), _) => self,
             (And, _, Some(0)) | (Or, _, Some(1)) => right,
             (Add | Subtract | Or, _, Some(0)) | (Multiply | And, _, Some(1)) if exact => self,
+            (ShiftLeft | ShiftRight, _, Some(0)) | (Divide, _, Some(1)) if exact => self,
             (Add | Or, Some(0), _) | (Multiply | And, Some(1), _) if exact => right,
             _ => Expr { scalar, kind: ExprKind::Binary(op, Arc::new([self, right])) },
         }
@@ -77,6 +93,7 @@ impl Expr {
         match self.as_constant() {
             Some(0) => no,
             Some(_) => yes,
+            None if yes.as_constant().is_some() && yes == no => yes,
             None => {
                 Expr { scalar: yes.scalar, kind: ExprKind::Conditional(Arc::new([self, yes, no])) }
             }
@@ -89,6 +106,10 @@ impl Expr {
             _ if self.scalar == scalar => self,
             ExprKind::Convert(inner) if inner.scalar == Scalar::Bool && !scalar.is_float() => {
                 Expr::clone(inner).convert(scalar)
+            }
+            // A change of sign and back, as a cell of memory may need.
+            ExprKind::Convert(inner) if inner.scalar == scalar && !scalar.is_float() && !self.scalar.is_float() && self.scalar.bits() >= scalar.bits() => {
+                Expr::clone(inner)
             }
             _ if scalar == Scalar::Bool => self.equals(&self.like(0)).negated(),
             ExprKind::Constant(word) => {

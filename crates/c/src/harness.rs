@@ -4,11 +4,14 @@ use std::collections::BTreeSet;
 
 use entail_logic::{Fault, Span};
 
-use crate::automaton::{Scalar, Word};
+use crate::automaton::{Program, Scalar, Word};
+use crate::code::Label;
 use crate::conventions::{self, ASSERTIONS, ASSUMPTIONS, ERRORS};
-use crate::syntax::{Definition, Unit};
+use crate::interpret::{Passed, Start, Story, quoted};
+use crate::limits::Depth;
+use crate::syntax::Unit;
 use crate::token::{Kind, Lines, tokenize};
-use crate::{DataModel, Options};
+use crate::{Checks, DataModel, Options, preprocess};
 
 /// It includes no header and declares no standard name, which the program might declare otherwise.
 const DRIVER: &str = r#"
@@ -31,49 +34,57 @@ static unsigned long long entail_next(void) {
     double: entail_float(double, unsigned long long), default: (type)entail_next())
 "#;
 
-/// The program exits with status 77 when it fails. The first comment gives the command.
-pub fn harness(text: &str, options: Options, inputs: &[(Scalar, Word)]) -> Result<String, Fault> {
-    let (unit, _) = crate::syntax_of(text, &Lines::new(text), options)?;
-    let program = crate::read(text, options)?;
-    let mut out =
-        format!("/* To reproduce the failure:\n *   {} && ./a.out\n */\n\n", command(options));
+/// Makes `entail_stdin` the standard input.
+const FEEDER: &str = r#"
+extern int entail_file(const char *, unsigned) __asm__("memfd_create");
+extern long entail_write(int, const void *, unsigned long, long) __asm__("pwrite");
+extern int entail_redirect(int, int) __asm__("dup2");
+
+__attribute__((constructor)) static void entail_feed(void) {
+    int file = entail_file("stdin", 0);
+    entail_write(file, entail_stdin, sizeof entail_stdin - 1, 0);
+    entail_redirect(file, 0);
+}
+"#;
+
+/// The program exits with status 77 when it fails. The first comment gives the command, which has
+/// the sanitizers for `checks`.
+pub fn harness(text: &str, options: &Options, checks: Checks, program: &Program, story: &Story) -> Result<String, Fault> {
+    let (unit, _) = crate::syntax_of(text, &Lines::new(text), options, Depth::FULL)?;
+    let command = command(options.data_model, checks);
+    let mut out = format!("/* To reproduce the failure:\n *   {command} && ./a.out\n */\n\n");
     out.push_str("static const unsigned long long entail_inputs[] = {\n");
-    for &(scalar, word) in inputs {
-        out.push_str(&match scalar.is_float() {
-            true => format!("    {word:#x}, /* {} */\n", scalar.show(word)),
-            false => format!("    {}ULL,\n", scalar.show(word)),
+    for input in story.run.inputs.iter().filter(|input| input.label == Label::Result) {
+        let (shown, word) = (input.scalar.show(input.word), input.word);
+        out.push_str(&match input.scalar.is_float() {
+            true => format!("    {word:#x}, /* {shown} */\n"),
+            false => format!("    {shown}ULL,\n"),
         });
     }
     out.push_str("    0\n};\n");
     out.push_str(DRIVER);
-    out.push_str(&missing_functions(&unit, options.data_model));
-    out.push_str("\n#line 1 \"program.c\"\n");
-    out.push_str(&instrumented(text, &unit)?);
-    out.push_str("\n\n");
-    let roots = conventions::roots(&unit);
-    if unit.bare_start.is_some() {
-        out.push_str("}\n");
-    } else if &*roots[0].name != "main" {
-        out.push_str("int main(void) {\n");
-        for (position, root) in roots.iter().enumerate() {
-            let function = program.functions.iter().skip(1).find(|it| *it.name == *root.name);
-            let parameters = function.iter().flat_map(|it| &it.parameters);
-            let scalars: Vec<_> = parameters.map(|&it| program.variables[it].scalar).collect();
-            out.push_str(&root_call(root, &scalars, position + 1 == roots.len()));
-        }
-        out.push_str("}\n");
+    if let Some(stdin) = &story.stdin {
+        out.push_str(&format!("\nstatic const char entail_stdin[] = {};\n{FEEDER}", quoted(stdin)));
     }
+    out.push_str(&missing_functions(&unit, program));
+    let is_main = story.start.as_ref().is_some_and(|start| start.function == "main");
+    out.push_str(if is_main { "\n#define main entail_main" } else { "" });
+    out.push_str("\n#line 1 \"program.c\"\n");
+    out.push_str(&preprocess::with_headers_pasted(&instrumented(text, &unit)?, &options.headers)?);
+    out.push_str(if unit.bare_start.is_some() { "\n\n}\n" } else { "\n\n" });
+    out.extend(story.start.as_ref().map(main));
     Ok(out)
 }
 
-fn command(Options { data_model, checks, .. }: Options) -> String {
+fn command(data_model: DataModel, checks: Checks) -> String {
     let flags = [
         (data_model == DataModel::Ilp32, " -m32 -msse2 -mfpmath=sse"),
         (!checks.overflow && !checks.shift, " -fwrapv"),
         (checks.shift, " -fsanitize=shift"),
         (checks.overflow, " -fsanitize=signed-integer-overflow"),
         (checks.division, " -fsanitize=integer-divide-by-zero"),
-        (checks.bounds || checks.memory, " -fsanitize=bounds,vla-bound,address"),
+        (checks.bounds || checks.memory, " -fsanitize=bounds-strict,vla-bound"),
+        (checks.bounds || checks.memory || checks.leak, " -fsanitize=address"),
         (checks.null, " -fsanitize=null"),
         (checks != Default::default(), " -fno-sanitize-recover=all"),
     ];
@@ -82,10 +93,12 @@ fn command(Options { data_model, checks, .. }: Options) -> String {
 }
 
 /// Defines what the program calls by convention, under names that its declarations cannot clash with.
-fn missing_functions(unit: &Unit, model: DataModel) -> String {
+fn missing_functions(unit: &Unit, program: &Program) -> String {
+    let model = program.code.layouts.model;
     let defined: BTreeSet<&str> = unit.definitions().map(|it| &*it.name).collect();
-    let called: BTreeSet<&str> =
+    let mut called: BTreeSet<&str> =
         unit.definitions().flat_map(|it| &it.calls).map(|it| &*it.name).collect();
+    called.extend(program.code.stubs.iter().map(|(name, _)| &**name));
     let mut out = String::new();
     for name in called.union(&["__assert_fail"].into()).filter(|name| !defined.contains(*name)) {
         let (returns, parameters, body) =
@@ -97,6 +110,15 @@ fn missing_functions(unit: &Unit, model: DataModel) -> String {
                 ("void", "int holds", "if (!holds) entail_fail();".into())
             } else if ASSUMPTIONS.contains(name) {
                 ("void", "int holds", "if (!holds) entail_exit(0);".into())
+            } else if let Some((_, returns)) = program.code.stubs.iter().find(|it| it.0 == *name) {
+                let (returns, body) = match returns.scalar().map(Scalar::c_name) {
+                    Some(ty) => (ty.clone(), format!("return entail_input({ty});")),
+                    None if returns.is_pointer() => ("void *".into(), "return __builtin_calloc(1, 4096);".into()),
+                    None => ("void".into(), String::new()),
+                };
+                let head = format!("{returns} entail_{name}()");
+                out.push_str(&format!("\n{head} __asm__(\"{name}\");\n{head} {{ {body} }}\n"));
+                continue;
             } else {
                 continue;
             };
@@ -108,7 +130,7 @@ fn missing_functions(unit: &Unit, model: DataModel) -> String {
             (false, "") if returns == "void" => {}
             (false, "") => out.push_str(&format!("{returns} {name}();\n")),
             (false, _) => {
-                out.push_str(&format!("#define {name}(holds) entail_{name}(!!(holds))\n"))
+                out.push_str(&format!("#define {name}(holds, ...) entail_{name}(!!(holds))\n"))
             }
         }
     }
@@ -157,13 +179,39 @@ fn instrumented(text: &str, unit: &Unit) -> Result<String, Fault> {
     Ok(out + &text[copied..])
 }
 
-fn root_call(root: &Definition, parameters: &[Scalar], is_last: bool) -> String {
-    let mut out = String::from(if is_last { "    {\n" } else { "    if (entail_next()) {\n" });
-    let mut arguments = Vec::new();
-    for (position, scalar) in parameters.iter().enumerate() {
-        let ty = scalar.c_name();
-        out.push_str(&format!("        {ty} entail_{position} = entail_input({ty});\n"));
-        arguments.push(format!("entail_{position}"));
+/// Builds the arguments of the first function, and calls it.
+fn main(start: &Start) -> String {
+    let mut out = String::from("#undef main\nint main(void) {\n");
+    for (position, object) in start.objects.iter().enumerate() {
+        out.push_str(&format!("    char *entail_{position} = __builtin_calloc(1, {});\n", object.size));
     }
-    out + &format!("        {}({});\n        return 0;\n    }}\n", root.name, arguments.join(", "))
+    for (position, object) in start.objects.iter().enumerate() {
+        for (offset, bytes) in &object.bytes {
+            let (text, count) = (quoted(bytes), bytes.len());
+            out.push_str(&format!("    __builtin_memcpy(entail_{position} + {offset}, {text}, {count});\n"));
+        }
+        for (offset, target) in &object.pointers {
+            out.push_str(&format!("    *(void **)(entail_{position} + {offset}) = entail_{target};\n"));
+        }
+    }
+    let argument = |passed: &Passed| match passed {
+        Passed::Number(scalar, word) => number(*scalar, *word),
+        Passed::Pointer(object) => object.map_or("0".into(), |it| format!("(void *)entail_{it}")),
+        Passed::Record(ty, object) => format!("*({ty} *)entail_{object}"),
+    };
+    let name = if start.function == "main" { "entail_main" } else { &start.function };
+    let arguments: Vec<_> = start.arguments.iter().map(argument).collect();
+    out + &format!("    {name}({});\n    return 0;\n}}\n", arguments.join(", "))
+}
+
+fn number(scalar: Scalar, word: Word) -> String {
+    let (name, shown) = (scalar.c_name(), scalar.show(word));
+    match scalar {
+        Scalar::Float | Scalar::Double => {
+            let bits = Scalar::unsigned(scalar.bytes()).c_name();
+            format!("((union {{ {bits} bits; {name} number; }}){{ {word:#x} }}).number /* {shown} */")
+        }
+        _ if Scalar::INT.holds(scalar.value(word)) => shown,
+        _ => format!("({name}){shown}ULL"),
+    }
 }

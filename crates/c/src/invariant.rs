@@ -4,13 +4,14 @@ use entail_logic::{Fault, Span};
 
 use crate::automaton::Program;
 use crate::token::{Lines, tokenize};
-use crate::{Options, lower, parse, preprocess};
+use crate::limits::Depth;
+use crate::{Options, lower, parse, preprocess, translate, typed};
 
 /// Each invariant comes with its loop's span, and may use the program's macros and types. The
 /// program must be one that [`crate::read`] takes. A fault comes with the position of its invariant.
 pub fn read_with_invariants(
     text: &str,
-    options: Options,
+    options: &Options,
     invariants: &[(Span, &str)],
 ) -> Result<Program, (usize, Fault)> {
     // Each invariant has places of its own, as if it stood after the program.
@@ -29,12 +30,13 @@ pub fn read_with_invariants(
     }
     let read = || {
         let lines = Lines::new(text);
-        let (tokens, _) = preprocess::preprocess(text, &lines, options.data_model, &mut appended)?;
+        let (tokens, _) = preprocess::preprocess(text, &lines, options, &mut appended)?;
         let ends = places.iter().map(|place| Span::new(place.end, place.end));
         let appended = appended.into_iter().zip(ends).collect();
-        let (unit, expressions) = parse::parse_with(text, tokens, options.data_model, appended)?;
+        let (unit, expressions) = parse::parse(text, tokens, options.data_model, Depth::FULL, appended)?;
         let invariants: Vec<_> = invariants.iter().map(|it| it.0).zip(expressions).collect();
-        lower::lower(&unit, &lines, options, &invariants, &[])
+        let typed = typed::check(&unit, options, &invariants)?;
+        translate::translate(lower::lower(&typed, options, &[])?, &lines)
     };
     read().map_err(|fault| {
         let index = places.iter().rposition(|it| it.start <= fault.span.end).unwrap_or(0);

@@ -25,6 +25,19 @@ fn spelling(op: BinaryOp) -> (&'static str, u8) {
     }
 }
 
+fn function_name(op: UnaryOp) -> &'static str {
+    match op {
+        UnaryOp::Absolute => "fabs",
+        UnaryOp::SquareRoot => "sqrt",
+        UnaryOp::Floor => "floor",
+        UnaryOp::Ceiling => "ceil",
+        UnaryOp::Truncate => "trunc",
+        UnaryOp::Round => "round",
+        UnaryOp::RoundToEven => "rint",
+        _ => "same_bits",
+    }
+}
+
 impl Scalar {
     /// Its name in C, under either data model.
     pub fn c_name(self) -> String {
@@ -53,7 +66,7 @@ impl Program {
                 format!("{} = {}", name(variable), self.show_expr(value))
             }
             Action::Store { array, index, value } => {
-                format!("{}[{}] = {}", name(array), self.show_expr(index), self.show_expr(value))
+                format!("{}[{}] = {}", name(array), self.show_index(index), self.show_expr(value))
             }
             Action::Fill(array, value) => {
                 format!("{}[...] = {}", name(array), self.variables[*array].scalar.show(*value))
@@ -67,6 +80,13 @@ impl Program {
                 if results.is_empty() { call } else { format!("{} = {call}", results.join(", ")) }
             }
             Action::Fail(_) => "fail".into(),
+        }
+    }
+
+    fn show_index(&self, index: &Expr) -> String {
+        match &index.kind {
+            ExprKind::Convert(narrow) => self.show_expr(narrow),
+            _ => self.show_expr(index),
         }
     }
 
@@ -92,13 +112,7 @@ impl Program {
             ExprKind::Constant(word) => return expr.scalar.show(*word),
             ExprKind::Variable(variable) => return self.variables[*variable].name.clone(),
             ExprKind::Element(array, index) => {
-                return format!("{}[{}]", self.variables[*array].name, self.show_expr(index));
-            }
-            ExprKind::Unary(UnaryOp::Absolute, operand) => {
-                return format!("fabs({})", self.show_expr(operand));
-            }
-            ExprKind::Unary(UnaryOp::SquareRoot, operand) => {
-                return format!("sqrt({})", self.show_expr(operand));
+                return format!("{}[{}]", self.variables[*array].name, self.show_index(index));
             }
             ExprKind::Unary(UnaryOp::Negate, operand) => prefix("-", operand, PREFIX + 1),
             ExprKind::Unary(UnaryOp::Complement, operand) => prefix("~", operand, PREFIX),
@@ -106,6 +120,9 @@ impl Program {
                 ExprKind::Binary(BinaryOp::Equal, sides) => infix(sides, ("!=", 6)),
                 _ => prefix("!", operand, PREFIX),
             },
+            ExprKind::Unary(op, operand) => {
+                return format!("{}({})", function_name(*op), self.show_expr(operand));
+            }
             ExprKind::Binary(op, sides) => infix(sides, spelling(*op)),
             ExprKind::Convert(operand) => {
                 prefix(&format!("({})", expr.scalar.c_name()), operand, PREFIX)

@@ -1,5 +1,7 @@
 //! The syntax tree.
 
+use std::rc::Rc;
+
 use entail_logic::Span;
 
 use crate::automaton::{BinaryOp, Expr, Scalar};
@@ -18,12 +20,15 @@ pub(crate) enum Item {
 
 pub(crate) struct Definition {
     pub name: Name,
+    pub is_static: bool,
     pub base: Base,
     pub declarator: Declarator,
     pub body: Vec<Statement>,
     pub opening_brace: Span,
     /// The functions that the body calls.
     pub calls: Vec<Call>,
+    /// The names from the top of the file that it uses, called or not.
+    pub mentions: Vec<Name>,
     /// The colon of an `ERROR:` label, and whether a statement follows it.
     pub error_label: Option<(Span, bool)>,
 }
@@ -43,28 +48,51 @@ pub(crate) enum Storage {
 
 pub(crate) struct Declaration {
     pub storage: Storage,
-    /// The specifiers include `const`.
-    pub is_const: bool,
     pub base: Base,
     pub declarators: Vec<Declarator>,
     pub span: Span,
 }
 
+/// An arithmetic type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Number {
+    pub scalar: Scalar,
+    /// It is `signed char` or a `long`: a type of its own, with the values of another.
+    pub is_twin: bool,
+}
+
+/// Those of gcc's attributes that change a type or a layout.
+#[derive(Clone, Default)]
+pub(crate) struct Attributes {
+    pub is_packed: bool,
+    pub aligned: Vec<Rc<Expression>>,
+    /// What `#pragma pack` allows as the greatest alignment.
+    pub pack: Option<u64>,
+    /// The bits of an integer.
+    pub mode: Option<u32>,
+    pub unsupported: Option<&'static str>,
+}
+
 /// The type that a declaration begins with.
 pub(crate) enum Base {
     Void,
-    Arithmetic(Scalar),
+    Arithmetic(Number),
+    LongDouble,
+    Const(Box<Base>),
     Named(Name, Span),
     Struct {
         tag: Option<Name>,
         is_union: bool,
         fields: Option<Vec<Declaration>>,
+        attributes: Attributes,
     },
     Enum {
         tag: Option<Name>,
         constants: Option<Vec<(Name, Span, Option<Expression>)>>,
+        is_packed: bool,
     },
     Typeof(Box<Expression>),
+    TypeofType(Box<TypeName>),
     /// `_Static_assert`, which stands where a declaration may and declares nothing.
     Assertion(Box<Expression>),
     /// Refused only where it is used, since preprocessed headers are full of such types.
@@ -78,10 +106,13 @@ pub(crate) struct Declarator {
     /// In the order in which they apply to the base type.
     pub derived: Vec<Derived>,
     pub initialiser: Option<Initialiser>,
+    /// Of a bit-field.
+    pub width: Option<Box<Expression>>,
+    pub attributes: Attributes,
 }
 
 pub(crate) enum Derived {
-    Pointer,
+    Pointer { is_const: bool },
     Array(Option<Expression>),
     Function { parameters: Vec<TypeName>, variadic: bool },
     Unsupported(&'static str),
@@ -99,7 +130,8 @@ pub(crate) enum Initialiser {
 
 pub(crate) enum Designator {
     Field(Name),
-    Index(Expression),
+    /// An index, or gcc's range of indices.
+    Index(Expression, Option<Expression>),
 }
 
 pub(crate) struct Statement {
@@ -150,7 +182,8 @@ pub(crate) struct Expression {
 }
 
 pub(crate) enum Form {
-    Constant(Expr),
+    /// And whether it is a `long`.
+    Constant(Expr, bool),
     /// With the final zero.
     Text(Vec<u8>),
     Name(Name),
@@ -162,6 +195,8 @@ pub(crate) enum Form {
         right: Box<Expression>,
     },
     Conditional(Box<Expression>, Box<Expression>, Box<Expression>),
+    /// gcc's `a ?: b`.
+    OrElse(Box<Expression>, Box<Expression>),
     Comma(Box<Expression>, Box<Expression>),
     Assign(Option<Operator>, Box<Expression>, Box<Expression>),
     /// `++` or `--`.
@@ -177,6 +212,12 @@ pub(crate) enum Form {
     CompoundLiteral(Box<TypeName>, Box<Initialiser>),
     SizeOfType(Box<TypeName>),
     SizeOf(Box<Expression>),
+    AlignOf(Box<TypeName>),
+    OffsetOf(Box<TypeName>, Vec<Designator>),
+    /// `_Generic`. The association without a type is the default.
+    Generic(Box<Expression>, Vec<(Option<TypeName>, Expression)>),
+    /// `va_arg`.
+    NextArgument(Box<Expression>, Box<TypeName>),
     /// gcc's `({ ... })`.
     Statements(Vec<Statement>),
 }
@@ -197,6 +238,12 @@ pub(crate) struct Operator {
     pub op: BinaryOp,
     pub swapped: bool,
     pub negated: bool,
+}
+
+impl From<Scalar> for Number {
+    fn from(scalar: Scalar) -> Number {
+        Number { scalar, is_twin: false }
+    }
 }
 
 impl Operator {

@@ -31,7 +31,7 @@ pub(crate) fn always_fails(definition: &Definition) -> bool {
 /// The `S` of a function that begins as `f(int c, ...) { if (!c) S`.
 pub(crate) fn if_false(definition: &Definition) -> Option<&Statement> {
     let is_zero =
-        |it: &Expression| matches!(&it.form, Form::Constant(zero) if zero.as_constant() == Some(0));
+        |it: &Expression| matches!(&it.form, Form::Constant(zero, _) if zero.as_constant() == Some(0));
     let StatementKind::If(arms, otherwise) = &definition.body.first()?.kind else { return None };
     let [(condition, then)] = &arms[..] else { return None };
     match &condition.form {
@@ -53,7 +53,7 @@ pub(crate) fn only_tests(definition: &Definition) -> bool {
 /// `0`, `!"text"` or `0 && "text"`: the ways to say that no run gets here.
 pub(crate) fn is_plainly_false(condition: &Expression) -> bool {
     match &condition.form {
-        Form::Constant(constant) => constant.as_constant() == Some(0),
+        Form::Constant(constant, _) => constant.as_constant() == Some(0),
         Form::Prefix(Prefix::Not, operand) => matches!(operand.form, Form::Text(_)),
         Form::Logical { is_and: true, left, right } => {
             is_plainly_false(left) || is_plainly_false(right)

@@ -6,8 +6,8 @@ use entail_logic::{Evaluator, Interpretation, Pool, Term, Value};
 use rustc_hash::FxHashMap;
 
 use super::machine::Region;
-use crate::Environment;
-use crate::automaton::{Scalar, VariableId, Word};
+use crate::{Environment, Label, Origin, Source};
+use crate::automaton::{Program, Scalar, VariableId, Word};
 
 /// A point at which a path takes an input or an uninitialised value.
 #[derive(Clone, Debug)]
@@ -22,17 +22,23 @@ pub(super) struct Choice {
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     pub inputs: Vec<Word>,
-    /// For each uninitialised scalar or element, its values in the order in which they are asked.
-    pub uninitialised: BTreeMap<(VariableId, Option<Word>), Vec<Word>>,
-    /// For each array, the value of the other elements.
-    pub elsewhere: BTreeMap<VariableId, Word>,
+    /// For each variable: what it holds after each edge that leaves it uninitialised.
+    uninitialised: BTreeMap<VariableId, Vec<Contents>>,
+}
+
+/// A scalar, or an array: some elements, and the value of the others.
+#[derive(Clone, Debug, Default)]
+struct Contents {
+    elements: BTreeMap<Word, Word>,
+    otherwise: Word,
 }
 
 /// Gives the interpreter the choices, and zeros after them.
 pub struct Replay<'c> {
     choices: &'c Choices,
+    program: &'c Program,
     inputs: std::slice::Iter<'c, Word>,
-    asked: FxHashMap<(VariableId, Option<Word>), usize>,
+    asked: FxHashMap<VariableId, usize>,
 }
 
 /// The low 64 bits of a scalar's value.
@@ -68,39 +74,52 @@ impl Choices {
             if model.truth(pool, guard) != Some(true) {
                 continue;
             }
-            match value.and_then(|term| model.value(pool, term)) {
-                value if is_input => self.inputs.push(value.map_or(0, word)),
-                Some(Value::Array(array)) => {
-                    self.elsewhere.insert(variable, word(array.default()));
-                    for (index, element) in array.entries() {
-                        self.note(variable, Some(word(index)), word(element));
-                    }
+            let contents = match value.and_then(|term| model.value(pool, term)) {
+                value if is_input => {
+                    self.inputs.push(value.map_or(0, word));
+                    continue;
                 }
-                value => self.note(variable, None, value.map_or(0, word)),
-            }
+                Some(Value::Array(array)) => Contents {
+                    elements: array.entries().iter().map(|(index, it)| (word(index), word(it))).collect(),
+                    otherwise: word(array.default()),
+                },
+                value => Contents { otherwise: value.map_or(0, word), ..Contents::default() },
+            };
+            self.uninitialised.entry(variable).or_default().push(contents);
         }
     }
 
-    pub fn note(&mut self, variable: VariableId, index: Option<Word>, value: Word) {
-        self.uninitialised.entry((variable, index)).or_default().push(value);
+    pub fn replay<'c>(&'c self, program: &'c Program) -> Replay<'c> {
+        Replay { choices: self, program, inputs: self.inputs.iter(), asked: FxHashMap::default() }
     }
 
-    pub fn replay(&self) -> Replay<'_> {
-        Replay { choices: self, inputs: self.inputs.iter(), asked: FxHashMap::default() }
+    fn value(&self, variable: VariableId, generation: usize, index: Option<Word>) -> Word {
+        let all = self.uninitialised.get(&variable).map_or(&[][..], Vec::as_slice);
+        let Some(contents) = all.get(generation).or(all.last()) else { return 0 };
+        index.and_then(|index| contents.elements.get(&index).copied()).unwrap_or(contents.otherwise)
     }
 }
 
 impl Environment for Replay<'_> {
-    fn input(&mut self, _: VariableId, _: Scalar) -> Word {
-        self.inputs.next().copied().unwrap_or(0)
+    fn input(&mut self, _: Label, source: Source, scalar: Scalar) -> Word {
+        match source {
+            Source::Register(_) => self.inputs.next().copied().unwrap_or(0),
+            Source::Memory(_) => self.indeterminate(source, scalar),
+        }
     }
 
-    fn uninitialised(&mut self, variable: VariableId, index: Option<Word>, _: Scalar) -> Word {
-        let listed = self.choices.uninitialised.get(&(variable, index)).and_then(|values| {
-            let asked = self.asked.entry((variable, index)).or_default();
-            *asked += 1;
-            values.get(*asked - 1)
-        });
-        listed.or(self.choices.elsewhere.get(&variable)).copied().unwrap_or(0)
+    fn indeterminate(&mut self, source: Source, scalar: Scalar) -> Word {
+        let (Program { cells, code, .. }, choices) = (self.program, self.choices);
+        match source {
+            Source::Register(register) => cells.of_register(register).map_or(0, |variable| {
+                let asked = self.asked.entry(variable).or_default();
+                choices.value(variable, std::mem::replace(asked, *asked + 1), None)
+            }),
+            Source::Memory(origin) => (0..scalar.bytes() as i64).rev().fold(0, |high, within| {
+                let origin = Origin { offset: origin.offset.saturating_add(within), ..origin };
+                let byte = cells.byte(code, origin, &|variable, index| choices.value(variable, origin.generation, index));
+                high << 8 | Word::from(byte.unwrap_or(0))
+            }),
+        }
     }
 }

@@ -212,6 +212,10 @@ impl<'a> Encoder<'a> {
                 return self.tightened(either);
             }
             ExprKind::Convert(operand) => return self.convert(values, operand, scalar),
+            ExprKind::Unary(UnaryOp::Reinterpret, operand) => {
+                let term = self.value(values, operand).term;
+                return self.reinterpret(term, operand.scalar, scalar);
+            }
             ExprKind::Unary(op, operand) if self.is_integer(scalar) => {
                 let operand = self.congruent(values, operand);
                 return self.integer_unary(*op, operand, scalar);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::{liveness, order};
-use crate::automaton::{Action, Expr, ExprKind, FunctionId, Node, Program, VariableId, Word};
+use crate::automaton::{Action, Expr, ExprKind, FunctionId, Node, Program, Turn, VariableId, Word};
 
 /// Inlining stops short of a graph with more nodes.
 const MOST_NODES: usize = 40_000;
@@ -129,6 +129,10 @@ impl Graph {
 
     pub(super) fn action(&self, link: &Link) -> &Action {
         &self.program.functions[link.edge.0].edges[link.edge.1].action
+    }
+
+    pub(super) fn turn(&self, link: &Link) -> Option<Turn> {
+        self.program.functions[link.edge.0].edges[link.edge.1].turn
     }
 
     /// What a call of the procedure depends on.

@@ -1,13 +1,13 @@
 //! The loops of a graph, and an order of its nodes in which each loop is done before what follows.
 
-pub(super) struct Search {
+pub(crate) struct Search {
     /// The nodes that the root reaches, each after those that it leads to by a forward edge.
     pub postorder: Vec<usize>,
     /// For each node, where its back edges come from. Every cycle has one.
     pub latches: Vec<Vec<usize>>,
 }
 
-pub(super) fn depth_first(successors: &[Vec<usize>], root: usize) -> Search {
+pub(crate) fn depth_first(successors: &[Vec<usize>], root: usize) -> Search {
     let count = successors.len();
     let mut search = Search { postorder: Vec::new(), latches: vec![Vec::new(); count] };
     let (mut seen, mut open) = (vec![false; count], vec![false; count]);
@@ -32,7 +32,7 @@ pub(super) fn depth_first(successors: &[Vec<usize>], root: usize) -> Search {
     search
 }
 
-pub(super) fn predecessors(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
+pub(crate) fn predecessors(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut predecessors = vec![Vec::new(); successors.len()];
     for (node, targets) in successors.iter().enumerate() {
         targets.iter().for_each(|&target| predecessors[target].push(node));

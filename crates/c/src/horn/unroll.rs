@@ -7,7 +7,7 @@ use entail_logic::{Pool, Term};
 use super::encoder::Encoding;
 use super::graph::{Effect, Graph, Link};
 use super::machine::{Agenda, Machine, Region, State};
-use crate::automaton::{FunctionId, SiteId};
+use crate::automaton::{SiteId, Turn};
 
 const STEPS_PER_BOUND: usize = 20_000;
 const MOST_STEPS: usize = 1_000_000;
@@ -22,6 +22,8 @@ pub struct Unrolling {
     pub is_exact: bool,
     /// Whether a limit on size was reached, so that a greater bound is of no use.
     pub is_largest: bool,
+    /// Whether some runs were cut off before they reached the bound.
+    pub is_cut_early: bool,
 }
 
 struct Unroller<'a> {
@@ -30,8 +32,9 @@ struct Unroller<'a> {
     steps: usize,
     most_terms: usize,
     cuts: Vec<Term>,
-    /// If there is one path to follow: the edges that it has yet to take at forks, last first.
-    path: Option<Vec<(FunctionId, usize)>>,
+    /// If there is one path to follow: the turns that it has yet to take, last first.
+    path: Option<Vec<Turn>>,
+    is_cut_early: bool,
 }
 
 impl Unrolling {
@@ -41,18 +44,9 @@ impl Unrolling {
     }
 }
 
-/// The condition on the inputs under which a run takes these edges, and so fails at the site.
-pub fn path_formula(
-    pool: &mut Pool,
-    graph: &Graph,
-    edges: &[(FunctionId, usize)],
-    site: SiteId,
-) -> Option<Term> {
-    let is_fork = |&(function, edge): &(FunctionId, usize)| {
-        let function = &graph.program.functions[function];
-        function.edges_from(function.edges[edge].from).len() > 1
-    };
-    let path = Some(edges.iter().rev().copied().filter(is_fork).collect());
+/// The condition on the inputs under which a run takes these turns, and so fails at the site.
+pub fn path_formula(pool: &mut Pool, graph: &Graph, turns: &[Turn], site: SiteId) -> Option<Term> {
+    let path = Some(turns.iter().rev().copied().collect());
     let unrolling =
         Unroller { path, ..Unroller::new(pool, graph, Encoding::Bits, MOST_STEPS) }.finish();
     Some(unrolling.region.failure(pool, &[site])).filter(|&formula| formula != Term::FALSE)
@@ -62,7 +56,7 @@ impl<'a> Unroller<'a> {
     fn new(pool: &'a mut Pool, graph: &'a Graph, encoding: Encoding, bound: usize) -> Unroller<'a> {
         let most_terms = pool.term_count() + MOST_TERMS;
         let machine = Machine::new(pool, graph, encoding);
-        Unroller { machine, bound, steps: 0, most_terms, cuts: Vec::new(), path: None }
+        Unroller { machine, bound, steps: 0, most_terms, cuts: Vec::new(), path: None, is_cut_early: false }
     }
 
     fn finish(mut self) -> Unrolling {
@@ -74,6 +68,7 @@ impl<'a> Unroller<'a> {
             cut: encoder.pool.or(self.cuts),
             is_exact: encoder.is_exact,
             is_largest,
+            is_cut_early: self.is_cut_early,
         }
     }
 
@@ -85,6 +80,7 @@ impl<'a> Unroller<'a> {
     fn cuts_off(&mut self, state: &State, is_beyond: bool) -> bool {
         let most_steps = self.bound.saturating_mul(STEPS_PER_BOUND).min(MOST_STEPS);
         let is_cut = is_beyond || self.steps > most_steps || self.is_full();
+        self.is_cut_early |= is_cut && !is_beyond;
         self.cuts.extend(is_cut.then(|| self.machine.guards.term(state.guard)));
         is_cut
     }
@@ -117,6 +113,7 @@ impl<'a> Unroller<'a> {
                     },
                 ] => {
                     let paid = paid + usize::from(state.guard != entered);
+                    self.is_cut_early |= depth >= MOST_CALL_DEPTH;
                     if self.cuts_off(&state, paid > self.bound || depth >= MOST_CALL_DEPTH) {
                         continue;
                     }
@@ -139,9 +136,12 @@ impl<'a> Unroller<'a> {
                     );
                 }
                 links => {
-                    let taken = self.path.as_mut().filter(|_| links.len() > 1).map(Vec::pop);
+                    let turn = |link: &Link| self.machine.graph.turn(link);
+                    let is_next = |next: &mut Turn| links.iter().any(|link| turn(link) == Some(*next));
+                    // Where the path has no turn, every edge without one is taken.
+                    let taken = self.path.as_mut().map(|path| path.pop_if(is_next));
                     for (link, state) in self.machine.step(procedure, links, state) {
-                        if taken.is_none_or(|edge| edge == Some(link.edge)) {
+                        if taken.is_none_or(|turn| turn == self.machine.graph.turn(link)) {
                             self.machine.arrive(procedure, &mut agenda, link.to, state);
                         }
                     }

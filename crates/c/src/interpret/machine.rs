@@ -1,297 +1,319 @@
-//! One run: takes edges and evaluates their expressions.
+//! One run: carries out instructions, and makes calls.
 
-use super::array::Array;
-use super::trace::{Recorder, Write};
-use super::{Environment, Interpreter, Limits, Outcome, Run, State, Table};
+use entail_logic::Span;
+use rustc_hash::FxHashMap;
+
+use super::memory::{Memory, Pointer};
+use super::narrator::Narrator;
+use super::{Environment, Input, Interpreter, Outcome, Run, Source};
 use crate::arithmetic;
-use crate::automaton::{Action, BinaryOp, Expr, ExprKind, FunctionId, Scalar, VariableId, Word};
+use crate::automaton::{FunctionId, Scalar, SiteKind, Word};
+use crate::code::{Callee, Code, ENTRY, Label, ObjectKind, Operation, RegisterId, Sort, Value, WILD};
+use crate::regions::number;
 
-/// How many values a run may hold: elements, inputs and the locals of open calls.
-const MOST_VALUES: usize = 1 << 22;
-/// What an array costs when it is set aside for a recursive call, in values.
-const ARRAY_COST: usize = 8;
+/// How much a run may hold, in bytes of objects.
+const MOST_BYTES: usize = 1 << 26;
+/// What an input, an open call or a register that is put aside counts as.
+const VALUE_COST: usize = 16;
 
-struct Machine<'a> {
-    interpreter: &'a Interpreter<'a>,
-    environment: &'a mut dyn Environment,
-    limits: Limits,
-    /// The step at which the trace is to begin, and its length.
-    postponed: Option<(u64, usize)>,
-    state: State,
-    steps: u64,
-    inputs: Vec<(Scalar, Word)>,
-    recorder: Recorder,
-    /// The function and the edge of each open call.
-    callers: Vec<(FunctionId, usize)>,
+#[derive(Clone, Copy)]
+pub(super) enum Datum {
+    Number(Word),
+    Pointer(Pointer),
+}
+
+/// What a narrator may look at.
+pub(super) struct State<'a> {
+    pub code: &'a Code,
+    slots: &'a [u32],
+    /// The static registers, and those of each function's latest call.
+    pub numbers: Vec<Word>,
+    pointers: Vec<Pointer>,
+    pub memory: Memory,
+    /// The function and the position of each open call, and then those of the instruction at hand.
+    pub callers: Vec<(FunctionId, usize)>,
+    pub at: (FunctionId, usize),
+}
+
+pub(super) struct Machine<'a> {
+    pub interpreter: &'a Interpreter<'a>,
+    pub environment: &'a mut dyn Environment,
+    pub state: State<'a>,
+    pub narrator: Option<Narrator>,
+    /// Once it is set, the rest of the instruction has no effect.
+    pub outcome: Option<Outcome>,
+    inputs: Vec<Input>,
+    indeterminates: Vec<Word>,
     /// For each function, how many calls of it are open.
-    open: Vec<u32>,
-    /// The locals of calls that a recursive call has put aside.
-    saved_scalars: Vec<Word>,
-    saved_arrays: Vec<Array>,
+    pub open: Vec<u32>,
+    /// The registers of calls that a recursive call has put aside.
+    pub saved: Vec<Datum>,
     /// Arguments or results on their way.
-    passed: Vec<Word>,
-    elements: usize,
+    passed: Vec<(Datum, Scalar)>,
+    /// What invalid accesses have left, by their addresses.
+    pub strays: FxHashMap<(u32, i64, Sort), Datum>,
+    pub last_number: u32,
+    pub heap_objects: usize,
+    /// By region: how often it has been made indeterminate.
+    pub resets: Vec<usize>,
 }
 
-pub(super) fn run(
-    interpreter: &Interpreter,
-    environment: &mut dyn Environment,
-    limits: Limits,
-    untraced: u64,
-) -> Run {
-    let variables = &interpreter.program.variables;
-    let arrays = variables.iter().rposition(|it| it.index.is_some()).map_or(0, |last| last + 1);
-    let mut machine = Machine {
-        interpreter,
-        environment,
-        limits: Limits { trace: if untraced > 0 { 0 } else { limits.trace }, ..limits },
-        postponed: (untraced > 0).then_some((untraced, limits.trace)),
-        state: State { scalars: vec![0; variables.len()], arrays: vec![Array::default(); arrays] },
-        steps: 0,
-        inputs: Vec::new(),
-        recorder: Recorder::default(),
-        callers: Vec::new(),
-        open: vec![0; interpreter.tables.len()],
-        saved_scalars: Vec::new(),
-        saved_arrays: Vec::new(),
-        passed: Vec::new(),
-        elements: 0,
-    };
-    let outcome = machine.execute();
-    let Recorder { steps: trace, before, .. } = machine.recorder;
-    let before_trace =
-        before.into_iter().filter(|&(it, _)| variables[it].index.is_none()).collect();
-    Run { outcome, steps: machine.steps, inputs: machine.inputs, trace: trace.into(), before_trace }
+impl State<'_> {
+    #[inline]
+    pub fn pointer(&self, register: RegisterId) -> Pointer {
+        self.pointers[self.slots[register] as usize]
+    }
+
+    pub fn get(&self, register: RegisterId) -> Datum {
+        match self.code.registers[register].sort {
+            Sort::Pointer => Datum::Pointer(self.pointer(register)),
+            Sort::Number(_) => Datum::Number(self.numbers[register]),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, register: RegisterId, datum: Datum) {
+        match datum {
+            Datum::Number(word) => self.numbers[register] = word,
+            Datum::Pointer(pointer) => self.pointers[self.slots[register] as usize] = pointer,
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        self.code.functions[self.at.0].instructions[self.at.1].span
+    }
+
+    pub fn function_at(&self, pointer: Pointer) -> Option<FunctionId> {
+        match self.code.objects.get(pointer.number.checked_sub(number(0))? as usize)?.kind {
+            ObjectKind::Function(function) => Some(function),
+            _ => None,
+        }
+    }
 }
 
-impl Machine<'_> {
-    fn execute(&mut self) -> Outcome {
-        let Interpreter { program, tables } = self.interpreter;
-        let mut id = program.entry;
-        let (mut function, mut table) = (&program.functions[id], &tables[id]);
-        let mut node = function.entry;
-        loop {
-            if self.limits.watch_loops
-                && let Some(position) = table.loops[node]
-            {
-                self.environment.at_loop(id, position, &self.state);
-            }
-            let (mut at, end) = (table.first_edge[node], table.first_edge[node + 1]);
-            if at == end {
-                if node != function.exit {
-                    return Outcome::Stopped;
-                }
-                let Some((caller, edge)) = self.callers.pop() else { return Outcome::Finished };
-                self.finish_call(id, caller, edge);
-                (id, function, table) = (caller, &program.functions[caller], &tables[caller]);
-                node = function.edges[edge].to;
-                continue;
-            }
-            if self.steps >= self.limits.steps || self.steps.is_multiple_of(256) && self.must_stop()
-            {
-                return Outcome::Exhausted;
-            }
-            self.steps += 1;
-            match &function.edges[at].action {
-                Action::Assume(condition) => {
-                    at += usize::from(self.evaluate(condition) == 0);
-                    if at == end {
-                        return Outcome::Stopped;
-                    }
-                }
-                Action::Assign(variable, value) => {
-                    let value = self.evaluate(value);
-                    self.assign(*variable, value);
-                }
-                Action::Call { function: callee, arguments, .. } => {
-                    self.begin_call(*callee, arguments);
-                    self.record(id, at);
-                    self.callers.push((id, at));
-                    (id, function, table) =
-                        (*callee, &program.functions[*callee], &tables[*callee]);
-                    node = function.entry;
-                    continue;
-                }
-                Action::Fail(site) => {
-                    self.begin_trace();
-                    self.record(id, at);
-                    return Outcome::Failed(*site);
-                }
-                other => self.set(other),
-            }
-            self.record(id, at);
-            node = function.edges[at].to;
+impl<'a> Machine<'a> {
+    pub fn new(interpreter: &'a Interpreter, environment: &'a mut dyn Environment, narrator: Option<Narrator>) -> Machine<'a> {
+        let (code, placements) = (&*interpreter.program.code, &interpreter.program.cells.placements);
+        let state = State {
+            code,
+            slots: &interpreter.slots,
+            numbers: vec![0; code.registers.len()],
+            pointers: vec![Pointer::default(); interpreter.pointers],
+            memory: Memory::new(code.layouts.model),
+            callers: Vec::new(),
+            at: (ENTRY, 0),
+        };
+        Machine {
+            interpreter,
+            environment,
+            state,
+            narrator,
+            outcome: None,
+            inputs: Vec::new(),
+            indeterminates: Vec::new(),
+            open: vec![0; code.functions.len()],
+            saved: Vec::new(),
+            passed: Vec::new(),
+            strays: FxHashMap::default(),
+            last_number: number(code.objects.len()),
+            heap_objects: 0,
+            resets: placements.iter().zip(&code.objects).map(|(it, object)| usize::from(it.is_shared && !object.is_zeroed)).collect(),
         }
     }
 
-    fn begin_trace(&mut self) {
-        if let Some((_, length)) = self.postponed.take() {
-            self.limits.trace = length;
-            let values = self.state.scalars.iter().copied().enumerate();
-            self.recorder.before.extend(values.filter(|&(_, value)| value != 0));
-        }
+    pub fn run(mut self, most_steps: u64) -> (Run, Option<Narrator>) {
+        let (code, mut steps) = (self.state.code, 0);
+        let untold = self.narrator.as_ref().map_or(u64::MAX, |it| it.untold);
+        let outcome = loop {
+            if steps >= most_steps || steps.is_multiple_of(256) && self.must_stop(steps) {
+                break Outcome::Exhausted;
+            }
+            if steps >= untold {
+                self.tell(|narrator, state| narrator.before(state));
+            }
+            steps += 1;
+            let (function, position) = self.state.at;
+            let next = self.execute(&code.functions[function].instructions[position].operation);
+            if let Some(outcome) = self.outcome {
+                break outcome;
+            }
+            self.state.at = next;
+        };
+        self.tell(|narrator, state| narrator.end(state, steps));
+        let (inputs, indeterminates, ended_at) = (self.inputs, self.indeterminates, self.state.span());
+        (Run { outcome, steps, inputs, indeterminates, ended_at }, self.narrator)
     }
 
-    fn must_stop(&mut self) -> bool {
-        if self.postponed.is_some_and(|(start, _)| self.steps >= start) {
-            self.begin_trace();
-        }
-        let saved = self.saved_scalars.len() + ARRAY_COST * self.saved_arrays.len();
-        self.elements + self.inputs.len() + self.callers.len() + saved > MOST_VALUES
-            || self.steps.is_multiple_of(1 << 16) && self.environment.cancelled()
+    fn must_stop(&mut self, steps: u64) -> bool {
+        let values = self.inputs.len() + self.indeterminates.len() + self.saved.len() + self.state.callers.len() + self.strays.len();
+        self.state.memory.used + VALUE_COST * values > MOST_BYTES || steps.is_multiple_of(1 << 16) && steps > 0 && self.environment.cancelled()
     }
 
     #[inline]
-    fn record(&mut self, function: FunctionId, edge: usize) {
-        if self.limits.trace > 0 {
-            self.recorder.record(function, edge, self.callers.len(), self.limits.trace);
+    pub fn tell(&mut self, event: impl FnOnce(&mut Narrator, &State)) {
+        if let Some(narrator) = &mut self.narrator {
+            event(narrator, &self.state);
         }
     }
 
+    pub fn stop(&mut self, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+    }
+
+    #[cold]
+    pub fn fail(&mut self, kind: SiteKind, span: Span) {
+        let (span, otherwise) = match kind {
+            SiteKind::Limit => (Span::default(), Outcome::Exhausted),
+            _ => (span, Outcome::Unforeseen(kind, span)),
+        };
+        let site = self.interpreter.sites.get(&(span.start, span.end, kind));
+        self.stop(site.map_or(otherwise, |&site| Outcome::Failed(site)));
+    }
+
+    pub fn input(&mut self, label: Label, source: Source, scalar: Scalar) -> Word {
+        let word = scalar.wrap(self.environment.input(label, source, scalar));
+        self.inputs.push(Input { label, scalar, word });
+        word
+    }
+
+    pub fn indeterminate(&mut self, source: Source, scalar: Scalar) -> Word {
+        let word = scalar.wrap(self.environment.indeterminate(source, scalar));
+        self.indeterminates.push(word);
+        word
+    }
+
+    /// Gives the next instruction.
     #[inline]
-    fn note(&mut self, variable: VariableId, index: Option<Word>, value: Word) {
-        if self.limits.trace > 0 {
-            self.recorder.writes.push(Write { variable, index, value });
+    fn execute(&mut self, operation: &Operation) -> (FunctionId, usize) {
+        let (function, position) = self.state.at;
+        match operation {
+            Operation::Assign(register, value) => {
+                let datum = self.datum(value);
+                if self.outcome.is_none() {
+                    self.state.set(*register, datum);
+                    self.tell(|narrator, state| narrator.assigned(state, *register, value));
+                }
+            }
+            Operation::Jump(target) => return (function, *target),
+            Operation::Branch { condition, yes, no, is_written } => {
+                let holds = self.number(condition) != 0;
+                if self.outcome.is_none() {
+                    self.tell(|narrator, state| narrator.branched(state, holds, *is_written));
+                }
+                return (function, if holds { *yes } else { *no });
+            }
+            Operation::Store { pointer, value, initialises, span } => self.store(pointer, value, *initialises, *span),
+            Operation::Require(condition, kind, span) => {
+                if self.number(condition) == 0 {
+                    self.fail(*kind, *span);
+                }
+            }
+            Operation::Call { callee, arguments, results } => return self.call(callee, arguments, results),
+            Operation::Return => return self.finish_call(),
+            other => self.execute_rare(other),
+        }
+        (function, position + 1)
+    }
+
+    fn execute_rare(&mut self, operation: &Operation) {
+        let registers = &self.state.code.registers;
+        match operation {
+            Operation::Evaluate(value) => _ = self.datum(value),
+            Operation::Allocate { object, count, unit } => self.allocate(*object, count, *unit),
+            Operation::Release(object) => self.state.memory.release(self.state.pointer(self.state.code.objects[*object].handle)),
+            Operation::Free(pointer, span) => self.free(pointer, *span),
+            Operation::Scramble(pointer) => self.scramble(pointer),
+            Operation::Input(register, label) => {
+                let scalar = registers[*register].sort.scalar().unwrap_or(Scalar::Bool);
+                self.state.numbers[*register] = self.input(*label, Source::Register(*register), scalar);
+                self.tell(|narrator, state| narrator.took_input(state, *register, *label));
+            }
+            Operation::Indeterminate(register) => {
+                let scalar = registers[*register].sort.scalar();
+                let word = self.indeterminate(Source::Register(*register), scalar.unwrap_or(Scalar::Bool));
+                self.state.set(*register, if scalar.is_some() { Datum::Number(word) } else { Datum::Pointer(wild_unless_zero(word)) });
+            }
+            Operation::Compute(register, function, [x, y]) => self.state.numbers[*register] = function.apply(self.number(x), self.number(y)),
+            Operation::Assume(condition) if self.number(condition) == 0 => self.stop(Outcome::Stopped),
+            Operation::FindLeaks => self.find_leaks(),
+            Operation::Inexact => self.stop(Outcome::Exhausted),
+            Operation::Echo(value, conversion) => {
+                let word = self.number(value);
+                self.tell(|narrator, _| narrator.echo(value.scalar(), word, *conversion));
+            }
+            _ => {}
         }
     }
 
-    #[inline]
-    fn assign(&mut self, variable: VariableId, value: Word) {
-        self.state.scalars[variable] = value;
-        self.note(variable, None, value);
-    }
-
-    fn store(&mut self, variable: VariableId, index: Word, value: Word) {
-        let array = &mut self.state.arrays[variable];
-        self.elements -= array.size();
-        array.set(index, value);
-        self.elements += array.size();
-        self.note(variable, Some(index), value);
-    }
-
-    fn reset(&mut self, array: VariableId, rest: Option<Word>) {
-        self.elements -= self.state.arrays[array].size();
-        self.state.arrays[array].reset(rest);
-    }
-
-    /// Takes an edge that sets an array, or sets a scalar from the environment.
-    fn set(&mut self, action: &Action) {
-        let variables = &self.interpreter.program.variables;
-        match *action {
-            Action::Store { array, ref index, ref value } => {
-                let (index, value) = (self.evaluate(index), self.evaluate(value));
-                self.store(array, index, value);
-            }
-            Action::Fill(array, value) => {
-                self.reset(array, Some(value));
-                self.note(array, None, value);
-            }
-            Action::Input(variable) => {
-                let scalar = variables[variable].scalar;
-                let value = scalar.wrap(self.environment.input(variable, scalar));
-                self.inputs.push((scalar, value));
-                self.assign(variable, value);
-            }
-            Action::Uninitialised(array) if variables[array].index.is_some() => {
-                self.reset(array, None)
-            }
-            Action::Uninitialised(variable) => {
-                let scalar = variables[variable].scalar;
-                let value = scalar.wrap(self.environment.uninitialised(variable, None, scalar));
-                self.assign(variable, value);
-            }
-            _ => unreachable!("the main loop takes all other edges"),
-        }
-    }
-
-    fn begin_call(&mut self, callee: FunctionId, arguments: &[Expr]) {
-        let Interpreter { program, tables } = self.interpreter;
+    fn call(&mut self, callee: &Callee, arguments: &[Value], results: &[RegisterId]) -> (FunctionId, usize) {
+        let pointer = if let Callee::Indirect(pointer, _) = callee { self.pointer(pointer) } else { Pointer::default() };
         self.passed.clear();
         for argument in arguments {
-            let value = self.evaluate(argument);
-            self.passed.push(value);
+            let datum = self.datum(argument);
+            self.passed.push((datum, argument.scalar()));
         }
-        if self.open[callee] > 0 {
-            let State { scalars, arrays } = &mut self.state;
-            self.saved_scalars.extend(tables[callee].scalars.iter().map(|&local| scalars[local]));
-            let taken =
-                tables[callee].arrays.iter().map(|&local| std::mem::take(&mut arrays[local]));
-            self.saved_arrays.extend(taken);
+        let id = match callee {
+            Callee::Direct(id) => Some(*id),
+            Callee::Indirect(_, span) => self.resolve(pointer, arguments, results, *span),
+        };
+        let Some(id) = id.filter(|_| self.outcome.is_none()) else { return self.state.at };
+        self.tell(|narrator, state| narrator.calls(state, id, matches!(callee, Callee::Indirect(..))));
+        let function = &self.state.code.functions[id];
+        if self.open[id] > 0 {
+            self.saved.extend(function.registers.iter().map(|&register| self.state.get(register)));
         }
-        self.open[callee] += 1;
-        self.receive(&program.functions[callee].parameters);
+        self.open[id] += 1;
+        self.state.callers.push(self.state.at);
+        self.receive(&function.parameters);
+        (id, 0)
     }
 
-    fn finish_call(&mut self, callee: FunctionId, caller: FunctionId, edge: usize) {
-        let Interpreter { program, tables } = self.interpreter;
+    fn resolve(&mut self, pointer: Pointer, arguments: &[Value], results: &[RegisterId], span: Span) -> Option<FunctionId> {
+        let (code, function) = (self.state.code, self.state.function_at(pointer));
+        match function {
+            Some(id) if code.fits(id, arguments, results) => return Some(id),
+            _ if pointer.number == 0 && code.checks.null => self.fail(SiteKind::NullDereference, span),
+            _ if code.checks.memory => self.fail(SiteKind::Memory, span),
+            Some(_) => self.fail(SiteKind::Limit, span),
+            None => self.stop(Outcome::Stopped),
+        }
+        None
+    }
+
+    fn finish_call(&mut self) -> (FunctionId, usize) {
+        let (code, id) = (self.state.code, self.state.at.0);
+        self.tell(|narrator, state| narrator.returns(state));
+        let Some((caller, position)) = self.state.callers.pop() else {
+            self.stop(Outcome::Finished);
+            return self.state.at;
+        };
+        let function = &code.functions[id];
         self.passed.clear();
-        self.passed
-            .extend(program.functions[callee].results.iter().map(|&it| self.state.scalars[it]));
-        self.open[callee] -= 1;
-        if self.open[callee] > 0 {
-            let Table { scalars, arrays, .. } = &tables[callee];
-            let saved = self.saved_scalars.drain(self.saved_scalars.len() - scalars.len()..);
-            scalars.iter().zip(saved).for_each(|(&local, value)| self.state.scalars[local] = value);
-            let saved = self.saved_arrays.drain(self.saved_arrays.len() - arrays.len()..);
-            for (&local, array) in arrays.iter().zip(saved) {
-                self.elements -= std::mem::replace(&mut self.state.arrays[local], array).size();
-            }
+        let scalar = |register: RegisterId| code.registers[register].sort.scalar().unwrap_or(Scalar::WIDE);
+        self.passed.extend(function.results.iter().map(|&register| (self.state.get(register), scalar(register))));
+        self.open[id] -= 1;
+        if self.open[id] > 0 {
+            let saved = self.saved.drain(self.saved.len() - function.registers.len()..);
+            function.registers.iter().zip(saved).for_each(|(&register, datum)| self.state.set(register, datum));
         }
-        if let Action::Call { results, .. } = &program.functions[caller].edges[edge].action
-            && !results.is_empty()
-        {
+        if let Operation::Call { results, .. } = &code.functions[caller].instructions[position].operation {
             self.receive(results);
-            self.record(caller, edge);
         }
+        (caller, position + 1)
     }
 
-    fn receive(&mut self, variables: &[VariableId]) {
-        for (position, &variable) in variables.iter().enumerate() {
-            self.assign(variable, self.passed[position]);
+    fn receive(&mut self, registers: &[RegisterId]) {
+        for (&register, &(datum, from)) in registers.iter().zip(&self.passed) {
+            let datum = match (datum, self.state.code.registers[register].sort) {
+                (Datum::Number(word), Sort::Number(to)) if to != from => Datum::Number(arithmetic::cast(from, to, word)),
+                _ => datum,
+            };
+            self.state.set(register, datum);
         }
     }
+}
 
-    #[inline(always)]
-    fn evaluate(&mut self, expr: &Expr) -> Word {
-        match expr.kind {
-            ExprKind::Constant(word) => word,
-            ExprKind::Variable(variable) => self.state.scalars[variable],
-            _ => self.compute(expr),
-        }
-    }
-
-    fn compute(&mut self, expr: &Expr) -> Word {
-        match &expr.kind {
-            ExprKind::Binary(op, operands) => match (op, self.evaluate(&operands[0])) {
-                (BinaryOp::And, 0) => 0,
-                (BinaryOp::Or, 1) => 1,
-                (_, left) => {
-                    arithmetic::binary(*op, operands[0].scalar, left, self.evaluate(&operands[1]))
-                }
-            },
-            ExprKind::Unary(op, operand) => {
-                arithmetic::unary(*op, expr.scalar, self.evaluate(operand))
-            }
-            ExprKind::Convert(operand) => {
-                arithmetic::convert(operand.scalar, expr.scalar, self.evaluate(operand))
-            }
-            ExprKind::Conditional(parts) => {
-                let chosen = if self.evaluate(&parts[0]) == 0 { 2 } else { 1 };
-                self.evaluate(&parts[chosen])
-            }
-            ExprKind::Element(array, index) => {
-                let index = self.evaluate(index);
-                self.state.arrays[*array].get(index).unwrap_or_else(|| {
-                    let value = expr.scalar.wrap(self.environment.uninitialised(
-                        *array,
-                        Some(index),
-                        expr.scalar,
-                    ));
-                    self.store(*array, index, value);
-                    value
-                })
-            }
-            ExprKind::Constant(_) | ExprKind::Variable(_) => self.evaluate(expr),
-        }
-    }
+/// A pointer that was never set.
+pub(super) fn wild_unless_zero(word: Word) -> Pointer {
+    Pointer { number: if word == 0 { 0 } else { WILD }, ..Pointer::default() }
 }

@@ -1,23 +1,38 @@
-//! Runs automata on machine integers.
+//! Runs the instructions, byte for byte. It shares no check and no model of memory with the automata.
+//!
+//! | job | where |
+//! | --- | --- |
+//! | instructions, and their operands | `machine`, `evaluate` |
+//! | objects, and loads and stores | `memory`, `access` |
+//! | a run as users see it | `story`, `narrator`, `show` |
+//! | smaller inputs that fail too | `shrink` |
 
-mod array;
+mod access;
+mod evaluate;
 mod machine;
-mod trace;
+mod memory;
+mod narrator;
+mod show;
+mod shrink;
+mod story;
 
-use crate::automaton::{FunctionId, Program, Scalar, SiteId, VariableId, Word};
-use array::Array;
-pub use trace::{Step, Write};
+use entail_logic::Span;
+use rustc_hash::FxHashMap;
+
+use crate::automaton::{Program, Scalar, SiteId, SiteKind, Word};
+use crate::code::{Label, Sort};
+use machine::Machine;
+use narrator::Narrator;
+pub use show::quoted;
+pub(crate) use story::{Passed, Start};
+pub use story::{Step, StepKind, Story, Subject};
 
 /// Decides what a program leaves open. Its answers are wrapped to their types.
 pub trait Environment {
-    fn input(&mut self, variable: VariableId, scalar: Scalar) -> Word;
+    fn input(&mut self, label: Label, source: Source, scalar: Scalar) -> Word;
 
-    /// Asked for a scalar at its edge, and for an array's element when that is first read.
-    fn uninitialised(&mut self, variable: VariableId, index: Option<Word>, scalar: Scalar) -> Word;
-
-    /// Told of each visit to a loop head, by its position in the function's loops, if
-    /// [`Limits::watch_loops`] is set.
-    fn at_loop(&mut self, _function: FunctionId, _position: usize, _state: &State) {}
+    /// Asked for a register where it is declared, and for memory when that is first read.
+    fn indeterminate(&mut self, source: Source, scalar: Scalar) -> Word;
 
     /// Asked every 65,536 steps.
     fn cancelled(&mut self) -> bool {
@@ -25,25 +40,46 @@ pub trait Environment {
     }
 }
 
-/// The given inputs, and 0 for all else.
-pub struct Inputs(std::vec::IntoIter<Word>);
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    Register(usize),
+    Memory(Origin),
+}
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    pub steps: u64,
-    /// How many of the last steps to keep.
-    pub trace: usize,
-    pub watch_loops: bool,
+/// Bytes that nothing has written.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub(crate) object: Option<usize>,
+    pub(crate) number: u32,
+    pub(crate) offset: i64,
+    /// How often its region had been made indeterminate before.
+    pub(crate) generation: usize,
+}
+
+/// The answers that fix a run, in the order in which it asks. Zeros follow them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    pub inputs: Vec<Word>,
+    pub indeterminates: Vec<Word>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub label: Label,
+    pub scalar: Scalar,
+    pub word: Word,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Failed(SiteId),
-    /// The entry returned.
+    /// It fails where the automata have no site, so they are wrong.
+    Unforeseen(SiteKind, Span),
+    /// The first function returned.
     Finished,
     /// By `abort`, `exit` or a false assumption.
     Stopped,
-    /// Out of steps or memory, or cancelled.
+    /// Out of steps or memory, cancelled, or on a path that the real program may not have.
     Exhausted,
 }
 
@@ -51,87 +87,87 @@ pub enum Outcome {
 pub struct Run {
     pub outcome: Outcome,
     pub steps: u64,
-    pub inputs: Vec<(Scalar, Word)>,
-    pub trace: Vec<Step>,
-    /// The values of scalars when the trace begins, if its start was dropped.
-    pub before_trace: Vec<(VariableId, Word)>,
-}
-
-/// The values of the globals, and of the locals in each function's latest call.
-pub struct State {
-    scalars: Vec<Word>,
-    arrays: Vec<Array>,
+    pub inputs: Vec<Input>,
+    pub indeterminates: Vec<Word>,
+    /// Of its last instruction.
+    pub ended_at: Span,
 }
 
 pub struct Interpreter<'p> {
     program: &'p Program,
-    tables: Vec<Table>,
+    sites: FxHashMap<(usize, usize, SiteKind), SiteId>,
+    /// For each register that holds a pointer, its position among those.
+    slots: Vec<u32>,
+    pointers: usize,
 }
 
-/// What a run looks up about one function.
-struct Table {
-    /// For each node, where its edges begin. One more marks the end.
-    first_edge: Vec<usize>,
-    /// For each node, its position among the loop heads.
-    loops: Vec<Option<usize>>,
-    scalars: Vec<VariableId>,
-    arrays: Vec<VariableId>,
+/// Follows a script, and asks `cancelled` whether to go on.
+struct Following<'s> {
+    inputs: std::slice::Iter<'s, Word>,
+    indeterminates: std::slice::Iter<'s, Word>,
+    cancelled: &'s mut dyn FnMut() -> bool,
 }
 
-impl Inputs {
-    pub fn new(values: Vec<Word>) -> Inputs {
-        Inputs(values.into_iter())
+impl Environment for Following<'_> {
+    fn input(&mut self, _: Label, _: Source, _: Scalar) -> Word {
+        self.inputs.next().copied().unwrap_or(0)
+    }
+
+    fn indeterminate(&mut self, _: Source, _: Scalar) -> Word {
+        self.indeterminates.next().copied().unwrap_or(0)
+    }
+
+    fn cancelled(&mut self) -> bool {
+        (self.cancelled)()
     }
 }
 
-impl Environment for Inputs {
-    fn input(&mut self, _: VariableId, _: Scalar) -> Word {
-        self.0.next().unwrap_or(0)
-    }
-
-    fn uninitialised(&mut self, _: VariableId, _: Option<Word>, _: Scalar) -> Word {
-        0
+impl Script {
+    pub fn follow<'s>(&'s self, cancelled: &'s mut dyn FnMut() -> bool) -> impl Environment + 's {
+        Following { inputs: self.inputs.iter(), indeterminates: self.indeterminates.iter(), cancelled }
     }
 }
 
-impl State {
-    pub fn scalar(&self, variable: VariableId) -> Word {
-        self.scalars[variable]
+impl Run {
+    pub fn script(&self) -> Script {
+        Script { inputs: self.inputs.iter().map(|input| input.word).collect(), indeterminates: self.indeterminates.clone() }
     }
+}
 
-    /// `None` if it is uninitialised and has never been read.
-    pub fn element(&self, array: VariableId, index: Word) -> Option<Word> {
-        self.arrays[array].get(index)
+impl Program {
+    /// The functions that a run may begin with, by the value of its input labelled `Entry`.
+    pub fn roots(&self) -> impl Iterator<Item = &str> {
+        self.code.roots.iter().map(|root| &*self.functions[root.function].name)
     }
 }
 
 impl<'p> Interpreter<'p> {
     pub fn new(program: &'p Program) -> Interpreter<'p> {
-        let tables = program.functions.iter().map(|function| {
-            let first = |node| function.edges.partition_point(|edge| edge.from < node);
-            let mut loops = vec![None; function.nodes];
-            for (position, found) in function.loops.iter().enumerate() {
-                loops[found.head] = Some(position);
-            }
-            let is_scalar = |&local: &VariableId| program.variables[local].index.is_none();
-            let (scalars, arrays) = function.locals.iter().copied().partition(is_scalar);
-            Table { first_edge: (0..=function.nodes).map(first).collect(), loops, scalars, arrays }
+        let sites = program.sites.iter().enumerate().map(|(id, it)| ((it.span.start, it.span.end, it.kind), id));
+        let mut pointers = 0;
+        let slots = program.code.registers.iter().map(|register| {
+            pointers += usize::from(register.sort == Sort::Pointer);
+            pointers.saturating_sub(1) as u32
         });
-        Interpreter { program, tables: tables.collect() }
+        let slots = slots.collect();
+        Interpreter { program, sites: sites.collect(), slots, pointers }
     }
 
-    pub fn run(&self, environment: &mut dyn Environment, limits: Limits) -> Run {
-        machine::run(self, environment, limits, 0)
+    pub fn run(&self, environment: &mut dyn Environment, most_steps: u64) -> Run {
+        Machine::new(self, environment, None).run(most_steps).0
     }
 
-    /// As `run`, but several times quicker for about the first `untraced` steps, of which the trace
-    /// then knows only the variables that are not 0. A failing step is always traced.
-    pub fn run_after(
-        &self,
-        environment: &mut dyn Environment,
-        limits: Limits,
-        untraced: u64,
-    ) -> Run {
-        machine::run(self, environment, limits, untraced)
+    /// As `run`, with the statements after so many steps. The last one is always there.
+    pub fn narrate(&self, environment: &mut dyn Environment, most_steps: u64, untold: u64) -> Story {
+        let (run, narrator) = Machine::new(self, environment, Some(Narrator::new(untold))).run(most_steps);
+        narrator.expect("it was given one").finish(run)
+    }
+
+    /// How many of a run's last steps are worth telling: fewer where many variables are in scope.
+    pub fn steps_to_tell(&self) -> u64 {
+        let code = &self.program.code;
+        let last = code.functions.iter().filter_map(|it| it.instructions.iter().map(|it| it.visible).max()?);
+        let most = last.map(|last| code.in_scope(Some(last)).take(1_000).count()).max().unwrap_or(0);
+        (100_000 / most.max(1) as u64).clamp(200, 2_000)
     }
 }

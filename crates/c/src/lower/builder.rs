@@ -1,204 +1,224 @@
-//! Grows the graph of one function, and then finds its loops and tidies it.
+//! Gathers the instructions of one function.
 
 use entail_logic::Span;
 use rustc_hash::FxHashMap;
 
-use super::Lowering;
+use super::claim::Context;
+use super::lifetime::OpenScope;
 use super::place::Place;
-use super::scope::Visible;
-use super::statement::Jumps;
-use super::types::Type;
-use crate::automaton::{Action, Edge, Expr, Function, FunctionId, Loop, Node, VariableId};
+use super::{Lowered, Shared};
+use crate::automaton::{BinaryOp, FunctionId, Scalar, Word};
+use crate::code::{Form, Head, Instruction, Named, Object, ObjectId, ObjectKind, Operation};
+use crate::code::{Register, RegisterId, Sort, Storage, Value, Visible};
+use crate::typed::Type;
+use crate::typed::tree::{Body, VariableId};
 
-pub(super) const ENTRY: Node = 0;
-pub(super) const EXIT: Node = 1;
-/// Where the body begins. The edges from `ENTRY` to here are added last.
-pub(super) const START: Node = 2;
+/// Up to so many rounds are written out, and need no loop.
+const WRITTEN_ROUNDS: u64 = 4;
 
-/// What decides whether the statement at hand runs: the outermost `if` or `switch` around it within
-/// the innermost loop, or else that loop.
-#[derive(Clone, Copy)]
-pub(super) struct Choice {
+/// Until the function is finished, jumps name these.
+pub(super) type Label = usize;
+
+pub(super) struct Builder<'a, 't> {
+    pub shared: &'a mut Shared<'t>,
+    pub id: FunctionId,
+    /// In the library: the place that stands for all of the function.
+    called_at: Option<Span>,
+    /// The entry has none.
+    pub body: Option<&'t Body>,
+    pub instructions: Vec<Instruction>,
+    /// Of each label. Those of the typed tree come first.
+    pub positions: Vec<usize>,
+    pub exit: Label,
+    pub heads: Vec<Head>,
+    /// What the next instruction gets.
     pub span: Span,
-    pub is_loop: bool,
+    pub visible: Visible,
+    pub leads_in: bool,
+    pub locals: FxHashMap<VariableId, Storage>,
+    /// In the library: the parameters whose values are known, such as the size for `malloc`.
+    pub constants: FxHashMap<VariableId, Word>,
+    pub scopes: Vec<OpenScope>,
+    /// Our objects, which last as long as the call.
+    pub lasting: Vec<ObjectId>,
+    /// The targets of the assignments that are under way.
+    pub targets: Vec<Place>,
+    pub context: Context,
 }
 
-pub(super) struct Builder {
-    pub function: FunctionId,
-    pub returns: Type,
-    pub parameters: Vec<VariableId>,
-    pub results: Vec<VariableId>,
-    pub locals: Vec<VariableId>,
-    pub edges: Vec<Edge>,
-    nodes: usize,
-    /// Where the next edge starts, and the text that it stands for.
-    pub at: Node,
-    pub span: Span,
-    /// When the operand being lowered is evaluated, within a `&&`, `||` or `?:` without effects.
-    pub guard: Expr,
-    pub unevaluated: bool,
-    /// Nothing so far can run twice, so that objects may have constant addresses.
-    pub runs_once: bool,
-    pub choice: Option<Choice>,
-    /// No statement so far lets a run end or jump ahead, and each run calls this function.
-    pub is_unavoidable: bool,
-    /// The `ERROR:` labels that are no failures.
-    pub idle_labels: Vec<(Node, Span)>,
-    /// The nodes that may turn out to be loop heads.
-    pub heads: FxHashMap<Node, (Span, Visible)>,
-    pub invariants: FxHashMap<Node, Expr>,
-    pub jumps: Jumps,
-    /// The addresses of the locals in memory that are in scope, by the depths of their scopes.
-    pub objects: Vec<(usize, Expr)>,
-    /// Objects that may be read before their declaration has set them.
-    pub set_early: Vec<Place>,
-}
-
-impl Builder {
-    pub fn new(function: FunctionId, returns: Type) -> Builder {
+impl<'a, 't> Builder<'a, 't> {
+    pub fn new(shared: &'a mut Shared<'t>, id: FunctionId, called_at: Option<Span>) -> Self {
         Builder {
-            function,
-            returns,
-            parameters: Vec::new(),
-            results: Vec::new(),
-            locals: Vec::new(),
-            edges: Vec::new(),
-            nodes: START + 1,
-            at: START,
+            visible: shared.visible,
+            shared,
+            id,
+            called_at,
+            body: None,
+            instructions: Vec::new(),
+            positions: Vec::new(),
+            exit: 0,
+            heads: Vec::new(),
             span: Span::default(),
-            guard: Expr::truth(true),
-            unevaluated: false,
-            runs_once: false,
-            choice: None,
-            is_unavoidable: false,
-            idle_labels: Vec::new(),
-            heads: FxHashMap::default(),
-            invariants: FxHashMap::default(),
-            jumps: Jumps::default(),
-            objects: Vec::new(),
-            set_early: Vec::new(),
+            leads_in: false,
+            locals: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            scopes: Vec::new(),
+            lasting: Vec::new(),
+            targets: Vec::new(),
+            context: Context::default(),
         }
     }
 
-    pub fn node(&mut self) -> Node {
-        self.nodes += 1;
-        self.nodes - 1
-    }
-}
-
-impl Lowering<'_> {
-    fn edge(&mut self, to: Node, action: Action, span: Span, branch: Option<bool>) {
-        let line = if span == Span::default() { 0 } else { self.lines.of(span) };
-        self.body.edges.push(Edge { from: self.body.at, to, action, span, line, branch });
-        self.edges += 1;
+    pub fn is_library(&self) -> bool {
+        self.called_at.is_some()
     }
 
-    pub(super) fn emit(&mut self, action: Action) {
-        let to = self.body.node();
-        self.edge(to, action, self.body.span, None);
-        self.body.at = to;
+    /// Where a failure at this span is reported.
+    pub fn site(&self, span: Span) -> Span {
+        self.called_at.unwrap_or(span)
     }
 
-    /// Jumps to a node and goes on from there.
-    pub(super) fn enter(&mut self, node: Node) {
-        self.edge(node, Action::Assume(Expr::truth(true)), self.body.span, None);
-        self.body.at = node;
+    /// For arithmetic, which is checked only in the user's functions.
+    pub fn checked(&self, span: Span) -> Option<Span> {
+        Some(span).filter(|_| !self.is_library() && self.body.is_some())
     }
 
-    /// Jumps to a node. What follows is unreachable.
-    pub(super) fn jump(&mut self, node: Node) {
-        self.enter(node);
-        self.body.at = self.body.node();
+    pub fn emit(&mut self, operation: Operation) {
+        let (span, visible, leads_in) = (self.site(self.span), self.visible, self.leads_in);
+        self.instructions.push(Instruction { operation, span, visible, leads_in });
+        self.shared.instructions += 1;
     }
 
-    /// `source` is the condition in the text, if there is one.
-    pub(super) fn fork(&mut self, condition: Expr, yes: Node, no: Node, source: Option<Span>) {
-        if let Some(word) = condition.as_constant() {
-            return self.jump(if word == 0 { no } else { yes });
+    /// Emits instructions that stand for no text.
+    pub fn unwritten<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let span = std::mem::take(&mut self.span);
+        let result = emit(self);
+        self.span = span;
+        result
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.positions.push(0);
+        self.positions.len() - 1
+    }
+
+    pub fn place(&mut self, label: Label) {
+        self.positions[label] = self.instructions.len();
+    }
+
+    /// Places a label that a jump may come back to.
+    pub fn place_head(&mut self, label: Label, span: Span, invariant: Option<Value>) {
+        self.place(label);
+        self.heads.push(Head { position: self.instructions.len(), span, invariant });
+        let next = self.label();
+        self.emit(Operation::Jump(next));
+        self.place(next);
+    }
+
+    pub fn fork(&mut self, condition: Value, yes: Label, no: Label, is_written: bool) {
+        self.emit(match condition.as_constant() {
+            Some(word) => Operation::Jump(if word == 0 { no } else { yes }),
+            None => Operation::Branch { condition, yes, no, is_written },
+        });
+    }
+
+    /// Does something for each index below a count that does not change.
+    pub fn repeat(&mut self, count: Value, round: &mut dyn FnMut(&mut Self, Value) -> Lowered<()>) -> Lowered<()> {
+        if let Some(count @ ..=WRITTEN_ROUNDS) = count.as_constant() {
+            return (0..count).try_for_each(|index| round(self, Value::wide(index)));
         }
-        let span = source.unwrap_or(self.body.span);
-        self.edge(yes, Action::Assume(condition.clone()), span, source.map(|_| true));
-        self.edge(no, Action::Assume(condition.negated()), span, source.map(|_| false));
-        self.body.at = self.body.node();
+        let (index, [head, body, end]) = (self.temporary(Sort::Number(Scalar::WIDE)), [(); 3].map(|()| self.label()));
+        self.emit(Operation::Assign(index, Value::wide(0)));
+        self.place(head);
+        self.fork(self.read(index).binary(BinaryOp::Less, count.convert(Scalar::WIDE)), body, end, false);
+        self.place(body);
+        round(self, self.read(index))?;
+        self.emit(Operation::Assign(index, self.read(index).binary(BinaryOp::Add, Value::wide(1))));
+        self.emit(Operation::Jump(head));
+        self.place(end);
+        Ok(())
     }
 
-    pub(super) fn enter_head(&mut self, node: Node, span: Span) {
-        self.body.heads.insert(node, (span, self.scopes.visible()));
-        self.enter(node);
+    pub fn register(&mut self, name: &str, sort: Sort, is_static: bool) -> RegisterId {
+        let code = &mut self.shared.code;
+        let (id, owner) = (code.registers.len(), (!is_static).then_some(self.id));
+        code.registers.push(Register { name: name.into(), sort, owner });
+        code.functions[self.id].registers.extend(owner.map(|_| id));
+        id
     }
 
-    pub(super) fn finish(&mut self, name: &str, span: Span) -> Function {
-        let mut body = std::mem::replace(&mut self.body, Builder::new(0, Type::Void));
-        let mut leaving = vec![Vec::new(); body.nodes];
-        for edge in body.edges.drain(..) {
-            leaving[edge.from].push(edge);
-        }
-        let (order, is_head) = search(&leaving);
-        // A node that only jumps on is merged with its target, which comes later or is a head.
-        let mut merged: Vec<Node> = (0..body.nodes).collect();
-        for &node in order.iter().rev().filter(|&&node| node != ENTRY && !is_head[node]) {
-            if let [Edge { action: Action::Assume(always), to, .. }] = &leaving[node][..]
-                && always.as_constant() == Some(1)
-            {
-                merged[node] = merged[*to];
-            }
-        }
-        let mut kept: Vec<Node> =
-            order.into_iter().filter(|&node| merged[node] == node && node != EXIT).collect();
-        kept.push(EXIT);
-        let mut number = vec![0; body.nodes];
-        kept.iter().enumerate().for_each(|(position, &node)| number[node] = position);
-        let (mut edges, mut loops) = (Vec::new(), Vec::new());
-        for &node in &kept {
-            if is_head[node] {
-                let known = body.heads.get(&node).copied();
-                let (span, visible) = known.unwrap_or((leaving[node][0].span, None));
-                let (line, scope) = (self.lines.of(span), self.scopes.variables(visible));
-                self.operands += scope.len();
-                let invariant = body.invariants.remove(&node);
-                loops.push(Loop { head: number[node], span, line, scope, invariant });
-            }
-            let renumber =
-                |edge: Edge| Edge { from: number[node], to: number[merged[edge.to]], ..edge };
-            edges.extend(leaving[node].drain(..).map(renumber));
-            if self.check_size(span).is_err() {
-                break;
-            }
-        }
-        Function {
-            name: name.to_string(),
+    pub fn temporary(&mut self, sort: Sort) -> RegisterId {
+        self.register("", sort, false)
+    }
+
+    pub fn read(&self, register: RegisterId) -> Value {
+        Value::new(self.shared.code.registers[register].sort, Form::Register(register))
+    }
+
+    /// A temporary that an input or an indeterminate value sets.
+    pub fn arbitrary(&mut self, sort: Sort, operation: impl FnOnce(RegisterId) -> Operation) -> Value {
+        let register = self.temporary(sort);
+        self.emit(operation(register));
+        self.read(register)
+    }
+
+    /// The value as it is now, whatever is assigned later in the same expression.
+    pub fn keep(&mut self, value: Value) -> Value {
+        let form = match &value.form {
+            Form::Constant(_) | Form::Object(_) => return value,
+            Form::Register(id) if self.shared.code.registers[*id].name.is_empty() && !self.is_variable(*id) => return value,
+            // A pointer in a register would hide which object is meant.
+            Form::Moved(both, bytes) => Form::Moved(both.each_ref().map(|it| self.keep(it.clone())).into(), *bytes),
+            Form::Narrowed(both, bytes) => Form::Narrowed(both.each_ref().map(|it| self.keep(it.clone())).into(), *bytes),
+            _ => return self.arbitrary(value.sort, |copy| Operation::Assign(copy, value)),
+        };
+        Value { form, ..value }
+    }
+
+    /// The library's variables have no names, but they do change.
+    fn is_variable(&self, id: RegisterId) -> bool {
+        self.shared.code.registers[id].owner.is_none()
+            || self.is_library() && self.locals.values().any(|it| matches!(it, Storage::Register(own) if *own == id))
+    }
+
+    pub fn object(&mut self, kind: ObjectKind, name: &str, ty: Option<&Type>, span: Span) -> ObjectId {
+        let is_static = matches!(kind, ObjectKind::Static | ObjectKind::Literal(..) | ObjectKind::Function(_));
+        let (handle, span) = (self.register("", Sort::Pointer, is_static), self.site(span));
+        let code = &mut self.shared.code;
+        code.objects.push(Object {
+            name: name.into(),
             span,
-            line: if span == Span::default() { 0 } else { self.lines.of(span) },
-            parameters: body.parameters,
-            results: body.results,
-            locals: body.locals,
-            nodes: kept.len(),
-            entry: number[ENTRY],
-            exit: number[EXIT],
-            edges,
-            loops,
-        }
+            is_read_only: matches!(kind, ObjectKind::Literal(..)),
+            kind,
+            ty: ty.cloned(),
+            size: ty.and_then(|ty| code.layouts.extent(ty).ok()).map(|it| it.size),
+            is_zeroed: false,
+            owner: self.id,
+            handle,
+        });
+        code.objects.len() - 1
     }
-}
 
-/// The reachable nodes in reverse postorder, and which are targets of back edges.
-fn search(leaving: &[Vec<Edge>]) -> (Vec<Node>, Vec<bool>) {
-    let [mut seen, mut done, mut is_head] = [(); 3].map(|()| vec![false; leaving.len()]);
-    let (mut order, mut path) = (Vec::new(), vec![(ENTRY, leaving[ENTRY].iter())]);
-    while let Some((node, edges)) = path.last_mut() {
-        match edges.next_back() {
-            Some(edge) if seen[edge.to] => is_head[edge.to] |= !done[edge.to],
-            Some(edge) => {
-                seen[edge.to] = true;
-                path.push((edge.to, leaving[edge.to].iter()));
-            }
-            None => {
-                done[*node] = true;
-                order.push(*node);
-                path.pop();
-            }
+    pub fn show(&mut self, name: &str, ty: &Type, storage: Storage) {
+        if !name.is_empty() && !self.is_library() {
+            let names = &mut self.shared.code.names;
+            names.push(Named { name: name.into(), ty: ty.clone(), storage, previous: self.visible });
+            self.visible = Some(names.len() - 1);
         }
     }
-    order.reverse();
-    (order, is_head)
+
+    pub fn finish(mut self) -> Lowered<()> {
+        for instruction in &mut self.instructions {
+            match &mut instruction.operation {
+                Operation::Jump(target) => *target = self.positions[*target],
+                Operation::Branch { yes, no, .. } => (*yes, *no) = (self.positions[*yes], self.positions[*no]),
+                _ => {}
+            }
+        }
+        self.warn_of_idle_labels();
+        let function = &mut self.shared.code.functions[self.id];
+        (function.instructions, function.heads) = (self.instructions, self.heads);
+        let span = function.span;
+        self.shared.check_size(span)
+    }
 }

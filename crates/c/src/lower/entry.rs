@@ -1,181 +1,146 @@
-//! Lowers whole functions, and builds the entry that sets the globals and calls the first of them.
+//! Builds the entry, which sets the static objects and calls the first function.
 
 use entail_logic::{Fault, Span};
 
-use super::builder::{Builder, ENTRY, EXIT, START};
-use super::place::Location;
-use super::scope::{Binding, ObjectState};
-use super::types::Type;
-use super::{Lowered, Lowering, Value};
-use crate::automaton::{Action, Expr, Function, FunctionId, Program, Scalar};
-use crate::conventions;
-use crate::syntax::{Declarator, Definition, Item, Unit};
+use super::Lowered;
+use super::builder::Builder;
+use crate::automaton::{BinaryOp, Scalar};
+use crate::code::{Callee, Label, Named, Operation, Root, Sort, Storage, Value};
+use crate::typed::tree::{self, VariableId};
+use crate::typed::{Length, Type};
 
-impl<'a> Lowering<'a> {
-    pub(super) fn program(&mut self, unit: &'a Unit) -> Lowered<Program> {
-        for item in &unit.items {
-            match item {
-                Item::Declaration(declaration) => {
-                    self.body.span = declaration.span;
-                    self.declaration(declaration)?;
-                }
-                Item::Function(definition) => self.define(definition)?,
+/// So many of the words in `argv` are objects of their own, which makes proofs about them easier.
+const FIRST_WORDS: u64 = 4;
+
+impl Builder<'_, '_> {
+    pub fn entry(mut self) -> Lowered<()> {
+        let [prologue, start] = [(); 2].map(|()| self.label());
+        self.emit(Operation::Jump(prologue));
+        self.place(start);
+        self.set_statics()?;
+        let roots = &self.shared.typed.roots;
+        let choice = (roots.len() > 1).then(|| self.arbitrary(Sort::Number(Scalar::UNSIGNED), |it| Operation::Input(it, Label::Entry)));
+        for (position, &root) in roots.iter().enumerate() {
+            let (chosen, next) = (self.label(), self.label());
+            if let Some(choice) = choice.clone().filter(|_| position + 1 < roots.len()) {
+                self.fork(choice.clone().binary(BinaryOp::Equal, choice.like(position as u64)), chosen, next, false);
             }
-        }
-        // Static locals and strings add to the entry, so its calls wait on a node of their own.
-        let calls = self.body.node();
-        let globals_set = std::mem::replace(&mut self.body.at, calls);
-        self.call_roots(&conventions::roots(unit))?;
-        self.body.at = globals_set;
-        self.entry = Some(std::mem::replace(&mut self.body, Builder::new(0, Type::Void)));
-        let mut functions = Vec::new();
-        while functions.len() < self.called.len() {
-            functions.push(self.function(functions.len() + 1)?);
-        }
-        self.check_void_pointers()?;
-        self.body = self.entry.take().expect("the entry is put back after each use");
-        self.body.span = Span::default();
-        self.enter(calls);
-        self.body.at = ENTRY;
-        self.start_memory();
-        self.enter(START);
-        functions.insert(0, self.finish("start", Span::default()));
-        self.check_size(Span::default())?;
-        self.warn_of_order(&functions);
-        let (sites, numbers) = self.sorted_sites();
-        for edge in functions.iter_mut().flat_map(|function| &mut function.edges) {
-            if let Action::Fail(site) = &mut edge.action {
-                *site = numbers[*site];
-            }
-        }
-        let (variables, caveats) =
-            (std::mem::take(&mut self.variables), std::mem::take(&mut self.caveats));
-        Ok(Program { variables, functions, entry: 0, sites, caveats })
-    }
-
-    fn define(&mut self, definition: &'a Definition) -> Lowered<()> {
-        let (name, span) = (&definition.name, definition.declarator.span);
-        let base = self.base(&definition.base, span)?;
-        let Type::Function(signature) = self.derive(base, &definition.declarator.derived, span)?
-        else {
-            unreachable!("a definition's declarator ends in its parameters");
-        };
-        if self.definitions.insert(name.clone(), (definition, signature.clone())).is_some() {
-            return Err(Fault::new(span, format!("`{name}` is defined twice")));
-        }
-        self.scopes.bind(name, Binding::Function(signature));
-        Ok(())
-    }
-
-    /// If there are several, inputs choose one: each but the last is taken if its input is not 0.
-    fn call_roots(&mut self, roots: &[&Definition]) -> Lowered<()> {
-        let Some((last, others)) = roots.split_last() else {
-            return Err(Fault::new(Span::default(), "there is no function or statement to check"));
-        };
-        for root in others {
-            self.body.span = root.declarator.span;
-            let (chosen, next) = (self.body.node(), self.body.node());
-            let choice = self.arbitrary(Scalar::Bool, Action::Input);
-            self.fork(choice, chosen, next, None);
-            self.body.at = chosen;
+            self.place(chosen);
             self.call_root(root)?;
-            self.body.at = next;
+            self.place(next);
         }
-        self.call_root(last)
+        self.place(prologue);
+        self.start_lasting();
+        self.emit(Operation::Jump(start));
+        self.finish()
     }
 
-    fn call_root(&mut self, root: &Definition) -> Lowered<()> {
-        let signature = self.definitions[&root.name].1.clone();
+    fn set_statics(&mut self) -> Lowered<()> {
+        let typed = self.shared.typed;
+        let has_main = &*typed.functions[typed.roots[0]].name == "main";
+        for (id, initials) in &typed.statics {
+            let (variable, storage) = (&typed.variables[*id], self.storage(*id));
+            match storage {
+                Storage::Register(register) if initials.is_none() => self.emit(Operation::Indeterminate(register)),
+                Storage::Register(_) => {}
+                Storage::Object(_) if typed.layouts.extent(&variable.ty).is_err() => {
+                    let what = format!("`{}`, which has neither a definition nor a size,", variable.name);
+                    return Err(Fault::unsupported(variable.span, what));
+                }
+                Storage::Object(object) => {
+                    self.shared.code.objects[object].is_zeroed = initials.is_some();
+                    self.allocate_as(object, &variable.ty);
+                }
+            }
+            if variable.is_global && !variable.is_library {
+                self.show(&variable.name, &variable.ty, storage);
+            }
+            let is_state = !variable.name.is_empty() && !variable.is_library && !variable.ty.innermost().is_const;
+            self.shared.unused_state.extend((is_state && !has_main && initials.is_some()).then_some(*id));
+        }
+        self.shared.visible = self.visible;
+        let mut defined = typed.statics.iter().filter_map(|(id, initials)| Some((*id, initials.as_ref()?)));
+        defined.try_for_each(|(id, initials)| self.initialise(id, initials, true))
+    }
+
+    fn call_root(&mut self, source: tree::FunctionId) -> Lowered<()> {
+        let typed = self.shared.typed;
+        let root = &typed.functions[source];
+        let body = root.body.as_ref().expect("a root has a body");
+        if body.rest.is_some() {
+            let fault = Fault::unsupported(root.span, "checking a function for all that `...` may stand for");
+            return Err(fault.with_hint(format!("add a `main` that calls `{}`", root.name)));
+        }
         let is_main = &*root.name == "main";
-        let mut arguments = Vec::new();
-        for (parameter, ty) in root.parameters().iter().zip(&signature.parameters) {
-            let Declarator { name, span, .. } = &parameter.declarator;
-            self.body.span = *span;
-            arguments.push(match *ty {
-                Type::Pointer(_) if is_main => Expr::constant(Scalar::ADDRESS, 0),
-                Type::Arithmetic(scalar) if is_main => {
-                    let count = self.arbitrary(Scalar::INT, Action::Uninitialised);
-                    count.below(&count.like(1)).select(count.like(1), count).convert(scalar)
-                }
-                Type::Arithmetic(scalar) => {
-                    let input = self.temporary(scalar);
-                    if let Some(name) = name {
-                        (self.variables[input].name, self.variables[input].hidden) =
-                            (name.to_string(), false);
+        let storages = if is_main { self.command_line(&body.parameters)? } else { self.give_arguments(root, &body.parameters)? };
+        let (mut arguments, mut named) = (Vec::new(), Vec::new());
+        for (&id, storage) in body.parameters.iter().zip(storages) {
+            let tree::Variable { name, ty, span, .. } = &typed.variables[id];
+            arguments.extend(self.storage_place(storage, *span).read(self, ty));
+            named.push(Named { name: name.to_string(), ty: ty.clone(), storage, previous: None });
+        }
+        let function = self.shared.copy(source, Span::default(), Vec::new());
+        if !is_main || body.parameters.iter().any(|&id| typed.variables[id].uses.at_all) {
+            self.shared.code.roots.push(Root { function, arguments: named });
+        }
+        let results = self.sorts(&root.signature.returns).into_iter().map(|sort| self.temporary(sort)).collect();
+        self.emit(Operation::Call { callee: Callee::Direct(function), arguments, results });
+        if self.shared.code.checks.leak {
+            self.emit(Operation::FindLeaks);
+        }
+        self.emit(Operation::Return);
+        Ok(())
+    }
+
+    /// The arguments of `main`. One that it does not use takes no input.
+    fn command_line(&mut self, parameters: &[VariableId]) -> Lowered<Vec<Storage>> {
+        let variables = &self.shared.typed.variables;
+        let is_used = |position: usize| parameters.get(position).is_some_and(|&id| variables[id].uses.at_all);
+        let (mut storages, mut count) = (Vec::new(), Value::constant(Scalar::INT, 1));
+        for (position, &id) in parameters.iter().enumerate() {
+            let variable = &variables[id];
+            let is_words = variable.ty.pointee().and_then(Type::pointee).is_some_and(Type::is_character);
+            let value = match position {
+                0 if variable.ty.scalar() == Some(Scalar::INT) => {
+                    if is_used(0) || is_used(1) {
+                        count = self.arbitrary(count.sort, |it| Operation::Input(it, Label::Argument));
+                        self.emit(Operation::Assume(count.like(0).binary(BinaryOp::Less, count.clone())));
                     }
-                    self.emit(Action::Input(input));
-                    self.read(input)
+                    count.clone()
                 }
-                _ => {
-                    let fault = Fault::unsupported(
-                        *span,
-                        "checking a function for all pointers or structs",
-                    );
-                    return Err(fault.with_hint(format!("add a `main` that calls `{}`", root.name)));
-                }
-            });
+                1 if is_words && is_used(1) => self.words(&count, &variable.name, variable.span)?,
+                _ if variable.ty.is_pointer() && !is_used(position) => Value::NULL,
+                _ => return Err(Fault::unsupported(variable.span, "this parameter of `main`")),
+            };
+            let register = self.temporary(value.sort);
+            self.emit(Operation::Assign(register, value));
+            storages.push(Storage::Register(register));
         }
-        self.body.span = root.declarator.span;
-        self.emit_call(&root.name, &signature, arguments, root.declarator.span)?;
-        self.jump(EXIT);
-        Ok(())
+        Ok(storages)
     }
 
-    fn function(&mut self, id: FunctionId) -> Lowered<Function> {
-        let (definition, signature) = self.definitions[&self.called[id - 1]].clone();
-        let (is_main, span) = (&*definition.name == "main", definition.declarator.span);
-        self.body = Builder::new(id, signature.returns.clone());
-        (self.body.span, self.body.runs_once) = (span, is_main && !self.main_is_called);
-        self.body.is_unavoidable = self.roots.contains(&definition.name);
-        self.scopes.push();
-        for (parameter, ty) in definition.parameters().iter().zip(&signature.parameters) {
-            self.bind_parameter(&parameter.declarator, ty, is_main)?;
-        }
-        self.body.results = self.temporaries(&signature.returns, span)?;
-        for (position, &result) in self.body.results.iter().enumerate() {
-            let alone = self.body.results.len() == 1;
-            self.variables[result].name =
-                if alone { "result".into() } else { format!("result{position}") };
-        }
-        self.statements(&definition.body)?;
-        self.scopes.pop();
-        self.check_labels()?;
-        self.check_idle_labels();
-        self.body.span = Span::default();
-        if let (true, &[status]) = (is_main, &self.body.results[..]) {
-            self.emit(Action::Assign(status, self.read(status).like(0)));
-            self.jump(EXIT);
-        }
-        self.leave(None)?;
-        self.body.at = ENTRY;
-        for place in std::mem::take(&mut self.body.set_early) {
-            self.begin_lifetime(&place, span)?;
-        }
-        self.enter(START);
-        let function = self.finish(&definition.name, span);
-        self.check_size(span).map(|()| function)
-    }
-
-    fn bind_parameter(&mut self, declarator: &Declarator, ty: &Type, of_main: bool) -> Lowered<()> {
-        let (name, span) = (declarator.name.clone().unwrap_or_default(), declarator.span);
-        let place = self.named_object(&name, declarator, ty.clone(), false)?;
-        let leaves = self.leaves(&place, span)?;
-        let is_plain = matches!(place.at, Location::Variables { .. })
-            && leaves.clone().all(|leaf| self.variables[leaf].index.is_none());
-        if is_plain {
-            self.body.parameters.extend(leaves);
-        } else {
-            let passed = self.temporaries(ty, span)?;
-            let cells = passed.iter().map(|&cell| self.read(cell)).collect();
-            self.body.parameters.extend(passed);
-            self.set_whole(&place, Value { ty: ty.clone(), cells }, span)?;
-        }
-        let binding = if of_main && ty.is_pointer() {
-            Binding::Refused(Fault::unsupported(span, "reading the arguments of `main`"))
-        } else {
-            Binding::Object { place: Box::new(place), state: ObjectState::Automatic }
+    fn words(&mut self, count: &Value, name: &str, span: Span) -> Lowered<Value> {
+        let (count, bytes) = (count.clone().convert(Scalar::WIDE), self.shared.code.layouts.model.pointer_bytes());
+        let ty = Type::from(Scalar::CHAR).pointer_to().array_of(Length::Unknown);
+        let all = self.given_object(name, &ty, span);
+        self.allocate(all, count.clone().binary(BinaryOp::Add, Value::wide(1)), bytes);
+        let slot = |index: Value| Value::object(all).moved(index, bytes as i64);
+        let set = |this: &mut Self, index: Value| {
+            let word = this.given_string("", span);
+            this.store(slot(index), word, true, span);
+            Ok(())
         };
-        self.scopes.bind(&name, binding);
-        Ok(())
+        let later = count.clone().binary(BinaryOp::Subtract, Value::wide(FIRST_WORDS));
+        self.repeat(later, &mut |this, index| set(this, index.binary(BinaryOp::Add, Value::wide(FIRST_WORDS))))?;
+        let end = self.label();
+        for index in (0..FIRST_WORDS).map(Value::wide) {
+            let next = self.label();
+            self.fork(index.clone().binary(BinaryOp::Less, count.clone()), next, end, false);
+            self.place(next);
+            set(self, index)?;
+        }
+        self.place(end);
+        self.store(slot(count), Value::NULL, true, span);
+        Ok(Value::object(all))
     }
 }

@@ -1,289 +1,262 @@
-//! Lowers expressions: effects become edges, and what remains has none.
+//! Lowers expressions. What has no effect stays within one value.
 
-use std::rc::Rc;
+use std::ops::Range;
+use std::sync::Arc;
 
-use entail_logic::{Fault, Span};
+use entail_logic::Span;
 
-use super::place::{Location, Place, Reach};
-use super::scope::{Binding, ObjectState};
-use super::types::Type;
-use super::{Lowered, Lowering, Value};
-use crate::arithmetic::promoted;
-use crate::automaton::{BinaryOp, Expr, Scalar, UnaryOp};
-use crate::parse::header_hint;
-use crate::syntax::{Expression, Form, Operator, Prefix, TypeName};
+use super::Lowered;
+use super::builder::{Builder, Label};
+use super::place::{Place, Use, cut};
+use crate::arithmetic::from_double;
+use crate::automaton::{BinaryOp, Scalar, UnaryOp};
+use crate::code::{Form, Operation, Sort, Unordered, Value};
+use crate::typed::Type;
+use crate::typed::tree::{Expression, Kind};
 
-pub(super) enum Operand {
-    Place(Box<Place>),
-    Value(Value),
-}
+impl Builder<'_, '_> {
+    /// Of a number or a pointer.
+    pub fn value(&mut self, expression: &Expression) -> Lowered<Value> {
+        let (span, sort) = (expression.span, Sort::from(expression.ty.scalar()));
+        Ok(match &expression.kind {
+            Kind::Constant(word) => Value::new(sort, Form::Constant(*word)),
+            Kind::Function(id) => self.function_pointer(*id, span),
+            Kind::Address(object) => self.address(object)?,
+            Kind::Decay(array) => self.decay(array, Use::Plain)?,
+            Kind::Convert(operand) => self.conversion(operand, &expression.ty, span)?,
+            Kind::Unary(op, operand) => self.value(operand)?.unary(*op).at(self.checked(span)).folded(),
+            Kind::Binary(BinaryOp::And | BinaryOp::Or, both) if both[1].has_effects => self.truth_by_branching(expression)?,
+            Kind::Binary(op, both) => self.binary(*op, both, false, expression)?,
+            Kind::Swapped(op, both) => self.binary(*op, both, true, expression)?,
+            Kind::Offset(both, is_backwards) => self.offset(both, *is_backwards, Use::Moved, span)?,
+            _ => self.evaluate(expression)?.remove(0),
+        })
+    }
 
-impl Operand {
-    fn into_place(self, span: Span) -> Lowered<Place> {
-        match self {
-            Operand::Place(place) => Ok(*place),
-            Operand::Value(_) => {
-                Err(Fault::new(span, "expected a variable, an element or a field"))
+    /// Of any type: one value for each leaf.
+    pub fn evaluate(&mut self, expression: &Expression) -> Lowered<Vec<Value>> {
+        let (ty, span) = (&expression.ty, expression.span);
+        match &expression.kind {
+            Kind::Read(object) if let Kind::Variable(id) = object.kind && let Some(&word) = self.constants.get(&id) => {
+                Ok(vec![Value::new(ty.scalar().into(), Form::Constant(word))])
             }
-        }
-    }
-
-    pub fn ty(&self) -> &Type {
-        match self {
-            Operand::Place(place) => &place.ty,
-            Operand::Value(value) => &value.ty,
-        }
-    }
-}
-
-impl From<Place> for Operand {
-    fn from(place: Place) -> Operand {
-        Operand::Place(Box::new(place))
-    }
-}
-
-impl Lowering<'_> {
-    pub(super) fn value(&mut self, expression: &Expression) -> Lowered<Value> {
-        let operand = self.operand(expression)?;
-        self.value_of(operand, expression.span)
-    }
-
-    fn value_of(&mut self, operand: Operand, span: Span) -> Lowered<Value> {
-        match operand {
-            Operand::Place(place) => self.load(&place, span),
-            Operand::Value(value) => Ok(value),
-        }
-    }
-
-    pub(super) fn value_as(&mut self, expression: &Expression, ty: &Type) -> Lowered<Value> {
-        let value = self.value(expression)?;
-        self.convert(value, ty, expression.span)
-    }
-
-    pub(super) fn place(&mut self, expression: &Expression) -> Lowered<Place> {
-        self.operand(expression)?.into_place(expression.span)
-    }
-
-    /// Evaluates an expression whose value is not used.
-    pub(super) fn effect(&mut self, expression: &Expression) -> Lowered<()> {
-        match &expression.form {
-            Form::Assign(..) | Form::Step { .. } => self.assignment(expression, false).map(drop),
-            Form::Comma(first, second) => self.effect(first).and_then(|()| self.effect(second)),
-            Form::Text(_) => Ok(()),
-            _ => match self.operand(expression)? {
-                Operand::Place(place) if place.ty.scalar().is_some() => {
-                    self.check_access(&place, expression.span)
-                }
-                _ => Ok(()),
+            Kind::Read(object) => Ok(self.designate(object)?.read(self, ty)),
+            Kind::Old => Ok(self.targets[self.targets.len() - 1].clone().read(self, ty)),
+            Kind::Convert(operand) if ty.is_void() => self.effect(operand).map(|()| Vec::new()),
+            Kind::Conditional(parts) => self.conditional(parts, ty, span),
+            Kind::Sequence(parts) => match parts.split_last() {
+                Some((last, before)) => before.iter().try_for_each(|it| self.effect(it)).and_then(|()| self.evaluate(last)),
+                None => Ok(Vec::new()),
             },
+            Kind::Assign { target, value, yields_old } => self.assign(target, value, Some(*yields_old), span),
+            Kind::Call { callee, arguments, extra } => self.call(callee, arguments, *extra, expression),
+            Kind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, expression),
+            Kind::Statements(scope, statements, last) => self.statement_expression(*scope, statements, last.as_deref()),
+            Kind::Variable(_) | Kind::Dereference(_) | Kind::Member { .. } | Kind::Literal(..) => {
+                unreachable!("an object is read before it is a value")
+            }
+            _ => Ok(vec![self.value(expression)?]),
         }
     }
 
-    pub(super) fn operand(&mut self, expression: &Expression) -> Lowered<Operand> {
-        self.operands += 1;
-        self.check_size(expression.span)?;
-        let span = expression.span;
-        match &expression.form {
-            Form::Name(name) => self.name(name, span),
-            Form::Text(bytes) => self.string(bytes, span).map(Operand::from),
-            Form::Prefix(Prefix::Dereference, pointer) => {
-                self.index(pointer, None, Reach::Element, span)
+    pub fn effect(&mut self, expression: &Expression) -> Lowered<()> {
+        match &expression.kind {
+            Kind::Sequence(parts) => return parts.iter().try_for_each(|part| self.effect(part)),
+            Kind::Assign { target, value, .. } => return self.assign(target, value, None, expression.span).map(drop),
+            Kind::Convert(operand) if !expression.ty.is_pointer() => return self.effect(operand),
+            _ => {}
+        }
+        for value in self.evaluate(expression)? {
+            if !value.operands().is_empty() {
+                self.emit(Operation::Evaluate(value));
             }
-            Form::Index(array, index) => self.index(array, Some(index), Reach::Element, span),
-            Form::Member(object, field) => self.member(object, field, span),
-            Form::CompoundLiteral(name, list) => {
-                self.compound_literal(name, list).map(Operand::from)
+        }
+        self.shared.check_size(expression.span)
+    }
+
+    pub fn branch(&mut self, condition: &Expression, yes: Label, no: Label) -> Lowered<()> {
+        match &condition.kind {
+            Kind::Binary(op @ (BinaryOp::And | BinaryOp::Or), both) if both[1].has_effects => {
+                let undecided = self.label();
+                let (holds, fails) = if *op == BinaryOp::And { (undecided, no) } else { (yes, undecided) };
+                self.branch(&both[0], holds, fails)?;
+                self.place(undecided);
+                self.branch(&both[1], yes, no)
             }
-            _ => self.computed(expression).map(Operand::Value),
+            _ => {
+                let outer = std::mem::replace(&mut self.span, condition.span);
+                let value = self.value(condition)?;
+                self.fork(value, yes, no, true);
+                self.span = outer;
+                Ok(())
+            }
         }
     }
 
-    fn computed(&mut self, expression: &Expression) -> Lowered<Value> {
-        let span = expression.span;
-        match &expression.form {
-            Form::Constant(constant) => Ok(Value::number(constant.clone())),
-            Form::Prefix(prefix, operand) => self.prefix(*prefix, operand, span),
-            Form::Binary(operator, left, right) => self.binary(*operator, left, right, span),
-            Form::Logical { .. } => self.condition(expression).map(Value::of_truth),
-            Form::Conditional(condition, yes, no) => self.conditional(condition, [yes, no], span),
-            Form::Comma(first, second) => self.effect(first).and_then(|()| self.value(second)),
-            Form::Call(callee, arguments) => self.call(callee, arguments, span),
-            Form::Cast(name, operand) => self.cast(name, operand),
-            Form::SizeOfType(_) | Form::SizeOf(_) => self.size_of(expression),
-            Form::Statements(statements) => self.statement_expression(statements),
-            _ => self.assignment(expression, true),
+    fn truth_by_branching(&mut self, condition: &Expression) -> Lowered<Value> {
+        let ([yes, no, end], result) = ([(); 3].map(|()| self.label()), self.temporary(Sort::Number(Scalar::Bool)));
+        self.branch(condition, yes, no)?;
+        for (label, holds) in [(yes, 1), (no, 0)] {
+            self.place(label);
+            self.unwritten(|this| this.emit(Operation::Assign(result, Value::constant(Scalar::Bool, holds))));
+            self.emit(Operation::Jump(end));
         }
+        self.place(end);
+        Ok(self.read(result))
     }
 
-    fn name(&mut self, name: &str, span: Span) -> Lowered<Operand> {
-        match self.scopes.get(name).cloned() {
-            Some(Binding::Object { place, state }) => {
-                let automatic = matches!(state, ObjectState::Automatic | ObjectState::Initialising);
-                if automatic && self.entry.is_none() && !self.body.unevaluated {
-                    return Err(Fault::new(span, "a static initialiser must be a constant"));
-                } else if state == ObjectState::Initialising && !self.body.unevaluated {
-                    self.body.set_early.push(Place::clone(&place));
-                } else if matches!(state, ObjectState::Static | ObjectState::Tentative) {
-                    self.note_state(name, &place, span)?;
-                }
-                Ok(Operand::Place(place))
-            }
-            Some(Binding::Constant(constant)) => Ok(Operand::Value(Value::number(constant))),
-            Some(Binding::Refused(fault)) => Err(Fault { span, ..fault }),
-            Some(Binding::Function(_)) => Err(Fault::unsupported(span, "a function pointer")),
-            None if matches!(name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
-                let function = self.body.function.checked_sub(1).map_or("", |at| &self.called[at]);
-                self.string(format!("{function}\0").as_bytes(), span).map(Operand::from)
-            }
-            _ => Err(header_hint(Fault::new(span, format!("`{name}` is not declared")), name)),
+    fn conditional(&mut self, [condition, yes, no]: &[Expression; 3], ty: &Type, span: Span) -> Lowered<Vec<Value>> {
+        if ty.is_simple() && !yes.has_effects && !no.has_effects {
+            return Ok(vec![self.value(condition)?.select(self.value(yes)?, self.value(no)?)]);
         }
-    }
-
-    /// `base[index]`, or `*base`.
-    fn index(
-        &mut self,
-        base: &Expression,
-        index: Option<&Expression>,
-        reach: Reach,
-        span: Span,
-    ) -> Lowered<Operand> {
-        let changes = index.is_some_and(|index| index.has_effects);
-        let base = match self.operand(base)? {
-            Operand::Place(array) if matches!(array.ty, Type::Array(..)) => {
-                Operand::from(if changes { self.keep_place(*array) } else { *array })
-            }
-            other => {
-                let pointer = self.value_of(other, base.span)?;
-                Operand::Value(if changes { self.keep_value(pointer) } else { pointer })
-            }
-        };
-        let index = index.map(|index| self.value(index)).transpose()?;
-        self.subscript(base, index, reach, span).map(Operand::from)
-    }
-
-    fn subscript(
-        &mut self,
-        base: Operand,
-        index: Option<Value>,
-        reach: Reach,
-        span: Span,
-    ) -> Lowered<Place> {
-        let mut pointer = match (base, index) {
-            (Operand::Place(array), index) => {
-                let zero = Ok(Expr::constant(Scalar::INT, 0));
-                let index = index.map_or(zero, |index| self.integer(index, span))?;
-                return self.checked_element(&array, index, reach, span);
-            }
-            (Operand::Value(base), Some(index))
-                if base.ty.is_pointer() || index.ty.is_pointer() =>
-            {
-                self.operate(Operator::plain(BinaryOp::Add), base, index, span)?
-            }
-            (Operand::Value(base), _) => base,
-        };
-        let Type::Pointer(target) = pointer.ty else {
-            return Err(Fault::new(span, "this is neither an array nor a pointer"));
-        };
-        let at = Location::Memory { address: pointer.cells.remove(0), may_be_null: true };
-        Ok(Place { ty: Rc::unwrap_or_clone(target), at, length: None })
-    }
-
-    fn member(&mut self, object: &Expression, name: &str, span: Span) -> Lowered<Operand> {
-        let object = self.operand(object)?;
-        self.extent(object.ty(), span)?;
-        let Type::Struct(id) = *object.ty() else {
-            return Err(Fault::new(span, format!("`{name}` is not a field: this is not a struct")));
-        };
-        let Some(&position) = self.layouts[id].positions.get(name) else {
-            return Err(Fault::new(span, format!("this struct has no field `{name}`")));
-        };
-        let place = match object {
-            Operand::Place(place) => *place,
-            Operand::Value(value) => self.materialise(value, span)?,
-        };
-        Ok(place.field(&self.layouts[id].fields[position]).into())
-    }
-
-    fn prefix(&mut self, prefix: Prefix, operand: &Expression, span: Span) -> Lowered<Value> {
-        if prefix == Prefix::Address {
-            let object = match &operand.form {
-                Form::Index(array, index) => {
-                    self.index(array, Some(index), Reach::End, operand.span)?
-                }
-                _ => self.operand(operand)?,
-            };
-            let place = object.into_place(operand.span)?;
-            let address = self.address_of(&place, span)?;
-            return Ok(Value::new(place.ty.pointer_to(), address));
-        }
-        let value = self.value(operand)?;
-        if prefix == Prefix::Not {
-            return Ok(Value::of_truth(self.truth(value, operand.span)?.negated()));
-        } else if prefix == Prefix::Complement {
-            return Ok(Value::number(self.integer(value, span)?.unary(UnaryOp::Complement)));
-        }
-        let number = self.number(value, span)?;
-        let scalar = promoted(number.scalar);
-        Ok(Value::number(if prefix == Prefix::Minus {
-            self.negate(number, span)
+        let [first, second, end] = [(); 3].map(|()| self.label());
+        let results: Vec<_> = self.sorts(ty).into_iter().map(|sort| self.temporary(sort)).collect();
+        // One that is as large as the whole comes from a macro, or from us.
+        if condition.span == span {
+            let holds = self.value(condition)?;
+            self.fork(holds, first, second, false);
         } else {
-            number.convert(scalar)
-        }))
-    }
-
-    fn binary(
-        &mut self,
-        operator: Operator,
-        left: &Expression,
-        right: &Expression,
-        span: Span,
-    ) -> Lowered<Value> {
-        let has_effects = left.has_effects || right.has_effects;
-        let (first, mut operands) = (self.body.edges.len(), Vec::new());
-        let mut a = self.compared(operator, left)?;
-        operands.extend(has_effects.then(|| self.footprint(first, &a.cells)));
-        if right.has_effects {
-            a = self.keep_value(a);
+            self.branch(condition, first, second)?;
         }
-        let second = self.body.edges.len();
-        let b = self.compared(operator, right)?;
-        operands.extend(has_effects.then(|| self.footprint(second, &b.cells)));
-        self.note_unordered(operands, span);
-        self.operate(operator, a, b, span)
-    }
-
-    /// Generated code compares pointers as `(unsigned long)p == (unsigned long)q`.
-    fn compared(&mut self, operator: Operator, operand: &Expression) -> Lowered<Value> {
-        let Form::Cast(name, inner) = &operand.form else { return self.value(operand) };
-        let (ty, value) = (self.type_name(name)?, self.value(inner)?);
-        let is_word = ty == Type::Arithmetic(self.options.data_model.long(false));
-        if operator.op == BinaryOp::Equal
-            && is_word
-            && value.ty.is_pointer()
-            && !value.is_null_constant()
-        {
-            return Ok(value);
+        for (label, arm) in [(first, yes), (second, no)] {
+            self.place(label);
+            for (&result, value) in results.iter().zip(self.evaluate(arm)?) {
+                self.emit(Operation::Assign(result, value));
+            }
+            self.emit(Operation::Jump(end));
         }
-        self.convert(value, &ty, operand.span)
+        self.place(end);
+        Ok(results.into_iter().map(|result| self.read(result)).collect())
     }
 
-    fn cast(&mut self, name: &TypeName, operand: &Expression) -> Lowered<Value> {
-        match self.type_name(name)? {
-            Type::Void => self.effect(operand).map(|()| Value::VOID),
-            ty => self.value_as(operand, &ty),
+    /// Evaluates the right operand, after the left one, whose instructions began at `first`.
+    pub fn then(&mut self, first: usize, mut value: Value, left: &Expression, right: &Expression, span: Span) -> Lowered<[Value; 2]> {
+        // gcc reads the target of `+=` last.
+        if right.has_effects && !is_old(left) {
+            value = self.keep(value);
+        }
+        let middle = self.instructions.len();
+        let other = self.value(right)?;
+        if left.has_effects || right.has_effects {
+            let operands = [(first..middle, &value), (middle..self.instructions.len(), &other)];
+            self.note_unordered(operands.map(|(range, it)| (range, vec![it.clone()])).into(), span);
+        }
+        Ok([value, other])
+    }
+
+    pub fn note_unordered(&mut self, operands: Vec<(Range<usize>, Vec<Value>)>, span: Span) {
+        if operands.len() > 1 && self.checked(span).is_some() {
+            self.shared.code.unordered.push(Unordered { function: self.id, span, operands });
         }
     }
 
-    fn size_of(&mut self, expression: &Expression) -> Lowered<Value> {
-        let (ty, length) = match &expression.form {
-            Form::SizeOfType(name) => (self.type_name(name)?, None),
-            Form::SizeOf(operand) => match self.unevaluated(|this| this.operand(operand))? {
-                Operand::Place(place) => (place.ty, place.length),
-                Operand::Value(value) => (value.ty, None),
-            },
-            _ => unreachable!("only `sizeof` comes here"),
+    fn binary(&mut self, op: BinaryOp, [left, right]: &[Expression; 2], is_swapped: bool, whole: &Expression) -> Lowered<Value> {
+        let (first, span) = (self.instructions.len(), whole.span);
+        let value = self.value(left)?;
+        let [a, b] = match op {
+            BinaryOp::And | BinaryOp::Or => [value, self.value(right)?],
+            _ => self.then(first, value, left, right, span)?,
         };
-        let size = self.size(&ty, length, expression.span)?;
-        Ok(Value::number(size.convert(self.options.data_model.long(false))))
+        let site = match op {
+            BinaryOp::Divide | BinaryOp::Remainder if self.body.is_some() => Some(self.site(span)),
+            BinaryOp::Equal => self.checked(span),
+            _ if left.ty.is_pointer() && self.shared.code.spec.is_some() => None,
+            _ => self.checked(span),
+        };
+        let result = if is_swapped { b.binary(op, a) } else { a.binary(op, b) }.at(site).folded();
+        let Some(element) = left.ty.pointee().filter(|_| op == BinaryOp::Subtract) else { return Ok(result) };
+        let (length, unit) = self.units(element);
+        let divisors = length.into_iter().chain((unit > 1).then(|| Value::wide(unit)));
+        let count = divisors.fold(result, |bytes, divisor| bytes.binary(BinaryOp::Divide, divisor));
+        Ok(whole.ty.scalar().into_iter().fold(count, Value::convert))
+    }
+
+    fn conversion(&mut self, operand: &Expression, to: &Type, span: Span) -> Lowered<Value> {
+        let (value, address) = (self.value(operand)?, self.shared.code.layouts.model.long(true));
+        Ok(match (operand.ty.pointee(), to.scalar()) {
+            // That is how the struct around a member is found.
+            (Some(from), None) if from.is_character() && to.pointee().is_some_and(Type::is_record) => {
+                Value::new(Sort::Pointer, Form::Widened(Arc::new(value)))
+            }
+            (Some(_), None) => value,
+            (Some(_), Some(Scalar::Bool)) => value.binary(BinaryOp::Equal, Value::NULL).unary(UnaryOp::Not),
+            (Some(_), Some(scalar)) => value.convert(address).at(self.checked(span)).convert(scalar),
+            (None, None) => Value::new(Sort::Pointer, Form::Convert(Arc::new(value.convert(address)))),
+            (None, Some(scalar)) if operand.truncates_to(to) => self.truncated(value, scalar),
+            (None, Some(scalar)) => value.convert(scalar),
+        })
+    }
+
+    fn truncated(&mut self, float: Value, scalar: Scalar) -> Value {
+        let (float, (least, beyond)) = (self.keep(float), scalar.float_range());
+        let bound = |value: f64| float.like(from_double(float.scalar(), value));
+        // Where the float cannot tell the least integer from the one below, that is the bound.
+        let is_exact = bound(least - 1.0).as_constant() != bound(least).as_constant();
+        let above = bound(least - 1.0).binary(if is_exact { BinaryOp::Less } else { BinaryOp::LessOrEqual }, float.clone());
+        let fits = above.binary(BinaryOp::And, float.clone().binary(BinaryOp::Less, bound(beyond)));
+        let any = self.arbitrary(Sort::Number(scalar), Operation::Indeterminate);
+        fits.select(float.convert(scalar), any)
+    }
+
+    /// `yields_old` is `None` if nothing needs a result.
+    fn assign(&mut self, target: &Expression, value: &Expression, yields_old: Option<bool>, span: Span) -> Lowered<Vec<Value>> {
+        let (ty, first) = (&target.ty, self.instructions.len());
+        let mut result = Vec::new();
+        // gcc finds the target before it makes a call, and after any other value.
+        let (place, mut values, ranges) = if has_old(value) || matches!(value.kind, Kind::Call { .. }) {
+            let mut place = self.designate(target)?;
+            if value.has_effects || yields_old.is_some() {
+                place = place.pinned(self);
+            }
+            if yields_old == Some(true) {
+                result = place.clone().read(self, ty).into_iter().map(|old| self.copy(old)).collect();
+            }
+            let middle = self.instructions.len();
+            self.targets.push(place.clone());
+            let values = self.evaluate(value)?;
+            self.targets.pop();
+            (place, values, [first..middle, middle..self.instructions.len()])
+        } else {
+            let mut values = self.evaluate(value)?;
+            if target.has_effects {
+                values = values.into_iter().map(|it| self.keep(it)).collect();
+            }
+            let middle = self.instructions.len();
+            (self.designate(target)?, values, [middle..self.instructions.len(), first..middle])
+        };
+        if let (Place::Memory { pointer, .. }, true) = (&place, target.has_effects || value.has_effects) {
+            let [own, other] = ranges;
+            self.note_unordered(vec![(own, vec![pointer.clone()]), (other, values.clone())], span);
+        }
+        if yields_old == Some(false) {
+            values = values.into_iter().map(|it| self.keep(it)).collect();
+            result = match (&place, ty.scalar()) {
+                (Place::Memory { bits: Some(bits), .. }, Some(scalar)) => vec![cut(values[0].clone(), bits.width, scalar)],
+                _ => values.clone(),
+            };
+        }
+        place.write(self, ty, values, false);
+        Ok(result)
+    }
+
+    /// Unlike `keep`, it copies our own variables too.
+    pub fn copy(&mut self, value: Value) -> Value {
+        self.arbitrary(value.sort, |copy| Operation::Assign(copy, value))
+    }
+}
+
+fn is_old(expression: &Expression) -> bool {
+    match &expression.kind {
+        Kind::Convert(operand) => is_old(operand),
+        kind => matches!(kind, Kind::Old),
+    }
+}
+
+/// Whether it is the value of a `+=` or the like.
+fn has_old(value: &Expression) -> bool {
+    match &value.kind {
+        Kind::Convert(operand) => has_old(operand),
+        Kind::Binary(_, both) | Kind::Offset(both, _) => both.iter().any(is_old),
+        _ => false,
     }
 }

@@ -1,97 +1,238 @@
-//! Where objects in memory end: with their scope, or at `free`.
+//! Begins and ends the lives of variables, as runs enter and leave their scopes.
 
 use entail_logic::Span;
 
-use super::memory::{SPACING, address, object_number};
-use super::place::{Location, Place};
-use super::{Lowered, Lowering, hidden};
-use crate::automaton::{Action, BinaryOp, Expr, ExprKind, Scalar, SiteKind, Variable, VariableId};
+use super::Lowered;
+use super::builder::Builder;
+use super::place::Place;
+use crate::automaton::{BinaryOp, Scalar};
+use crate::code::{Form, ObjectId, ObjectKind, Operation, Sort, Storage, Value, Visible};
+use crate::typed::tree::{Initial, LabelId, Scope, ScopeId, VariableId};
+use crate::typed::{Length, Shape, Type};
 
-impl Lowering<'_> {
-    /// Begins the lifetime of a local or a compound literal that is in memory.
-    pub(super) fn begin_local(&mut self, place: &Place, span: Span) -> Lowered<()> {
-        let Location::Memory { address, .. } = &place.at else { return Ok(()) };
-        if self.body.unevaluated {
-            return Ok(());
-        }
-        // A `goto` may lead through the declaration again, and it is still the same object.
-        if place.length.is_none() && self.body.jumps.has_label_in_scope(self.scopes.depth()) {
-            self.body.set_early.push(place.clone());
-            self.body.objects.insert(0, (0, address.clone()));
-            return Ok(());
-        }
-        self.body.objects.push((self.scopes.depth(), address.clone()));
-        self.begin_lifetime(place, span)
-    }
+/// A longer array is set to zero in a loop.
+const WRITTEN_ZEROS: usize = 64;
 
-    /// For a run that leaves the scopes from `depth` inwards.
-    pub(super) fn end_locals(&mut self, depth: usize) {
-        let first = self.body.objects.partition_point(|object| object.0 < depth);
-        let ended: Vec<Expr> = self.body.objects[first..].iter().map(|it| it.1.clone()).collect();
-        ended.iter().for_each(|pointer| self.set_size(pointer, address(0)));
-    }
-
-    /// A size with its highest bit set comes from a negative number.
-    pub(super) fn check_allocation(&mut self, size: &Expr, span: Span) {
-        if self.options.checks.memory {
-            let most = size.like(u64::MAX >> (65 - size.scalar.bits()));
-            self.require(size.at_most(&most), true, SiteKind::Memory, span);
-        }
-    }
-
-    pub(super) fn mark_heap(&mut self, pointer: &Expr, is_on_heap: bool) {
-        if self.options.checks.memory {
-            let (array, value) = (self.on_heap(), Expr::truth(is_on_heap));
-            self.emit(Action::Store { array, index: object_number(pointer), value });
-        }
-    }
-
-    pub(super) fn free(&mut self, pointer: &Expr, span: Span) {
-        if self.options.checks.memory {
-            let kind = ExprKind::Element(self.on_heap(), object_number(pointer).into());
-            let is_start = offset(pointer).equals(&address(0));
-            let is_valid = is_start.and(Expr { scalar: Scalar::Bool, kind });
-            self.require(pointer.equals(&address(0)).or(is_valid), true, SiteKind::Memory, span);
-        }
-        self.mark_heap(pointer, false);
-        self.set_size(pointer, address(0));
-    }
-
-    /// The end of one object may be the start of another, and a new object may lie where a dead one did.
-    pub(super) fn same_address(&mut self, a: Expr, b: Expr) -> Expr {
-        let is_null = |it: &Expr| it.equals(&address(0));
-        let has_null = is_null(&a).or(is_null(&b));
-        let checks = self.options.checks;
-        if !checks.memory || !checks.bounds || has_null.as_constant() == Some(1) {
-            return a.equals(&b);
-        }
-        let [first, second] = [(&a, &b), (&b, &a)].map(|(end, start)| {
-            offset(end).equals(&self.size_at(end)).and(offset(start).equals(&address(0)))
-        });
-        let are_apart = object_number(&a).equals(&object_number(&b)).negated();
-        let is_open = are_apart.and(has_null.negated()).and(first.or(second));
-        a.equals(&b).or(is_open.and(self.arbitrary(Scalar::Bool, Action::Uninitialised)))
-    }
-
-    /// `<` and `-` are defined only within one object.
-    pub(super) fn check_related(&mut self, a: &Expr, b: &Expr, span: Span) {
-        if self.options.checks.memory {
-            // A pointer just before its object, as at the end of a loop downwards, still counts as its.
-            let [a, b] = [a, b]
-                .map(|it| object_number(&it.clone().binary(BinaryOp::Add, address(SPACING / 2))));
-            self.require(a.equals(&b), true, SiteKind::Memory, span);
-        }
-    }
-
-    fn on_heap(&mut self) -> VariableId {
-        let table = self.memory.on_heap.unwrap_or_else(|| {
-            let index = Some(Scalar::ADDRESS);
-            self.add_variable(Variable { index, ..hidden("is_on_heap", Scalar::Bool) })
-        });
-        *self.memory.on_heap.insert(table)
-    }
+pub(super) struct OpenScope {
+    id: ScopeId,
+    /// Those that live here.
+    objects: Vec<ObjectId>,
+    visible_outside: Visible,
 }
 
-fn offset(pointer: &Expr) -> Expr {
-    pointer.clone().binary(BinaryOp::Remainder, address(SPACING))
+impl<'t> Builder<'_, 't> {
+    fn scope(&self, id: ScopeId) -> &'t Scope {
+        &self.body.expect("only functions have scopes").scopes[id]
+    }
+
+    pub fn storage(&mut self, id: VariableId) -> Storage {
+        let variable = &self.shared.typed.variables[id];
+        if let Some(&known) = if variable.is_static { self.shared.statics.get(&id) } else { self.locals.get(&id) } {
+            return known;
+        }
+        let (name, ty) = (if variable.is_library { "" } else { &*variable.name }, &variable.ty);
+        let storage = if ty.is_simple() && !variable.is_addressed {
+            Storage::Register(self.register(name, ty.scalar().into(), variable.is_static))
+        } else {
+            let kind = match variable.text.clone() {
+                Some((bytes, count)) => ObjectKind::Literal(bytes, count),
+                None if variable.is_static => ObjectKind::Static,
+                None => ObjectKind::Local,
+            };
+            let object = self.object(kind, name, Some(ty), variable.span);
+            self.shared.code.objects[object].is_read_only |= ty.innermost().is_const;
+            Storage::Object(object)
+        };
+        if variable.is_static { &mut self.shared.statics } else { &mut self.locals }.insert(id, storage);
+        storage
+    }
+
+    /// A type's size: a count, and the bytes of each.
+    pub fn units(&mut self, ty: &Type) -> (Option<Value>, u64) {
+        let (element, length) = match &ty.shape {
+            Shape::Array(element, Length::Variable(id)) => (element, self.variable_place(*id, self.span).read(self, &Scalar::WIDE.into()).remove(0)),
+            Shape::Array(element, Length::Fixed(length)) if ty.has_variable_size() => (element, Value::wide(*length)),
+            _ if ty.is_void() => return (None, 1),
+            _ => return (None, self.shared.code.layouts.size(ty)),
+        };
+        let (inner, bytes) = self.units(element);
+        (Some(inner.into_iter().fold(length, |all, inner| all.binary(BinaryOp::Multiply, inner))), bytes)
+    }
+
+    /// Runs that need a larger object than any machine has are left out.
+    pub fn allocate(&mut self, object: ObjectId, count: Value, unit: u64) {
+        let count = self.keep(count);
+        let most = self.shared.code.layouts.model.most_bytes() / unit.max(1);
+        if count.as_constant().is_none_or(|count| count > most) {
+            if count.scalar().is_signed() {
+                self.emit(Operation::Assume(count.like(0).binary(BinaryOp::LessOrEqual, count.clone())));
+            }
+            if count.scalar().holds(most.into()) {
+                self.emit(Operation::Assume(count.clone().binary(BinaryOp::LessOrEqual, count.like(most))));
+            }
+        } else {
+            self.shared.code.objects[object].size = count.as_constant().map(|count| count * unit);
+        }
+        self.emit(Operation::Allocate { object, count, unit });
+    }
+
+    pub fn allocate_as(&mut self, object: ObjectId, ty: &Type) {
+        let (count, unit) = self.units(ty);
+        self.allocate(object, count.unwrap_or(Value::wide(1)), unit);
+    }
+
+    /// An object of ours that lasts until the function returns.
+    pub fn lasting_object(&mut self, ty: &Type) -> Value {
+        let object = self.object(ObjectKind::Local, "", Some(ty), self.span);
+        self.lasting.push(object);
+        Value::object(object)
+    }
+
+    pub fn open_scope(&mut self, id: ScopeId) {
+        let objects = self.enter_scope(id);
+        self.scopes.push(OpenScope { id, objects, visible_outside: self.visible });
+    }
+
+    pub fn close_scope(&mut self) {
+        self.leave_scopes(self.scopes.len() - 1);
+        if let Some(scope) = self.scopes.pop() {
+            self.visible = scope.visible_outside;
+        }
+    }
+
+    fn enter_scope(&mut self, id: ScopeId) -> Vec<ObjectId> {
+        let (mut objects, span) = (Vec::new(), std::mem::take(&mut self.span));
+        for &hoisted in &self.scope(id).hoisted {
+            let variable = &self.shared.typed.variables[hoisted];
+            match self.storage(hoisted) {
+                Storage::Register(_) if variable.name.is_empty() => {}
+                Storage::Register(register) => self.emit(Operation::Indeterminate(register)),
+                Storage::Object(object) if objects.contains(&object) => {}
+                Storage::Object(object) if variable.ty.has_variable_size() => {
+                    self.emit(Operation::Assign(self.shared.code.objects[object].handle, Value::NULL));
+                    objects.push(object);
+                }
+                Storage::Object(object) => {
+                    self.allocate_as(object, &variable.ty);
+                    objects.push(object);
+                }
+            }
+        }
+        self.span = span;
+        objects
+    }
+
+    /// Leaves all but the outermost `kept`.
+    pub fn leave_scopes(&mut self, kept: usize) {
+        let objects: Vec<_> = self.scopes[kept..].iter().flat_map(|it| it.objects.clone()).collect();
+        self.unwritten(|this| objects.into_iter().for_each(|object| this.emit(Operation::Release(object))));
+    }
+
+    pub fn jump_to(&mut self, label: LabelId) {
+        let (mut entered, mut scope) = (Vec::new(), self.body.map(|body| body.labels[label]));
+        // Inner scopes have greater numbers.
+        let kept = loop {
+            let Some(id) = scope else { break 0 };
+            if let Ok(position) = self.scopes.binary_search_by_key(&id, |open| open.id) {
+                break position + 1;
+            }
+            entered.push(id);
+            scope = self.scope(id).parent;
+        };
+        self.leave_scopes(kept);
+        entered.into_iter().rev().for_each(|id| _ = self.enter_scope(id));
+        self.emit(Operation::Jump(label));
+    }
+
+    /// Starts the life of a parameter, or of a variable that is not hoisted.
+    pub fn begin_life(&mut self, object: ObjectId, ty: &Type) {
+        self.allocate_as(object, ty);
+        self.scopes.last_mut().into_iter().for_each(|scope| scope.objects.push(object));
+    }
+
+    pub fn declare(&mut self, id: VariableId, initials: Option<&[Initial]>) -> Lowered<()> {
+        let variable = &self.shared.typed.variables[id];
+        if variable.is_static {
+            if let Some(&storage) = self.shared.statics.get(&id) {
+                self.show(&variable.name, &variable.ty, storage);
+            }
+            return Ok(());
+        }
+        let (is_hoisted, storage, ty) = (self.locals.contains_key(&id), self.storage(id), &variable.ty);
+        self.show(&variable.name, ty, storage);
+        match storage {
+            Storage::Register(register) if initials.is_none() => self.emit(Operation::Indeterminate(register)),
+            Storage::Register(_) => {}
+            Storage::Object(object) if !is_hoisted => {
+                self.shared.code.objects[object].is_zeroed = initials.is_some_and(|it| !self.covers(it, ty));
+                self.begin_life(object, ty);
+            }
+            Storage::Object(object) if ty.has_variable_size() => {
+                self.emit(Operation::Release(object));
+                self.allocate_as(object, ty);
+            }
+            Storage::Object(object) if initials.is_none() => self.emit(Operation::Scramble(Value::object(object))),
+            Storage::Object(_) => {}
+        }
+        initials.map_or(Ok(()), |initials| self.initialise(id, initials, !is_hoisted))
+    }
+
+    fn covers(&self, initials: &[Initial], ty: &Type) -> bool {
+        let size = |ty| self.shared.code.layouts.size(ty);
+        let whole = initials.iter().filter(|it| it.bits.is_none());
+        whole.map(|it| size(&it.value.ty)).sum::<u64>() == size(ty)
+    }
+
+    /// An object that `is_fresh` has its zeros already.
+    pub fn initialise(&mut self, id: VariableId, initials: &[Initial], is_fresh: bool) -> Lowered<()> {
+        let variable = &self.shared.typed.variables[id];
+        let (storage, span) = (self.storage(id), variable.span);
+        let object = match storage {
+            Storage::Object(object) => object,
+            Storage::Register(register) => {
+                let zero = Value::new(self.read(register).sort, Form::Constant(0));
+                let value = initials.first().map_or(Ok(zero), |it| self.value(&it.value))?;
+                self.emit(Operation::Assign(register, value));
+                return Ok(());
+            }
+        };
+        if !is_fresh && !self.covers(initials, &variable.ty) {
+            self.zero(Value::object(object), &variable.ty, span)?;
+        }
+        let (is_zeroed, mut operands) = (self.shared.code.objects[object].is_zeroed, Vec::new());
+        for Initial { offset, bits, value } in initials {
+            if !is_zeroed || value.as_constant() != Some(0) {
+                let first = self.instructions.len();
+                let leaves = self.evaluate(value)?;
+                operands.push((first..self.instructions.len(), leaves.clone()));
+                let pointer = Value::object(object).plus(*offset);
+                Place::Memory { pointer, bits: *bits, span }.write(self, &value.ty, leaves, true);
+            }
+        }
+        if initials.iter().any(|it| it.value.has_effects) {
+            self.note_unordered(operands, self.span);
+        }
+        self.shared.check_size(span)
+    }
+
+    fn zero(&mut self, pointer: Value, ty: &Type, span: Span) -> Lowered<()> {
+        let layouts = &self.shared.typed.layouts;
+        match (&ty.shape, layouts.leaves(ty)) {
+            (Shape::Array(element, Length::Fixed(length)), leaves) if leaves.as_ref().is_none_or(|it| it.len() > WRITTEN_ZEROS) => {
+                let bytes = layouts.size(element) as i64;
+                self.repeat(Value::wide(*length), &mut |this, index| this.zero(pointer.clone().moved(index, bytes), element, span))
+            }
+            (_, None) => {
+                let bytes = Type::from(Scalar::BYTE).array_of(Length::Fixed(layouts.size(ty)));
+                self.zero(pointer, &bytes, span)
+            }
+            (_, Some(leaves)) => {
+                for (offset, scalar) in leaves {
+                    let value = Value::new(Sort::from(scalar), Form::Constant(0));
+                    self.store(pointer.clone().plus(offset), value, true, span);
+                }
+                Ok(())
+            }
+        }
+    }
 }

@@ -1,209 +1,215 @@
-//! Objects and their parts: reading and writing them, whether split into variables or in memory.
+//! What an expression designates, and how that is read and written.
 
 use std::sync::Arc;
 
-use entail_logic::{Fault, Span};
+use entail_logic::Span;
 
-use super::memory::address;
-use super::types::{Field, Type};
-use super::{Lowered, Lowering, Origin, Value};
-use crate::automaton::{Action, BinaryOp, Expr, ExprKind, Scalar, SiteKind, VariableId};
-use crate::{arithmetic, limits};
-
-#[derive(Clone)]
-pub(super) struct Place {
-    pub ty: Type,
-    pub at: Location,
-    /// The length of an array for which it is not a constant.
-    pub length: Option<Expr>,
-}
+use super::Lowered;
+use super::builder::Builder;
+use crate::Spec;
+use crate::automaton::{BinaryOp, Scalar};
+use crate::code::{Form, Operation, RegisterId, Sort, Storage, Value};
+use crate::typed::tree::{Expression, Kind, VariableId};
+use crate::typed::{Bits, Leaf, Length, Shape, Type};
 
 #[derive(Clone)]
-pub(super) enum Location {
-    /// Consecutive variables, one for each scalar field. Within arrays, they are arrays too.
-    Variables {
-        first: VariableId,
-        index: Option<Expr>,
-        origin: Option<Origin>,
-    },
-    Memory {
-        address: Expr,
-        may_be_null: bool,
-    },
+pub(super) enum Place {
+    Register(RegisterId),
+    Memory { pointer: Value, bits: Option<Bits>, span: Span },
 }
 
-/// How far an index may go.
+/// What is done with the pointer that an array decays to.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
-    Element,
-    /// One past the last element, as under `&`.
-    End,
+pub(super) enum Use {
+    /// As in `a[i]`.
+    Indexed,
+    /// As in `a + i` or `&a[i]`.
+    Moved,
+    Plain,
 }
 
 impl Place {
-    pub fn in_memory(ty: Type, address: Expr) -> Place {
-        Place { ty, at: Location::Memory { address, may_be_null: false }, length: None }
+    /// So that it stays the same, whatever is assigned next.
+    pub fn pinned(self, builder: &mut Builder) -> Place {
+        match self {
+            Place::Memory { pointer, bits, span } => Place::Memory { pointer: builder.keep(pointer), bits, span },
+            register => register,
+        }
     }
 
-    pub fn field(&self, field: &Field) -> Place {
-        let mut at = self.at.clone();
-        match &mut at {
-            Location::Variables { first, .. } => *first += field.first_leaf,
-            Location::Memory { address: base, .. } => {
-                *base = base.clone().binary(BinaryOp::Add, address(field.offset));
+    /// One value for each leaf.
+    pub fn read(self, builder: &mut Builder, ty: &Type) -> Vec<Value> {
+        match (self, ty.scalar()) {
+            (Place::Register(register), _) => vec![builder.read(register)],
+            (Place::Memory { pointer, bits: Some(bits), span }, Some(scalar)) => {
+                vec![read_bits(&pointer, bits, scalar, builder.site(span))]
+            }
+            (Place::Memory { pointer, span, .. }, Some(scalar)) => {
+                vec![pointer.load(Sort::Number(scalar.stored()), builder.site(span)).convert(scalar)]
+            }
+            (Place::Memory { pointer, span, .. }, None) => {
+                let (leaves, span) = (builder.leaves(ty), builder.site(span));
+                let pointer = if leaves.len() > 1 { builder.keep(pointer) } else { pointer };
+                leaves.into_iter().map(|(offset, it)| pointer.clone().plus(offset).load(it.into(), span)).collect()
             }
         }
-        Place { ty: field.ty.clone(), at, length: None }
+    }
+
+    pub fn write(self, builder: &mut Builder, ty: &Type, mut values: Vec<Value>, initialises: bool) {
+        match self {
+            Place::Register(register) => builder.emit(Operation::Assign(register, values.remove(0))),
+            Place::Memory { pointer, bits: Some(bits), span } => {
+                let (pointer, value) = (builder.keep(pointer), builder.keep(values.remove(0)));
+                for index in 0..bits.bytes() {
+                    let pointer = pointer.clone().plus(index);
+                    let old = pointer.clone().load(Sort::Number(Scalar::BYTE), builder.site(span));
+                    builder.store(pointer, with_bits(old, &value, bits, index), initialises, span);
+                }
+            }
+            Place::Memory { mut pointer, span, .. } => {
+                if values.len() > 1 {
+                    pointer = builder.keep(pointer);
+                    values = values.into_iter().map(|value| builder.keep(value)).collect();
+                }
+                for ((offset, scalar), value) in builder.leaves(ty).into_iter().zip(values) {
+                    let value = scalar.into_iter().fold(value, Value::convert);
+                    builder.store(pointer.clone().plus(offset), value, initialises, span);
+                }
+            }
+        }
     }
 }
 
-impl Lowering<'_> {
-    /// An element of an array, with no check of the index.
-    pub(super) fn element(&self, array: &Place, position: Expr, span: Span) -> Lowered<Place> {
-        let Type::Array(element, length) = &array.ty else {
-            return Err(Fault::new(span, "this is not an array"));
+/// A bit-field is read byte by byte, so that it touches none of its neighbours.
+fn read_bits(pointer: &Value, bits: Bits, scalar: Scalar, span: Span) -> Value {
+    let word = Scalar::unsigned(if bits.width > 32 { 8 } else { 4 });
+    let pieces = (0..bits.bytes()).map(|index| {
+        let byte = pointer.clone().plus(index).load(Sort::Number(Scalar::BYTE), span).convert(word);
+        shifted(byte, 8 * index as i64 - i64::from(bits.shift))
+    });
+    let whole = pieces.reduce(|low, high| low.binary(BinaryOp::Add, high));
+    cut(whole.unwrap_or(Value::constant(word, 0)), bits.width, scalar)
+}
+
+/// The low bits of an integer, as a bit-field of the type holds them.
+pub(super) fn cut(value: Value, width: u32, scalar: Scalar) -> Value {
+    let word = Scalar::Int { bits: if width > 32 { 64 } else { 32 }, signed: scalar.is_signed() };
+    let unused = i64::from(word.bits() - width);
+    shifted(shifted(value.convert(word), unused), -unused).convert(scalar)
+}
+
+/// To the left, or to the right for a negative count.
+fn shifted(value: Value, count: i64) -> Value {
+    let op = if count < 0 { BinaryOp::ShiftRight } else { BinaryOp::ShiftLeft };
+    let count = value.like(count.unsigned_abs());
+    if count.as_constant() == Some(0) { value } else { value.binary(op, count) }
+}
+
+/// The byte at this index of a bit-field, with the value's bits in it.
+fn with_bits(old: Value, value: &Value, bits: Bits, index: u64) -> Value {
+    let mask = ((((1u128 << bits.width) - 1) << bits.shift) >> (8 * index)) as u8;
+    let word = value.clone().convert(Scalar::unsigned(if bits.width > 32 { 8 } else { 4 }));
+    let own = shifted(word, i64::from(bits.shift) - 8 * index as i64).convert(Scalar::BYTE);
+    let masked = |byte: Value, mask: u8| byte.binary(BinaryOp::BitAnd, Value::constant(Scalar::BYTE, mask.into()));
+    if mask == u8::MAX { own } else { masked(old, !mask).binary(BinaryOp::Add, masked(own, mask)) }
+}
+
+impl Builder<'_, '_> {
+    pub fn leaves(&self, ty: &Type) -> Vec<Leaf> {
+        self.shared.code.layouts.leaves(ty).expect("the first stage refuses to copy more")
+    }
+
+    /// Of the registers that hold a value of the type.
+    pub fn sorts(&self, ty: &Type) -> Vec<Sort> {
+        match ty.scalar() {
+            Some(scalar) => vec![Sort::Number(scalar)],
+            None => self.leaves(ty).into_iter().map(|(_, scalar)| scalar.into()).collect(),
+        }
+    }
+
+    pub fn store(&mut self, pointer: Value, value: Value, initialises: bool, span: Span) {
+        self.emit(Operation::Store { pointer, value, initialises, span: self.site(span) });
+    }
+
+    pub fn variable_place(&mut self, id: VariableId, span: Span) -> Place {
+        let storage = self.storage(id);
+        if self.body.is_some() && self.shared.unused_state.remove(&id) {
+            self.shared.code.state.push((self.shared.typed.variables[id].name.to_string(), span, storage));
+        }
+        self.storage_place(storage, span)
+    }
+
+    pub fn storage_place(&self, storage: Storage, span: Span) -> Place {
+        match storage {
+            Storage::Register(register) => Place::Register(register),
+            Storage::Object(object) => Place::Memory { pointer: Value::object(object), bits: None, span },
+        }
+    }
+
+    pub fn designate(&mut self, object: &Expression) -> Lowered<Place> {
+        let span = object.span;
+        let (pointer, bits) = match &object.kind {
+            Kind::Variable(id) => return Ok(self.variable_place(*id, span)),
+            Kind::Literal(id, initials) => {
+                self.initialise(*id, initials, false)?;
+                return Ok(self.variable_place(*id, span));
+            }
+            Kind::Dereference(pointer) => match &pointer.kind {
+                Kind::Offset(both, is_backwards) => (self.offset(both, *is_backwards, Use::Indexed, span)?, None),
+                _ => (self.value(pointer)?, None),
+            },
+            Kind::Member { of, offset, bits, .. } => (self.address(of)?.plus(*offset), *bits),
+            // A struct that is only a value.
+            _ => {
+                let (values, pointer) = (self.evaluate(object)?, self.lasting_object(&object.ty));
+                Place::Memory { pointer: pointer.clone(), bits: None, span }.write(self, &object.ty, values, true);
+                (pointer, None)
+            }
         };
-        let mut at = array.at.clone();
-        match &mut at {
-            Location::Variables { index, .. } => {
-                let row = index.take().unwrap_or(Expr::constant(Scalar::INT, 0));
-                let width = row.like(length.unwrap_or(0));
-                let start = row.binary(BinaryOp::Multiply, width);
-                *index = Some(start.binary(BinaryOp::Add, position.convert(Scalar::INT)));
-            }
-            Location::Memory { address, .. } => {
-                *address =
-                    address.clone().binary(BinaryOp::Add, self.bytes(position, element, span)?);
-            }
-        }
-        Ok(Place { ty: Type::clone(element), at, length: None })
+        Ok(Place::Memory { pointer, bits, span })
     }
 
-    pub(super) fn checked_element(
-        &mut self,
-        array: &Place,
-        index: Expr,
-        reach: Reach,
-        span: Span,
-    ) -> Lowered<Place> {
-        if self.options.checks.bounds {
-            let length = match array.ty {
-                Type::Array(_, Some(length)) => Some(Expr::constant(Scalar::INT, length)),
-                _ => array.length.clone(),
-            };
-            if let Some(length) = length {
-                let scalar = arithmetic::common(index.scalar, length.scalar);
-                let [index_wide, length] = [index.clone(), length].map(|it| it.convert(scalar));
-                let op = if reach == Reach::End { BinaryOp::LessOrEqual } else { BinaryOp::Less };
-                let within = index.like(0).at_most(&index).and(index_wide.binary(op, length));
-                self.require(within, true, SiteKind::Bounds, span);
-            }
-            if let Location::Memory { address, .. } = &array.at
-                && let Type::Array(element, _) = &array.ty
-            {
-                let moved = self.advance(address.clone(), BinaryOp::Add, index, element, span)?;
-                let at = Location::Memory { address: moved, may_be_null: true };
-                return Ok(Place { ty: Type::clone(element), at, length: None });
-            }
-        }
-        self.element(array, index, span)
-    }
-
-    /// The scalars of an object, in order.
-    pub(super) fn cells(&self, place: &Place, span: Span) -> Lowered<Vec<Place>> {
-        if self.extent(&place.ty, span)?.cells > limits::STRUCT_SCALARS as u64 {
-            let what = "this struct has too many scalars to copy";
-            return Err(limits::exceeded(span, what, limits::STRUCT_SCALARS));
-        }
-        let mut cells = Vec::new();
-        match place.ty {
-            Type::Struct(id) => {
-                for field in &self.layouts[id].fields {
-                    cells.extend(self.cells(&place.field(field), span)?);
-                }
-            }
-            Type::Array(_, length) => {
-                for index in 0..length.unwrap_or(0) {
-                    let element = self.element(place, Expr::constant(Scalar::INT, index), span)?;
-                    cells.extend(self.cells(&element, span)?);
-                }
-            }
-            _ => cells.push(place.clone()),
-        }
-        Ok(cells)
-    }
-
-    /// The same object, whatever is assigned later in the same expression.
-    pub(super) fn keep_place(&mut self, mut place: Place) -> Place {
-        if let Location::Variables { index: Some(expr), .. }
-        | Location::Memory { address: expr, .. } = &mut place.at
-        {
-            *expr = self.keep(expr.clone());
-        }
-        place
-    }
-
-    pub(super) fn address_of(&mut self, place: &Place, span: Span) -> Lowered<Expr> {
-        match &place.at {
-            Location::Memory { address, .. } => Ok(address.clone()),
-            Location::Variables { first, origin: Some(origin), .. } => {
-                // This pass is thrown away. In the next, the object is in memory.
-                self.escaped.insert(*origin);
-                if self.variables.get(*first).is_none_or(|it| it.owner.is_some()) {
-                    self.check_lifetimes(span)?;
-                }
-                Ok(address(1))
-            }
-            Location::Variables { .. } => {
-                Err(Fault::unsupported(span, "the address of a temporary"))
-            }
+    pub fn address(&mut self, object: &Expression) -> Lowered<Value> {
+        match self.designate(object)? {
+            Place::Memory { pointer, .. } => Ok(pointer),
+            Place::Register(_) => unreachable!("what has an address is in memory"),
         }
     }
 
-    /// The value of an object. That of an array is the address of its first element.
-    pub(super) fn load(&mut self, place: &Place, span: Span) -> Lowered<Value> {
-        if let Type::Array(element, _) = &place.ty {
-            return Ok(Value::new(Type::Pointer(element.clone()), self.address_of(place, span)?));
+    pub fn decay(&mut self, array: &Expression, used: Use) -> Lowered<Value> {
+        let pointer = self.address(array)?;
+        let is_enforced = self.shared.code.checks.bounds;
+        let is_bounded = match (&array.kind, &array.ty.shape) {
+            // SV-COMP knows only the bounds of whole objects.
+            _ if self.shared.code.spec == Some(Spec::ValidMemsafety) => false,
+            (_, Shape::Array(_, Length::Unknown)) => false,
+            // Before C99, that was how a flexible member was written.
+            (Kind::Member { is_last: true, .. }, Shape::Array(_, Length::Fixed(0 | 1))) if pointer.named_object().is_none() => false,
+            (_, Shape::Array(_, Length::Fixed(0))) => false,
+            (Kind::Member { .. }, _) => used == Use::Indexed || is_enforced,
+            // `&m[0][0]` commonly stands for the whole matrix.
+            (Kind::Dereference(_), _) => used == Use::Indexed || is_enforced && used == Use::Plain,
+            _ => false,
+        };
+        if !is_bounded {
+            return Ok(pointer);
         }
-        self.check_access(place, span)?;
-        let mut cells = Vec::new();
-        for cell in self.cells(place, span)? {
-            let (variable, index) = self.slot(&cell);
-            let mut stored = self.read(variable);
-            if let Some(index) = index {
-                stored.kind = ExprKind::Element(variable, Arc::new(index));
-            }
-            cells.extend(cell.ty.scalar().map(|scalar| stored.convert(scalar)));
-        }
-        self.operands += cells.len();
-        Ok(Value { ty: place.ty.clone(), cells })
+        let (count, unit) = self.units(&array.ty);
+        let operands = Arc::new([pointer, count.unwrap_or(Value::wide(1))]);
+        Ok(Value::new(Sort::Pointer, Form::Narrowed(operands, unit as i64)))
     }
 
-    /// The value must have the object's type.
-    pub(super) fn store(&mut self, place: &Place, mut value: Value, span: Span) -> Lowered<()> {
-        let mut place = place.clone();
-        if value.cells.len() > 1 {
-            // Writing one field must change neither the others' values nor their places.
-            (value, place) = (self.keep_value(value), self.keep_place(place));
+    pub fn offset(&mut self, [pointer, index]: &[Expression; 2], is_backwards: bool, used: Use, span: Span) -> Lowered<Value> {
+        let first = self.instructions.len();
+        let start = match &pointer.kind {
+            Kind::Decay(array) => self.decay(array, used)?,
+            _ => self.value(pointer)?,
+        };
+        let [start, mut count] = self.then(first, start, pointer, index, span)?;
+        let (length, unit) = self.units(pointer.ty.pointee().unwrap_or(&Type::VOID));
+        if let Some(length) = length {
+            count = count.convert(Scalar::WIDE).binary(BinaryOp::Multiply, length);
         }
-        for (cell, value) in self.cells(&place, span)?.iter().zip(value.cells) {
-            let (variable, index) = self.slot(cell);
-            let value = value.convert(self.variables[variable].scalar);
-            self.emit(match index {
-                Some(index) => Action::Store { array: variable, index, value },
-                None => Action::Assign(variable, value),
-            });
-        }
-        self.check_size(span)
-    }
-
-    /// The variable that holds a scalar, and where in it.
-    fn slot(&mut self, cell: &Place) -> (VariableId, Option<Expr>) {
-        match &cell.at {
-            Location::Variables { first, index, .. } => (*first, index.clone()),
-            Location::Memory { address, .. } => {
-                (self.memory_array(&cell.ty), Some(address.clone()))
-            }
-        }
+        Ok(start.moved(count, if is_backwards { -(unit as i64) } else { unit as i64 }))
     }
 }

@@ -1,347 +1,162 @@
 //! Lowers statements.
 
-use std::collections::BTreeMap;
+use entail_logic::Span;
 
-use entail_logic::{Fault, Span};
-use rustc_hash::FxHashMap;
+use super::Lowered;
+use super::builder::Builder;
+use super::claim::Choice;
+use crate::automaton::BinaryOp;
+use crate::code::{Operation, Value};
+use crate::typed::tree::{Claim, Expression, Loop, ScopeId, Statement, StatementKind, Switch};
 
-use super::builder::{Choice, EXIT};
-use super::place::Place;
-use super::{Lowered, Lowering, Value};
-use crate::automaton::{Action, Expr, Node, Scalar, SiteKind};
-use crate::syntax::{Expression, Label, Loop, Statement, StatementKind};
-use crate::token::Name;
-
-/// Where the jumps of one function lead.
-#[derive(Default)]
-pub(super) struct Jumps {
-    /// Each with the depth of the scope that it is in.
-    breaks: Option<(Node, usize)>,
-    continues: Option<(Node, usize)>,
-    /// The depth of the innermost open scope within which a label has stood.
-    labelled_depth: Option<usize>,
-    switches: Vec<Switch>,
-    /// Each label's node, and its first use for as long as it is not defined.
-    labels: FxHashMap<Name, (Node, Option<Span>)>,
-    /// The objects in scope that no label has followed yet, with the depths of their scopes.
-    skippable: Vec<(usize, Place)>,
-}
-
-struct Switch {
-    scalar: Scalar,
-    depth: usize,
-    /// By the least value: the greatest, the node and the label.
-    cases: BTreeMap<i128, (i128, Node, Span)>,
-    default: Option<Node>,
-    /// The objects whose declarations a jump to a case passes over.
-    skipped: Vec<Place>,
-}
-
-impl Jumps {
-    /// Whether a label has stood in the scope at this depth, or in one within it.
-    pub fn has_label_in_scope(&self, depth: usize) -> bool {
-        self.labelled_depth.is_some_and(|deepest| deepest >= depth)
-    }
-}
-
-impl Lowering<'_> {
-    pub(super) fn statements(&mut self, statements: &[Statement]) -> Lowered<()> {
-        for statement in statements {
-            self.statement(statement)?;
-        }
-        Ok(())
+impl Builder<'_, '_> {
+    pub fn statements(&mut self, statements: &[Statement]) -> Lowered<()> {
+        statements.iter().try_for_each(|statement| self.statement(statement))
     }
 
     fn statement(&mut self, statement: &Statement) -> Lowered<()> {
+        let (span, outer) = (statement.span, self.context.choice);
+        self.span = span;
+        self.note_control(statement);
+        match &statement.kind {
+            StatementKind::Expression(expression) => self.effect(expression)?,
+            StatementKind::Declare(id, initials) => self.declare(*id, initials.as_deref())?,
+            StatementKind::Sequence(inner) => self.statements(inner)?,
+            StatementKind::Block(scope, inner) => {
+                self.open_scope(*scope);
+                self.statements(inner)?;
+                self.close_scope();
+            }
+            StatementKind::If(arms, otherwise) => self.if_chain(arms, otherwise.as_deref())?,
+            StatementKind::Loop(parts) => self.any_loop(parts, span)?,
+            StatementKind::Switch(switch) => self.switch(switch)?,
+            StatementKind::Label { id, is_idle_error, invariant } => {
+                self.context.idle_labels.extend(is_idle_error.then_some((self.instructions.len(), span)));
+                self.head(*id, span, invariant.as_ref())?;
+            }
+            StatementKind::Goto { id, .. } => self.jump_to(*id),
+            StatementKind::Return(value) => {
+                let values = value.as_ref().map_or(Ok(Vec::new()), |value| self.evaluate(value))?;
+                self.leave(values);
+            }
+        }
+        self.context.choice = outer;
+        self.shared.check_size(span)
+    }
+
+    fn note_control(&mut self, statement: &Statement) {
         let span = statement.span;
-        self.body.span = span;
-        let outer = self.body.choice;
         match statement.kind {
-            StatementKind::If(..) | StatementKind::Switch(..)
-                if outer.is_some_and(|it| !it.is_loop) => {}
-            StatementKind::If(..) | StatementKind::Switch(..) | StatementKind::Loop(_) => {
+            StatementKind::If(..) | StatementKind::Switch(_) if self.context.choice.is_some_and(|it| !it.is_loop) => {}
+            StatementKind::If(..) | StatementKind::Switch(_) | StatementKind::Loop(_) => {
                 self.probe(span);
-                let is_loop = matches!(statement.kind, StatementKind::Loop(_));
-                self.body.choice = Some(Choice { span, is_loop });
+                self.context.choice = Some(Choice { span, is_loop: matches!(statement.kind, StatementKind::Loop(_)) });
             }
-            StatementKind::Goto(ref label) if &**label == "ERROR" => {
-                self.note_error(span);
-                self.body.is_unavoidable = false;
+            StatementKind::Return(_) | StatementKind::Goto { is_written: true, .. } => {
+                if let StatementKind::Goto { to_error: true, .. } = statement.kind {
+                    self.claim(Claim::Error, span);
+                }
+                self.context.is_unavoidable = false;
+                self.context.departures += 1;
             }
-            StatementKind::Return(_) | StatementKind::Goto(_) => self.body.is_unavoidable = false,
             _ => {}
         }
-        let lowered = match &statement.kind {
-            StatementKind::Declaration(declaration) => self.declaration(declaration),
-            StatementKind::Expression(expression) => self.effect(expression),
-            StatementKind::Block(statements) => self.scoped(|this| this.statements(statements)),
-            StatementKind::If(arms, otherwise) => self.if_chain(arms, otherwise.as_deref()),
-            StatementKind::Loop(parts) => self.scoped(|this| this.any_loop(parts, span)),
-            StatementKind::Switch(value, body) => self.switch(value, body),
-            StatementKind::Labelled(labels, inner) => {
-                self.labels(labels).and_then(|()| self.statement(inner))
-            }
-            StatementKind::Return(value) => self.leave(value.as_deref()),
-            other => self.simple_jump(other, span),
-        };
-        self.body.choice = outer;
-        lowered
     }
 
-    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let depth = self.scopes.depth();
-        self.scopes.push();
-        let result = lower(self);
-        self.end_locals(depth + 1);
-        self.body.objects.retain(|object| object.0 <= depth);
-        self.body.jumps.labelled_depth = self.body.jumps.labelled_depth.map(|it| it.min(depth));
-        self.scopes.pop();
-        let skippable = &mut self.body.jumps.skippable;
-        skippable.truncate(skippable.partition_point(|entry| entry.0 <= depth));
-        result
+    pub fn statement_expression(&mut self, scope: ScopeId, statements: &[Statement], last: Option<&Expression>) -> Lowered<Vec<Value>> {
+        let outer = self.span;
+        self.open_scope(scope);
+        self.statements(statements)?;
+        self.span = last.map_or(outer, |last| last.span);
+        let values = last.map_or(Ok(Vec::new()), |last| self.evaluate(last))?;
+        let values = values.into_iter().map(|value| self.copy(value)).collect();
+        self.close_scope();
+        self.span = outer;
+        Ok(values)
     }
 
-    pub(super) fn statement_expression(&mut self, statements: &[Statement]) -> Lowered<Value> {
-        let span = self.body.span;
-        let value = self.scoped(|this| match statements {
-            [before @ .., Statement { kind: StatementKind::Expression(last), span }] => {
-                this.statements(before)?;
-                this.body.span = *span;
-                this.value(last)
-            }
-            _ => this.statements(statements).map(|()| Value::VOID),
-        });
-        self.body.span = span;
-        value
-    }
-
-    fn if_chain(
-        &mut self,
-        arms: &[(Expression, Statement)],
-        otherwise: Option<&Statement>,
-    ) -> Lowered<()> {
-        let end = self.body.node();
+    fn if_chain(&mut self, arms: &[(Expression, Statement)], otherwise: Option<&Statement>) -> Lowered<()> {
+        let end = self.label();
         for (condition, then) in arms {
-            let (yes, no) = (self.body.node(), self.body.node());
+            let (yes, no) = (self.label(), self.label());
             self.branch(condition, yes, no)?;
-            self.body.at = yes;
+            self.place(yes);
             self.statement(then)?;
-            self.enter(end);
-            self.body.at = no;
+            self.emit(Operation::Jump(end));
+            self.place(no);
         }
         otherwise.map_or(Ok(()), |otherwise| self.statement(otherwise))?;
-        self.enter(end);
+        self.place(end);
+        Ok(())
+    }
+
+    fn head(&mut self, label: usize, span: Span, invariant: Option<&Expression>) -> Lowered<()> {
+        let invariant = invariant.map(|invariant| self.value(invariant)).transpose()?;
+        self.span = span;
+        self.place_head(label, span, invariant);
         Ok(())
     }
 
     fn any_loop(&mut self, parts: &Loop, span: Span) -> Lowered<()> {
+        let leads_in = std::mem::replace(&mut self.leads_in, true);
         self.statements(parts.start.as_slice())?;
-        let [head, body, next, end] = [(); 4].map(|()| self.body.node());
-        let runs_once = std::mem::replace(&mut self.body.runs_once, false);
-        self.body.span = span;
-        self.enter_head(head, span);
-        self.state_invariant(head, span)?;
-        match &parts.condition {
-            Some(condition) if !parts.tests_last => self.branch(condition, body, end)?,
-            _ => self.enter(body),
+        self.leads_in = leads_in;
+        let (head, body) = (self.label(), self.label());
+        self.head(head, span, parts.invariant.as_ref())?;
+        if let Some(condition) = parts.condition.as_ref().filter(|_| !parts.tests_last) {
+            self.branch(condition, body, parts.end)?;
         }
-        self.body.at = body;
-        let (jumps, depth) = (&mut self.body.jumps, self.scopes.depth());
-        let outer = (jumps.breaks.replace((end, depth)), jumps.continues.replace((next, depth)));
-        self.statements(parts.body.as_slice())?;
-        (self.body.jumps.breaks, self.body.jumps.continues) = outer;
-        self.enter(next);
+        self.place(body);
+        let (first, departures) = (self.instructions.len(), self.context.departures);
+        self.statement(&parts.body)?;
+        self.place(parts.next);
         if let Some(step) = &parts.step {
-            self.body.span = step.span;
+            (self.span, self.leads_in) = (step.span, true);
             self.effect(step)?;
+            self.leads_in = leads_in;
+        }
+        // Leaks are otherwise looked for where a run ends.
+        if self.shared.code.checks.leak && departures == self.context.departures && self.is_endless(parts, first) {
+            self.unwritten(|this| this.emit(Operation::FindLeaks));
         }
         match &parts.condition {
-            Some(condition) if parts.tests_last => self.branch(condition, head, end)?,
-            _ => self.enter(head),
+            Some(condition) if parts.tests_last => self.branch(condition, head, parts.end)?,
+            _ => self.emit(Operation::Jump(head)),
         }
-        self.body.at = end;
-        self.body.runs_once = runs_once && self.body.jumps.labels.is_empty();
+        self.place(parts.end);
         Ok(())
     }
 
-    fn switch(&mut self, value: &Expression, body: &Statement) -> Lowered<()> {
-        self.body.span = value.span;
-        let value = self.value(value).and_then(|lowered| self.integer(lowered, value.span))?;
-        let (dispatch, end) = (self.body.at, self.body.node());
-        self.body.at = self.body.node();
-        let switch = Switch {
-            scalar: value.scalar,
-            depth: self.scopes.depth(),
-            cases: BTreeMap::new(),
-            default: None,
-            skipped: Vec::new(),
-        };
-        self.body.jumps.switches.push(switch);
-        let outer = self.body.jumps.breaks.replace((end, self.scopes.depth()));
-        self.statement(body)?;
-        self.body.jumps.breaks = outer;
-        self.enter(end);
-        self.body.at = dispatch;
-        if let Some(switch) = self.body.jumps.switches.pop() {
-            switch
-                .skipped
-                .iter()
-                .try_for_each(|place| self.begin_lifetime(place, self.body.span))?;
-            self.dispatch(&value, switch, end);
-        }
-        self.body.at = end;
-        Ok(())
+    fn is_endless(&self, parts: &Loop, first: usize) -> bool {
+        let mut operations = self.instructions[first..].iter().map(|it| &it.operation);
+        parts.condition.as_ref().is_none_or(|it| it.as_constant() == Some(1))
+            && !operations.any(|it| matches!(it, Operation::Jump(target) if *target == parts.end))
     }
 
-    fn dispatch(&mut self, value: &Expr, switch: Switch, end: Node) {
-        let mut cases: Vec<_> = switch.cases.into_iter().collect();
-        cases.sort_by_key(|(_, (_, node, _))| *node);
-        for (low, (high, node, span)) in cases {
-            let (low, high) = (value.like(low as u64), value.like(high as u64));
-            let matches = if low == high {
-                value.equals(&low)
+    fn switch(&mut self, switch: &Switch) -> Lowered<()> {
+        self.span = switch.value.span;
+        let mut value = self.value(&switch.value)?;
+        if !value.operands().is_empty() {
+            value = self.keep(value);
+        }
+        for &(low, high, label, span) in &switch.cases {
+            let (low, high) = (value.like(low), value.like(high));
+            let matches = if low.as_constant() == high.as_constant() {
+                value.clone().binary(BinaryOp::Equal, low)
             } else {
-                low.at_most(value).and(value.at_most(&high))
+                let above = low.binary(BinaryOp::LessOrEqual, value.clone());
+                above.binary(BinaryOp::And, value.clone().binary(BinaryOp::LessOrEqual, high))
             };
-            let next = self.body.node();
-            self.fork(matches, node, next, Some(span));
-            self.body.at = next;
+            let (taken, next) = (self.label(), self.label());
+            self.span = span;
+            self.fork(matches, taken, next, true);
+            self.place(taken);
+            self.jump_to(label);
+            self.place(next);
         }
-        self.enter(switch.default.unwrap_or(end));
-    }
-
-    fn labels(&mut self, labels: &[(Label, Span)]) -> Lowered<()> {
-        for (label, span) in labels {
-            self.body.span = *span;
-            match label {
-                Label::Named(name) => self.named_label(name, *span)?,
-                Label::Case(low, high) => {
-                    self.case(Some((low, high.as_ref().unwrap_or(low))), *span)?
-                }
-                Label::Default => self.case(None, *span)?,
-            }
-        }
+        self.jump_to(switch.default.unwrap_or(switch.end));
+        self.statement(&switch.body)?;
+        self.place(switch.end);
         Ok(())
-    }
-
-    fn named_label(&mut self, name: &Name, span: Span) -> Lowered<()> {
-        let node = match self.body.jumps.labels.get(name) {
-            Some((_, None)) => {
-                return Err(Fault::new(span, format!("the label `{name}` is defined twice")));
-            }
-            Some((node, _)) => *node,
-            None => self.body.node(),
-        };
-        self.body.jumps.labels.insert(name.clone(), (node, None));
-        self.body.runs_once = false;
-        self.body.jumps.labelled_depth = Some(self.scopes.depth());
-        // A jump may come back into an inner scope without passing its declarations, so those last.
-        self.body.objects.retain(|object| object.0 <= 1);
-        self.skip_declarations(0);
-        self.enter_head(node, span);
-        self.state_invariant(node, span)?;
-        if self.labels_fail && &**name == "ERROR" {
-            self.error(SiteKind::ErrorLabel, span);
-        } else if &**name == "ERROR" && self.options.spec.is_none() {
-            self.body.idle_labels.push((node, span));
-        }
-        Ok(())
-    }
-
-    fn case(&mut self, range: Option<(&Expression, &Expression)>, span: Span) -> Lowered<()> {
-        let range =
-            range.map(|(low, high)| Ok((self.constant(low)?, self.constant(high)?))).transpose()?;
-        let node = self.body.node();
-        let Some(switch) = self.body.jumps.switches.last_mut() else {
-            return Err(Fault::new(span, "this label is outside any `switch`"));
-        };
-        let converted = |value: i128| match switch.scalar.wrap(value as u64) {
-            word if switch.scalar.is_signed() => i128::from(word as i64),
-            word => i128::from(word),
-        };
-        let repeated = match range.map(|(low, high)| (converted(low), converted(high))) {
-            Some((low, high)) => {
-                let overlaps =
-                    switch.cases.range(..=high).next_back().is_some_and(|(_, case)| case.0 >= low);
-                switch.cases.insert(low, (high, node, span)).is_some() || overlaps
-            }
-            None => switch.default.replace(node).is_some(),
-        };
-        if repeated {
-            return Err(Fault::new(span, "this `switch` has that label already"));
-        }
-        let depth = switch.depth;
-        let skipped = self.skip_declarations(depth);
-        self.body
-            .jumps
-            .switches
-            .last_mut()
-            .into_iter()
-            .for_each(|it| it.skipped.extend_from_slice(&skipped));
-        self.enter_head(node, span);
-        self.state_invariant(node, span)
-    }
-
-    /// Notes a new object, unless every jump in its function must come after its declaration.
-    pub(super) fn note_skippable(&mut self, place: &Place) {
-        let depth = self.scopes.depth();
-        if place.length.is_none() && (depth > 1 || !self.body.jumps.labels.is_empty()) {
-            self.body.jumps.skippable.push((depth, place.clone()));
-        }
-    }
-
-    /// A jump to here may pass over the declarations in scopes deeper than `depth`.
-    fn skip_declarations(&mut self, depth: usize) -> Vec<Place> {
-        let skippable = &mut self.body.jumps.skippable;
-        let skipped = skippable.drain(skippable.partition_point(|entry| entry.0 <= depth)..);
-        let skipped: Vec<Place> = skipped.map(|entry| entry.1).collect();
-        self.body.set_early.extend_from_slice(&skipped);
-        skipped
-    }
-
-    fn simple_jump(&mut self, kind: &StatementKind, span: Span) -> Lowered<()> {
-        let target = match kind {
-            StatementKind::Goto(name) => {
-                let fresh = (self.body.node(), Some(span));
-                Some((
-                    self.body.jumps.labels.entry(name.clone()).or_insert(fresh).0,
-                    self.scopes.depth(),
-                ))
-            }
-            StatementKind::Break => self.body.jumps.breaks,
-            StatementKind::Unsupported(what) => return Err(Fault::unsupported(span, what)),
-            _ => self.body.jumps.continues,
-        };
-        let (node, depth) = target.ok_or_else(|| Fault::new(span, "this is outside any loop"))?;
-        self.end_locals(depth + 1);
-        self.jump(node);
-        Ok(())
-    }
-
-    /// Returns. Without a value, the results are arbitrary.
-    pub(super) fn leave(&mut self, value: Option<&Expression>) -> Lowered<()> {
-        let returns = self.body.returns.clone();
-        let mut cells = value
-            .map_or(Ok(Value::VOID), |value| self.value_as(value, &returns))?
-            .cells
-            .into_iter();
-        for result in self.body.results.clone() {
-            self.emit(
-                cells
-                    .next()
-                    .map_or(Action::Uninitialised(result), |cell| Action::Assign(result, cell)),
-            );
-        }
-        self.end_locals(0);
-        self.jump(EXIT);
-        self.check_size(self.body.span)
-    }
-
-    pub(super) fn check_labels(&self) -> Lowered<()> {
-        let missing =
-            self.body.jumps.labels.iter().filter_map(|(name, label)| Some((label.1?, name)));
-        missing.min_by_key(|(span, _)| span.start).map_or(Ok(()), |(span, name)| {
-            Err(Fault::new(span, format!("there is no label `{name}`")))
-        })
     }
 }

@@ -2,27 +2,23 @@
 
 use entail_logic::{Fault, Span};
 
+use super::specifier::Specifiers;
 use super::{Parsed, Parser, header_hint};
 use crate::limits::BRACKET_COST;
-use crate::syntax::{Base, Declaration, Declarator, Definition, Derived, Designator};
+use crate::syntax::{Attributes, Declaration, Declarator, Definition, Derived, Designator};
 use crate::syntax::{Initialiser, Item, Storage, TypeName};
 use crate::token::Kind;
 
 impl Parser {
     pub(super) fn declaration(&mut self, at_top: bool) -> Parsed<Item> {
         let start = self.peek().span;
-        let first = self.at;
         let specifiers = self.specifiers()?;
-        let is_const = self.tokens[first..self.at]
-            .iter()
-            .take_while(|it| !it.is("{"))
-            .any(|it| it.is("const"));
         let mut declarators = Vec::new();
         while !self.peek().is(";") || !declarators.is_empty() {
-            let mut declarator = self.declarator(specifiers.attribute)?;
+            let mut declarator = self.declarator(&specifiers.attributes)?;
             if self.eat(":") {
-                self.conditional()?;
-                declarator.derived.push(Derived::Unsupported("a bit-field"));
+                declarator.width = Some(Box::new(self.conditional()?));
+                self.qualifiers(&mut declarator.attributes)?;
             } else if let Some(name) = &declarator.name {
                 self.declare(name, specifiers.storage == Storage::Typedef);
             } else {
@@ -30,7 +26,7 @@ impl Parser {
             }
             if matches!(declarator.derived.last(), Some(Derived::Function { .. })) {
                 if self.peek().is("{") && at_top && declarators.is_empty() {
-                    return self.definition(specifiers.base, declarator).map(Item::Function);
+                    return self.definition(specifiers, declarator).map(Item::Function);
                 } else if self.peek().is("{") {
                     return Err(Fault::unsupported(
                         declarator.span,
@@ -48,24 +44,28 @@ impl Parser {
         }
         self.expect(";")?;
         let (storage, base, span) = (specifiers.storage, specifiers.base, self.since(start));
-        Ok(Item::Declaration(Declaration { storage, is_const, base, declarators, span }))
+        Ok(Item::Declaration(Declaration { storage, base, declarators, span }))
     }
 
-    fn definition(&mut self, base: Base, declarator: Declarator) -> Parsed<Definition> {
+    fn definition(&mut self, specifiers: Specifiers, declarator: Declarator) -> Parsed<Definition> {
         let mut definition = Definition {
             name: declarator.name.clone().unwrap_or_default(),
-            base,
+            is_static: specifiers.storage == Storage::Static,
+            base: specifiers.base,
             declarator,
             body: Vec::new(),
             opening_brace: self.peek().span,
             calls: Vec::new(),
+            mentions: Vec::new(),
             error_label: None,
         };
         let names = definition.parameters().iter().filter_map(|it| it.declarator.name.clone());
         self.scopes.push(names.map(|name| (name, false)).collect());
+        self.mentions.clear();
         definition.body = self.block()?;
         self.scopes.pop();
         definition.calls = std::mem::take(&mut self.calls);
+        definition.mentions = std::mem::take(&mut self.mentions);
         definition.error_label = self.error_label.take();
         Ok(definition)
     }
@@ -80,12 +80,14 @@ impl Parser {
 
     pub(super) fn type_name(&mut self) -> Parsed<TypeName> {
         let specifiers = self.specifiers()?;
-        Ok(TypeName { declarator: self.declarator(specifiers.attribute)?, base: specifiers.base })
+        Ok(TypeName { declarator: self.declarator(&specifiers.attributes)?, base: specifiers.base })
     }
 
     /// A declarator, with or without a name, and the attributes after it.
-    fn declarator(&mut self, attribute: Option<&'static str>) -> Parsed<Declarator> {
-        let mut declarator = self.nested(BRACKET_COST, Self::bare_declarator)?;
+    fn declarator(&mut self, shared: &Attributes) -> Parsed<Declarator> {
+        let mut attributes = shared.clone();
+        let mut declarator =
+            self.nested(BRACKET_COST, |parser| parser.bare_declarator(&mut attributes))?;
         if self.eat("__asm__") || self.eat("__asm") || self.eat("asm") {
             self.skip_brackets()?;
             // It can make two names one object. glibc uses it to rename functions.
@@ -93,23 +95,22 @@ impl Parser {
                 declarator.derived.push(Derived::Unsupported("an object with an `asm` label"));
             }
         }
-        if let Some(attribute) = attribute.or(self.qualifiers()?) {
-            declarator.derived.insert(0, Derived::Unsupported(attribute));
-        }
-        Ok(declarator)
+        self.qualifiers(&mut attributes)?;
+        Ok(Declarator { attributes, ..declarator })
     }
 
-    fn bare_declarator(&mut self) -> Parsed<Declarator> {
+    fn bare_declarator(&mut self, attributes: &mut Attributes) -> Parsed<Declarator> {
         let mut derived = Vec::new();
-        derived.extend(self.qualifiers()?.map(Derived::Unsupported));
+        self.qualifiers(attributes)?;
         while self.eat("*") {
-            derived.push(Derived::Pointer);
-            derived.extend(self.qualifiers()?.map(Derived::Unsupported));
+            derived.push(Derived::Pointer { is_const: self.qualifiers(attributes)? });
         }
         let next = self.ahead(1);
-        let mut inner = if self.peek().is("(") && !next.is(")") && !self.starts_type(next) {
+        let is_inner = !self.starts_type(next) || next.text.starts_with("__attribute");
+        let mut inner = if self.peek().is("(") && !next.is(")") && is_inner {
             self.advance();
-            let inner = self.declarator(None)?;
+            let inner = self.declarator(attributes)?;
+            attributes.clone_from(&inner.attributes);
             self.expect(")")?;
             inner
         } else {
@@ -119,7 +120,11 @@ impl Parser {
         loop {
             if self.eat("[") {
                 self.eat("static");
-                self.qualifiers()?;
+                self.qualifiers(&mut Attributes::default())?;
+                self.eat("static");
+                if self.peek().is("*") && self.ahead(1).is("]") {
+                    self.advance();
+                }
                 let length = (!self.peek().is("]")).then(|| self.assignment()).transpose()?;
                 self.expect("]")?;
                 suffixes.push(Derived::Array(length));
@@ -168,23 +173,26 @@ impl Parser {
         }
     }
 
+    pub(super) fn designators(&mut self) -> Parsed<Vec<Designator>> {
+        let mut designators = Vec::new();
+        loop {
+            if self.eat(".") {
+                designators.push(Designator::Field(self.name()?));
+            } else if self.eat("[") {
+                let first = self.conditional()?;
+                let last = self.eat("...").then(|| self.conditional()).transpose()?;
+                designators.push(Designator::Index(first, last));
+                self.expect("]")?;
+            } else {
+                return Ok(designators);
+            }
+        }
+    }
+
     fn initialiser_list(&mut self, start: Span) -> Parsed<Initialiser> {
         let mut entries = Vec::new();
         while !self.peek().is("}") {
-            let mut designators = Vec::new();
-            loop {
-                if self.eat(".") {
-                    designators.push(Designator::Field(self.name()?));
-                } else if self.eat("[") {
-                    designators.push(Designator::Index(self.conditional()?));
-                    if self.peek().is("...") {
-                        return Err(Fault::unsupported(self.peek().span, "a range of indices"));
-                    }
-                    self.expect("]")?;
-                } else {
-                    break;
-                }
-            }
+            let designators = self.designators()?;
             if !designators.is_empty() {
                 self.expect("=")?;
             }

@@ -46,7 +46,9 @@ fn prefix(text: &str) -> Option<Prefix> {
 fn operands(form: &Form) -> Vec<&Expression> {
     match form {
         Form::Prefix(_, a) | Form::Member(a, _) | Form::Cast(_, a) | Form::SizeOf(a) => vec![a],
-        Form::Step { target, .. } => vec![target],
+        Form::Step { target, .. } | Form::NextArgument(target, _) => vec![target],
+        Form::OrElse(a, b) => vec![a, b],
+        Form::Generic(_, choices) => choices.iter().map(|choice| &choice.1).collect(),
         Form::Binary(_, a, b) | Form::Assign(_, a, b) | Form::Comma(a, b) | Form::Index(a, b) => {
             vec![a, b]
         }
@@ -58,17 +60,16 @@ fn operands(form: &Form) -> Vec<&Expression> {
 }
 
 impl Parser {
-    fn node(&mut self, form: Form, start: Span) -> Parsed<Expression> {
+    pub(super) fn node(&mut self, form: Form, start: Span) -> Parsed<Expression> {
         let (operands, span) = (operands(&form), self.since(start));
         let height = operands.iter().map(|operand| operand.height + 1).max().unwrap_or(0);
-        if height > limits::EXPRESSION_HEIGHT {
-            let what = "this expression has too many operators in a row";
-            return Err(limits::exceeded(span, what, limits::EXPRESSION_HEIGHT));
+        if height > self.deepest.height {
+            return Err(limits::exceeded(span, limits::TOO_TALL, self.deepest.height));
         }
         self.tallest = self.tallest.max(height);
         let has_effects = match form {
             Form::Assign(..) | Form::Step { .. } | Form::Call(..) => true,
-            Form::Statements(_) | Form::CompoundLiteral(..) => true,
+            Form::Statements(_) | Form::CompoundLiteral(..) | Form::NextArgument(..) => true,
             Form::SizeOf(_) => false,
             _ => operands.iter().any(|operand| operand.has_effects),
         };
@@ -104,8 +105,9 @@ impl Parser {
         if !self.eat("?") {
             return Ok(condition);
         }
-        if self.peek().is(":") {
-            return Err(Fault::unsupported(self.previous(), "`?:` without a middle operand"));
+        if self.eat(":") {
+            let otherwise = Box::new(self.nested(2, Self::conditional)?);
+            return self.node(Form::OrElse(Box::new(condition), otherwise), start);
         }
         let yes = Box::new(self.nested(BRACKET_COST, Self::expression)?);
         self.expect(":")?;
@@ -130,7 +132,7 @@ impl Parser {
         Ok(result)
     }
 
-    fn unary(&mut self) -> Parsed<Expression> {
+    pub(super) fn unary(&mut self) -> Parsed<Expression> {
         // Expressions within types and statements add to the height too.
         let outer = std::mem::take(&mut self.tallest);
         let mut result = self.nested(BRACKET_COST, Self::prefixed)?;
@@ -148,7 +150,7 @@ impl Parser {
         }))
     }
 
-    fn at_bracketed_type(&self) -> bool {
+    pub(super) fn at_bracketed_type(&self) -> bool {
         self.peek().is("(") && self.starts_type(self.ahead(1))
     }
 
@@ -179,9 +181,7 @@ impl Parser {
         if !self.at_bracketed_type() {
             return Ok(Form::SizeOf(Box::new(self.unary()?)));
         }
-        self.advance();
-        let name = Box::new(self.type_name()?);
-        self.expect(")")?;
+        let name = Box::new(self.bracketed_type()?);
         Ok(if is_size {
             Form::SizeOfType(name)
         } else if self.peek().is("{") {
@@ -237,6 +237,8 @@ impl Parser {
             let statements = self.block()?;
             self.expect(")")?;
             Form::Statements(statements)
+        } else if let Some(form) = self.built_in()? {
+            form
         } else {
             self.atom()?
         };
@@ -246,8 +248,12 @@ impl Parser {
     fn atom(&mut self) -> Parsed<Form> {
         let token = self.peek().clone();
         let form = match token.kind {
-            Kind::Number => Form::Constant(literal::number(&token, self.model)?),
-            Kind::Character => Form::Constant(literal::character(&token)?),
+            Kind::Number => {
+                let value = literal::number(&token, self.model)?;
+                let is_long = literal::is_long(&token, value.scalar, self.model);
+                Form::Constant(value, is_long)
+            }
+            Kind::Character => Form::Constant(literal::character(&token)?, false),
             Kind::Text => {
                 let mut bytes = Vec::new();
                 while self.peek().kind == Kind::Text {
@@ -263,11 +269,13 @@ impl Parser {
                 {
                     return Err(Fault::unsupported(token.span, "a wide character or string"));
                 }
-                name @ ("_Generic" | "_Alignof" | "__alignof__" | "_Alignas" | "offsetof"
-                | "__builtin_offsetof" | "va_arg" | "__builtin_va_arg" | "_Pragma") => {
-                    return Err(Fault::unsupported(token.span, format!("`{name}`")));
+                "_Pragma" => return Err(Fault::unsupported(token.span, "`_Pragma`")),
+                name if self.at_name() && !self.names_type(name) => {
+                    if !self.scopes[1..].iter().rev().any(|scope| scope.contains_key(name)) {
+                        self.mentions.push(token.text.clone());
+                    }
+                    Form::Name(token.text)
                 }
-                name if self.at_name() && !self.names_type(name) => Form::Name(token.text),
                 _ => return Err(self.expected("an expression")),
             },
         };

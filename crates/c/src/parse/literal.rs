@@ -33,6 +33,12 @@ pub(super) fn number(token: &Token, model: DataModel) -> Parsed<Expr> {
     value.ok_or_else(|| Fault::new(token.span, "this number is malformed, or has too many digits"))
 }
 
+pub(super) fn is_long(token: &Token, scalar: Scalar, model: DataModel) -> bool {
+    let suffixes = token.text.matches(['l', 'L']).count();
+    let is_as_wide = !scalar.is_float() && scalar.bits() == model.long(true).bits();
+    is_as_wide && (suffixes == 1 || suffixes == 0 && scalar.bits() == 64)
+}
+
 fn integer(body: &str, radix: u32, model: DataModel) -> Option<Expr> {
     let digits = body.trim_end_matches(['u', 'l']);
     let value = u64::from_str_radix(digits, radix).ok()?;
@@ -69,7 +75,12 @@ pub(super) fn character(token: &Token) -> Parsed<Expr> {
     match bytes(token)?[..] {
         [byte] => Ok(Expr::constant(Scalar::INT, byte as i8 as u64)),
         [] => Err(Fault::new(token.span, "this character constant is empty")),
-        _ => Err(Fault::unsupported(token.span, "a character constant of several bytes")),
+        // As gcc does: the last four bytes, the first of them highest.
+        ref several if token.text.is_ascii() => {
+            let word = several.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            Ok(Expr::constant(Scalar::INT, word))
+        }
+        _ => Err(Fault::unsupported(token.span, "a character constant beyond ASCII")),
     }
 }
 

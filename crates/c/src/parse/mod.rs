@@ -1,5 +1,7 @@
 //! Parses preprocessed tokens by recursive descent.
 
+mod attribute;
+mod builtin;
 mod declaration;
 mod expression;
 mod literal;
@@ -12,10 +14,25 @@ use rustc_hash::FxHashMap;
 use crate::automaton::Scalar;
 use crate::syntax::{Base, Call, Declarator, Definition, Derived, Expression, Item, Statement};
 use crate::syntax::{StatementKind, Unit};
+use crate::limits::Depth;
 use crate::token::{Kind, Name, Token, cover, stray};
 use crate::{DataModel, limits};
 
 type Parsed<T> = Result<T, Fault>;
+
+/// Types that gcc knows by name. Older headers define some of them, so they are no keywords.
+pub(crate) const BUILT_IN_TYPES: [&str; 8] = [
+    "__builtin_va_list",
+    ELEMENT_TYPE,
+    "_Float32",
+    "_Float64",
+    "_Float32x",
+    "_Float64x",
+    "_Float128",
+    "__float128",
+];
+/// In the library: the type that a function such as `memcpy` works on at the call in question.
+pub(crate) const ELEMENT_TYPE: &str = "__entail_element";
 
 struct Parser {
     /// The last one is `End`.
@@ -25,25 +42,24 @@ struct Parser {
     /// For each scope, its names and whether they are types.
     scopes: Vec<FxHashMap<Name, bool>>,
     depth: usize,
+    deepest: Depth,
     /// The greatest height of an expression within the current operand.
     tallest: usize,
     calls: Vec<Call>,
+    mentions: Vec<Name>,
     error_label: Option<(Span, bool)>,
 }
 
-pub(crate) fn parse(text: &str, tokens: Vec<Token>, model: DataModel) -> Parsed<Unit> {
-    Ok(parse_with(text, tokens, model, Vec::new())?.0)
-}
-
 /// Also parses expressions, each given with its end, that may name the program's types.
-pub(crate) fn parse_with(
+pub(crate) fn parse(
     text: &str,
     tokens: Vec<Token>,
     model: DataModel,
+    deepest: Depth,
     appended: Vec<(Vec<Token>, Span)>,
 ) -> Parsed<(Unit, Vec<Expression>)> {
     let end = tokens.last().map_or(Span::default(), |last| last.span);
-    let mut parser = Parser::new(tokens, end, model)?;
+    let mut parser = Parser { deepest, ..Parser::new(tokens, end, model)? };
     let unit = parser.unit(text)?;
     let expression = |(tokens, end)| {
         Parser { scopes: parser.scopes.clone(), ..Parser::new(tokens, end, model)? }
@@ -76,8 +92,19 @@ impl Parser {
         }
         tokens.retain(|token| !token.is("__extension__"));
         tokens.push(Token::new(Kind::End, "", end));
-        let (scopes, calls) = (vec![FxHashMap::default()], Vec::new());
-        Ok(Parser { tokens, at: 0, model, scopes, depth: 0, tallest: 0, calls, error_label: None })
+        let built_in = BUILT_IN_TYPES.iter().map(|&name| (name.into(), true));
+        Ok(Parser {
+            tokens,
+            at: 0,
+            model,
+            scopes: vec![built_in.collect()],
+            depth: 0,
+            deepest: Depth::SHALLOW,
+            tallest: 0,
+            calls: Vec::new(),
+            mentions: Vec::new(),
+            error_label: None,
+        })
     }
 
     fn lone_expression(mut self) -> Parsed<Expression> {
@@ -142,11 +169,13 @@ impl Parser {
         let derived = vec![Derived::Function { parameters: Vec::new(), variadic: false }];
         items.push(Item::Function(Definition {
             name: "main".into(),
-            base: Base::Arithmetic(Scalar::INT),
-            declarator: Declarator { name: Some("main".into()), span, derived, initialiser: None },
+            is_static: false,
+            base: Base::Arithmetic(Scalar::INT.into()),
+            declarator: Declarator { name: Some("main".into()), span, derived, ..Default::default() },
             body: tail,
             opening_brace: span,
             calls: std::mem::take(&mut self.calls),
+            mentions: std::mem::take(&mut self.mentions),
             error_label: self.error_label,
         }));
         Ok(Unit { items, bare_start })
@@ -233,7 +262,7 @@ impl Parser {
 
     fn nested<T>(&mut self, cost: usize, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.depth += cost;
-        if self.depth > limits::NESTING {
+        if self.depth > self.deepest.nesting {
             return Err(self.too_deep());
         }
         let parsed = parse(self);
@@ -244,7 +273,7 @@ impl Parser {
     fn too_deep(&self) -> Fault {
         let brackets = limits::NESTING / limits::BRACKET_COST;
         let limit = format!("{} statements or {brackets} brackets", limits::NESTING);
-        limits::exceeded(self.peek().span, "this nests too deeply", limit)
+        limits::exceeded(self.peek().span, limits::TOO_DEEP, limit)
     }
 
     /// Skips a bracket and all within it, and returns those tokens.

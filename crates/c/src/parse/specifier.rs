@@ -5,19 +5,19 @@ use entail_logic::Fault;
 use super::{Parsed, Parser};
 use crate::automaton::Scalar;
 use crate::limits::BRACKET_COST;
-use crate::syntax::{Base, Declaration, Derived, Item, Storage};
+use crate::syntax::{Attributes, Base, Declaration, Item, Number, Storage};
 use crate::token::{Kind, Token};
 
 pub(super) struct Specifiers {
     pub storage: Storage,
     pub base: Base,
-    /// An attribute that changes the type.
-    pub attribute: Option<&'static str>,
+    pub attributes: Attributes,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Word {
+pub(super) enum Word {
     Storage(Storage),
+    Const,
     Ignored,
     Attribute,
     Basic,
@@ -26,15 +26,16 @@ enum Word {
     Unsupported(&'static str),
 }
 
-fn classify(word: &str) -> Option<Word> {
+pub(super) fn classify(word: &str) -> Option<Word> {
     Some(match word {
         "typedef" => Word::Storage(Storage::Typedef),
         "static" => Word::Storage(Storage::Static),
         "extern" => Word::Storage(Storage::Extern),
-        "auto" | "register" | "const" | "__const" | "__const__" | "volatile" | "__volatile"
+        "const" | "__const" | "__const__" => Word::Const,
+        "auto" | "register" | "volatile" | "__volatile"
         | "__volatile__" | "restrict" | "__restrict" | "__restrict__" | "inline" | "__inline"
         | "__inline__" | "_Noreturn" | "_Thread_local" | "__thread" => Word::Ignored,
-        "__attribute__" | "__attribute" => Word::Attribute,
+        "__attribute__" | "__attribute" | "_Alignas" => Word::Attribute,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
         | "__signed" | "__signed__" | "unsigned" => Word::Basic,
         "struct" | "union" | "enum" => Word::Tagged,
@@ -42,8 +43,6 @@ fn classify(word: &str) -> Option<Word> {
         "_Complex" | "__complex__" => Word::Unsupported("a complex number"),
         "_Atomic" => Word::Unsupported("`_Atomic`"),
         "__int128" | "__int128_t" | "__uint128_t" => Word::Unsupported("a 128-bit integer"),
-        "__float128" | "_Float128" => Word::Unsupported("a 128-bit float"),
-        "__builtin_va_list" | "va_list" => Word::Unsupported("`va_list`"),
         _ => return None,
     })
 }
@@ -71,14 +70,16 @@ impl Parser {
             let base = Base::Assertion(Box::new(self.conditional()?));
             self.eat(",").then(|| self.conditional()).transpose()?;
             self.expect(")")?;
-            return Ok(Specifiers { storage: Storage::Typedef, base, attribute: None });
+            return Ok(Specifiers { storage: Storage::Typedef, base, attributes: Attributes::default() });
         }
-        let (mut storage, mut base, mut attribute) = (Storage::Automatic, None, None);
+        let (mut storage, mut base, mut is_const) = (Storage::Automatic, None, false);
+        let mut attributes = Attributes::default();
         let (mut basic, mut unsupported) = (Vec::new(), None);
         loop {
-            attribute = attribute.or(self.qualifiers()?);
+            is_const |= self.qualifiers(&mut attributes)?;
             let token = self.peek().clone();
             let untyped = base.is_none() && basic.is_empty() && unsupported.is_none();
+            let is_complex_float = unsupported.is_some() && token.text.starts_with("_Float");
             match classify(&token.text) {
                 Some(Word::Storage(class)) => storage = class,
                 Some(Word::Basic) if base.is_none() => basic.push(token.text),
@@ -92,7 +93,7 @@ impl Parser {
                     continue;
                 }
                 Some(_) => return Err(self.expected("`;` or a name")),
-                None if untyped && self.names_type(&token.text) => {
+                None if self.names_type(&token.text) && (untyped || is_complex_float) => {
                     base = Some(Base::Named(token.text, token.span));
                 }
                 None => break,
@@ -102,7 +103,9 @@ impl Parser {
         let basic: Vec<&str> = basic.iter().map(|word| &**word).collect();
         let base = unsupported.map(Base::Unsupported).or(base).or_else(|| self.basic_type(&basic));
         let invalid = || Fault::new(self.since(start), format!("`{}` is no type", basic.join(" ")));
-        Ok(Specifiers { storage, base: base.ok_or_else(invalid)?, attribute })
+        let base = base.ok_or_else(invalid)?;
+        let base = if is_const { Base::Const(Box::new(base)) } else { base };
+        Ok(Specifiers { storage, base, attributes })
     }
 
     fn basic_type(&self, words: &[&str]) -> Option<Base> {
@@ -112,9 +115,11 @@ impl Parser {
         let signs = words.len() - sizes.len();
         sizes.sort_unstable();
         let integer = |bits| Scalar::Int { bits, signed };
-        Some(Base::Arithmetic(match (&sizes[..], signs) {
+        let is_twin = matches!(sizes[..], ["long"] | ["int", "long"])
+            || sizes == ["char"] && signed && signs == 1;
+        let scalar = match (&sizes[..], signs) {
             (["void"], 0) => return Some(Base::Void),
-            (["double", "long"], 0) => return Some(Base::Unsupported("`long double`")),
+            (["double", "long"], 0) => return Some(Base::LongDouble),
             (["_Bool"], 0) => Scalar::Bool,
             (["float"], 0) => Scalar::Float,
             (["double"], 0) => Scalar::Double,
@@ -124,65 +129,36 @@ impl Parser {
             (["long"] | ["int", "long"], 0 | 1) => self.model.long(signed),
             (["long", "long"] | ["int", "long", "long"], 0 | 1) => integer(64),
             _ => return None,
-        }))
-    }
-
-    /// Skips qualifiers and attributes. Returns an attribute that would change a type.
-    pub(super) fn qualifiers(&mut self) -> Parsed<Option<&'static str>> {
-        let mut changes_type = None;
-        while let Some(word @ (Word::Ignored | Word::Attribute)) = classify(&self.peek().text) {
-            self.advance();
-            if word == Word::Ignored {
-                continue;
-            }
-            for token in self.skip_brackets()? {
-                match token.text.trim_matches('_') {
-                    "mode" => changes_type = Some("the attribute `mode`"),
-                    "packed" => changes_type = Some("the attribute `packed`"),
-                    "aligned" => changes_type = Some("the attribute `aligned`"),
-                    "vector_size" => changes_type = Some("the attribute `vector_size`"),
-                    name @ ("constructor" | "destructor" | "cleanup" | "alias") => {
-                        return Err(Fault::unsupported(
-                            token.span,
-                            format!("the attribute `{name}`"),
-                        ));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(changes_type)
+        };
+        Some(Base::Arithmetic(Number { scalar, is_twin }))
     }
 
     fn type_of(&mut self) -> Parsed<Base> {
         if self.starts_type(self.ahead(1)) {
-            self.skip_brackets()?;
-            return Ok(Base::Unsupported("`typeof` of a type"));
+            return Ok(Base::TypeofType(Box::new(self.bracketed_type()?)));
         }
         Ok(Base::Typeof(Box::new(self.bracketed()?)))
     }
 
     fn tagged(&mut self, keyword: &str) -> Parsed<Base> {
-        let before = self.qualifiers()?;
+        let mut attributes = Attributes::default();
+        self.qualifiers(&mut attributes)?;
         let tag = self.optional_name();
         let has_body = self.eat("{");
         if tag.is_none() && !has_body {
             return Err(self.expected("a name or `{`"));
         }
         if keyword != "enum" {
-            let mut fields = has_body.then(|| self.fields()).transpose()?;
-            if let Some(fields) = &mut fields
-                && let Some(attribute) = before.or(self.qualifiers()?)
-            {
-                let declarators = fields.iter_mut().flat_map(|field| &mut field.declarators);
-                declarators.for_each(|field| field.derived.push(Derived::Unsupported(attribute)));
+            let fields = has_body.then(|| self.fields()).transpose()?;
+            if has_body {
+                self.attributes(&mut attributes)?;
             }
-            return Ok(Base::Struct { tag, is_union: keyword == "union", fields });
+            return Ok(Base::Struct { tag, is_union: keyword == "union", fields, attributes });
         }
         let mut constants = Vec::new();
         while has_body && !self.eat("}") {
             let (span, name) = (self.peek().span, self.name()?);
-            self.qualifiers()?;
+            self.attributes(&mut Attributes::default())?;
             let value = self.eat("=").then(|| self.conditional()).transpose()?;
             self.declare(&name, false);
             constants.push((name, span, value));
@@ -190,10 +166,14 @@ impl Parser {
                 self.expect(",")?;
             }
         }
-        if has_body && let Some(attribute) = before.or(self.qualifiers()?) {
-            return Err(Fault::unsupported(self.previous(), attribute));
+        if has_body {
+            self.attributes(&mut attributes)?;
         }
-        Ok(Base::Enum { tag, constants: has_body.then_some(constants) })
+        if attributes.mode.is_some() || !attributes.aligned.is_empty() {
+            return Err(Fault::unsupported(self.previous(), "such an attribute on an enum"));
+        }
+        let is_packed = attributes.is_packed;
+        Ok(Base::Enum { tag, constants: has_body.then_some(constants), is_packed })
     }
 
     fn fields(&mut self) -> Parsed<Vec<Declaration>> {
@@ -203,7 +183,7 @@ impl Parser {
             if self.eat(";") {
                 continue;
             }
-            if !self.starts_type(self.peek()) {
+            if !self.starts_type(self.peek()) && !self.peek().is("_Static_assert") {
                 return Err(self.unknown_type().unwrap_or_else(|| self.expected("a field or `}`")));
             }
             if let Item::Declaration(field) = self.declaration(false)? {

@@ -55,7 +55,7 @@ impl Parser {
         } else if self.eat("return") {
             StatementKind::Return(self.expression_before(";")?.map(Box::new))
         } else if self.eat("asm") || self.eat("__asm__") || self.eat("__asm") {
-            self.qualifiers()?;
+            self.qualifiers(&mut Default::default())?;
             self.skip_brackets()?;
             StatementKind::Unsupported("inline assembly")
         } else if self.starts_declaration() {

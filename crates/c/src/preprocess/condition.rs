@@ -9,8 +9,6 @@ use crate::parse::parse_expression;
 use crate::syntax::{Expression, Form, Prefix};
 use crate::token::{Kind, Token};
 
-const SIGNED: Scalar = Scalar::Int { bits: 64, signed: true };
-
 pub(super) fn holds(macros: &mut Macros, mut rest: &[Token], span: Span) -> Result<bool, Fault> {
     let number = |truth: bool, span| Token::new(Kind::Number, if truth { "1" } else { "0" }, span);
     let mut tokens = Vec::new();
@@ -46,8 +44,8 @@ pub(super) fn holds(macros: &mut Macros, mut rest: &[Token], span: Span) -> Resu
 fn evaluate(expression: &Expression, used: bool) -> Result<Expr, Fault> {
     let is_true = |value: &Expr| value.as_constant() != Some(0);
     let value = match &expression.form {
-        Form::Constant(value) if !value.scalar.is_float() => {
-            value.clone().convert(if value.scalar.is_signed() { SIGNED } else { Scalar::ADDRESS })
+        Form::Constant(value, _) if !value.scalar.is_float() => {
+            value.clone().convert(if value.scalar.is_signed() { Scalar::WIDE } else { Scalar::unsigned(8) })
         }
         Form::Prefix(Prefix::Plus, operand) => evaluate(operand, used)?,
         Form::Prefix(Prefix::Minus, operand) => evaluate(operand, used)?.unary(UnaryOp::Negate),
@@ -80,5 +78,5 @@ fn evaluate(expression: &Expression, used: bool) -> Result<Expr, Fault> {
         }
         _ => return Err(Fault::new(expression.span, "`#if` needs a constant integer")),
     };
-    Ok(if value.scalar == Scalar::Bool { value.convert(SIGNED) } else { value })
+    Ok(if value.scalar == Scalar::Bool { value.convert(Scalar::WIDE) } else { value })
 }

@@ -3,18 +3,29 @@
 mod condition;
 mod headers;
 mod macros;
+mod packing;
+mod pasting;
 
 use entail_logic::{Fault, Span};
 use rustc_hash::FxHashSet;
 
-use crate::DataModel;
 use crate::caveats::is_annotation;
 use crate::token::{Kind, Lines, Name, Token, cover, tokenize, tokenize_with};
+use crate::{Header, Options, limits};
 use macros::Macros;
+use packing::Packing;
+pub(crate) use pasting::with_headers_pasted;
 
 struct Preprocessor<'a> {
     macros: Macros<'a>,
-    included: FxHashSet<&'static str>,
+    /// The headers that are not to be read again.
+    included: FxHashSet<&'a str>,
+    own_headers: &'a [Header],
+    /// The user's headers that are being read, outermost first.
+    open_headers: Vec<&'a str>,
+    header_tokens: usize,
+    packing: Packing,
+    annotations: Vec<Span>,
     output: Vec<Token>,
 }
 
@@ -39,24 +50,60 @@ pub(crate) struct Sightings {
 pub(crate) fn preprocess(
     text: &str,
     lines: &Lines,
-    model: DataModel,
+    options: &Options,
     appended: &mut [Vec<Token>],
 ) -> Result<(Vec<Token>, Sightings), Fault> {
-    let (included, output) = Default::default();
-    let mut preprocessor = Preprocessor { macros: Macros::new(lines), included, output };
+    let mut preprocessor = Preprocessor {
+        macros: Macros::new(lines),
+        included: FxHashSet::default(),
+        own_headers: &options.headers,
+        open_headers: Vec::new(),
+        header_tokens: 0,
+        packing: Packing::default(),
+        annotations: Vec::new(),
+        output: Vec::new(),
+    };
     preprocessor.built_in(headers::PREDEFINED, Span::default())?;
-    preprocessor.built_in(headers::of_model(model), Span::default())?;
+    preprocessor.built_in(headers::of_model(options.data_model), Span::default())?;
     let mut annotations = Vec::new();
     let mut note = |span, comment: &str| annotations.extend(is_annotation(comment).then_some(span));
     preprocessor.run(&tokenize_with(text, &mut note)?)?;
     for tokens in appended {
         *tokens = preprocessor.macros.expand(tokens, 0)?;
     }
+    annotations.append(&mut preprocessor.annotations);
     let checking_macros = preprocessor.macros.checking;
     Ok((preprocessor.output, Sightings { annotations, checking_macros }))
 }
 
-impl Preprocessor<'_> {
+impl<'a> Preprocessor<'a> {
+    /// Its tokens all get the place of the `#include` in the program.
+    fn own_header(&mut self, header: &'a Header, span: Span) -> Result<(), Fault> {
+        if self.included.contains(&*header.name) {
+            return Ok(());
+        }
+        let within = |fault: Fault| {
+            let line = Lines::new(&header.text).of(fault.span);
+            let message = format!("in {}, line {line}: {}", header.name, fault.message);
+            Fault { span, message, ..fault }
+        };
+        let mut note = |_, comment: &str| self.annotations.extend(is_annotation(comment).then_some(span));
+        let mut tokens = tokenize_with(&header.text, &mut note).map_err(within)?;
+        tokens.iter_mut().for_each(|token| token.span = span);
+        self.header_tokens += tokens.len();
+        if self.header_tokens > limits::TOKENS {
+            return Err(limits::exceeded(span, "the headers have too many tokens", limits::TOKENS));
+        }
+        if self.open_headers.len() == limits::INCLUDE_NESTING {
+            let what = "headers include each other too deeply";
+            return Err(limits::exceeded(span, what, limits::INCLUDE_NESTING));
+        }
+        self.open_headers.push(&header.name);
+        self.run(&tokens)?;
+        self.open_headers.pop();
+        Ok(())
+    }
+
     fn built_in(&mut self, text: &str, span: Span) -> Result<(), Fault> {
         let mut tokens = tokenize(text)?;
         tokens.iter_mut().for_each(|token| token.span = span);
@@ -75,7 +122,7 @@ impl Preprocessor<'_> {
             tokens = rest;
             let active = groups.last().is_none_or(|group| group.active);
             if !directive && active {
-                self.output.extend(self.macros.expand(part, 0)?);
+                self.packing.pass_on(self.macros.expand(part, 0)?, &mut self.output);
             } else if directive && let [_, name, operands @ ..] = part {
                 let span = cover(first.span, part[length - 1].span);
                 if !self.conditional(&mut groups, &name.text, operands, span)? && active {
@@ -127,8 +174,14 @@ impl Preprocessor<'_> {
             "undef" => self.macros.undefine(macro_name(operands, span)?),
             "include" => self.include(operands, span)?,
             "error" => return Err(Fault::new(span, format!("#error {}", spell(operands)))),
+            "pragma" if operands.first().is_some_and(|word| word.is("pack")) => {
+                self.packing.follow(&operands[1..], span)?;
+            }
+            "pragma" if operands.first().is_some_and(|word| word.is("once")) => {
+                self.included.extend(self.open_headers.last());
+            }
             "pragma" => {
-                let matters = ["pack", "omp", "push_macro", "pop_macro"];
+                let matters = ["omp", "push_macro", "pop_macro", "weak", "scalar_storage_order"];
                 if let Some(word) = operands.first().filter(|word| matters.contains(&&*word.text)) {
                     return Err(Fault::unsupported(span, format!("`#pragma {}`", word.text)));
                 }
@@ -153,9 +206,15 @@ impl Preprocessor<'_> {
 
     fn include(&mut self, operands: &[Token], span: Span) -> Result<(), Fault> {
         let spelled = spell(operands);
-        let Some((name, text)) = headers::find(spelled.trim_matches(['<', '>', '"', ' '])) else {
+        let name = spelled.trim_matches(['<', '>', '"', ' ']);
+        let own = Header::find(self.own_headers, name, self.open_headers.last().copied());
+        let built_in = headers::find(name);
+        if let Some(own) = own.filter(|_| spelled.starts_with('"') || built_in.is_none()) {
+            return self.own_header(own, span);
+        }
+        let Some((name, text)) = built_in else {
             return Err(Fault::unsupported(span, format!("the header {spelled}"))
-                .with_hint("only the standard headers are built in; paste the text of any other"));
+                .with_hint("the standard headers are built in; add any other as a header file"));
         };
         // Each inclusion of assert.h looks at NDEBUG again.
         if self.included.insert(name) || name == "assert.h" {
