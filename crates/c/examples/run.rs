@@ -1,23 +1,23 @@
 //! Reads C files and runs each on random inputs, with the time that both take.
 //!
-//! Usage: `cargo run --release -p entail-c --example run -- [--ilp32] FILE...`
+//! Usage: `cargo run --release -p entail-c --example run -- [--ilp32] [--checks] FILE...`
 
 use std::time::Instant;
 
-use entail_c::automaton::{Scalar, VariableId, Word};
-use entail_c::{DataModel, Environment, Interpreter, Limits, Options, Outcome};
+use entail_c::automaton::{Scalar, Word};
+use entail_c::{Checks, DataModel, Environment, Interpreter, Label, Options, Outcome, Source};
 
 const STEPS: u64 = 3_000_000;
 
 struct SmallValues(fastrand::Rng);
 
 impl Environment for SmallValues {
-    fn input(&mut self, _: VariableId, _: Scalar) -> Word {
+    fn input(&mut self, _: Label, _: Source, _: Scalar) -> Word {
         self.0.i64(-1..4) as Word
     }
 
-    fn uninitialised(&mut self, variable: VariableId, _: Option<Word>, scalar: Scalar) -> Word {
-        self.input(variable, scalar)
+    fn indeterminate(&mut self, source: Source, scalar: Scalar) -> Word {
+        self.input(Label::Hidden, source, scalar)
     }
 }
 
@@ -28,9 +28,13 @@ fn main() -> std::io::Result<()> {
             options.data_model = DataModel::Ilp32;
             continue;
         }
+        if path == "--checks" {
+            options.checks = Checks::DEFAULT;
+            continue;
+        }
         let text = String::from_utf8_lossy(&std::fs::read(&path)?).into_owned();
         let start = Instant::now();
-        let program = match entail_c::read(&text, options) {
+        let program = match entail_c::read(&text, &options) {
             Ok(program) => program,
             Err(fault) => {
                 println!("{path}\trefused\t{}", fault.locate(&text));
@@ -42,8 +46,7 @@ fn main() -> std::io::Result<()> {
         let mut values = SmallValues(fastrand::Rng::with_seed(1));
         let (mut steps, mut verdict) = (0, "no failure".to_string());
         for _ in 0..1000 {
-            let run =
-                interpreter.run(&mut values, Limits { steps: STEPS - steps, ..Limits::default() });
+            let run = interpreter.run(&mut values, STEPS - steps);
             steps += run.steps;
             if let Outcome::Failed(site) = run.outcome {
                 verdict = format!("fails at line {}", program.sites[site].line);

@@ -131,7 +131,9 @@ pub(crate) fn shift_overflows(scalar: Scalar, a: Word, count: Word) -> bool {
 pub(crate) fn is_bad_shift(op: BinaryOp, scalar: Scalar, a: Word, count: Word) -> bool {
     let is_beyond = count >= scalar.bits().into();
     match op {
-        BinaryOp::ShiftLeft => is_beyond || scalar.value(a) < 0 || shift_overflows(scalar, a, count),
+        BinaryOp::ShiftLeft => {
+            is_beyond || scalar.value(a) < 0 || shift_overflows(scalar, a, count)
+        }
         BinaryOp::ShiftRight => is_beyond,
         _ => false,
     }

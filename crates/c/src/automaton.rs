@@ -350,6 +350,18 @@ impl Scalar {
     }
 }
 
+impl Variable {
+    /// Without what says which part of a pointer or of an array it is.
+    pub fn name_in_c(&self) -> &str {
+        let name = self
+            .name
+            .rsplit_once('.')
+            .filter(|_| self.pointer)
+            .map_or(&*self.name, |(whole, _)| whole);
+        name.split(['[', '@']).next().unwrap_or(name)
+    }
+}
+
 impl Function {
     /// The edges that leave a node.
     pub fn edges_from(&self, node: Node) -> &[Edge] {

@@ -95,7 +95,8 @@ pub(crate) fn unread_annotations(sightings: &Sightings) -> impl Iterator<Item = 
 pub(crate) fn idle_assertions(unit: &Unit, sightings: &Sightings, program: &Program) -> Vec<Fault> {
     let labels_fail = conventions::labels_fail(unit);
     let failing = failing_functions(unit, labels_fail);
-    let called: FxHashSet<&str> = program.functions.iter().filter(|it| !it.is_built_in).map(|it| &*it.name).collect();
+    let called: FxHashSet<&str> =
+        program.functions.iter().filter(|it| !it.is_built_in).map(|it| &*it.name).collect();
     let mut warnings = Vec::new();
     let mut failing_calls = Vec::new();
     for definition in unit.definitions() {

@@ -9,8 +9,14 @@ use crate::syntax::{Definition, Unit};
 /// Calling one is the failure, whatever its body.
 pub(crate) const ERRORS: [&str; 3] = ["reach_error", "__VERIFIER_error", "__assert_fail"];
 /// Those of C, SV-COMP, CBMC, ESBMC and SeaHorn. Some take a message after the condition.
-pub(crate) const ASSERTIONS: [&str; 6] =
-    ["assert", "__VERIFIER_assert", "__CPROVER_assert", "__ESBMC_assert", "sassert", "__SMACK_assert"];
+pub(crate) const ASSERTIONS: [&str; 6] = [
+    "assert",
+    "__VERIFIER_assert",
+    "__CPROVER_assert",
+    "__ESBMC_assert",
+    "sassert",
+    "__SMACK_assert",
+];
 pub(crate) const ASSUMPTIONS: [&str; 7] = [
     "__VERIFIER_assume",
     "__CPROVER_assume",
@@ -93,12 +99,20 @@ pub(crate) fn beyond_reach(name: &str) -> Option<&'static str> {
     let starts = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
     let is = |names: &[&str]| names.contains(&name.trim_start_matches('_'));
     Some(match name {
-        _ if starts(&["pthread_", "thrd_", "__sync_", "__atomic_", "__VERIFIER_atomic"]) => "is for threads",
-        _ if starts(&["__builtin_", "__CPROVER_", "__ESBMC_", "__SMACK_", "__entail_"]) => "is built into another tool",
+        _ if starts(&["pthread_", "thrd_", "__sync_", "__atomic_", "__VERIFIER_atomic"]) => {
+            "is for threads"
+        }
+        _ if starts(&["__builtin_", "__CPROVER_", "__ESBMC_", "__SMACK_", "__entail_"]) => {
+            "is built into another tool"
+        }
         _ if name.contains("setjmp") || name.contains("longjmp") => "jumps between functions",
-        _ if is(&["fork", "vfork", "raise", "kill", "atexit", "signal", "sigaction"]) => "changes what runs next",
+        _ if is(&["fork", "vfork", "raise", "kill", "atexit", "signal", "sigaction"]) => {
+            "changes what runs next"
+        }
         _ if is(&["fopen", "freopen", "fdopen", "tmpfile"]) => "opens a file",
-        _ if is(&["vscanf", "vfscanf", "vsscanf", "getline", "getdelim", "fread"]) => "reads input in another way",
+        _ if is(&["vscanf", "vfscanf", "vsscanf", "getline", "getdelim", "fread"]) => {
+            "reads input in another way"
+        }
         _ => return None,
     })
 }

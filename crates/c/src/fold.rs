@@ -41,8 +41,14 @@ impl Expr {
         match (self.scalar.is_float(), scalar.is_float(), self.as_constant()) {
             (false, false, _) | (true, true, _) => self.convert(scalar),
             (.., Some(word)) => Expr::constant(scalar, word),
-            (false, ..) => Expr { scalar, kind: ExprKind::Unary(UnaryOp::Reinterpret, Arc::new(self.convert(bits))) },
-            (true, ..) => Expr { scalar: bits, kind: ExprKind::Unary(UnaryOp::Reinterpret, Arc::new(self)) }.convert(scalar),
+            (false, ..) => Expr {
+                scalar,
+                kind: ExprKind::Unary(UnaryOp::Reinterpret, Arc::new(self.convert(bits))),
+            },
+            (true, ..) => {
+                Expr { scalar: bits, kind: ExprKind::Unary(UnaryOp::Reinterpret, Arc::new(self)) }
+                    .convert(scalar)
+            }
         }
     }
 
@@ -108,7 +114,12 @@ impl Expr {
                 Expr::clone(inner).convert(scalar)
             }
             // A change of sign and back, as a cell of memory may need.
-            ExprKind::Convert(inner) if inner.scalar == scalar && !scalar.is_float() && !self.scalar.is_float() && self.scalar.bits() >= scalar.bits() => {
+            ExprKind::Convert(inner)
+                if inner.scalar == scalar
+                    && !scalar.is_float()
+                    && !self.scalar.is_float()
+                    && self.scalar.bits() >= scalar.bits() =>
+            {
                 Expr::clone(inner)
             }
             _ if scalar == Scalar::Bool => self.equals(&self.like(0)).negated(),

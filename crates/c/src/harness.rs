@@ -49,7 +49,13 @@ __attribute__((constructor)) static void entail_feed(void) {
 
 /// The program exits with status 77 when it fails. The first comment gives the command, which has
 /// the sanitizers for `checks`.
-pub fn harness(text: &str, options: &Options, checks: Checks, program: &Program, story: &Story) -> Result<String, Fault> {
+pub fn harness(
+    text: &str,
+    options: &Options,
+    checks: Checks,
+    program: &Program,
+    story: &Story,
+) -> Result<String, Fault> {
     let (unit, _) = crate::syntax_of(text, &Lines::new(text), options, Depth::FULL)?;
     let command = command(options.data_model, checks);
     let mut out = format!("/* To reproduce the failure:\n *   {command} && ./a.out\n */\n\n");
@@ -113,7 +119,9 @@ fn missing_functions(unit: &Unit, program: &Program) -> String {
             } else if let Some((_, returns)) = program.code.stubs.iter().find(|it| it.0 == *name) {
                 let (returns, body) = match returns.scalar().map(Scalar::c_name) {
                     Some(ty) => (ty.clone(), format!("return entail_input({ty});")),
-                    None if returns.is_pointer() => ("void *".into(), "return __builtin_calloc(1, 4096);".into()),
+                    None if returns.is_pointer() => {
+                        ("void *".into(), "return __builtin_calloc(1, 4096);".into())
+                    }
                     None => ("void".into(), String::new()),
                 };
                 let head = format!("{returns} entail_{name}()");
@@ -183,15 +191,22 @@ fn instrumented(text: &str, unit: &Unit) -> Result<String, Fault> {
 fn main(start: &Start) -> String {
     let mut out = String::from("#undef main\nint main(void) {\n");
     for (position, object) in start.objects.iter().enumerate() {
-        out.push_str(&format!("    char *entail_{position} = __builtin_calloc(1, {});\n", object.size));
+        out.push_str(&format!(
+            "    char *entail_{position} = __builtin_calloc(1, {});\n",
+            object.size
+        ));
     }
     for (position, object) in start.objects.iter().enumerate() {
         for (offset, bytes) in &object.bytes {
             let (text, count) = (quoted(bytes), bytes.len());
-            out.push_str(&format!("    __builtin_memcpy(entail_{position} + {offset}, {text}, {count});\n"));
+            out.push_str(&format!(
+                "    __builtin_memcpy(entail_{position} + {offset}, {text}, {count});\n"
+            ));
         }
         for (offset, target) in &object.pointers {
-            out.push_str(&format!("    *(void **)(entail_{position} + {offset}) = entail_{target};\n"));
+            out.push_str(&format!(
+                "    *(void **)(entail_{position} + {offset}) = entail_{target};\n"
+            ));
         }
     }
     let argument = |passed: &Passed| match passed {
@@ -209,7 +224,9 @@ fn number(scalar: Scalar, word: Word) -> String {
     match scalar {
         Scalar::Float | Scalar::Double => {
             let bits = Scalar::unsigned(scalar.bytes()).c_name();
-            format!("((union {{ {bits} bits; {name} number; }}){{ {word:#x} }}).number /* {shown} */")
+            format!(
+                "((union {{ {bits} bits; {name} number; }}){{ {word:#x} }}).number /* {shown} */"
+            )
         }
         _ if Scalar::INT.holds(scalar.value(word)) => shown,
         _ => format!("({name}){shown}ULL"),

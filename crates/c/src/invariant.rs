@@ -3,8 +3,8 @@
 use entail_logic::{Fault, Span};
 
 use crate::automaton::Program;
-use crate::token::{Lines, tokenize};
 use crate::limits::Depth;
+use crate::token::{Lines, tokenize};
 use crate::{Options, lower, parse, preprocess, translate, typed};
 
 /// Each invariant comes with its loop's span, and may use the program's macros and types. The
@@ -33,7 +33,8 @@ pub fn read_with_invariants(
         let (tokens, _) = preprocess::preprocess(text, &lines, options, &mut appended)?;
         let ends = places.iter().map(|place| Span::new(place.end, place.end));
         let appended = appended.into_iter().zip(ends).collect();
-        let (unit, expressions) = parse::parse(text, tokens, options.data_model, Depth::FULL, appended)?;
+        let (unit, expressions) =
+            parse::parse(text, tokens, options.data_model, Depth::FULL, appended)?;
         let invariants: Vec<_> = invariants.iter().map(|it| it.0).zip(expressions).collect();
         let typed = typed::check(&unit, options, &invariants)?;
         translate::translate(lower::lower(&typed, options, &[])?, &lines)

@@ -38,8 +38,8 @@ mod wrappers;
 use entail_logic::{Fault, Span};
 
 pub use caveats::{Caveats, Landmark, StateUse};
-pub use harness::harness;
 pub use code::Label;
+pub use harness::harness;
 pub use interpret::{Environment, Input, Interpreter, Origin, Outcome, Run, Script, Source};
 pub use interpret::{Step, StepKind, Story, Subject, quoted};
 pub use invariant::read_with_invariants;
@@ -67,7 +67,9 @@ pub fn read_with_probes(
         warnings.extend(caveats::unread_annotations(&sightings));
         warnings.extend(caveats::idle_assertions(&unit, &sightings, &program));
     }
-    if program.sites.iter().all(|site| site.kind == automaton::SiteKind::Limit) && warnings.is_empty() {
+    if program.sites.iter().all(|site| site.kind == automaton::SiteKind::Limit)
+        && warnings.is_empty()
+    {
         let start = program.functions.get(1).map_or(Span::default(), |it| it.span);
         warnings.push(Fault::new(start, "nothing here is checked, so nothing was proved"));
     }
@@ -82,7 +84,10 @@ pub fn read_with_probes(
 pub fn first_error(text: &str, options: &Options) -> Option<Fault> {
     let read = syntax_of(text, &token::Lines::new(text), options, Depth::SHALLOW);
     let fault = read.and_then(|(unit, _)| typed::check(&unit, options, &[])).err()?;
-    [limits::TOO_DEEP, limits::TOO_TALL].iter().all(|it| !fault.message.starts_with(it)).then_some(fault)
+    [limits::TOO_DEEP, limits::TOO_TALL]
+        .iter()
+        .all(|it| !fault.message.starts_with(it))
+        .then_some(fault)
 }
 
 fn syntax_of(

@@ -65,14 +65,20 @@ impl Spec {
         match self {
             Spec::UnreachCall => none,
             Spec::NoOverflow => Checks { overflow: true, ..none },
-            Spec::ValidMemsafety => Checks { bounds: true, null: true, memory: true, leak: true, ..none },
+            Spec::ValidMemsafety => {
+                Checks { bounds: true, null: true, memory: true, leak: true, ..none }
+            }
         }
     }
 }
 
 impl Header {
     /// Looks beside the header that includes it, and then beside the program.
-    pub(crate) fn find<'h>(all: &'h [Header], name: &str, from: Option<&str>) -> Option<&'h Header> {
+    pub(crate) fn find<'h>(
+        all: &'h [Header],
+        name: &str,
+        from: Option<&str>,
+    ) -> Option<&'h Header> {
         let folder = from.and_then(|from| from.rsplit_once('/')).map_or("", |(folder, _)| folder);
         [folder, ""].into_iter().find_map(|folder| {
             let mut parts = Vec::new();

@@ -30,8 +30,7 @@ pub(crate) fn always_fails(definition: &Definition) -> bool {
 
 /// The `S` of a function that begins as `f(int c, ...) { if (!c) S`.
 pub(crate) fn if_false(definition: &Definition) -> Option<&Statement> {
-    let is_zero =
-        |it: &Expression| matches!(&it.form, Form::Constant(zero, _) if zero.as_constant() == Some(0));
+    let is_zero = |it: &Expression| matches!(&it.form, Form::Constant(zero, _) if zero.as_constant() == Some(0));
     let StatementKind::If(arms, otherwise) = &definition.body.first()?.kind else { return None };
     let [(condition, then)] = &arms[..] else { return None };
     match &condition.form {

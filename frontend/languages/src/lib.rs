@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen(js_name = checkC)]
 pub fn check_c(program: &str, is_ilp32: bool) -> String {
     let data_model = if is_ilp32 { DataModel::Ilp32 } else { DataModel::Lp64 };
-    let fault = entail_c::read(program, Options { data_model, ..Options::default() }).err();
+    let fault = entail_c::first_error(program, &Options { data_model, ..Options::default() });
     json(&Findings { error: fault.map(|it| failure(it.locate(program))), warnings: Vec::new() })
 }
 

@@ -156,9 +156,18 @@ pub(crate) enum Operation {
     /// For its checks alone.
     Evaluate(Value),
     /// Only an initialisation may write to a constant.
-    Store { pointer: Value, value: Value, initialises: bool, span: Span },
+    Store {
+        pointer: Value,
+        value: Value,
+        initialises: bool,
+        span: Span,
+    },
     /// Of `count` times `unit` bytes.
-    Allocate { object: ObjectId, count: Value, unit: u64 },
+    Allocate {
+        object: ObjectId,
+        count: Value,
+        unit: u64,
+    },
     /// Ends the life of what the handle points to, if anything.
     Release(ObjectId),
     Free(Value, Span),
@@ -168,11 +177,20 @@ pub(crate) enum Operation {
     Indeterminate(RegisterId),
     /// A proof knows nothing of the result, unless the operands are constants.
     Compute(RegisterId, MathFunction, [Value; 2]),
-    Call { callee: Callee, arguments: Vec<Value>, results: Vec<RegisterId> },
+    Call {
+        callee: Callee,
+        arguments: Vec<Value>,
+        results: Vec<RegisterId>,
+    },
     Return,
     Jump(usize),
     /// `is_written` if the condition is one of the text.
-    Branch { condition: Value, yes: usize, no: usize, is_written: bool },
+    Branch {
+        condition: Value,
+        yes: usize,
+        no: usize,
+        is_written: bool,
+    },
     /// Fails unless the condition holds.
     Require(Value, SiteKind, Span),
     /// Ends the run harmlessly unless it holds.
@@ -236,7 +254,11 @@ impl Code {
         };
         callee.parameters.len() <= arguments.len()
             && results.len() <= callee.results.len()
-            && callee.parameters.iter().zip(arguments).all(|(to, from)| is_alike(sort(to), from.sort))
+            && callee
+                .parameters
+                .iter()
+                .zip(arguments)
+                .all(|(to, from)| is_alike(sort(to), from.sort))
             && results.iter().zip(&callee.results).all(|(to, from)| is_alike(sort(to), sort(from)))
     }
 }

@@ -112,7 +112,9 @@ impl Value {
     pub fn folded(self) -> Value {
         let word = match &self.form {
             _ if self.span.is_some() => None,
-            Form::Unary(op, it) => it.as_constant().map(|word| arithmetic::unary(*op, self.scalar(), word)),
+            Form::Unary(op, it) => {
+                it.as_constant().map(|word| arithmetic::unary(*op, self.scalar(), word))
+            }
             Form::Binary(op, both) => match (op, both[0].as_constant(), both[1].as_constant()) {
                 (BinaryOp::And, Some(0), _) => Some(0),
                 (BinaryOp::Or, Some(1), _) => Some(1),
@@ -131,7 +133,9 @@ impl Value {
     pub fn convert(self, scalar: Scalar) -> Value {
         match (self.sort, self.as_constant()) {
             (Sort::Number(from), _) if from == scalar => self,
-            (Sort::Number(from), Some(word)) => Value::constant(scalar, arithmetic::cast(from, scalar, word)),
+            (Sort::Number(from), Some(word)) => {
+                Value::constant(scalar, arithmetic::cast(from, scalar, word))
+            }
             _ => Value::new(Sort::Number(scalar), Form::Convert(Arc::new(self))),
         }
     }
@@ -154,10 +158,15 @@ impl Value {
     pub fn operands(&self) -> &[Value] {
         match &self.form {
             Form::Constant(_) | Form::Register(_) | Form::Object(_) => &[],
-            Form::Load(it) | Form::Unary(_, it) | Form::Convert(it) | Form::Widened(it) | Form::Size(it) => {
-                std::slice::from_ref(it)
-            }
-            Form::Binary(_, both) | Form::Moved(both, _) | Form::Narrowed(both, _) | Form::SameObject(both) => &both[..],
+            Form::Load(it)
+            | Form::Unary(_, it)
+            | Form::Convert(it)
+            | Form::Widened(it)
+            | Form::Size(it) => std::slice::from_ref(it),
+            Form::Binary(_, both)
+            | Form::Moved(both, _)
+            | Form::Narrowed(both, _)
+            | Form::SameObject(both) => &both[..],
             Form::Select(parts) => &parts[..],
         }
     }

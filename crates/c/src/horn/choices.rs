@@ -6,8 +6,8 @@ use entail_logic::{Evaluator, Interpretation, Pool, Term, Value};
 use rustc_hash::FxHashMap;
 
 use super::machine::Region;
-use crate::{Environment, Label, Origin, Source};
 use crate::automaton::{Program, Scalar, VariableId, Word};
+use crate::{Environment, Label, Origin, Source};
 
 /// A point at which a path takes an input or an uninitialised value.
 #[derive(Clone, Debug)]
@@ -67,6 +67,10 @@ impl Region {
 }
 
 impl Choices {
+    pub fn of_inputs(inputs: Vec<Word>) -> Choices {
+        Choices { inputs, ..Choices::default() }
+    }
+
     /// Appends those on the path through the region that the model takes.
     pub fn extend(&mut self, pool: &Pool, region: &Region, model: impl Interpretation) {
         let mut model = Evaluator::new(model);
@@ -80,7 +84,11 @@ impl Choices {
                     continue;
                 }
                 Some(Value::Array(array)) => Contents {
-                    elements: array.entries().iter().map(|(index, it)| (word(index), word(it))).collect(),
+                    elements: array
+                        .entries()
+                        .iter()
+                        .map(|(index, it)| (word(index), word(it)))
+                        .collect(),
                     otherwise: word(array.default()),
                 },
                 value => Contents { otherwise: value.map_or(0, word), ..Contents::default() },
@@ -117,7 +125,9 @@ impl Environment for Replay<'_> {
             }),
             Source::Memory(origin) => (0..scalar.bytes() as i64).rev().fold(0, |high, within| {
                 let origin = Origin { offset: origin.offset.saturating_add(within), ..origin };
-                let byte = cells.byte(code, origin, &|variable, index| choices.value(variable, origin.generation, index));
+                let byte = cells.byte(code, origin, &|variable, index| {
+                    choices.value(variable, origin.generation, index)
+                });
                 high << 8 | Word::from(byte.unwrap_or(0))
             }),
         }

@@ -25,14 +25,19 @@ impl Encoder<'_> {
     /// SMT-LIB has only the way from bits to a float, so the other way is a new constant.
     pub fn reinterpret(&mut self, term: Term, from: Scalar, to: Scalar) -> Symbolic {
         let is_nan = |word| to_double(from, word).is_nan();
-        if let Some(word) = self.pool.value(term).map(word).filter(|&it| to.is_float() || !is_nan(it)) {
+        if let Some(word) =
+            self.pool.value(term).map(word).filter(|&it| to.is_float() || !is_nan(it))
+        {
             return self.constant(to, word);
         }
         if self.is_integer(from) || self.is_integer(to) {
             return self.approximate(to, None);
         }
         if to.is_float() {
-            return Symbolic::of(self.app(Op::Float(FloatOp::Convert(float_sort(to))), &[term]), to);
+            return Symbolic::of(
+                self.app(Op::Float(FloatOp::Convert(float_sort(to))), &[term]),
+                to,
+            );
         }
         let bits = self.pool.fresh_constant("bits", self.sort(to));
         let float = self.app(Op::Float(FloatOp::Convert(float_sort(from))), &[bits]);

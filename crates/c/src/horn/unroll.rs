@@ -56,7 +56,15 @@ impl<'a> Unroller<'a> {
     fn new(pool: &'a mut Pool, graph: &'a Graph, encoding: Encoding, bound: usize) -> Unroller<'a> {
         let most_terms = pool.term_count() + MOST_TERMS;
         let machine = Machine::new(pool, graph, encoding);
-        Unroller { machine, bound, steps: 0, most_terms, cuts: Vec::new(), path: None, is_cut_early: false }
+        Unroller {
+            machine,
+            bound,
+            steps: 0,
+            most_terms,
+            cuts: Vec::new(),
+            path: None,
+            is_cut_early: false,
+        }
     }
 
     fn finish(mut self) -> Unrolling {
@@ -137,7 +145,8 @@ impl<'a> Unroller<'a> {
                 }
                 links => {
                     let turn = |link: &Link| self.machine.graph.turn(link);
-                    let is_next = |next: &mut Turn| links.iter().any(|link| turn(link) == Some(*next));
+                    let is_next =
+                        |next: &mut Turn| links.iter().any(|link| turn(link) == Some(*next));
                     // Where the path has no turn, every edge without one is taken.
                     let taken = self.path.as_mut().map(|path| path.pop_if(is_next));
                     for (link, state) in self.machine.step(procedure, links, state) {

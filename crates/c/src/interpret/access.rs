@@ -13,7 +13,9 @@ impl Machine<'_> {
     /// the pointer's member or row.
     #[inline]
     fn is_backed(&mut self, pointer: Pointer, bytes: i64, span: Option<Span>) -> bool {
-        let within = |(low, high): (i64, i64)| low <= pointer.offset && pointer.offset <= high.saturating_sub(bytes);
+        let within = |(low, high): (i64, i64)| {
+            low <= pointer.offset && pointer.offset <= high.saturating_sub(bytes)
+        };
         let is_backed = self.state.memory.get(pointer).is_some_and(|it| within((0, it.size)));
         if let Some(span) = span.filter(|_| !is_backed || !pointer.bounds.is_none_or(within)) {
             let checks = self.state.code.checks;
@@ -28,7 +30,8 @@ impl Machine<'_> {
 
     fn source(&self, at: Pointer) -> Source {
         let allocation = self.state.memory.get(at);
-        let (object, generation) = (allocation.map(|it| it.object), allocation.map_or(0, |it| it.generation));
+        let (object, generation) =
+            (allocation.map(|it| it.object), allocation.map_or(0, |it| it.generation));
         Source::Memory(Origin { object, number: at.number, offset: at.offset, generation })
     }
 
@@ -52,7 +55,11 @@ impl Machine<'_> {
         let scalar = sort.scalar().unwrap_or(self.state.memory.model.long(false));
         let source = self.source(at);
         let word = if self.outcome.is_some() { 0 } else { self.indeterminate(source, scalar) };
-        *self.strays.entry(key).or_insert(if sort == Sort::Pointer { Datum::Pointer(wild_unless_zero(word)) } else { Datum::Number(word) })
+        *self.strays.entry(key).or_insert(if sort == Sort::Pointer {
+            Datum::Pointer(wild_unless_zero(word))
+        } else {
+            Datum::Number(word)
+        })
     }
 
     pub fn load_number(&mut self, pointer: &Value, scalar: Scalar, span: Option<Span>) -> Word {
@@ -64,18 +71,27 @@ impl Machine<'_> {
     }
 
     fn is_unset(&self, at: Pointer, bytes: i64) -> bool {
-        (0..bytes).all(|within| self.state.memory.slots[at.slot as usize].byte(at.offset + within) == Byte::Unset)
+        (0..bytes).all(|within| {
+            self.state.memory.slots[at.slot as usize].byte(at.offset + within) == Byte::Unset
+        })
     }
 
     #[inline]
     fn read(&mut self, at: Pointer, scalar: Scalar) -> Word {
         let bytes = scalar.bytes() as i64;
-        let known = |this: &Self| this.state.memory.slots[at.slot as usize].word(at.offset, bytes).map(|it| scalar.wrap(it));
+        let known = |this: &Self| {
+            this.state.memory.slots[at.slot as usize]
+                .word(at.offset, bytes)
+                .map(|it| scalar.wrap(it))
+        };
         if let Some(word) = known(self) {
             return word;
         }
         let piece = if self.is_unset(at, bytes) { scalar } else { Scalar::BYTE };
-        for at in (0..bytes).step_by(piece.bytes() as usize).map(|within| Pointer { offset: at.offset + within, ..at }) {
+        for at in (0..bytes)
+            .step_by(piece.bytes() as usize)
+            .map(|within| Pointer { offset: at.offset + within, ..at })
+        {
             if self.is_unset(at, 1) {
                 let word = self.draw(at, piece);
                 self.state.memory.write(at, piece.bytes() as i64, word);
@@ -91,7 +107,11 @@ impl Machine<'_> {
         let (at, address) = (self.pointer(pointer), self.state.memory.model.long(false));
         let bytes = address.bytes() as i64;
         if !self.is_backed(at, bytes, span) {
-            return if let Datum::Pointer(pointer) = self.stray(at, Sort::Pointer) { pointer } else { at };
+            return if let Datum::Pointer(pointer) = self.stray(at, Sort::Pointer) {
+                pointer
+            } else {
+                at
+            };
         }
         if let Some(stored) = self.state.memory.slots[at.slot as usize].pointer(at.offset, bytes) {
             return stored;
@@ -112,7 +132,10 @@ impl Machine<'_> {
             self.strays.insert((at.number, at.offset, value.sort), datum);
             return;
         }
-        if code.checks.memory && !initialises && code.objects[self.state.memory.slots[at.slot as usize].object].is_read_only {
+        if code.checks.memory
+            && !initialises
+            && code.objects[self.state.memory.slots[at.slot as usize].object].is_read_only
+        {
             return self.fail(SiteKind::Memory, span);
         }
         match datum {
@@ -123,21 +146,31 @@ impl Machine<'_> {
     }
 
     pub fn allocate(&mut self, id: ObjectId, count: &Value, unit: u64) {
-        let (object, placement) = (&self.state.code.objects[id], &self.interpreter.program.cells.placements[id]);
+        let (object, placement) =
+            (&self.state.code.objects[id], &self.interpreter.program.cells.placements[id]);
         let size = (self.number(count) as i64).saturating_mul(unit as i64);
         // Where an object lies is open, so it is put where the automata put it.
         self.last_number += u32::from(placement.number.is_none());
         self.resets[placement.region] += usize::from(!placement.is_shared && !object.is_zeroed);
-        self.heap_objects += usize::from(matches!(object.kind, ObjectKind::Heap | ObjectKind::Foreign));
-        let (pointer, allocation) = self.state.memory.allocate(id, placement.number.unwrap_or(self.last_number), size, !placement.is_private);
-        (allocation.is_zeroed, allocation.is_given) = (object.is_zeroed, object.kind == ObjectKind::Given);
-        (allocation.generation, allocation.ordinal) = (self.resets[placement.region].saturating_sub(1), self.heap_objects);
+        self.heap_objects +=
+            usize::from(matches!(object.kind, ObjectKind::Heap | ObjectKind::Foreign));
+        let (pointer, allocation) = self.state.memory.allocate(
+            id,
+            placement.number.unwrap_or(self.last_number),
+            size,
+            !placement.is_private,
+        );
+        (allocation.is_zeroed, allocation.is_given) =
+            (object.is_zeroed, object.kind == ObjectKind::Given);
+        (allocation.generation, allocation.ordinal) =
+            (self.resets[placement.region].saturating_sub(1), self.heap_objects);
         self.state.set(object.handle, Datum::Pointer(pointer));
     }
 
     pub fn free(&mut self, pointer: &Value, span: Span) {
         let (pointer, code) = (self.pointer(pointer), self.state.code);
-        let is_block = self.state.memory.get(pointer).is_some_and(|it| code.objects[it.object].can_be_freed());
+        let is_block =
+            self.state.memory.get(pointer).is_some_and(|it| code.objects[it.object].can_be_freed());
         match (pointer.number, pointer.offset) {
             _ if self.outcome.is_some() => {}
             (_, 0) if is_block => self.state.memory.release(pointer),
@@ -149,7 +182,13 @@ impl Machine<'_> {
 
     pub fn scramble(&mut self, pointer: &Value) {
         let pointer = self.pointer(pointer);
-        if let Some(object) = self.state.memory.get(pointer).map(|it| it.object).filter(|&it| !self.state.code.objects[it].is_read_only) {
+        if let Some(object) = self
+            .state
+            .memory
+            .get(pointer)
+            .map(|it| it.object)
+            .filter(|&it| !self.state.code.objects[it].is_read_only)
+        {
             let resets = &mut self.resets[self.interpreter.program.cells.placements[object].region];
             self.state.memory.forget(pointer).generation = std::mem::replace(resets, *resets + 1);
         }
@@ -157,14 +196,21 @@ impl Machine<'_> {
 
     pub fn find_leaks(&mut self) {
         let (code, memory) = (self.state.code, &self.state.memory);
-        let is_open = |id: &usize| code.registers[*id].owner.is_none_or(|owner| owner == ENTRY || self.open[owner] > 0);
-        let held = (0..code.registers.len()).filter(is_open).map(|id| self.state.get(id)).chain(self.saved.iter().copied());
+        let is_open = |id: &usize| {
+            code.registers[*id].owner.is_none_or(|owner| owner == ENTRY || self.open[owner] > 0)
+        };
+        let held = (0..code.registers.len())
+            .filter(is_open)
+            .map(|id| self.state.get(id))
+            .chain(self.saved.iter().copied());
         let held = held.map(|datum| match datum {
             Datum::Pointer(pointer) => pointer,
             Datum::Number(address) => memory.at_address(address),
         });
-        let (blocks, others): (Vec<_>, Vec<_>) = memory.living().partition(|(_, it)| code.objects[it.object].kind == ObjectKind::Heap);
-        let is_reached = memory.reachable(held.chain(others.into_iter().map(|(pointer, _)| pointer)).collect());
+        let (blocks, others): (Vec<_>, Vec<_>) =
+            memory.living().partition(|(_, it)| code.objects[it.object].kind == ObjectKind::Heap);
+        let is_reached =
+            memory.reachable(held.chain(others.into_iter().map(|(pointer, _)| pointer)).collect());
         let lost = blocks.into_iter().filter(|(pointer, _)| !is_reached[pointer.slot as usize]);
         if let Some(object) = lost.map(|(_, it)| it.object).min() {
             self.fail(SiteKind::Leak, code.objects[object].span);

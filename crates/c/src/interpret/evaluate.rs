@@ -31,7 +31,9 @@ impl Machine<'_> {
     fn compute(&mut self, value: &Value) -> Word {
         let scalar = value.scalar();
         match &value.form {
-            Form::Binary(op, both) if both[0].sort == Sort::Pointer => self.relate(*op, both, value.span),
+            Form::Binary(op, both) if both[0].sort == Sort::Pointer => {
+                self.relate(*op, both, value.span)
+            }
             Form::Binary(op, both) => match (op, self.number(&both[0])) {
                 (BinaryOp::And, 0) => 0,
                 (BinaryOp::Or, 1) => 1,
@@ -51,7 +53,9 @@ impl Machine<'_> {
                 let pointer = self.pointer(operand);
                 scalar.wrap(self.address(pointer))
             }
-            Form::Convert(operand) => arithmetic::cast(operand.scalar(), scalar, self.number(operand)),
+            Form::Convert(operand) => {
+                arithmetic::cast(operand.scalar(), scalar, self.number(operand))
+            }
             Form::Load(pointer) => self.load_number(pointer, scalar, value.span),
             Form::Select(parts) => {
                 let chosen = if self.number(&parts[0]) == 0 { 2 } else { 1 };
@@ -61,14 +65,25 @@ impl Machine<'_> {
                 let pointer = self.pointer(pointer);
                 self.state.memory.get(pointer).map_or(0, |allocation| allocation.size as Word)
             }
-            Form::SameObject(both) => (self.pointer(&both[0]).number == self.pointer(&both[1]).number).into(),
+            Form::SameObject(both) => {
+                (self.pointer(&both[0]).number == self.pointer(&both[1]).number).into()
+            }
             _ => unreachable!("the others are leaves or pointers"),
         }
     }
 
     #[inline]
-    fn binary(&mut self, op: BinaryOp, scalar: Scalar, left: Word, mut right: Word, span: Option<Span>) -> Word {
-        if let Some(span) = span.filter(|_| !matches!(op, BinaryOp::Equal | BinaryOp::Less | BinaryOp::LessOrEqual)) {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        scalar: Scalar,
+        left: Word,
+        mut right: Word,
+        span: Option<Span>,
+    ) -> Word {
+        if let Some(span) =
+            span.filter(|_| !matches!(op, BinaryOp::Equal | BinaryOp::Less | BinaryOp::LessOrEqual))
+        {
             self.check(op, scalar, left, right, span);
         }
         if matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight) {
@@ -81,7 +96,11 @@ impl Machine<'_> {
     fn check(&mut self, op: BinaryOp, scalar: Scalar, left: Word, right: Word, span: Span) {
         let code = self.state.code;
         if arithmetic::divides_by_zero(op, scalar, right) {
-            return if code.checks.division { self.fail(SiteKind::DivisionByZero, span) } else { self.stop(Outcome::Stopped) };
+            return if code.checks.division {
+                self.fail(SiteKind::DivisionByZero, span)
+            } else {
+                self.stop(Outcome::Stopped)
+            };
         }
         if code.checks.shift && arithmetic::is_bad_shift(op, scalar, left, right) {
             return self.fail(SiteKind::Shift, span);
@@ -100,7 +119,9 @@ impl Machine<'_> {
 
     fn relate(&mut self, op: BinaryOp, [left, right]: &[Value; 2], span: Option<Span>) -> Word {
         let (a, b) = (self.pointer(left), self.pointer(right));
-        if let Some(span) = span.filter(|_| a.number != b.number && op != BinaryOp::Equal && self.state.code.checks.memory) {
+        if let Some(span) = span.filter(|_| {
+            a.number != b.number && op != BinaryOp::Equal && self.state.code.checks.memory
+        }) {
             self.fail(SiteKind::Memory, span);
         }
         let order = (a.number, a.offset).cmp(&(b.number, b.offset));
@@ -122,7 +143,10 @@ impl Machine<'_> {
     pub fn pointer(&mut self, value: &Value) -> Pointer {
         let mut advanced = |both: &[Value; 2], bytes: i64| {
             let pointer = self.pointer(&both[0]);
-            (pointer, pointer.offset.saturating_add((self.number(&both[1]) as i64).saturating_mul(bytes)))
+            (
+                pointer,
+                pointer.offset.saturating_add((self.number(&both[1]) as i64).saturating_mul(bytes)),
+            )
         };
         match &value.form {
             Form::Moved(both, bytes) => {
@@ -136,7 +160,9 @@ impl Machine<'_> {
             }
             Form::Register(register) => self.state.pointer(*register),
             Form::Object(id) => match &self.state.code.objects[*id] {
-                object if matches!(object.kind, ObjectKind::Function(_)) => Pointer { number: number(*id), ..Pointer::default() },
+                object if matches!(object.kind, ObjectKind::Function(_)) => {
+                    Pointer { number: number(*id), ..Pointer::default() }
+                }
                 object => self.state.pointer(object.handle),
             },
             Form::Load(pointer) => self.load_pointer(pointer, value.span),

@@ -8,7 +8,9 @@ use super::narrator::Narrator;
 use super::{Environment, Input, Interpreter, Outcome, Run, Source};
 use crate::arithmetic;
 use crate::automaton::{FunctionId, Scalar, SiteKind, Word};
-use crate::code::{Callee, Code, ENTRY, Label, ObjectKind, Operation, RegisterId, Sort, Value, WILD};
+use crate::code::{
+    Callee, Code, ENTRY, Label, ObjectKind, Operation, RegisterId, Sort, Value, WILD,
+};
 use crate::regions::number;
 
 /// How much a run may hold, in bytes of objects.
@@ -92,8 +94,13 @@ impl State<'_> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(interpreter: &'a Interpreter, environment: &'a mut dyn Environment, narrator: Option<Narrator>) -> Machine<'a> {
-        let (code, placements) = (&*interpreter.program.code, &interpreter.program.cells.placements);
+    pub fn new(
+        interpreter: &'a Interpreter,
+        environment: &'a mut dyn Environment,
+        narrator: Option<Narrator>,
+    ) -> Machine<'a> {
+        let (code, placements) =
+            (&*interpreter.program.code, &interpreter.program.cells.placements);
         let state = State {
             code,
             slots: &interpreter.slots,
@@ -117,7 +124,11 @@ impl<'a> Machine<'a> {
             strays: FxHashMap::default(),
             last_number: number(code.objects.len()),
             heap_objects: 0,
-            resets: placements.iter().zip(&code.objects).map(|(it, object)| usize::from(it.is_shared && !object.is_zeroed)).collect(),
+            resets: placements
+                .iter()
+                .zip(&code.objects)
+                .map(|(it, object)| usize::from(it.is_shared && !object.is_zeroed))
+                .collect(),
         }
     }
 
@@ -140,13 +151,19 @@ impl<'a> Machine<'a> {
             self.state.at = next;
         };
         self.tell(|narrator, state| narrator.end(state, steps));
-        let (inputs, indeterminates, ended_at) = (self.inputs, self.indeterminates, self.state.span());
+        let (inputs, indeterminates, ended_at) =
+            (self.inputs, self.indeterminates, self.state.span());
         (Run { outcome, steps, inputs, indeterminates, ended_at }, self.narrator)
     }
 
     fn must_stop(&mut self, steps: u64) -> bool {
-        let values = self.inputs.len() + self.indeterminates.len() + self.saved.len() + self.state.callers.len() + self.strays.len();
-        self.state.memory.used + VALUE_COST * values > MOST_BYTES || steps.is_multiple_of(1 << 16) && steps > 0 && self.environment.cancelled()
+        let values = self.inputs.len()
+            + self.indeterminates.len()
+            + self.saved.len()
+            + self.state.callers.len()
+            + self.strays.len();
+        self.state.memory.used + VALUE_COST * values > MOST_BYTES
+            || steps.is_multiple_of(1 << 16) && steps > 0 && self.environment.cancelled()
     }
 
     #[inline]
@@ -202,13 +219,17 @@ impl<'a> Machine<'a> {
                 }
                 return (function, if holds { *yes } else { *no });
             }
-            Operation::Store { pointer, value, initialises, span } => self.store(pointer, value, *initialises, *span),
+            Operation::Store { pointer, value, initialises, span } => {
+                self.store(pointer, value, *initialises, *span)
+            }
             Operation::Require(condition, kind, span) => {
                 if self.number(condition) == 0 {
                     self.fail(*kind, *span);
                 }
             }
-            Operation::Call { callee, arguments, results } => return self.call(callee, arguments, results),
+            Operation::Call { callee, arguments, results } => {
+                return self.call(callee, arguments, results);
+            }
             Operation::Return => return self.finish_call(),
             other => self.execute_rare(other),
         }
@@ -220,21 +241,37 @@ impl<'a> Machine<'a> {
         match operation {
             Operation::Evaluate(value) => _ = self.datum(value),
             Operation::Allocate { object, count, unit } => self.allocate(*object, count, *unit),
-            Operation::Release(object) => self.state.memory.release(self.state.pointer(self.state.code.objects[*object].handle)),
+            Operation::Release(object) => self
+                .state
+                .memory
+                .release(self.state.pointer(self.state.code.objects[*object].handle)),
             Operation::Free(pointer, span) => self.free(pointer, *span),
             Operation::Scramble(pointer) => self.scramble(pointer),
             Operation::Input(register, label) => {
                 let scalar = registers[*register].sort.scalar().unwrap_or(Scalar::Bool);
-                self.state.numbers[*register] = self.input(*label, Source::Register(*register), scalar);
+                self.state.numbers[*register] =
+                    self.input(*label, Source::Register(*register), scalar);
                 self.tell(|narrator, state| narrator.took_input(state, *register, *label));
             }
             Operation::Indeterminate(register) => {
                 let scalar = registers[*register].sort.scalar();
-                let word = self.indeterminate(Source::Register(*register), scalar.unwrap_or(Scalar::Bool));
-                self.state.set(*register, if scalar.is_some() { Datum::Number(word) } else { Datum::Pointer(wild_unless_zero(word)) });
+                let word =
+                    self.indeterminate(Source::Register(*register), scalar.unwrap_or(Scalar::Bool));
+                self.state.set(
+                    *register,
+                    if scalar.is_some() {
+                        Datum::Number(word)
+                    } else {
+                        Datum::Pointer(wild_unless_zero(word))
+                    },
+                );
             }
-            Operation::Compute(register, function, [x, y]) => self.state.numbers[*register] = function.apply(self.number(x), self.number(y)),
-            Operation::Assume(condition) if self.number(condition) == 0 => self.stop(Outcome::Stopped),
+            Operation::Compute(register, function, [x, y]) => {
+                self.state.numbers[*register] = function.apply(self.number(x), self.number(y))
+            }
+            Operation::Assume(condition) if self.number(condition) == 0 => {
+                self.stop(Outcome::Stopped)
+            }
             Operation::FindLeaks => self.find_leaks(),
             Operation::Inexact => self.stop(Outcome::Exhausted),
             Operation::Echo(value, conversion) => {
@@ -245,8 +282,17 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn call(&mut self, callee: &Callee, arguments: &[Value], results: &[RegisterId]) -> (FunctionId, usize) {
-        let pointer = if let Callee::Indirect(pointer, _) = callee { self.pointer(pointer) } else { Pointer::default() };
+    fn call(
+        &mut self,
+        callee: &Callee,
+        arguments: &[Value],
+        results: &[RegisterId],
+    ) -> (FunctionId, usize) {
+        let pointer = if let Callee::Indirect(pointer, _) = callee {
+            self.pointer(pointer)
+        } else {
+            Pointer::default()
+        };
         self.passed.clear();
         for argument in arguments {
             let datum = self.datum(argument);
@@ -257,7 +303,9 @@ impl<'a> Machine<'a> {
             Callee::Indirect(_, span) => self.resolve(pointer, arguments, results, *span),
         };
         let Some(id) = id.filter(|_| self.outcome.is_none()) else { return self.state.at };
-        self.tell(|narrator, state| narrator.calls(state, id, matches!(callee, Callee::Indirect(..))));
+        self.tell(|narrator, state| {
+            narrator.calls(state, id, matches!(callee, Callee::Indirect(..)))
+        });
         let function = &self.state.code.functions[id];
         if self.open[id] > 0 {
             self.saved.extend(function.registers.iter().map(|&register| self.state.get(register)));
@@ -268,11 +316,19 @@ impl<'a> Machine<'a> {
         (id, 0)
     }
 
-    fn resolve(&mut self, pointer: Pointer, arguments: &[Value], results: &[RegisterId], span: Span) -> Option<FunctionId> {
+    fn resolve(
+        &mut self,
+        pointer: Pointer,
+        arguments: &[Value],
+        results: &[RegisterId],
+        span: Span,
+    ) -> Option<FunctionId> {
         let (code, function) = (self.state.code, self.state.function_at(pointer));
         match function {
             Some(id) if code.fits(id, arguments, results) => return Some(id),
-            _ if pointer.number == 0 && code.checks.null => self.fail(SiteKind::NullDereference, span),
+            _ if pointer.number == 0 && code.checks.null => {
+                self.fail(SiteKind::NullDereference, span)
+            }
             _ if code.checks.memory => self.fail(SiteKind::Memory, span),
             Some(_) => self.fail(SiteKind::Limit, span),
             None => self.stop(Outcome::Stopped),
@@ -289,14 +345,23 @@ impl<'a> Machine<'a> {
         };
         let function = &code.functions[id];
         self.passed.clear();
-        let scalar = |register: RegisterId| code.registers[register].sort.scalar().unwrap_or(Scalar::WIDE);
-        self.passed.extend(function.results.iter().map(|&register| (self.state.get(register), scalar(register))));
+        let scalar =
+            |register: RegisterId| code.registers[register].sort.scalar().unwrap_or(Scalar::WIDE);
+        self.passed.extend(
+            function.results.iter().map(|&register| (self.state.get(register), scalar(register))),
+        );
         self.open[id] -= 1;
         if self.open[id] > 0 {
             let saved = self.saved.drain(self.saved.len() - function.registers.len()..);
-            function.registers.iter().zip(saved).for_each(|(&register, datum)| self.state.set(register, datum));
+            function
+                .registers
+                .iter()
+                .zip(saved)
+                .for_each(|(&register, datum)| self.state.set(register, datum));
         }
-        if let Operation::Call { results, .. } = &code.functions[caller].instructions[position].operation {
+        if let Operation::Call { results, .. } =
+            &code.functions[caller].instructions[position].operation
+        {
             self.receive(results);
         }
         (caller, position + 1)
@@ -305,7 +370,9 @@ impl<'a> Machine<'a> {
     fn receive(&mut self, registers: &[RegisterId]) {
         for (&register, &(datum, from)) in registers.iter().zip(&self.passed) {
             let datum = match (datum, self.state.code.registers[register].sort) {
-                (Datum::Number(word), Sort::Number(to)) if to != from => Datum::Number(arithmetic::cast(from, to, word)),
+                (Datum::Number(word), Sort::Number(to)) if to != from => {
+                    Datum::Number(arithmetic::cast(from, to, word))
+                }
                 _ => datum,
             };
             self.state.set(register, datum);

@@ -83,25 +83,34 @@ impl Allocation {
 
     #[inline]
     pub fn byte(&self, offset: i64) -> Byte {
-        self.dense.get(offset as usize).or_else(|| self.sparse.get(&offset)).copied().unwrap_or(self.blank())
+        self.dense
+            .get(offset as usize)
+            .or_else(|| self.sparse.get(&offset))
+            .copied()
+            .unwrap_or(self.blank())
     }
 
     /// `None` unless each of the bytes has a value.
     #[inline]
     pub fn word(&self, offset: i64, bytes: i64) -> Option<Word> {
-        (0..bytes).rev().try_fold(0, |high, within| Some(high << 8 | Word::from(self.byte(offset + within).value()?)))
+        (0..bytes).rev().try_fold(0, |high, within| {
+            Some(high << 8 | Word::from(self.byte(offset + within).value()?))
+        })
     }
 
     /// The pointer that was stored here, if none of its bytes has been overwritten.
     pub fn pointer(&self, offset: i64, bytes: i64) -> Option<Pointer> {
         let is_whole = matches!(self.byte(offset), Byte::First(_) | Byte::Beyond(true))
-            && (1..bytes).all(|within| matches!(self.byte(offset + within), Byte::Later(_) | Byte::Beyond(false)));
+            && (1..bytes).all(|within| {
+                matches!(self.byte(offset + within), Byte::Later(_) | Byte::Beyond(false))
+            });
         self.pointers.get(&offset).copied().filter(|_| is_whole)
     }
 
     /// The offsets that may have been written, in order.
     pub fn written(&self) -> Vec<i64> {
-        let mut offsets: Vec<i64> = (0..self.dense.len() as i64).chain(self.sparse.keys().copied()).collect();
+        let mut offsets: Vec<i64> =
+            (0..self.dense.len() as i64).chain(self.sparse.keys().copied()).collect();
         offsets.sort_unstable();
         offsets
     }
@@ -125,7 +134,13 @@ impl Memory {
     }
 
     /// `is_listed` if its address may be made a pointer again.
-    pub fn allocate(&mut self, object: ObjectId, number: u32, size: i64, is_listed: bool) -> (Pointer, &mut Allocation) {
+    pub fn allocate(
+        &mut self,
+        object: ObjectId,
+        number: u32,
+        size: i64,
+        is_listed: bool,
+    ) -> (Pointer, &mut Allocation) {
         let slot = self.vacant.pop().unwrap_or_else(|| {
             self.slots.push(Allocation::default());
             self.slots.len() as u32 - 1
@@ -133,13 +148,16 @@ impl Memory {
         self.by_number.extend(is_listed.then_some((number, slot)));
         (self.serial, self.used) = (self.serial + 1, self.used + ENTRY_COST);
         let allocation = &mut self.slots[slot as usize];
-        (allocation.serial, allocation.object, allocation.number, allocation.size) = (self.serial, object, number, size);
+        (allocation.serial, allocation.object, allocation.number, allocation.size) =
+            (self.serial, object, number, size);
         (Pointer { number, slot, serial: self.serial, offset: 0, bounds: None }, allocation)
     }
 
     #[inline]
     pub fn get(&self, pointer: Pointer) -> Option<&Allocation> {
-        self.slots.get(pointer.slot as usize).filter(|it| it.serial == pointer.serial && it.serial != 0)
+        self.slots
+            .get(pointer.slot as usize)
+            .filter(|it| it.serial == pointer.serial && it.serial != 0)
     }
 
     /// The object must live.
@@ -165,7 +183,9 @@ impl Memory {
     pub fn write(&mut self, at: Pointer, bytes: i64, word: Word) {
         let allocation = &mut self.slots[at.slot as usize];
         let before = allocation.cost();
-        (0..bytes).for_each(|within| allocation.set(at.offset + within, Byte::Data((word >> (8 * within)) as u8)));
+        (0..bytes).for_each(|within| {
+            allocation.set(at.offset + within, Byte::Data((word >> (8 * within)) as u8))
+        });
         self.used += allocation.cost() - before;
     }
 
@@ -173,7 +193,11 @@ impl Memory {
         let (address, allocation) = (self.address(pointer), &mut self.slots[at.slot as usize]);
         let before = allocation.cost();
         for within in 0..self.model.pointer_bytes() as i64 {
-            let known = address.map(|it| (it >> (8 * within)) as u8).map(if within == 0 { Byte::First } else { Byte::Later });
+            let known = address.map(|it| (it >> (8 * within)) as u8).map(if within == 0 {
+                Byte::First
+            } else {
+                Byte::Later
+            });
             allocation.set(at.offset + within, known.unwrap_or(Byte::Beyond(within == 0)));
         }
         allocation.pointers.insert(at.offset, pointer);
@@ -183,36 +207,64 @@ impl Memory {
     /// `None` if 32 bits are too few for it.
     pub fn address(&self, pointer: Pointer) -> Option<Word> {
         let shift = self.model.offset_bits();
-        let fits = self.model == DataModel::Lp64 || pointer.number == 0 || pointer.number >> (32 - shift) == 0 && pointer.offset >> shift == 0;
-        fits.then(|| self.model.long(false).wrap((Word::from(pointer.number) << shift).wrapping_add_signed(pointer.offset)))
+        let fits = self.model == DataModel::Lp64
+            || pointer.number == 0
+            || pointer.number >> (32 - shift) == 0 && pointer.offset >> shift == 0;
+        fits.then(|| {
+            self.model
+                .long(false)
+                .wrap((Word::from(pointer.number) << shift).wrapping_add_signed(pointer.offset))
+        })
     }
 
     pub fn at_address(&self, address: Word) -> Pointer {
         let (address, shift) = (self.model.long(false).wrap(address), self.model.offset_bits());
         let (number, offset) = ((address >> shift) as u32, (address & ((1 << shift) - 1)) as i64);
-        let (slot, serial) = self.by_number.get(&number).map_or((0, 0), |&slot| (slot, self.slots[slot as usize].serial));
+        let (slot, serial) = self
+            .by_number
+            .get(&number)
+            .map_or((0, 0), |&slot| (slot, self.slots[slot as usize].serial));
         Pointer { number, slot, serial, offset, bounds: None }
     }
 
     /// What lies there, as a pointer.
     pub fn read_pointer(&self, allocation: &Allocation, offset: i64) -> Option<Pointer> {
         let bytes = self.model.pointer_bytes() as i64;
-        allocation.pointer(offset, bytes).or_else(|| Some(self.at_address(allocation.word(offset, bytes)?)))
+        allocation
+            .pointer(offset, bytes)
+            .or_else(|| Some(self.at_address(allocation.word(offset, bytes)?)))
     }
 
     /// By slot: whether a chain of pointers or addresses leads there from the roots.
     pub fn reachable(&self, mut pending: Vec<Pointer>) -> Vec<bool> {
         let mut is_reached = vec![false; self.slots.len()];
         while let Some(pointer) = pending.pop() {
-            if let Some(allocation) = self.get(pointer).filter(|_| !std::mem::replace(&mut is_reached[pointer.slot as usize], true)) {
-                pending.extend(allocation.written().into_iter().filter_map(|offset| self.read_pointer(allocation, offset)));
+            if let Some(allocation) = self
+                .get(pointer)
+                .filter(|_| !std::mem::replace(&mut is_reached[pointer.slot as usize], true))
+            {
+                pending.extend(
+                    allocation
+                        .written()
+                        .into_iter()
+                        .filter_map(|offset| self.read_pointer(allocation, offset)),
+                );
             }
         }
         is_reached
     }
 
     pub fn living(&self) -> impl Iterator<Item = (Pointer, &Allocation)> {
-        let pointer = |slot: usize, it: &Allocation| Pointer { number: it.number, slot: slot as u32, serial: it.serial, ..Pointer::default() };
-        self.slots.iter().enumerate().filter(|(_, it)| it.serial != 0).map(move |(slot, it)| (pointer(slot, it), it))
+        let pointer = |slot: usize, it: &Allocation| Pointer {
+            number: it.number,
+            slot: slot as u32,
+            serial: it.serial,
+            ..Pointer::default()
+        };
+        self.slots
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.serial != 0)
+            .map(move |(slot, it)| (pointer(slot, it), it))
     }
 }

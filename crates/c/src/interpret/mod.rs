@@ -124,13 +124,20 @@ impl Environment for Following<'_> {
 
 impl Script {
     pub fn follow<'s>(&'s self, cancelled: &'s mut dyn FnMut() -> bool) -> impl Environment + 's {
-        Following { inputs: self.inputs.iter(), indeterminates: self.indeterminates.iter(), cancelled }
+        Following {
+            inputs: self.inputs.iter(),
+            indeterminates: self.indeterminates.iter(),
+            cancelled,
+        }
     }
 }
 
 impl Run {
     pub fn script(&self) -> Script {
-        Script { inputs: self.inputs.iter().map(|input| input.word).collect(), indeterminates: self.indeterminates.clone() }
+        Script {
+            inputs: self.inputs.iter().map(|input| input.word).collect(),
+            indeterminates: self.indeterminates.clone(),
+        }
     }
 }
 
@@ -143,7 +150,11 @@ impl Program {
 
 impl<'p> Interpreter<'p> {
     pub fn new(program: &'p Program) -> Interpreter<'p> {
-        let sites = program.sites.iter().enumerate().map(|(id, it)| ((it.span.start, it.span.end, it.kind), id));
+        let sites = program
+            .sites
+            .iter()
+            .enumerate()
+            .map(|(id, it)| ((it.span.start, it.span.end, it.kind), id));
         let mut pointers = 0;
         let slots = program.code.registers.iter().map(|register| {
             pointers += usize::from(register.sort == Sort::Pointer);
@@ -158,16 +169,26 @@ impl<'p> Interpreter<'p> {
     }
 
     /// As `run`, with the statements after so many steps. The last one is always there.
-    pub fn narrate(&self, environment: &mut dyn Environment, most_steps: u64, untold: u64) -> Story {
-        let (run, narrator) = Machine::new(self, environment, Some(Narrator::new(untold))).run(most_steps);
+    pub fn narrate(
+        &self,
+        environment: &mut dyn Environment,
+        most_steps: u64,
+        untold: u64,
+    ) -> Story {
+        let (run, narrator) =
+            Machine::new(self, environment, Some(Narrator::new(untold))).run(most_steps);
         narrator.expect("it was given one").finish(run)
     }
 
     /// How many of a run's last steps are worth telling: fewer where many variables are in scope.
     pub fn steps_to_tell(&self) -> u64 {
         let code = &self.program.code;
-        let last = code.functions.iter().filter_map(|it| it.instructions.iter().map(|it| it.visible).max()?);
-        let most = last.map(|last| code.in_scope(Some(last)).take(1_000).count()).max().unwrap_or(0);
+        let last = code
+            .functions
+            .iter()
+            .filter_map(|it| it.instructions.iter().map(|it| it.visible).max()?);
+        let most =
+            last.map(|last| code.in_scope(Some(last)).take(1_000).count()).max().unwrap_or(0);
         (100_000 / most.max(1) as u64).clamp(200, 2_000)
     }
 }

@@ -9,7 +9,9 @@ use super::show::{Shower, image, name_of_part};
 use super::story::{Passed, Start, Step, StepKind, Story, Subject};
 use crate::arithmetic::to_double;
 use crate::automaton::{FunctionId, Scalar, Turn, Word};
-use crate::code::{ENTRY, Form, Label, Named, ObjectKind, Operation, RegisterId, Storage, Value, Visible};
+use crate::code::{
+    ENTRY, Form, Label, Named, ObjectKind, Operation, RegisterId, Storage, Value, Visible,
+};
 use crate::token::cover;
 
 const MOST_NAMED: usize = 100;
@@ -59,7 +61,9 @@ impl Narrator {
         if function.is_built_in {
             return;
         }
-        if span != Span::default() || matches!(instruction.operation, Operation::Release(_) | Operation::Return) {
+        if span != Span::default()
+            || matches!(instruction.operation, Operation::Release(_) | Operation::Return)
+        {
             self.announce(state);
         }
         let is_jump = matches!(instruction.operation, Operation::Jump(_));
@@ -67,21 +71,39 @@ impl Narrator {
         match self.pending {
             _ if is_jump => return self.jump = span,
             Some(pending) if overlaps(&pending) => {}
-            Some(pending) if pending.leads_in && matches!(instruction.operation, Operation::Branch { is_written: true, .. }) => {
+            Some(pending)
+                if pending.leads_in
+                    && matches!(
+                        instruction.operation,
+                        Operation::Branch { is_written: true, .. }
+                    ) =>
+            {
                 (self.lead, self.pending) = (Some(pending.span), None);
             }
-            _ if span == Span::default() && !matches!(instruction.operation, Operation::Release(_) | Operation::Return) => return,
+            _ if span == Span::default()
+                && !matches!(instruction.operation, Operation::Release(_) | Operation::Return) =>
+            {
+                return;
+            }
             _ => self.flush(state, StepKind::Statement),
         }
         if span != Span::default() {
             let span = self.pending.map_or(span, |it| cover(it.span, span));
-            self.pending = Some(Pending { function: state.at.0, span, visible: instruction.visible, leads_in: instruction.leads_in });
+            self.pending = Some(Pending {
+                function: state.at.0,
+                span,
+                visible: instruction.visible,
+                leads_in: instruction.leads_in,
+            });
         }
     }
 
     fn flush(&mut self, state: &State, kind: StepKind) {
         if let Some(Pending { function, span, visible, .. }) = self.pending.take() {
-            let (values, depth) = (Shower::new(state, &state.memory, function).scope(visible), self.open.saturating_sub(1));
+            let (values, depth) = (
+                Shower::new(state, &state.memory, function).scope(visible),
+                self.open.saturating_sub(1),
+            );
             self.steps.push(Step { kind, function, depth, span, lead: self.lead.take(), values });
         }
     }
@@ -100,7 +122,11 @@ impl Narrator {
     #[inline]
     pub fn branched(&mut self, state: &State, holds: bool, is_written: bool) {
         if self.is_telling {
-            self.turns.push(Turn { function: state.at.0, instruction: state.at.1, way: holds.into() });
+            self.turns.push(Turn {
+                function: state.at.0,
+                instruction: state.at.1,
+                way: holds.into(),
+            });
             if is_written && !state.code.functions[state.at.0].is_built_in {
                 self.pending.iter_mut().for_each(|pending| pending.span = state.span());
                 self.flush(state, StepKind::Branch(holds));
@@ -111,13 +137,23 @@ impl Narrator {
     pub fn calls(&mut self, state: &State, callee: FunctionId, is_indirect: bool) {
         let (function, is_first) = (&state.code.functions[callee], state.at.0 == ENTRY);
         if is_first {
-            self.root = state.code.roots.iter().position(|root| root.function == callee).map(|it| (it, state.memory.clone()));
+            self.root = state
+                .code
+                .roots
+                .iter()
+                .position(|root| root.function == callee)
+                .map(|it| (it, state.memory.clone()));
         }
         self.open += usize::from(!function.is_built_in);
         if self.is_telling {
-            self.turns.extend(is_indirect.then_some(Turn { function: state.at.0, instruction: state.at.1, way: callee }));
+            self.turns.extend(is_indirect.then_some(Turn {
+                function: state.at.0,
+                instruction: state.at.1,
+                way: callee,
+            }));
             if !function.is_built_in && (!is_first || self.root.is_some()) {
-                (self.pending, self.call) = (None, Some(if is_first { function.span } else { state.span() }));
+                (self.pending, self.call) =
+                    (None, Some(if is_first { function.span } else { state.span() }));
             }
         }
     }
@@ -126,18 +162,38 @@ impl Narrator {
         let (id, function) = (state.at.0, &state.code.functions[state.at.0]);
         if function.is_built_in {
             let mut results = function.results.iter().zip(results_wanted(state));
-            self.unnamed = results.find(|(from, _)| self.unnamed == Some(**from)).map(|(_, &to)| to).or(self.unnamed);
+            self.unnamed = results
+                .find(|(from, _)| self.unnamed == Some(**from))
+                .map(|(_, &to)| to)
+                .or(self.unnamed);
             return;
         }
         self.open -= 1;
         if self.is_telling {
-            let result = function.returns.as_ref().filter(|ty| ty.is_simple()).zip(function.results.first());
-            let result = result.map(|(ty, &register)| Shower::new(state, &state.memory, id).datum(state.get(register), ty));
-            let (span, depth) = (if self.jump == Span::default() { function.span } else { self.jump }, self.open);
-            let is_same = |last: &mut Step| (last.span, last.depth, &last.kind) == (span, depth, &StepKind::Statement);
-            let last = self.steps.pop_if(is_same).or(self.steps.last().filter(|it| it.depth == depth).cloned());
+            let result =
+                function.returns.as_ref().filter(|ty| ty.is_simple()).zip(function.results.first());
+            let result = result.map(|(ty, &register)| {
+                Shower::new(state, &state.memory, id).datum(state.get(register), ty)
+            });
+            let (span, depth) =
+                (if self.jump == Span::default() { function.span } else { self.jump }, self.open);
+            let is_same = |last: &mut Step| {
+                (last.span, last.depth, &last.kind) == (span, depth, &StepKind::Statement)
+            };
+            let last = self.steps.pop_if(is_same).or(self
+                .steps
+                .last()
+                .filter(|it| it.depth == depth)
+                .cloned());
             let values = last.map_or(Vec::new(), |last| last.values);
-            self.steps.push(Step { kind: StepKind::Return(result), function: id, depth, span, lead: None, values });
+            self.steps.push(Step {
+                kind: StepKind::Return(result),
+                function: id,
+                depth,
+                span,
+                lead: None,
+                values,
+            });
         }
     }
 
@@ -146,7 +202,10 @@ impl Narrator {
         if matches!(label, Label::Result | Label::Read) {
             self.unnamed = (self.given.len() < MOST_NAMED).then_some(register);
             let scalar = state.code.registers[register].sort.scalar().unwrap_or(Scalar::INT);
-            self.given.extend(self.unnamed.map(|_| (Subject::Call(state.span()), scalar.show(state.numbers[register]))));
+            self.given.extend(
+                self.unnamed
+                    .map(|_| (Subject::Call(state.span()), scalar.show(state.numbers[register]))),
+            );
         }
     }
 
@@ -178,7 +237,8 @@ impl Narrator {
     pub fn stored(&mut self, state: &State, at: Pointer, value: &Value) {
         if self.unnamed.is_some()
             && self.is_unnamed(value)
-            && let Some((name, shown)) = value.sort.scalar().and_then(|scalar| name_of_part(state, at, scalar))
+            && let Some((name, shown)) =
+                value.sort.scalar().and_then(|scalar| name_of_part(state, at, scalar))
         {
             self.name(name, shown);
         }
@@ -203,10 +263,19 @@ impl Narrator {
     pub fn end(&mut self, state: &State, steps: u64) {
         self.untold = self.untold.min(steps - steps.min(1));
         let mut frames = [state.at].into_iter().chain(state.callers.iter().rev().copied());
-        if let Some((function, position)) = frames.find(|&(id, _)| !state.code.functions[id].is_built_in) {
+        if let Some((function, position)) =
+            frames.find(|&(id, _)| !state.code.functions[id].is_built_in)
+        {
             let instruction = &state.code.functions[function].instructions[position];
-            let span = Some(instruction.span).filter(|&it| it != Span::default()).unwrap_or(state.code.functions[function].span);
-            self.pending.get_or_insert(Pending { function, span, visible: instruction.visible, leads_in: false });
+            let span = Some(instruction.span)
+                .filter(|&it| it != Span::default())
+                .unwrap_or(state.code.functions[function].span);
+            self.pending.get_or_insert(Pending {
+                function,
+                span,
+                visible: instruction.visible,
+                leads_in: false,
+            });
             self.flush(state, StepKind::Statement);
         }
         self.describe_start(state);
@@ -217,17 +286,34 @@ impl Narrator {
         let (code, root) = (state.code, &state.code.roots[root]);
         let mut shower = Shower::new(state, &memory, ENTRY);
         let is_shown = |named: &&Named| !named.name.is_empty();
-        let shown = root.arguments.iter().filter(is_shown).map(|it| (Subject::Object(it.name.clone()), shower.variable(it)));
+        let shown = root
+            .arguments
+            .iter()
+            .filter(is_shown)
+            .map(|it| (Subject::Object(it.name.clone()), shower.variable(it)));
         self.given.splice(..0, shown);
-        let given: Vec<_> = memory.living().filter(|(_, it)| code.objects[it.object].kind == ObjectKind::Given).collect();
-        let position = |pointer: Pointer| given.binary_search_by_key(&pointer.slot, |it| it.0.slot).ok().filter(|_| pointer.serial != 0);
+        let given: Vec<_> = memory
+            .living()
+            .filter(|(_, it)| code.objects[it.object].kind == ObjectKind::Given)
+            .collect();
+        let position = |pointer: Pointer| {
+            given
+                .binary_search_by_key(&pointer.slot, |it| it.0.slot)
+                .ok()
+                .filter(|_| pointer.serial != 0)
+        };
         let passed = |named: &Named| match named.storage {
             Storage::Object(id) => {
                 let name = code.layouts.record(&named.ty).and_then(|record| record.name.clone());
-                Passed::Record(name.unwrap_or_default(), position(state.pointer(code.objects[id].handle)).unwrap_or(0))
+                Passed::Record(
+                    name.unwrap_or_default(),
+                    position(state.pointer(code.objects[id].handle)).unwrap_or(0),
+                )
             }
             Storage::Register(id) => match state.get(id) {
-                Datum::Number(word) => Passed::Number(named.ty.scalar().unwrap_or(Scalar::INT), word),
+                Datum::Number(word) => {
+                    Passed::Number(named.ty.scalar().unwrap_or(Scalar::INT), word)
+                }
                 Datum::Pointer(pointer) => Passed::Pointer(position(pointer)),
             },
         };
@@ -246,7 +332,8 @@ impl Narrator {
 
 /// The registers in which the caller of the function at hand takes its results.
 fn results_wanted<'s>(state: &State<'s>) -> &'s [RegisterId] {
-    match state.callers.last().map(|&(id, at)| &state.code.functions[id].instructions[at].operation) {
+    match state.callers.last().map(|&(id, at)| &state.code.functions[id].instructions[at].operation)
+    {
         Some(Operation::Call { results, .. }) => results,
         _ => &[],
     }

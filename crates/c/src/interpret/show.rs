@@ -42,7 +42,10 @@ impl<'s> Shower<'s> {
 
     pub fn scope(&mut self, visible: Visible) -> Vec<(String, String)> {
         let code = self.state.code;
-        let mut values: Vec<_> = code.in_scope(visible).map(|named| (named.name.clone(), self.variable(named))).collect();
+        let mut values: Vec<_> = code
+            .in_scope(visible)
+            .map(|named| (named.name.clone(), self.variable(named)))
+            .collect();
         values.reverse();
         let mut next = 0;
         while let Some(&(pointer, element)) = self.pointed.get(next) {
@@ -50,7 +53,10 @@ impl<'s> Shower<'s> {
             let Some(allocation) = self.memory.get(pointer) else { continue };
             let name = self.name(allocation);
             if values.iter().all(|(known, _)| *known != name) {
-                self.whole(allocation, code.objects[allocation.object].ty.as_ref().unwrap_or(element));
+                self.whole(
+                    allocation,
+                    code.objects[allocation.object].ty.as_ref().unwrap_or(element),
+                );
                 values.push((name, std::mem::take(&mut self.out)));
             }
         }
@@ -60,10 +66,12 @@ impl<'s> Shower<'s> {
     pub fn variable(&mut self, named: &'s Named) -> String {
         match named.storage {
             Storage::Register(register) => return self.datum(self.state.get(register), &named.ty),
-            Storage::Object(id) => match self.memory.get(self.state.pointer(self.state.code.objects[id].handle)) {
-                Some(allocation) => self.whole(allocation, &named.ty),
-                None => self.out.push('?'),
-            },
+            Storage::Object(id) => {
+                match self.memory.get(self.state.pointer(self.state.code.objects[id].handle)) {
+                    Some(allocation) => self.whole(allocation, &named.ty),
+                    None => self.out.push('?'),
+                }
+            }
         }
         std::mem::take(&mut self.out)
     }
@@ -89,8 +97,14 @@ impl<'s> Shower<'s> {
     /// An object that holds one value of the type, or several.
     fn whole(&mut self, allocation: &'s Allocation, ty: &'s Type) {
         match (&ty.shape, self.state.code.layouts.size(ty) as i64) {
-            (Shape::Array(element, _), 0) => self.elements(allocation, 0, allocation.size, element.innermost()),
-            (_, size) if size > 0 && (allocation.size / size == 1 && !ty.is_character() || ty.is_array() && size == allocation.size) => {
+            (Shape::Array(element, _), 0) => {
+                self.elements(allocation, 0, allocation.size, element.innermost())
+            }
+            (_, size)
+                if size > 0
+                    && (allocation.size / size == 1 && !ty.is_character()
+                        || ty.is_array() && size == allocation.size) =>
+            {
                 self.part(allocation, 0, ty);
             }
             _ => self.elements(allocation, 0, allocation.size, ty),
@@ -100,14 +114,20 @@ impl<'s> Shower<'s> {
     fn part(&mut self, allocation: &'s Allocation, offset: i64, ty: &'s Type) {
         let layouts = &self.state.code.layouts;
         match &ty.shape {
-            Shape::Number(number) => self.number(allocation.word(offset, number.scalar.bytes() as i64), number.scalar),
+            Shape::Number(number) => {
+                self.number(allocation.word(offset, number.scalar.bytes() as i64), number.scalar)
+            }
             Shape::Pointer(pointee) => match self.memory.read_pointer(allocation, offset) {
                 Some(pointer) => self.pointer(pointer, pointee),
                 None => self.number(None, Scalar::INT),
             },
-            Shape::Array(element, Length::Fixed(_)) => self.elements(allocation, offset, offset + layouts.size(ty) as i64, element),
+            Shape::Array(element, Length::Fixed(_)) => {
+                self.elements(allocation, offset, offset + layouts.size(ty) as i64, element)
+            }
             Shape::Array(element, _) => self.elements(allocation, offset, allocation.size, element),
-            Shape::Record(id) => self.list(layouts.records[*id].fields.iter(), |this, field| this.field(allocation, offset, field)),
+            Shape::Record(id) => self.list(layouts.records[*id].fields.iter(), |this, field| {
+                this.field(allocation, offset, field)
+            }),
             _ => self.out.push('?'),
         }
     }
@@ -115,14 +135,24 @@ impl<'s> Shower<'s> {
     fn field(&mut self, allocation: &'s Allocation, start: i64, field: &'s Field) {
         let offset = start + field.offset as i64;
         self.out.extend((!field.name.is_empty()).then(|| format!(".{} = ", field.name)));
-        let Some((bits, scalar)) = field.bits.zip(field.ty.scalar()) else { return self.part(allocation, offset, &field.ty) };
+        let Some((bits, scalar)) = field.bits.zip(field.ty.scalar()) else {
+            return self.part(allocation, offset, &field.ty);
+        };
         let word = allocation.word(offset, bits.bytes().min(8) as i64);
-        self.number(word.map(|it| Scalar::Int { bits: bits.width.max(1), signed: scalar.is_signed() }.wrap(it >> bits.shift)), scalar);
+        self.number(
+            word.map(|it| {
+                Scalar::Int { bits: bits.width.max(1), signed: scalar.is_signed() }
+                    .wrap(it >> bits.shift)
+            }),
+            scalar,
+        );
     }
 
     fn number(&mut self, word: Option<u64>, scalar: Scalar) {
         let word = word.or((self.function == ENTRY).then_some(0));
-        self.out += &word.map_or("?".into(), |word| scalar.show(arithmetic::cast(scalar.stored(), scalar, scalar.stored().wrap(word))));
+        self.out += &word.map_or("?".into(), |word| {
+            scalar.show(arithmetic::cast(scalar.stored(), scalar, scalar.stored().wrap(word)))
+        });
     }
 
     fn list<T>(&mut self, items: impl Iterator<Item = T>, mut show: impl FnMut(&mut Self, T)) {
@@ -145,45 +175,71 @@ impl<'s> Shower<'s> {
             let text: Vec<u8> = bytes.take(MOST_CHARS).collect();
             match text.iter().position(|&byte| byte == 0) {
                 // Otherwise the characters after the first zero would be hidden.
-                Some(length) if length > 0 || text.iter().all(|&byte| byte == 0) => return self.out += &quoted(&text[..length]),
+                Some(length) if length > 0 || text.iter().all(|&byte| byte == 0) => {
+                    return self.out += &quoted(&text[..length]);
+                }
                 None if text.len() == MOST_CHARS => return self.out += &(quoted(&text) + "..."),
                 _ => {}
             }
         }
         match self.state.code.layouts.size(element) as i64 {
             0 => self.out += &format!("{} bytes", end - start),
-            size => self.list((0..(end - start) / size).map(|it| start + it * size), |this, offset| this.part(allocation, offset, element)),
+            size => self
+                .list((0..(end - start) / size).map(|it| start + it * size), |this, offset| {
+                    this.part(allocation, offset, element)
+                }),
         }
     }
 
     fn pointer(&mut self, pointer: Pointer, pointee: &'s Type) {
         let code = self.state.code;
         let Some(allocation) = self.memory.get(pointer) else {
-            return self.out += &match (self.state.function_at(pointer), pointer.number, pointer.offset) {
-                (Some(function), ..) => code.functions[function].name.clone(),
-                (_, 0, 0) => "NULL".into(),
-                (_, WILD, _) => "?".into(),
-                _ if pointer.serial != 0 => "dangling".into(),
-                _ => format!("{:#x}", self.memory.address(pointer).unwrap_or(0)),
-            };
+            return self.out +=
+                &match (self.state.function_at(pointer), pointer.number, pointer.offset) {
+                    (Some(function), ..) => code.functions[function].name.clone(),
+                    (_, 0, 0) => "NULL".into(),
+                    (_, WILD, _) => "?".into(),
+                    _ if pointer.serial != 0 => "dangling".into(),
+                    _ => format!("{:#x}", self.memory.address(pointer).unwrap_or(0)),
+                };
         };
         let object = &code.objects[allocation.object];
         let is_inside = (0..=allocation.size).contains(&pointer.offset);
         match (&object.kind, &object.ty) {
             // These have no name but the pointer's.
-            (ObjectKind::Given | ObjectKind::Literal(..), Some(ty)) if is_inside && self.out.len() <= MOST_CHARS => match &ty.shape {
-                Shape::Array(element, Length::Unknown) if element.has_variable_size() => self.whole(allocation, ty),
-                Shape::Array(..) => self.elements(allocation, pointer.offset, allocation.size, pointee),
-                _ => {
-                    self.out.push('&');
-                    self.part(allocation, pointer.offset, if pointer.offset == 0 { ty } else { pointee });
+            (ObjectKind::Given | ObjectKind::Literal(..), Some(ty))
+                if is_inside && self.out.len() <= MOST_CHARS =>
+            {
+                match &ty.shape {
+                    Shape::Array(element, Length::Unknown) if element.has_variable_size() => {
+                        self.whole(allocation, ty)
+                    }
+                    Shape::Array(..) => {
+                        self.elements(allocation, pointer.offset, allocation.size, pointee)
+                    }
+                    _ => {
+                        self.out.push('&');
+                        self.part(
+                            allocation,
+                            pointer.offset,
+                            if pointer.offset == 0 { ty } else { pointee },
+                        );
+                    }
                 }
-            },
+            }
             (_, ty) => {
-                let path = path(code, ty.as_ref().unwrap_or(pointee), allocation.size, pointer.offset, pointee);
+                let path = path(
+                    code,
+                    ty.as_ref().unwrap_or(pointee),
+                    allocation.size,
+                    pointer.offset,
+                    pointee,
+                );
                 self.out += &format!("&{}{path}", self.name(allocation));
                 let is_new = self.pointed.iter().all(|(known, _)| known.slot != pointer.slot);
-                self.pointed.extend((is_new && self.pointed.len() < MOST_OBJECTS).then_some((pointer, pointee)));
+                self.pointed.extend(
+                    (is_new && self.pointed.len() < MOST_OBJECTS).then_some((pointer, pointee)),
+                );
             }
         }
     }
@@ -202,14 +258,20 @@ fn plain_name(code: &Code, allocation: &Allocation) -> String {
 fn path(code: &Code, ty: &Type, bytes: i64, offset: i64, part: &Type) -> String {
     let size = code.layouts.size(ty) as i64;
     let indexed = |element: &Type, size: i64| {
-        format!("[{}]{}", offset.div_euclid(size), path(code, element, size, offset.rem_euclid(size), part))
+        format!(
+            "[{}]{}",
+            offset.div_euclid(size),
+            path(code, element, size, offset.rem_euclid(size), part)
+        )
     };
     let fields = code.layouts.record(ty).map_or(&[][..], |record| &record.fields);
     let field = fields.iter().rfind(|it| it.bits.is_none() && it.offset as i64 <= offset);
     match (&ty.shape, field) {
         _ if size > 0 && bytes / size > 1 => indexed(ty, size),
         _ if offset == 0 && (ty.shape == part.shape || part.is_void()) => String::new(),
-        (Shape::Array(element, _), _) if code.layouts.size(element) > 0 => indexed(element, code.layouts.size(element) as i64),
+        (Shape::Array(element, _), _) if code.layouts.size(element) > 0 => {
+            indexed(element, code.layouts.size(element) as i64)
+        }
         (Shape::Array(element, _), _) => path(code, element, bytes, offset, part),
         (_, Some(field)) => {
             let rest = path(code, &field.ty, 0, offset - field.offset as i64, part);
@@ -223,15 +285,21 @@ fn path(code: &Code, ty: &Type, bytes: i64, offset: i64, part: &Type) -> String 
 /// The name of the number that lies at a place, and its value.
 pub(super) fn name_of_part(state: &State, at: Pointer, scalar: Scalar) -> Option<(String, String)> {
     let (code, allocation, part) = (state.code, state.memory.get(at)?, Type::from(scalar));
-    let object = Some(&code.objects[allocation.object]).filter(|it| !it.name.is_empty() || it.kind == ObjectKind::Heap)?;
+    let object = Some(&code.objects[allocation.object])
+        .filter(|it| !it.name.is_empty() || it.kind == ObjectKind::Heap)?;
     let path = path(code, object.ty.as_ref().unwrap_or(&part), allocation.size, at.offset, &part);
     let value = scalar.show(scalar.wrap(allocation.word(at.offset, scalar.bytes() as i64)?));
     Some((plain_name(code, allocation) + &path, value))
 }
 
 /// `position` finds the object that a pointer points to.
-pub(super) fn image(memory: &Memory, allocation: &Allocation, position: &dyn Fn(Pointer) -> Option<usize>) -> Image {
-    let (mut image, mut next) = (Image { size: allocation.size, bytes: Vec::new(), pointers: Vec::new() }, 0);
+pub(super) fn image(
+    memory: &Memory,
+    allocation: &Allocation,
+    position: &dyn Fn(Pointer) -> Option<usize>,
+) -> Image {
+    let (mut image, mut next) =
+        (Image { size: allocation.size, bytes: Vec::new(), pointers: Vec::new() }, 0);
     let bytes = memory.model.pointer_bytes() as i64;
     for offset in allocation.written() {
         if let Some(pointer) = allocation.pointer(offset, bytes) {
@@ -239,7 +307,9 @@ pub(super) fn image(memory: &Memory, allocation: &Allocation, position: &dyn Fn(
             next = offset + bytes;
         }
         match (allocation.byte(offset).value().filter(|_| offset >= next), image.bytes.last_mut()) {
-            (Some(byte), Some((start, run))) if *start + run.len() as i64 == offset => run.push(byte),
+            (Some(byte), Some((start, run))) if *start + run.len() as i64 == offset => {
+                run.push(byte)
+            }
             (Some(byte), _) => image.bytes.push((offset, vec![byte])),
             (None, _) => {}
         }

@@ -29,7 +29,9 @@ impl Interpreter<'_> {
             shrinker.shorten();
             (0..before.len()).for_each(|position| shrinker.lower(&[position]));
             let paired = before.len().min(MOST_PAIRED);
-            (0..paired).flat_map(|a| (0..a).map(move |b| [a, b])).for_each(|pair| shrinker.lower(&pair));
+            (0..paired)
+                .flat_map(|a| (0..a).map(move |b| [a, b]))
+                .for_each(|pair| shrinker.lower(&pair));
             if shrinker.best.inputs == before {
                 return shrinker.best;
             }
@@ -43,10 +45,15 @@ fn weight(input: &Input) -> u128 {
     match input.scalar {
         Scalar::Float | Scalar::Double if input.word == 0 => 0,
         Scalar::Float | Scalar::Double => {
-            let (number, digits) = (to_double(input.scalar, input.word), input.scalar.show(input.word).len());
-            (digits as u128) << 64 | u128::from(number.abs().to_bits()) << 1 | u128::from(number.is_sign_negative())
+            let (number, digits) =
+                (to_double(input.scalar, input.word), input.scalar.show(input.word).len());
+            (digits as u128) << 64
+                | u128::from(number.abs().to_bits()) << 1
+                | u128::from(number.is_sign_negative())
         }
-        Scalar::CHAR if input.label == Label::Argument && value != 0 => 1 + u128::from((input.word as u8).wrapping_sub(b'a')),
+        Scalar::CHAR if input.label == Label::Argument && value != 0 => {
+            1 + u128::from((input.word as u8).wrapping_sub(b'a'))
+        }
         _ => 2 * value.unsigned_abs() + u128::from(value < 0),
     }
 }
@@ -59,10 +66,18 @@ impl Shrinker<'_> {
         }
         let mut script = self.best.script();
         change(&mut script);
-        let run = self.interpreter.run(&mut script.follow(&mut || false), self.steps_left.min(2 * self.best.steps + 1_000));
-        self.steps_left = self.steps_left.saturating_sub(run.steps.max(self.best.inputs.len() as u64) + STEPS_PER_TRY);
+        let run = self.interpreter.run(
+            &mut script.follow(&mut || false),
+            self.steps_left.min(2 * self.best.steps + 1_000),
+        );
+        self.steps_left = self
+            .steps_left
+            .saturating_sub(run.steps.max(self.best.inputs.len() as u64) + STEPS_PER_TRY);
         let size = |run: &Run| {
-            let (weights, is_rubbish) = (run.inputs.iter().map(weight).sum::<u128>(), run.indeterminates.iter().any(|&it| it != 0));
+            let (weights, is_rubbish) = (
+                run.inputs.iter().map(weight).sum::<u128>(),
+                run.indeterminates.iter().any(|&it| it != 0),
+            );
             (is_rubbish, run.inputs.len(), weights)
         };
         let is_better = run.outcome == self.best.outcome && size(&run) < size(&self.best);
@@ -82,7 +97,9 @@ impl Shrinker<'_> {
                 let is_shorter = counts.into_iter().any(|count| {
                     self.attempt(|script| {
                         script.inputs.drain(start..start + length);
-                        count.into_iter().for_each(|at| script.inputs[at] = script.inputs[at].wrapping_sub(length as Word));
+                        count.into_iter().for_each(|at| {
+                            script.inputs[at] = script.inputs[at].wrapping_sub(length as Word)
+                        });
                     })
                 });
                 start += if is_shorter { 0 } else { length };
@@ -93,19 +110,29 @@ impl Shrinker<'_> {
 
     fn set(&mut self, positions: &[usize], words: impl Iterator<Item = Word>) -> bool {
         positions.iter().all(|&at| at < self.best.inputs.len())
-            && self.attempt(|script| positions.iter().zip(words).for_each(|(&at, word)| script.inputs[at] = word))
+            && self.attempt(|script| {
+                positions.iter().zip(words).for_each(|(&at, word)| script.inputs[at] = word)
+            })
     }
 
     /// Moves the inputs at these positions towards 0, all by the same distance.
     fn lower(&mut self, positions: &[usize]) {
-        let inputs: Option<Vec<Input>> = positions.iter().map(|&at| self.best.inputs.get(at).copied()).collect();
+        let inputs: Option<Vec<Input>> =
+            positions.iter().map(|&at| self.best.inputs.get(at).copied()).collect();
         let Some(inputs) = inputs.filter(|all| all.iter().all(|it| it.word != 0)) else { return };
         if let [only] = inputs[..]
-            && simple_values(only).into_iter().any(|word| weight(&Input { word, ..only }) < weight(&only) && self.set(positions, [word].into_iter()))
+            && simple_values(only).into_iter().any(|word| {
+                weight(&Input { word, ..only }) < weight(&only)
+                    && self.set(positions, [word].into_iter())
+            })
         {
             return;
         }
-        let values: Vec<i128> = inputs.iter().filter(|it| !it.scalar.is_float()).map(|it| it.scalar.value(it.word)).collect();
+        let values: Vec<i128> = inputs
+            .iter()
+            .filter(|it| !it.scalar.is_float())
+            .map(|it| it.scalar.value(it.word))
+            .collect();
         let (mut fails, mut passes) = (0, values.iter().map(|it| it.abs()).min().unwrap_or(0) + 1);
         // The whole distance is tried first, and then half of what is open.
         let mut distance = passes - 1;
@@ -122,9 +149,18 @@ fn simple_values(input: Input) -> Vec<Word> {
     if scalar.is_float() {
         let value = to_double(scalar, input.word);
         let rounded = (0..8).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
-        return small.take(5).map(|it| it as f64).chain([0.5]).chain(rounded).map(|it| from_double(scalar, it)).collect();
+        return small
+            .take(5)
+            .map(|it| it as f64)
+            .chain([0.5])
+            .chain(rounded)
+            .map(|it| from_double(scalar, it))
+            .collect();
     }
-    let letters = (b'a'..=b'c').filter(|_| scalar == Scalar::CHAR && input.label == Label::Argument).map(i128::from);
-    let values = [0].into_iter().chain(letters).chain(small.skip(1)).chain([scalar.value(input.word).abs()]);
+    let letters = (b'a'..=b'c')
+        .filter(|_| scalar == Scalar::CHAR && input.label == Label::Argument)
+        .map(i128::from);
+    let values =
+        [0].into_iter().chain(letters).chain(small.skip(1)).chain([scalar.value(input.word).abs()]);
     values.filter(|&it| scalar.holds(it)).map(|it| it as Word).collect()
 }

@@ -123,14 +123,24 @@ impl<'a, 't> Builder<'a, 't> {
     }
 
     /// Does something for each index below a count that does not change.
-    pub fn repeat(&mut self, count: Value, round: &mut dyn FnMut(&mut Self, Value) -> Lowered<()>) -> Lowered<()> {
+    pub fn repeat(
+        &mut self,
+        count: Value,
+        round: &mut dyn FnMut(&mut Self, Value) -> Lowered<()>,
+    ) -> Lowered<()> {
         if let Some(count @ ..=WRITTEN_ROUNDS) = count.as_constant() {
             return (0..count).try_for_each(|index| round(self, Value::wide(index)));
         }
-        let (index, [head, body, end]) = (self.temporary(Sort::Number(Scalar::WIDE)), [(); 3].map(|()| self.label()));
+        let (index, [head, body, end]) =
+            (self.temporary(Sort::Number(Scalar::WIDE)), [(); 3].map(|()| self.label()));
         self.emit(Operation::Assign(index, Value::wide(0)));
         self.place(head);
-        self.fork(self.read(index).binary(BinaryOp::Less, count.convert(Scalar::WIDE)), body, end, false);
+        self.fork(
+            self.read(index).binary(BinaryOp::Less, count.convert(Scalar::WIDE)),
+            body,
+            end,
+            false,
+        );
         self.place(body);
         round(self, self.read(index))?;
         self.emit(Operation::Assign(index, self.read(index).binary(BinaryOp::Add, Value::wide(1))));
@@ -156,7 +166,11 @@ impl<'a, 't> Builder<'a, 't> {
     }
 
     /// A temporary that an input or an indeterminate value sets.
-    pub fn arbitrary(&mut self, sort: Sort, operation: impl FnOnce(RegisterId) -> Operation) -> Value {
+    pub fn arbitrary(
+        &mut self,
+        sort: Sort,
+        operation: impl FnOnce(RegisterId) -> Operation,
+    ) -> Value {
         let register = self.temporary(sort);
         self.emit(operation(register));
         self.read(register)
@@ -166,10 +180,18 @@ impl<'a, 't> Builder<'a, 't> {
     pub fn keep(&mut self, value: Value) -> Value {
         let form = match &value.form {
             Form::Constant(_) | Form::Object(_) => return value,
-            Form::Register(id) if self.shared.code.registers[*id].name.is_empty() && !self.is_variable(*id) => return value,
+            Form::Register(id)
+                if self.shared.code.registers[*id].name.is_empty() && !self.is_variable(*id) =>
+            {
+                return value;
+            }
             // A pointer in a register would hide which object is meant.
-            Form::Moved(both, bytes) => Form::Moved(both.each_ref().map(|it| self.keep(it.clone())).into(), *bytes),
-            Form::Narrowed(both, bytes) => Form::Narrowed(both.each_ref().map(|it| self.keep(it.clone())).into(), *bytes),
+            Form::Moved(both, bytes) => {
+                Form::Moved(both.each_ref().map(|it| self.keep(it.clone())).into(), *bytes)
+            }
+            Form::Narrowed(both, bytes) => {
+                Form::Narrowed(both.each_ref().map(|it| self.keep(it.clone())).into(), *bytes)
+            }
             _ => return self.arbitrary(value.sort, |copy| Operation::Assign(copy, value)),
         };
         Value { form, ..value }
@@ -178,11 +200,19 @@ impl<'a, 't> Builder<'a, 't> {
     /// The library's variables have no names, but they do change.
     fn is_variable(&self, id: RegisterId) -> bool {
         self.shared.code.registers[id].owner.is_none()
-            || self.is_library() && self.locals.values().any(|it| matches!(it, Storage::Register(own) if *own == id))
+            || self.is_library()
+                && self.locals.values().any(|it| matches!(it, Storage::Register(own) if *own == id))
     }
 
-    pub fn object(&mut self, kind: ObjectKind, name: &str, ty: Option<&Type>, span: Span) -> ObjectId {
-        let is_static = matches!(kind, ObjectKind::Static | ObjectKind::Literal(..) | ObjectKind::Function(_));
+    pub fn object(
+        &mut self,
+        kind: ObjectKind,
+        name: &str,
+        ty: Option<&Type>,
+        span: Span,
+    ) -> ObjectId {
+        let is_static =
+            matches!(kind, ObjectKind::Static | ObjectKind::Literal(..) | ObjectKind::Function(_));
         let (handle, span) = (self.register("", Sort::Pointer, is_static), self.site(span));
         let code = &mut self.shared.code;
         code.objects.push(Object {
@@ -202,7 +232,12 @@ impl<'a, 't> Builder<'a, 't> {
     pub fn show(&mut self, name: &str, ty: &Type, storage: Storage) {
         if !name.is_empty() && !self.is_library() {
             let names = &mut self.shared.code.names;
-            names.push(Named { name: name.into(), ty: ty.clone(), storage, previous: self.visible });
+            names.push(Named {
+                name: name.into(),
+                ty: ty.clone(),
+                storage,
+                previous: self.visible,
+            });
             self.visible = Some(names.len() - 1);
         }
     }
@@ -211,7 +246,9 @@ impl<'a, 't> Builder<'a, 't> {
         for instruction in &mut self.instructions {
             match &mut instruction.operation {
                 Operation::Jump(target) => *target = self.positions[*target],
-                Operation::Branch { yes, no, .. } => (*yes, *no) = (self.positions[*yes], self.positions[*no]),
+                Operation::Branch { yes, no, .. } => {
+                    (*yes, *no) = (self.positions[*yes], self.positions[*no])
+                }
                 _ => {}
             }
         }

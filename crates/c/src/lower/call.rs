@@ -27,7 +27,11 @@ impl Builder<'_, '_> {
         body.parameters.iter().chain(&body.rest).for_each(|&id| self.parameter(id));
         for (&id, &constant) in body.parameters.iter().zip(constants) {
             let variable = &typed.variables[id];
-            self.constants.extend(constant.filter(|_| !variable.uses.as_target && !variable.is_addressed).map(|it| (id, it)));
+            self.constants.extend(
+                constant
+                    .filter(|_| !variable.uses.as_target && !variable.is_addressed)
+                    .map(|it| (id, it)),
+            );
         }
         let sorts = self.sorts(&function.signature.returns);
         let results: Vec<_> = sorts.into_iter().map(|sort| self.temporary(sort)).collect();
@@ -36,7 +40,9 @@ impl Builder<'_, '_> {
         code.functions[self.id].named_parameters = first_name..code.names.len();
         self.statements(&body.statements)?;
         self.span = Span::default();
-        let status = results.first().filter(|_| &*function.name == "main" && function.signature.returns.is_integer());
+        let status = results
+            .first()
+            .filter(|_| &*function.name == "main" && function.signature.returns.is_integer());
         self.leave(Vec::from_iter(status.map(|&status| self.read(status).like(0))));
         self.place(exit);
         self.lasting.clone().into_iter().for_each(|object| self.emit(Operation::Release(object)));
@@ -51,7 +57,8 @@ impl Builder<'_, '_> {
         for object in self.lasting.clone() {
             match &self.shared.code.objects[object].ty {
                 Some(ty) => self.allocate_as(object, &ty.clone()),
-                None => self.emit(Operation::Assign(self.shared.code.objects[object].handle, Value::NULL)),
+                None => self
+                    .emit(Operation::Assign(self.shared.code.objects[object].handle, Value::NULL)),
             }
         }
     }
@@ -61,7 +68,8 @@ impl Builder<'_, '_> {
         let registers = match storage {
             Storage::Register(register) => vec![register],
             Storage::Object(object) => {
-                let passed: Vec<_> = self.sorts(&variable.ty).into_iter().map(|it| self.temporary(it)).collect();
+                let passed: Vec<_> =
+                    self.sorts(&variable.ty).into_iter().map(|it| self.temporary(it)).collect();
                 let values = passed.iter().map(|&register| self.read(register)).collect();
                 self.begin_life(object, &variable.ty);
                 self.variable_place(id, variable.span).write(self, &variable.ty, values, true);
@@ -76,7 +84,11 @@ impl Builder<'_, '_> {
     pub fn leave(&mut self, values: Vec<Value>) {
         let mut values = values.into_iter();
         for result in self.shared.code.functions[self.id].results.clone() {
-            self.emit(values.next().map_or(Operation::Indeterminate(result), |it| Operation::Assign(result, it)));
+            self.emit(
+                values
+                    .next()
+                    .map_or(Operation::Indeterminate(result), |it| Operation::Assign(result, it)),
+            );
         }
         self.leave_scopes(0);
         self.emit(Operation::Jump(self.exit));
@@ -85,14 +97,22 @@ impl Builder<'_, '_> {
     pub fn function_pointer(&mut self, source: tree::FunctionId, span: Span) -> Value {
         let object = self.shared.function_objects.get(&source).copied().unwrap_or_else(|| {
             let function = self.shared.copy(source, self.site(span), Vec::new());
-            self.object(ObjectKind::Function(function), &self.shared.typed.functions[source].name, None, span)
+            self.object(
+                ObjectKind::Function(function),
+                &self.shared.typed.functions[source].name,
+                None,
+                span,
+            )
         });
         self.shared.function_objects.insert(source, object);
         Value::object(object)
     }
 
     /// Evaluates from right to left, as gcc does on x86. Each gets one value for each leaf.
-    pub fn arguments<'e>(&mut self, arguments: impl IntoIterator<Item = &'e Expression>) -> Lowered<Vec<Vec<Value>>> {
+    pub fn arguments<'e>(
+        &mut self,
+        arguments: impl IntoIterator<Item = &'e Expression>,
+    ) -> Lowered<Vec<Vec<Value>>> {
         let arguments = Vec::from_iter(arguments);
         let first_effect = arguments.iter().position(|argument| argument.has_effects);
         let mut operands = Vec::new();
@@ -110,12 +130,20 @@ impl Builder<'_, '_> {
         Ok(operands.into_iter().rev().map(|(_, values)| values).collect())
     }
 
-    pub fn call(&mut self, callee: &Expression, written: &[Expression], extra: usize, whole: &Expression) -> Lowered<Vec<Value>> {
+    pub fn call(
+        &mut self,
+        callee: &Expression,
+        written: &[Expression],
+        extra: usize,
+        whole: &Expression,
+    ) -> Lowered<Vec<Value>> {
         let span = self.site(whole.span);
         let (target, mut passed) = match callee.kind {
             Kind::Function(source) => {
                 let passed = self.arguments(written)?;
-                let constants = written.iter().zip(&passed).map(|(it, values)| values.first().filter(|_| it.ty.is_simple())?.as_constant());
+                let constants = written.iter().zip(&passed).map(|(it, values)| {
+                    values.first().filter(|_| it.ty.is_simple())?.as_constant()
+                });
                 (Callee::Direct(self.shared.copy(source, span, constants.collect())), passed)
             }
             _ => {
@@ -127,7 +155,8 @@ impl Builder<'_, '_> {
         let is_variadic = callee.ty.pointee().is_some_and(Type::is_variadic);
         let rest = is_variadic.then(|| self.pack(&written[written.len() - extra..], rest, span));
         let arguments = passed.into_iter().flatten().chain(rest).collect();
-        let results: Vec<_> = self.sorts(&whole.ty).into_iter().map(|sort| self.temporary(sort)).collect();
+        let results: Vec<_> =
+            self.sorts(&whole.ty).into_iter().map(|sort| self.temporary(sort)).collect();
         let values = results.iter().map(|&result| self.read(result)).collect();
         self.emit(Operation::Call { callee: target, arguments, results });
         Ok(values)
@@ -140,7 +169,12 @@ impl Builder<'_, '_> {
         let ty = Type::from(Scalar::BYTE).array_of(Length::Fixed(written.iter().map(bytes).sum()));
         let (start, mut offset) = (self.lasting_object(&ty), 0);
         for (argument, values) in written.iter().zip(values) {
-            Place::Memory { pointer: start.clone().plus(offset), bits: None, span }.write(self, &argument.ty, values, true);
+            Place::Memory { pointer: start.clone().plus(offset), bits: None, span }.write(
+                self,
+                &argument.ty,
+                values,
+                true,
+            );
             offset += bytes(argument);
         }
         start

@@ -33,7 +33,11 @@ impl Builder<'_, '_> {
             // That no run gets to `reach_error()` is the claim itself. Its proof is empty only if no
             // run gets to the statement that decides whether to call it.
             (Claim::Error, Some(choice)) => choice.span,
-            (Claim::Error, None) if self.span.start != span.start || !self.context.is_unavoidable => return,
+            (Claim::Error, None)
+                if self.span.start != span.start || !self.context.is_unavoidable =>
+            {
+                return;
+            }
             // In a branch, it may be meant to rule that branch out.
             (Claim::Assumption, Some(Choice { is_loop: false, .. })) => return,
             _ => {
@@ -50,7 +54,11 @@ impl Builder<'_, '_> {
         if !self.is_library() && self.shared.probes.contains(&(span.start, span.end)) {
             let stops = self.temporary(Sort::Number(Scalar::Bool));
             self.emit(Operation::Input(stops, Label::Hidden));
-            self.emit(Operation::Require(self.read(stops).unary(UnaryOp::Not), SiteKind::Probe(stops), span));
+            self.emit(Operation::Require(
+                self.read(stops).unary(UnaryOp::Not),
+                SiteKind::Probe(stops),
+                span,
+            ));
         }
     }
 
@@ -67,7 +75,11 @@ impl Builder<'_, '_> {
             });
             if !fails {
                 let message = "this label is no failure, since the program has other assertions";
-                self.shared.code.caveats.warnings.push(Fault::new(span, message).with_hint("write `assert(0);` after it"));
+                self.shared
+                    .code
+                    .caveats
+                    .warnings
+                    .push(Fault::new(span, message).with_hint("write `assert(0);` after it"));
             }
         }
     }

@@ -3,8 +3,10 @@
 use crate::typed::tree::Variable;
 use crate::typed::{Field, Length, Shape, Type};
 
-const WORDS: [&str; 14] =
-    ["n", "m", "len", "length", "size", "sz", "count", "cnt", "num", "number", "cap", "capacity", "rows", "nmemb"];
+const WORDS: [&str; 14] = [
+    "n", "m", "len", "length", "size", "sz", "count", "cnt", "num", "number", "cap", "capacity",
+    "rows", "nmemb",
+];
 
 /// As in `n`, `src_len` or `numItems`.
 fn is_count(name: &str, ty: &Type) -> bool {

@@ -24,11 +24,17 @@ impl Builder<'_, '_> {
             Kind::Address(object) => self.address(object)?,
             Kind::Decay(array) => self.decay(array, Use::Plain)?,
             Kind::Convert(operand) => self.conversion(operand, &expression.ty, span)?,
-            Kind::Unary(op, operand) => self.value(operand)?.unary(*op).at(self.checked(span)).folded(),
-            Kind::Binary(BinaryOp::And | BinaryOp::Or, both) if both[1].has_effects => self.truth_by_branching(expression)?,
+            Kind::Unary(op, operand) => {
+                self.value(operand)?.unary(*op).at(self.checked(span)).folded()
+            }
+            Kind::Binary(BinaryOp::And | BinaryOp::Or, both) if both[1].has_effects => {
+                self.truth_by_branching(expression)?
+            }
             Kind::Binary(op, both) => self.binary(*op, both, false, expression)?,
             Kind::Swapped(op, both) => self.binary(*op, both, true, expression)?,
-            Kind::Offset(both, is_backwards) => self.offset(both, *is_backwards, Use::Moved, span)?,
+            Kind::Offset(both, is_backwards) => {
+                self.offset(both, *is_backwards, Use::Moved, span)?
+            }
             _ => self.evaluate(expression)?.remove(0),
         })
     }
@@ -37,7 +43,10 @@ impl Builder<'_, '_> {
     pub fn evaluate(&mut self, expression: &Expression) -> Lowered<Vec<Value>> {
         let (ty, span) = (&expression.ty, expression.span);
         match &expression.kind {
-            Kind::Read(object) if let Kind::Variable(id) = object.kind && let Some(&word) = self.constants.get(&id) => {
+            Kind::Read(object)
+                if let Kind::Variable(id) = object.kind
+                    && let Some(&word) = self.constants.get(&id) =>
+            {
                 Ok(vec![Value::new(ty.scalar().into(), Form::Constant(word))])
             }
             Kind::Read(object) => Ok(self.designate(object)?.read(self, ty)),
@@ -45,13 +54,24 @@ impl Builder<'_, '_> {
             Kind::Convert(operand) if ty.is_void() => self.effect(operand).map(|()| Vec::new()),
             Kind::Conditional(parts) => self.conditional(parts, ty, span),
             Kind::Sequence(parts) => match parts.split_last() {
-                Some((last, before)) => before.iter().try_for_each(|it| self.effect(it)).and_then(|()| self.evaluate(last)),
+                Some((last, before)) => before
+                    .iter()
+                    .try_for_each(|it| self.effect(it))
+                    .and_then(|()| self.evaluate(last)),
                 None => Ok(Vec::new()),
             },
-            Kind::Assign { target, value, yields_old } => self.assign(target, value, Some(*yields_old), span),
-            Kind::Call { callee, arguments, extra } => self.call(callee, arguments, *extra, expression),
-            Kind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, expression),
-            Kind::Statements(scope, statements, last) => self.statement_expression(*scope, statements, last.as_deref()),
+            Kind::Assign { target, value, yields_old } => {
+                self.assign(target, value, Some(*yields_old), span)
+            }
+            Kind::Call { callee, arguments, extra } => {
+                self.call(callee, arguments, *extra, expression)
+            }
+            Kind::Intrinsic(intrinsic, arguments) => {
+                self.intrinsic(intrinsic, arguments, expression)
+            }
+            Kind::Statements(scope, statements, last) => {
+                self.statement_expression(*scope, statements, last.as_deref())
+            }
             Kind::Variable(_) | Kind::Dereference(_) | Kind::Member { .. } | Kind::Literal(..) => {
                 unreachable!("an object is read before it is a value")
             }
@@ -62,7 +82,9 @@ impl Builder<'_, '_> {
     pub fn effect(&mut self, expression: &Expression) -> Lowered<()> {
         match &expression.kind {
             Kind::Sequence(parts) => return parts.iter().try_for_each(|part| self.effect(part)),
-            Kind::Assign { target, value, .. } => return self.assign(target, value, None, expression.span).map(drop),
+            Kind::Assign { target, value, .. } => {
+                return self.assign(target, value, None, expression.span).map(drop);
+            }
             Kind::Convert(operand) if !expression.ty.is_pointer() => return self.effect(operand),
             _ => {}
         }
@@ -78,7 +100,8 @@ impl Builder<'_, '_> {
         match &condition.kind {
             Kind::Binary(op @ (BinaryOp::And | BinaryOp::Or), both) if both[1].has_effects => {
                 let undecided = self.label();
-                let (holds, fails) = if *op == BinaryOp::And { (undecided, no) } else { (yes, undecided) };
+                let (holds, fails) =
+                    if *op == BinaryOp::And { (undecided, no) } else { (yes, undecided) };
                 self.branch(&both[0], holds, fails)?;
                 self.place(undecided);
                 self.branch(&both[1], yes, no)
@@ -94,18 +117,26 @@ impl Builder<'_, '_> {
     }
 
     fn truth_by_branching(&mut self, condition: &Expression) -> Lowered<Value> {
-        let ([yes, no, end], result) = ([(); 3].map(|()| self.label()), self.temporary(Sort::Number(Scalar::Bool)));
+        let ([yes, no, end], result) =
+            ([(); 3].map(|()| self.label()), self.temporary(Sort::Number(Scalar::Bool)));
         self.branch(condition, yes, no)?;
         for (label, holds) in [(yes, 1), (no, 0)] {
             self.place(label);
-            self.unwritten(|this| this.emit(Operation::Assign(result, Value::constant(Scalar::Bool, holds))));
+            self.unwritten(|this| {
+                this.emit(Operation::Assign(result, Value::constant(Scalar::Bool, holds)))
+            });
             self.emit(Operation::Jump(end));
         }
         self.place(end);
         Ok(self.read(result))
     }
 
-    fn conditional(&mut self, [condition, yes, no]: &[Expression; 3], ty: &Type, span: Span) -> Lowered<Vec<Value>> {
+    fn conditional(
+        &mut self,
+        [condition, yes, no]: &[Expression; 3],
+        ty: &Type,
+        span: Span,
+    ) -> Lowered<Vec<Value>> {
         if ty.is_simple() && !yes.has_effects && !no.has_effects {
             return Ok(vec![self.value(condition)?.select(self.value(yes)?, self.value(no)?)]);
         }
@@ -130,7 +161,14 @@ impl Builder<'_, '_> {
     }
 
     /// Evaluates the right operand, after the left one, whose instructions began at `first`.
-    pub fn then(&mut self, first: usize, mut value: Value, left: &Expression, right: &Expression, span: Span) -> Lowered<[Value; 2]> {
+    pub fn then(
+        &mut self,
+        first: usize,
+        mut value: Value,
+        left: &Expression,
+        right: &Expression,
+        span: Span,
+    ) -> Lowered<[Value; 2]> {
         // gcc reads the target of `+=` last.
         if right.has_effects && !is_old(left) {
             value = self.keep(value);
@@ -150,7 +188,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn binary(&mut self, op: BinaryOp, [left, right]: &[Expression; 2], is_swapped: bool, whole: &Expression) -> Lowered<Value> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        [left, right]: &[Expression; 2],
+        is_swapped: bool,
+        whole: &Expression,
+    ) -> Lowered<Value> {
         let (first, span) = (self.instructions.len(), whole.span);
         let value = self.value(left)?;
         let [a, b] = match op {
@@ -164,7 +208,9 @@ impl Builder<'_, '_> {
             _ => self.checked(span),
         };
         let result = if is_swapped { b.binary(op, a) } else { a.binary(op, b) }.at(site).folded();
-        let Some(element) = left.ty.pointee().filter(|_| op == BinaryOp::Subtract) else { return Ok(result) };
+        let Some(element) = left.ty.pointee().filter(|_| op == BinaryOp::Subtract) else {
+            return Ok(result);
+        };
         let (length, unit) = self.units(element);
         let divisors = length.into_iter().chain((unit > 1).then(|| Value::wide(unit)));
         let count = divisors.fold(result, |bytes, divisor| bytes.binary(BinaryOp::Divide, divisor));
@@ -175,13 +221,21 @@ impl Builder<'_, '_> {
         let (value, address) = (self.value(operand)?, self.shared.code.layouts.model.long(true));
         Ok(match (operand.ty.pointee(), to.scalar()) {
             // That is how the struct around a member is found.
-            (Some(from), None) if from.is_character() && to.pointee().is_some_and(Type::is_record) => {
+            (Some(from), None)
+                if from.is_character() && to.pointee().is_some_and(Type::is_record) =>
+            {
                 Value::new(Sort::Pointer, Form::Widened(Arc::new(value)))
             }
             (Some(_), None) => value,
-            (Some(_), Some(Scalar::Bool)) => value.binary(BinaryOp::Equal, Value::NULL).unary(UnaryOp::Not),
-            (Some(_), Some(scalar)) => value.convert(address).at(self.checked(span)).convert(scalar),
-            (None, None) => Value::new(Sort::Pointer, Form::Convert(Arc::new(value.convert(address)))),
+            (Some(_), Some(Scalar::Bool)) => {
+                value.binary(BinaryOp::Equal, Value::NULL).unary(UnaryOp::Not)
+            }
+            (Some(_), Some(scalar)) => {
+                value.convert(address).at(self.checked(span)).convert(scalar)
+            }
+            (None, None) => {
+                Value::new(Sort::Pointer, Form::Convert(Arc::new(value.convert(address))))
+            }
             (None, Some(scalar)) if operand.truncates_to(to) => self.truncated(value, scalar),
             (None, Some(scalar)) => value.convert(scalar),
         })
@@ -192,24 +246,34 @@ impl Builder<'_, '_> {
         let bound = |value: f64| float.like(from_double(float.scalar(), value));
         // Where the float cannot tell the least integer from the one below, that is the bound.
         let is_exact = bound(least - 1.0).as_constant() != bound(least).as_constant();
-        let above = bound(least - 1.0).binary(if is_exact { BinaryOp::Less } else { BinaryOp::LessOrEqual }, float.clone());
+        let above = bound(least - 1.0)
+            .binary(if is_exact { BinaryOp::Less } else { BinaryOp::LessOrEqual }, float.clone());
         let fits = above.binary(BinaryOp::And, float.clone().binary(BinaryOp::Less, bound(beyond)));
         let any = self.arbitrary(Sort::Number(scalar), Operation::Indeterminate);
         fits.select(float.convert(scalar), any)
     }
 
     /// `yields_old` is `None` if nothing needs a result.
-    fn assign(&mut self, target: &Expression, value: &Expression, yields_old: Option<bool>, span: Span) -> Lowered<Vec<Value>> {
+    fn assign(
+        &mut self,
+        target: &Expression,
+        value: &Expression,
+        yields_old: Option<bool>,
+        span: Span,
+    ) -> Lowered<Vec<Value>> {
         let (ty, first) = (&target.ty, self.instructions.len());
         let mut result = Vec::new();
         // gcc finds the target before it makes a call, and after any other value.
-        let (place, mut values, ranges) = if has_old(value) || matches!(value.kind, Kind::Call { .. }) {
+        let (place, mut values, ranges) = if has_old(value)
+            || matches!(value.kind, Kind::Call { .. })
+        {
             let mut place = self.designate(target)?;
             if value.has_effects || yields_old.is_some() {
                 place = place.pinned(self);
             }
             if yields_old == Some(true) {
-                result = place.clone().read(self, ty).into_iter().map(|old| self.copy(old)).collect();
+                result =
+                    place.clone().read(self, ty).into_iter().map(|old| self.copy(old)).collect();
             }
             let middle = self.instructions.len();
             self.targets.push(place.clone());
@@ -224,14 +288,18 @@ impl Builder<'_, '_> {
             let middle = self.instructions.len();
             (self.designate(target)?, values, [middle..self.instructions.len(), first..middle])
         };
-        if let (Place::Memory { pointer, .. }, true) = (&place, target.has_effects || value.has_effects) {
+        if let (Place::Memory { pointer, .. }, true) =
+            (&place, target.has_effects || value.has_effects)
+        {
             let [own, other] = ranges;
             self.note_unordered(vec![(own, vec![pointer.clone()]), (other, values.clone())], span);
         }
         if yields_old == Some(false) {
             values = values.into_iter().map(|it| self.keep(it)).collect();
             result = match (&place, ty.scalar()) {
-                (Place::Memory { bits: Some(bits), .. }, Some(scalar)) => vec![cut(values[0].clone(), bits.width, scalar)],
+                (Place::Memory { bits: Some(bits), .. }, Some(scalar)) => {
+                    vec![cut(values[0].clone(), bits.width, scalar)]
+                }
                 _ => values.clone(),
             };
         }

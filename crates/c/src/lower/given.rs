@@ -32,7 +32,13 @@ impl Builder<'_, '_> {
     pub fn give_arguments(&mut self, root: &Function, ids: &[VariableId]) -> Lowered<Vec<Storage>> {
         let typed = self.shared.typed;
         let parameters: Vec<&Variable> = ids.iter().map(|&id| &typed.variables[id]).collect();
-        let mut giving = Giving { span: root.span, open: Vec::new(), objects: 0, facts: Vec::new(), is_bounded: false };
+        let mut giving = Giving {
+            span: root.span,
+            open: Vec::new(),
+            objects: 0,
+            facts: Vec::new(),
+            is_bounded: false,
+        };
         let mut storages = Vec::new();
         for (&id, Variable { name, ty, span, .. }) in ids.iter().zip(&parameters) {
             let storage = if ty.is_record() {
@@ -52,10 +58,13 @@ impl Builder<'_, '_> {
         for (position, parameter) in parameters.iter().enumerate() {
             giving.span = parameter.span;
             match storages[position] {
-                Storage::Object(object) => self.fill(&mut giving, Value::object(object), &parameter.ty, &parameter.name)?,
+                Storage::Object(object) => {
+                    self.fill(&mut giving, Value::object(object), &parameter.ty, &parameter.name)?
+                }
                 Storage::Register(register) if let Some(pointee) = parameter.ty.pointee() => {
                     let count = self.count_of(&parameters, ids, position);
-                    let pointer = self.give_parameter(&mut giving, parameter, pointee, count, root)?;
+                    let pointer =
+                        self.give_parameter(&mut giving, parameter, pointee, count, root)?;
                     self.emit(Operation::Assign(register, pointer));
                 }
                 Storage::Register(_) => {}
@@ -67,7 +76,9 @@ impl Builder<'_, '_> {
 
     /// A body begins by evaluating the lengths in its parameters' types, which have its own place.
     fn set_lengths(&mut self, root: &Function) -> Lowered<()> {
-        for statement in root.body.iter().flat_map(|body| &body.statements).take_while(|it| it.span == root.span) {
+        for statement in
+            root.body.iter().flat_map(|body| &body.statements).take_while(|it| it.span == root.span)
+        {
             let StatementKind::Expression(length) = &statement.kind else { break };
             let first = self.instructions.len();
             self.effect(length)?;
@@ -93,15 +104,33 @@ impl Builder<'_, '_> {
         Some((self.variable_place(id, variable.span).read(self, &variable.ty).remove(0), name))
     }
 
-    fn give_parameter(&mut self, giving: &mut Giving, parameter: &Variable, pointee: &Type, count: Count, root: &Function) -> Lowered<Value> {
-        let is_sized = pointee.has_variable_size() || self.shared.typed.layouts.extent(pointee).is_ok();
+    fn give_parameter(
+        &mut self,
+        giving: &mut Giving,
+        parameter: &Variable,
+        pointee: &Type,
+        count: Count,
+        root: &Function,
+    ) -> Lowered<Value> {
+        let is_sized =
+            pointee.has_variable_size() || self.shared.typed.layouts.extent(pointee).is_ok();
         let what = match &pointee.shape {
             _ if !parameter.uses.at_all => return Ok(Value::NULL),
             Shape::Function(_) => "checking a function for all functions that it may be passed",
-            Shape::Void if count.is_none() => "checking a function for all that a `void *` may point to",
-            _ => return self.give(giving, pointee, count.filter(|_| is_sized || pointee.is_void()), &parameter.name),
+            Shape::Void if count.is_none() => {
+                "checking a function for all that a `void *` may point to"
+            }
+            _ => {
+                return self.give(
+                    giving,
+                    pointee,
+                    count.filter(|_| is_sized || pointee.is_void()),
+                    &parameter.name,
+                );
+            }
         };
-        Err(Fault::unsupported(parameter.span, what).with_hint(format!("add a `main` that calls `{}`", root.name)))
+        Err(Fault::unsupported(parameter.span, what)
+            .with_hint(format!("add a `main` that calls `{}`", root.name)))
     }
 
     fn state_facts(&mut self, giving: Giving, root: &Function) {
@@ -111,8 +140,13 @@ impl Builder<'_, '_> {
             caveats.assumptions.push(format!("In `{name}`, {}.{apart}", giving.facts.join("; ")));
         }
         if giving.is_bounded {
-            let message = format!("`{name}` is checked only for linked structures without cycles that are at most {MOST_NODES} nodes deep");
-            caveats.warnings.push(Fault::new(root.span, message).with_hint("for others, write a `main` that builds them"));
+            let message = format!(
+                "`{name}` is checked only for linked structures without cycles that are at most {MOST_NODES} nodes deep"
+            );
+            caveats.warnings.push(
+                Fault::new(root.span, message)
+                    .with_hint("for others, write a `main` that builds them"),
+            );
         }
     }
 
@@ -131,18 +165,27 @@ impl Builder<'_, '_> {
 
     /// Its last byte is zero, and others may be too.
     pub fn given_string(&mut self, name: &str, span: Span) -> Value {
-        let object = self.given_object(name, &Type::from(Scalar::CHAR).array_of(Length::Unknown), span);
+        let object =
+            self.given_object(name, &Type::from(Scalar::CHAR).array_of(Length::Unknown), span);
         let length = self.choice(Scalar::UNSIGNED);
-        self.emit(Operation::Assume(length.clone().binary(BinaryOp::Less, length.like(i32::MAX as u64))));
+        self.emit(Operation::Assume(
+            length.clone().binary(BinaryOp::Less, length.like(i32::MAX as u64)),
+        ));
         let length = length.convert(Scalar::WIDE);
         self.allocate(object, length.clone().binary(BinaryOp::Add, Value::wide(1)), 1);
-        self.store(Value::object(object).moved(length, 1), Value::constant(Scalar::CHAR, 0), true, span);
+        self.store(
+            Value::object(object).moved(length, 1),
+            Value::constant(Scalar::CHAR, 0),
+            true,
+            span,
+        );
         Value::object(object)
     }
 
     /// What a function without a body returns: null, or a new object.
     pub fn foreign(&mut self, pointee: &Type, span: Span) -> Lowered<Value> {
-        let mut giving = Giving { span, open: Vec::new(), objects: 0, facts: Vec::new(), is_bounded: false };
+        let mut giving =
+            Giving { span, open: Vec::new(), objects: 0, facts: Vec::new(), is_bounded: false };
         let count = pointee.is_void().then(|| (self.choice(Scalar::UNSIGNED), String::new()));
         self.null_or(|this| this.give(&mut giving, pointee, count, ""))
     }
@@ -159,17 +202,33 @@ impl Builder<'_, '_> {
         Ok(self.read(result))
     }
 
-    fn give(&mut self, giving: &mut Giving, pointee: &Type, count: Count, name: &str) -> Lowered<Value> {
+    fn give(
+        &mut self,
+        giving: &mut Giving,
+        pointee: &Type,
+        count: Count,
+        name: &str,
+    ) -> Lowered<Value> {
         giving.objects += 1;
         if giving.objects > MOST_OBJECTS {
-            return Err(crate::limits::exceeded(giving.span, "this leads to too many objects", MOST_OBJECTS));
+            return Err(crate::limits::exceeded(
+                giving.span,
+                "this leads to too many objects",
+                MOST_OBJECTS,
+            ));
         }
         let what = match &count {
-            Some((_, count)) => format!("{count} {}", if pointee.is_void() { "bytes" } else { "elements" }),
+            Some((_, count)) => {
+                format!("{count} {}", if pointee.is_void() { "bytes" } else { "elements" })
+            }
             None if pointee.is_character() => "a string".into(),
             None => "one object".into(),
         };
-        let is_repeated = giving.open.iter().enumerate().any(|(at, it)| giving.open[..at].contains(it) || *it == pointee.shape);
+        let is_repeated = giving
+            .open
+            .iter()
+            .enumerate()
+            .any(|(at, it)| giving.open[..at].contains(it) || *it == pointee.shape);
         giving.facts.extend((!is_repeated).then(|| format!("`{name}` points to {what}")));
         let Some((count, _)) = count else {
             if pointee.is_character() {
@@ -180,17 +239,27 @@ impl Builder<'_, '_> {
             self.fill(giving, Value::object(object), pointee, &format!("*{name}"))?;
             return Ok(Value::object(object));
         };
-        let object = self.given_object(name, &pointee.clone().array_of(Length::Unknown), giving.span);
+        let object =
+            self.given_object(name, &pointee.clone().array_of(Length::Unknown), giving.span);
         let (count, (length, unit)) = (self.keep(count), self.units(pointee));
         let is_rows = length.is_some();
-        let all = length.into_iter().fold(count.clone(), |rows, it| rows.convert(Scalar::WIDE).binary(BinaryOp::Multiply, it));
+        let all = length.into_iter().fold(count.clone(), |rows, it| {
+            rows.convert(Scalar::WIDE).binary(BinaryOp::Multiply, it)
+        });
         self.allocate(object, all.clone(), unit);
         let element = if is_rows { pointee.innermost() } else { pointee };
         self.fill_elements(giving, Value::object(object), all, element, name)?;
         Ok(Value::object(object))
     }
 
-    fn fill_elements(&mut self, giving: &mut Giving, start: Value, count: Value, element: &Type, name: &str) -> Lowered<()> {
+    fn fill_elements(
+        &mut self,
+        giving: &mut Giving,
+        start: Value,
+        count: Value,
+        element: &Type,
+        name: &str,
+    ) -> Lowered<()> {
         let layouts = &self.shared.typed.layouts;
         if !layouts.has_pointers(element) {
             return Ok(());
@@ -207,7 +276,9 @@ impl Builder<'_, '_> {
     fn fill(&mut self, giving: &mut Giving, at: Value, ty: &Type, name: &str) -> Lowered<()> {
         match &ty.shape {
             Shape::Pointer(pointee) => self.fill_pointer(giving, at, pointee, None, name),
-            Shape::Array(element, Length::Fixed(length)) => self.fill_elements(giving, at, Value::wide(*length), element, name),
+            Shape::Array(element, Length::Fixed(length)) => {
+                self.fill_elements(giving, at, Value::wide(*length), element, name)
+            }
             Shape::Record(id) if !self.shared.typed.layouts.records[*id].is_union => {
                 let (fields, span) = (&self.shared.typed.layouts.records[*id].fields, giving.span);
                 let member = |field: &str| match name.strip_prefix('*') {
@@ -220,9 +291,22 @@ impl Builder<'_, '_> {
                     let pointer = at.clone().plus(field.offset);
                     match (field.ty.pointee(), count::of_member(fields, position)) {
                         (Some(pointee), Some(count)) => {
-                            let place = Place::Memory { pointer: at.clone().plus(count.offset), bits: None, span };
-                            let count = (place.read(self, &count.ty).remove(0), format!("`{}`", member(&count.name)));
-                            self.fill_pointer(giving, pointer, pointee, Some(count), &member(&field.name))?;
+                            let place = Place::Memory {
+                                pointer: at.clone().plus(count.offset),
+                                bits: None,
+                                span,
+                            };
+                            let count = (
+                                place.read(self, &count.ty).remove(0),
+                                format!("`{}`", member(&count.name)),
+                            );
+                            self.fill_pointer(
+                                giving,
+                                pointer,
+                                pointee,
+                                Some(count),
+                                &member(&field.name),
+                            )?;
                         }
                         _ => self.fill(giving, pointer, &field.ty, &member(&field.name))?,
                     }
@@ -234,7 +318,14 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn fill_pointer(&mut self, giving: &mut Giving, at: Value, pointee: &Type, count: Count, name: &str) -> Lowered<()> {
+    fn fill_pointer(
+        &mut self,
+        giving: &mut Giving,
+        at: Value,
+        pointee: &Type,
+        count: Count,
+        name: &str,
+    ) -> Lowered<()> {
         let nodes = giving.open.iter().filter(|it| **it == pointee.shape).count();
         giving.is_bounded |= nodes > 0;
         let pointer = match nodes {
@@ -243,7 +334,9 @@ impl Builder<'_, '_> {
             0 => self.give(giving, pointee, count, name)?,
             MOST_NODES.. => Value::NULL,
             _ => {
-                giving.facts.extend((nodes == 1).then(|| format!("`{name}` is null or points to another node")));
+                giving.facts.extend(
+                    (nodes == 1).then(|| format!("`{name}` is null or points to another node")),
+                );
                 self.null_or(|this| this.give(giving, pointee, None, name))?
             }
         };

@@ -13,7 +13,12 @@ use crate::typed::Type;
 use crate::typed::tree::{Expression, Intrinsic, Kind};
 
 impl Builder<'_, '_> {
-    pub fn intrinsic(&mut self, intrinsic: &Intrinsic, written: &[Expression], whole: &Expression) -> Lowered<Vec<Value>> {
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: &Intrinsic,
+        written: &[Expression],
+        whole: &Expression,
+    ) -> Lowered<Vec<Value>> {
         let (span, sort) = (self.site(whole.span), Sort::from(whole.ty.scalar()));
         let mut operands = match intrinsic {
             Intrinsic::Arguments => return self.hold(written, span).map(|()| Vec::new()),
@@ -33,8 +38,12 @@ impl Builder<'_, '_> {
                 input
             }
             Intrinsic::Indeterminate => self.arbitrary(sort, Operation::Indeterminate),
-            Intrinsic::Compute(function) => self.arbitrary(sort, |it| Operation::Compute(it, *function, [next(), next()])),
-            Intrinsic::Allocate { is_zeroed } => self.allocation(ObjectKind::Heap, next(), *is_zeroed, span),
+            Intrinsic::Compute(function) => {
+                self.arbitrary(sort, |it| Operation::Compute(it, *function, [next(), next()]))
+            }
+            Intrinsic::Allocate { is_zeroed } => {
+                self.allocation(ObjectKind::Heap, next(), *is_zeroed, span)
+            }
             Intrinsic::AllocateOnStack => self.allocation(ObjectKind::Stack, next(), false, span),
             Intrinsic::Size => {
                 let size = Value::new(Sort::Number(Scalar::WIDE), Form::Size(Arc::new(next())));
@@ -92,7 +101,9 @@ impl Builder<'_, '_> {
     }
 
     fn copy_element(&mut self, ty: &Type, to: Value, from: Value, span: Span) {
-        let load = |(offset, scalar): (u64, Option<Scalar>)| from.clone().plus(offset).load(scalar.into(), span);
+        let load = |(offset, scalar): (u64, Option<Scalar>)| {
+            from.clone().plus(offset).load(scalar.into(), span)
+        };
         let values = self.leaves(ty).into_iter().map(load).collect();
         Place::Memory { pointer: to, bits: None, span }.write(self, ty, values, false);
     }
@@ -100,7 +111,10 @@ impl Builder<'_, '_> {
     fn fill_element(&mut self, ty: &Type, to: Value, byte: Value, span: Span) {
         for (offset, scalar) in self.leaves(ty) {
             let word = Scalar::unsigned(self.shared.code.bytes(scalar.into()));
-            let bits = byte.clone().convert(word).binary(BinaryOp::Multiply, Value::constant(word, u64::MAX / 255));
+            let bits = byte
+                .clone()
+                .convert(word)
+                .binary(BinaryOp::Multiply, Value::constant(word, u64::MAX / 255));
             let value = match scalar {
                 None => Value::new(Sort::Pointer, Form::Convert(Arc::new(bits))),
                 Some(scalar) if scalar.is_float() => {
@@ -131,26 +145,48 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn unknown(&mut self, name: &str, written: &[Expression], writes: &[bool], whole: &Expression) -> Lowered<Vec<Value>> {
+    fn unknown(
+        &mut self,
+        name: &str,
+        written: &[Expression],
+        writes: &[bool],
+        whole: &Expression,
+    ) -> Lowered<Vec<Value>> {
         self.note_stub(name, &whole.ty);
         let span = self.site(whole.span);
         let passed: Vec<Vec<_>> = self.arguments(written)?;
-        let passed: Vec<Vec<_>> = passed.into_iter().map(|it| it.into_iter().map(|it| self.keep(it)).collect()).collect();
-        for ((argument, mut values), _) in written.iter().zip(passed).zip(writes).filter(|(_, writes)| **writes) {
+        let passed: Vec<Vec<_>> =
+            passed.into_iter().map(|it| it.into_iter().map(|it| self.keep(it)).collect()).collect();
+        for ((argument, mut values), _) in
+            written.iter().zip(passed).zip(writes).filter(|(_, writes)| **writes)
+        {
             match &argument.uncast().kind {
                 // `&s.x` stands for that member alone.
-                Kind::Address(member) if matches!(member.kind, Kind::Member { .. }) && member.ty.is_simple() => {
+                Kind::Address(member)
+                    if matches!(member.kind, Kind::Member { .. }) && member.ty.is_simple() =>
+                {
                     let any = self.arbitrary(member.ty.scalar().into(), Operation::Indeterminate);
-                    Place::Memory { pointer: values.remove(0), bits: None, span }.write(self, &member.ty, vec![any], false);
+                    Place::Memory { pointer: values.remove(0), bits: None, span }.write(
+                        self,
+                        &member.ty,
+                        vec![any],
+                        false,
+                    );
                 }
                 _ => self.emit(Operation::Scramble(values.remove(0))),
             }
         }
         let outer = std::mem::replace(&mut self.span, span);
         let result = match (whole.ty.scalar(), whole.ty.pointee()) {
-            (Some(scalar), _) => vec![self.arbitrary(Sort::Number(scalar), |it| Operation::Input(it, Label::Result))],
+            (Some(scalar), _) => {
+                vec![self.arbitrary(Sort::Number(scalar), |it| Operation::Input(it, Label::Result))]
+            }
             (_, Some(pointee)) => vec![self.foreign(pointee, span)?],
-            _ => self.sorts(&whole.ty).into_iter().map(|sort| self.arbitrary(sort, Operation::Indeterminate)).collect(),
+            _ => self
+                .sorts(&whole.ty)
+                .into_iter()
+                .map(|sort| self.arbitrary(sort, Operation::Indeterminate))
+                .collect(),
         };
         self.span = outer;
         Ok(result)

@@ -27,7 +27,9 @@ impl<'t> Builder<'_, 't> {
 
     pub fn storage(&mut self, id: VariableId) -> Storage {
         let variable = &self.shared.typed.variables[id];
-        if let Some(&known) = if variable.is_static { self.shared.statics.get(&id) } else { self.locals.get(&id) } {
+        if let Some(&known) =
+            if variable.is_static { self.shared.statics.get(&id) } else { self.locals.get(&id) }
+        {
             return known;
         }
         let (name, ty) = (if variable.is_library { "" } else { &*variable.name }, &variable.ty);
@@ -43,20 +45,31 @@ impl<'t> Builder<'_, 't> {
             self.shared.code.objects[object].is_read_only |= ty.innermost().is_const;
             Storage::Object(object)
         };
-        if variable.is_static { &mut self.shared.statics } else { &mut self.locals }.insert(id, storage);
+        if variable.is_static { &mut self.shared.statics } else { &mut self.locals }
+            .insert(id, storage);
         storage
     }
 
     /// A type's size: a count, and the bytes of each.
     pub fn units(&mut self, ty: &Type) -> (Option<Value>, u64) {
         let (element, length) = match &ty.shape {
-            Shape::Array(element, Length::Variable(id)) => (element, self.variable_place(*id, self.span).read(self, &Scalar::WIDE.into()).remove(0)),
-            Shape::Array(element, Length::Fixed(length)) if ty.has_variable_size() => (element, Value::wide(*length)),
+            Shape::Array(element, Length::Variable(id)) => (
+                element,
+                self.variable_place(*id, self.span).read(self, &Scalar::WIDE.into()).remove(0),
+            ),
+            Shape::Array(element, Length::Fixed(length)) if ty.has_variable_size() => {
+                (element, Value::wide(*length))
+            }
             _ if ty.is_void() => return (None, 1),
             _ => return (None, self.shared.code.layouts.size(ty)),
         };
         let (inner, bytes) = self.units(element);
-        (Some(inner.into_iter().fold(length, |all, inner| all.binary(BinaryOp::Multiply, inner))), bytes)
+        (
+            Some(
+                inner.into_iter().fold(length, |all, inner| all.binary(BinaryOp::Multiply, inner)),
+            ),
+            bytes,
+        )
     }
 
     /// Runs that need a larger object than any machine has are left out.
@@ -65,10 +78,14 @@ impl<'t> Builder<'_, 't> {
         let most = self.shared.code.layouts.model.most_bytes() / unit.max(1);
         if count.as_constant().is_none_or(|count| count > most) {
             if count.scalar().is_signed() {
-                self.emit(Operation::Assume(count.like(0).binary(BinaryOp::LessOrEqual, count.clone())));
+                self.emit(Operation::Assume(
+                    count.like(0).binary(BinaryOp::LessOrEqual, count.clone()),
+                ));
             }
             if count.scalar().holds(most.into()) {
-                self.emit(Operation::Assume(count.clone().binary(BinaryOp::LessOrEqual, count.like(most))));
+                self.emit(Operation::Assume(
+                    count.clone().binary(BinaryOp::LessOrEqual, count.like(most)),
+                ));
             }
         } else {
             self.shared.code.objects[object].size = count.as_constant().map(|count| count * unit);
@@ -109,7 +126,10 @@ impl<'t> Builder<'_, 't> {
                 Storage::Register(register) => self.emit(Operation::Indeterminate(register)),
                 Storage::Object(object) if objects.contains(&object) => {}
                 Storage::Object(object) if variable.ty.has_variable_size() => {
-                    self.emit(Operation::Assign(self.shared.code.objects[object].handle, Value::NULL));
+                    self.emit(Operation::Assign(
+                        self.shared.code.objects[object].handle,
+                        Value::NULL,
+                    ));
                     objects.push(object);
                 }
                 Storage::Object(object) => {
@@ -124,8 +144,11 @@ impl<'t> Builder<'_, 't> {
 
     /// Leaves all but the outermost `kept`.
     pub fn leave_scopes(&mut self, kept: usize) {
-        let objects: Vec<_> = self.scopes[kept..].iter().flat_map(|it| it.objects.clone()).collect();
-        self.unwritten(|this| objects.into_iter().for_each(|object| this.emit(Operation::Release(object))));
+        let objects: Vec<_> =
+            self.scopes[kept..].iter().flat_map(|it| it.objects.clone()).collect();
+        self.unwritten(|this| {
+            objects.into_iter().for_each(|object| this.emit(Operation::Release(object)))
+        });
     }
 
     pub fn jump_to(&mut self, label: LabelId) {
@@ -158,20 +181,26 @@ impl<'t> Builder<'_, 't> {
             }
             return Ok(());
         }
-        let (is_hoisted, storage, ty) = (self.locals.contains_key(&id), self.storage(id), &variable.ty);
+        let (is_hoisted, storage, ty) =
+            (self.locals.contains_key(&id), self.storage(id), &variable.ty);
         self.show(&variable.name, ty, storage);
         match storage {
-            Storage::Register(register) if initials.is_none() => self.emit(Operation::Indeterminate(register)),
+            Storage::Register(register) if initials.is_none() => {
+                self.emit(Operation::Indeterminate(register))
+            }
             Storage::Register(_) => {}
             Storage::Object(object) if !is_hoisted => {
-                self.shared.code.objects[object].is_zeroed = initials.is_some_and(|it| !self.covers(it, ty));
+                self.shared.code.objects[object].is_zeroed =
+                    initials.is_some_and(|it| !self.covers(it, ty));
                 self.begin_life(object, ty);
             }
             Storage::Object(object) if ty.has_variable_size() => {
                 self.emit(Operation::Release(object));
                 self.allocate_as(object, ty);
             }
-            Storage::Object(object) if initials.is_none() => self.emit(Operation::Scramble(Value::object(object))),
+            Storage::Object(object) if initials.is_none() => {
+                self.emit(Operation::Scramble(Value::object(object)))
+            }
             Storage::Object(_) => {}
         }
         initials.map_or(Ok(()), |initials| self.initialise(id, initials, !is_hoisted))
@@ -184,7 +213,12 @@ impl<'t> Builder<'_, 't> {
     }
 
     /// An object that `is_fresh` has its zeros already.
-    pub fn initialise(&mut self, id: VariableId, initials: &[Initial], is_fresh: bool) -> Lowered<()> {
+    pub fn initialise(
+        &mut self,
+        id: VariableId,
+        initials: &[Initial],
+        is_fresh: bool,
+    ) -> Lowered<()> {
         let variable = &self.shared.typed.variables[id];
         let (storage, span) = (self.storage(id), variable.span);
         let object = match storage {
@@ -218,9 +252,13 @@ impl<'t> Builder<'_, 't> {
     fn zero(&mut self, pointer: Value, ty: &Type, span: Span) -> Lowered<()> {
         let layouts = &self.shared.typed.layouts;
         match (&ty.shape, layouts.leaves(ty)) {
-            (Shape::Array(element, Length::Fixed(length)), leaves) if leaves.as_ref().is_none_or(|it| it.len() > WRITTEN_ZEROS) => {
+            (Shape::Array(element, Length::Fixed(length)), leaves)
+                if leaves.as_ref().is_none_or(|it| it.len() > WRITTEN_ZEROS) =>
+            {
                 let bytes = layouts.size(element) as i64;
-                self.repeat(Value::wide(*length), &mut |this, index| this.zero(pointer.clone().moved(index, bytes), element, span))
+                self.repeat(Value::wide(*length), &mut |this, index| {
+                    this.zero(pointer.clone().moved(index, bytes), element, span)
+                })
             }
             (_, None) => {
                 let bytes = Type::from(Scalar::BYTE).array_of(Length::Fixed(layouts.size(ty)));

@@ -63,9 +63,18 @@ struct Pending {
 }
 
 pub(crate) fn lower(typed: &tree::Program, options: &Options, probes: &[Span]) -> Lowered<Code> {
-    let mut code = Code { layouts: typed.layouts.clone(), checks: options.checks, spec: options.spec, ..Code::default() };
+    let mut code = Code {
+        layouts: typed.layouts.clone(),
+        checks: options.checks,
+        spec: options.spec,
+        ..Code::default()
+    };
     code.caveats.warnings.clone_from(&typed.warnings);
-    code.functions.push(Function { name: "start".into(), is_built_in: true, ..Function::default() });
+    code.functions.push(Function {
+        name: "start".into(),
+        is_built_in: true,
+        ..Function::default()
+    });
     let mut shared = Shared {
         typed,
         code,
@@ -87,7 +96,12 @@ pub(crate) fn lower(typed: &tree::Program, options: &Options, probes: &[Span]) -
 
 impl Shared<'_> {
     /// The copy of a function that a call at this place runs.
-    fn copy(&mut self, source: tree::FunctionId, called_at: Span, mut constants: Vec<Option<Word>>) -> FunctionId {
+    fn copy(
+        &mut self,
+        source: tree::FunctionId,
+        called_at: Span,
+        mut constants: Vec<Option<Word>>,
+    ) -> FunctionId {
         if let Some(&id) = self.copies.get(&source) {
             return id;
         }
@@ -108,7 +122,11 @@ impl Shared<'_> {
 
     fn check_size(&self, span: Span) -> Lowered<()> {
         if self.instructions > limits::AUTOMATON_SIZE {
-            return Err(limits::exceeded(span, "the program has too many instructions", limits::AUTOMATON_SIZE));
+            return Err(limits::exceeded(
+                span,
+                "the program has too many instructions",
+                limits::AUTOMATON_SIZE,
+            ));
         }
         Ok(())
     }

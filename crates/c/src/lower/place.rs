@@ -32,7 +32,9 @@ impl Place {
     /// So that it stays the same, whatever is assigned next.
     pub fn pinned(self, builder: &mut Builder) -> Place {
         match self {
-            Place::Memory { pointer, bits, span } => Place::Memory { pointer: builder.keep(pointer), bits, span },
+            Place::Memory { pointer, bits, span } => {
+                Place::Memory { pointer: builder.keep(pointer), bits, span }
+            }
             register => register,
         }
     }
@@ -45,19 +47,32 @@ impl Place {
                 vec![read_bits(&pointer, bits, scalar, builder.site(span))]
             }
             (Place::Memory { pointer, span, .. }, Some(scalar)) => {
-                vec![pointer.load(Sort::Number(scalar.stored()), builder.site(span)).convert(scalar)]
+                vec![
+                    pointer.load(Sort::Number(scalar.stored()), builder.site(span)).convert(scalar),
+                ]
             }
             (Place::Memory { pointer, span, .. }, None) => {
                 let (leaves, span) = (builder.leaves(ty), builder.site(span));
                 let pointer = if leaves.len() > 1 { builder.keep(pointer) } else { pointer };
-                leaves.into_iter().map(|(offset, it)| pointer.clone().plus(offset).load(it.into(), span)).collect()
+                leaves
+                    .into_iter()
+                    .map(|(offset, it)| pointer.clone().plus(offset).load(it.into(), span))
+                    .collect()
             }
         }
     }
 
-    pub fn write(self, builder: &mut Builder, ty: &Type, mut values: Vec<Value>, initialises: bool) {
+    pub fn write(
+        self,
+        builder: &mut Builder,
+        ty: &Type,
+        mut values: Vec<Value>,
+        initialises: bool,
+    ) {
         match self {
-            Place::Register(register) => builder.emit(Operation::Assign(register, values.remove(0))),
+            Place::Register(register) => {
+                builder.emit(Operation::Assign(register, values.remove(0)))
+            }
             Place::Memory { pointer, bits: Some(bits), span } => {
                 let (pointer, value) = (builder.keep(pointer), builder.keep(values.remove(0)));
                 for index in 0..bits.bytes() {
@@ -110,7 +125,9 @@ fn with_bits(old: Value, value: &Value, bits: Bits, index: u64) -> Value {
     let mask = ((((1u128 << bits.width) - 1) << bits.shift) >> (8 * index)) as u8;
     let word = value.clone().convert(Scalar::unsigned(if bits.width > 32 { 8 } else { 4 }));
     let own = shifted(word, i64::from(bits.shift) - 8 * index as i64).convert(Scalar::BYTE);
-    let masked = |byte: Value, mask: u8| byte.binary(BinaryOp::BitAnd, Value::constant(Scalar::BYTE, mask.into()));
+    let masked = |byte: Value, mask: u8| {
+        byte.binary(BinaryOp::BitAnd, Value::constant(Scalar::BYTE, mask.into()))
+    };
     if mask == u8::MAX { own } else { masked(old, !mask).binary(BinaryOp::Add, masked(own, mask)) }
 }
 
@@ -134,7 +151,11 @@ impl Builder<'_, '_> {
     pub fn variable_place(&mut self, id: VariableId, span: Span) -> Place {
         let storage = self.storage(id);
         if self.body.is_some() && self.shared.unused_state.remove(&id) {
-            self.shared.code.state.push((self.shared.typed.variables[id].name.to_string(), span, storage));
+            self.shared.code.state.push((
+                self.shared.typed.variables[id].name.to_string(),
+                span,
+                storage,
+            ));
         }
         self.storage_place(storage, span)
     }
@@ -142,7 +163,9 @@ impl Builder<'_, '_> {
     pub fn storage_place(&self, storage: Storage, span: Span) -> Place {
         match storage {
             Storage::Register(register) => Place::Register(register),
-            Storage::Object(object) => Place::Memory { pointer: Value::object(object), bits: None, span },
+            Storage::Object(object) => {
+                Place::Memory { pointer: Value::object(object), bits: None, span }
+            }
         }
     }
 
@@ -155,14 +178,17 @@ impl Builder<'_, '_> {
                 return Ok(self.variable_place(*id, span));
             }
             Kind::Dereference(pointer) => match &pointer.kind {
-                Kind::Offset(both, is_backwards) => (self.offset(both, *is_backwards, Use::Indexed, span)?, None),
+                Kind::Offset(both, is_backwards) => {
+                    (self.offset(both, *is_backwards, Use::Indexed, span)?, None)
+                }
                 _ => (self.value(pointer)?, None),
             },
             Kind::Member { of, offset, bits, .. } => (self.address(of)?.plus(*offset), *bits),
             // A struct that is only a value.
             _ => {
                 let (values, pointer) = (self.evaluate(object)?, self.lasting_object(&object.ty));
-                Place::Memory { pointer: pointer.clone(), bits: None, span }.write(self, &object.ty, values, true);
+                Place::Memory { pointer: pointer.clone(), bits: None, span }
+                    .write(self, &object.ty, values, true);
                 (pointer, None)
             }
         };
@@ -184,7 +210,11 @@ impl Builder<'_, '_> {
             _ if self.shared.code.spec == Some(Spec::ValidMemsafety) => false,
             (_, Shape::Array(_, Length::Unknown)) => false,
             // Before C99, that was how a flexible member was written.
-            (Kind::Member { is_last: true, .. }, Shape::Array(_, Length::Fixed(0 | 1))) if pointer.named_object().is_none() => false,
+            (Kind::Member { is_last: true, .. }, Shape::Array(_, Length::Fixed(0 | 1)))
+                if pointer.named_object().is_none() =>
+            {
+                false
+            }
             (_, Shape::Array(_, Length::Fixed(0))) => false,
             (Kind::Member { .. }, _) => used == Use::Indexed || is_enforced,
             // `&m[0][0]` commonly stands for the whole matrix.
@@ -199,7 +229,13 @@ impl Builder<'_, '_> {
         Ok(Value::new(Sort::Pointer, Form::Narrowed(operands, unit as i64)))
     }
 
-    pub fn offset(&mut self, [pointer, index]: &[Expression; 2], is_backwards: bool, used: Use, span: Span) -> Lowered<Value> {
+    pub fn offset(
+        &mut self,
+        [pointer, index]: &[Expression; 2],
+        is_backwards: bool,
+        used: Use,
+        span: Span,
+    ) -> Lowered<Value> {
         let first = self.instructions.len();
         let start = match &pointer.kind {
             Kind::Decay(array) => self.decay(array, used)?,

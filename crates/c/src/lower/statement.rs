@@ -31,7 +31,9 @@ impl Builder<'_, '_> {
             StatementKind::Loop(parts) => self.any_loop(parts, span)?,
             StatementKind::Switch(switch) => self.switch(switch)?,
             StatementKind::Label { id, is_idle_error, invariant } => {
-                self.context.idle_labels.extend(is_idle_error.then_some((self.instructions.len(), span)));
+                self.context
+                    .idle_labels
+                    .extend(is_idle_error.then_some((self.instructions.len(), span)));
                 self.head(*id, span, invariant.as_ref())?;
             }
             StatementKind::Goto { id, .. } => self.jump_to(*id),
@@ -47,10 +49,14 @@ impl Builder<'_, '_> {
     fn note_control(&mut self, statement: &Statement) {
         let span = statement.span;
         match statement.kind {
-            StatementKind::If(..) | StatementKind::Switch(_) if self.context.choice.is_some_and(|it| !it.is_loop) => {}
+            StatementKind::If(..) | StatementKind::Switch(_)
+                if self.context.choice.is_some_and(|it| !it.is_loop) => {}
             StatementKind::If(..) | StatementKind::Switch(_) | StatementKind::Loop(_) => {
                 self.probe(span);
-                self.context.choice = Some(Choice { span, is_loop: matches!(statement.kind, StatementKind::Loop(_)) });
+                self.context.choice = Some(Choice {
+                    span,
+                    is_loop: matches!(statement.kind, StatementKind::Loop(_)),
+                });
             }
             StatementKind::Return(_) | StatementKind::Goto { is_written: true, .. } => {
                 if let StatementKind::Goto { to_error: true, .. } = statement.kind {
@@ -63,7 +69,12 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub fn statement_expression(&mut self, scope: ScopeId, statements: &[Statement], last: Option<&Expression>) -> Lowered<Vec<Value>> {
+    pub fn statement_expression(
+        &mut self,
+        scope: ScopeId,
+        statements: &[Statement],
+        last: Option<&Expression>,
+    ) -> Lowered<Vec<Value>> {
         let outer = self.span;
         self.open_scope(scope);
         self.statements(statements)?;
@@ -75,7 +86,11 @@ impl Builder<'_, '_> {
         Ok(values)
     }
 
-    fn if_chain(&mut self, arms: &[(Expression, Statement)], otherwise: Option<&Statement>) -> Lowered<()> {
+    fn if_chain(
+        &mut self,
+        arms: &[(Expression, Statement)],
+        otherwise: Option<&Statement>,
+    ) -> Lowered<()> {
         let end = self.label();
         for (condition, then) in arms {
             let (yes, no) = (self.label(), self.label());
@@ -116,7 +131,10 @@ impl Builder<'_, '_> {
             self.leads_in = leads_in;
         }
         // Leaks are otherwise looked for where a run ends.
-        if self.shared.code.checks.leak && departures == self.context.departures && self.is_endless(parts, first) {
+        if self.shared.code.checks.leak
+            && departures == self.context.departures
+            && self.is_endless(parts, first)
+        {
             self.unwritten(|this| this.emit(Operation::FindLeaks));
         }
         match &parts.condition {

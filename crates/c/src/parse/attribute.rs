@@ -88,7 +88,10 @@ impl Parser {
         } else if self.peek().is("(") {
             self.bracketed()?
         } else {
-            self.node(Form::Constant(Expr::constant(Scalar::INT, GREATEST_ALIGNMENT), false), start)?
+            self.node(
+                Form::Constant(Expr::constant(Scalar::INT, GREATEST_ALIGNMENT), false),
+                start,
+            )?
         };
         attributes.aligned.push(Rc::new(alignment));
         Ok(())

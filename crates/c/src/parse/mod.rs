@@ -12,9 +12,9 @@ use entail_logic::{Fault, Span};
 use rustc_hash::FxHashMap;
 
 use crate::automaton::Scalar;
+use crate::limits::Depth;
 use crate::syntax::{Base, Call, Declarator, Definition, Derived, Expression, Item, Statement};
 use crate::syntax::{StatementKind, Unit};
-use crate::limits::Depth;
 use crate::token::{Kind, Name, Token, cover, stray};
 use crate::{DataModel, limits};
 
@@ -171,7 +171,12 @@ impl Parser {
             name: "main".into(),
             is_static: false,
             base: Base::Arithmetic(Scalar::INT.into()),
-            declarator: Declarator { name: Some("main".into()), span, derived, ..Default::default() },
+            declarator: Declarator {
+                name: Some("main".into()),
+                span,
+                derived,
+                ..Default::default()
+            },
             body: tail,
             opening_brace: span,
             calls: std::mem::take(&mut self.calls),

@@ -32,9 +32,9 @@ pub(super) fn classify(word: &str) -> Option<Word> {
         "static" => Word::Storage(Storage::Static),
         "extern" => Word::Storage(Storage::Extern),
         "const" | "__const" | "__const__" => Word::Const,
-        "auto" | "register" | "volatile" | "__volatile"
-        | "__volatile__" | "restrict" | "__restrict" | "__restrict__" | "inline" | "__inline"
-        | "__inline__" | "_Noreturn" | "_Thread_local" | "__thread" => Word::Ignored,
+        "auto" | "register" | "volatile" | "__volatile" | "__volatile__" | "restrict"
+        | "__restrict" | "__restrict__" | "inline" | "__inline" | "__inline__" | "_Noreturn"
+        | "_Thread_local" | "__thread" => Word::Ignored,
         "__attribute__" | "__attribute" | "_Alignas" => Word::Attribute,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
         | "__signed" | "__signed__" | "unsigned" => Word::Basic,
@@ -70,7 +70,11 @@ impl Parser {
             let base = Base::Assertion(Box::new(self.conditional()?));
             self.eat(",").then(|| self.conditional()).transpose()?;
             self.expect(")")?;
-            return Ok(Specifiers { storage: Storage::Typedef, base, attributes: Attributes::default() });
+            return Ok(Specifiers {
+                storage: Storage::Typedef,
+                base,
+                attributes: Attributes::default(),
+            });
         }
         let (mut storage, mut base, mut is_const) = (Storage::Automatic, None, false);
         let mut attributes = Attributes::default();

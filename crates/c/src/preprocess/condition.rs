@@ -44,9 +44,9 @@ pub(super) fn holds(macros: &mut Macros, mut rest: &[Token], span: Span) -> Resu
 fn evaluate(expression: &Expression, used: bool) -> Result<Expr, Fault> {
     let is_true = |value: &Expr| value.as_constant() != Some(0);
     let value = match &expression.form {
-        Form::Constant(value, _) if !value.scalar.is_float() => {
-            value.clone().convert(if value.scalar.is_signed() { Scalar::WIDE } else { Scalar::unsigned(8) })
-        }
+        Form::Constant(value, _) if !value.scalar.is_float() => value
+            .clone()
+            .convert(if value.scalar.is_signed() { Scalar::WIDE } else { Scalar::unsigned(8) }),
         Form::Prefix(Prefix::Plus, operand) => evaluate(operand, used)?,
         Form::Prefix(Prefix::Minus, operand) => evaluate(operand, used)?.unary(UnaryOp::Negate),
         Form::Prefix(Prefix::Complement, operand) => {

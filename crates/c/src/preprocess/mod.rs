@@ -87,7 +87,8 @@ impl<'a> Preprocessor<'a> {
             let message = format!("in {}, line {line}: {}", header.name, fault.message);
             Fault { span, message, ..fault }
         };
-        let mut note = |_, comment: &str| self.annotations.extend(is_annotation(comment).then_some(span));
+        let mut note =
+            |_, comment: &str| self.annotations.extend(is_annotation(comment).then_some(span));
         let mut tokens = tokenize_with(&header.text, &mut note).map_err(within)?;
         tokens.iter_mut().for_each(|token| token.span = span);
         self.header_tokens += tokens.len();

@@ -16,7 +16,10 @@ impl Packing {
         let words: Vec<&str> = operands.iter().map(|token| &*token.text).collect();
         let refused = || Fault::unsupported(span, "this form of `#pragma pack`");
         let number = |text: &str| {
-            text.parse::<u8>().ok().filter(|it| it.is_power_of_two() && *it <= 16).ok_or_else(refused)
+            text.parse::<u8>()
+                .ok()
+                .filter(|it| it.is_power_of_two() && *it <= 16)
+                .ok_or_else(refused)
         };
         match words[..] {
             ["(", ")"] => self.current = None,

@@ -18,7 +18,12 @@ fn directive<'t>(line: &'t str, name: &str) -> Option<&'t str> {
     Some(line.trim_start().strip_prefix('#')?.trim_start().strip_prefix(name)?.trim())
 }
 
-fn paste<'h>(text: &str, own: &'h [Header], open: &mut Vec<&'h str>, out: &mut String) -> Result<(), Fault> {
+fn paste<'h>(
+    text: &str,
+    own: &'h [Header],
+    open: &mut Vec<&'h str>,
+    out: &mut String,
+) -> Result<(), Fault> {
     for (number, line) in text.split_inclusive('\n').enumerate() {
         let written = directive(line, "include").unwrap_or_default();
         let name = written.split(['"', '<', '>']).nth(1).unwrap_or_default();
@@ -27,8 +32,12 @@ fn paste<'h>(text: &str, own: &'h [Header], open: &mut Vec<&'h str>, out: &mut S
             // Its guard would leave nothing of it.
             Some(header) if open.contains(&&*header.name) => out.push('\n'),
             Some(header) => {
-                let guard = format!("ENTAIL_HEADER_{}", own.iter().position(|it| it == header).unwrap_or(0));
-                let is_once = header.text.lines().any(|line| directive(line, "pragma") == Some("once"));
+                let guard = format!(
+                    "ENTAIL_HEADER_{}",
+                    own.iter().position(|it| it == header).unwrap_or(0)
+                );
+                let is_once =
+                    header.text.lines().any(|line| directive(line, "pragma") == Some("once"));
                 out.push_str(&format!("#ifndef {guard}\n"));
                 out.extend(is_once.then(|| format!("#define {guard}\n")));
                 open.push(&header.name);
@@ -43,7 +52,11 @@ fn paste<'h>(text: &str, own: &'h [Header], open: &mut Vec<&'h str>, out: &mut S
             None => out.push_str(line),
         }
         if !open.is_empty() && out.len() > limits::PASTED_BYTES {
-            return Err(limits::exceeded(Span::default(), "the headers have too many bytes", limits::PASTED_BYTES));
+            return Err(limits::exceeded(
+                Span::default(),
+                "the headers have too many bytes",
+                limits::PASTED_BYTES,
+            ));
         }
     }
     Ok(())

@@ -43,3 +43,11 @@ pub fn with_memory(seed: u64) -> String {
 pub fn with_faults(seed: u64) -> String {
     Generator::new(seed, true).program()
 }
+
+const HEADERS: [&str; 7] = ["ctype", "stdarg", "stddef", "stdint", "stdio", "stdlib", "string"];
+/// That [`with_headers`] puts in front.
+pub const HEADER_LINES: usize = HEADERS.len();
+
+pub fn with_headers(program: &str) -> String {
+    HEADERS.iter().map(|name| format!("#include <{name}.h>\n")).collect::<String>() + program
+}

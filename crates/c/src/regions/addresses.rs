@@ -2,8 +2,8 @@
 
 use entail_logic::{Fault, Span};
 
-use super::{Offsets, Regions};
 use super::points_to::{Targets, objects};
+use super::{Offsets, Regions};
 use crate::automaton::BinaryOp;
 use crate::code::{Code, Form, ObjectKind, Sort, Value};
 
@@ -12,10 +12,15 @@ const MOST_LITERALS: usize = 32;
 
 pub(super) fn warnings(regions: &Regions) -> Vec<Fault> {
     let mut warnings: Vec<Fault> = Vec::new();
-    let written = regions.code.functions.iter().zip(&regions.is_reachable).filter(|(it, _)| !it.is_built_in);
-    for (instruction, _) in written.flat_map(|(it, reached)| it.instructions.iter().zip(reached)).filter(|it| *it.1) {
+    let written =
+        regions.code.functions.iter().zip(&regions.is_reachable).filter(|(it, _)| !it.is_built_in);
+    for (instruction, _) in
+        written.flat_map(|(it, reached)| it.instructions.iter().zip(reached)).filter(|it| *it.1)
+    {
         for operand in instruction.operation.operands() {
-            operand.walk(&mut |part| warnings.extend(part.span.and_then(|span| warning(regions, part, span))));
+            operand.walk(&mut |part| {
+                warnings.extend(part.span.and_then(|span| warning(regions, part, span)))
+            });
         }
     }
     warnings
@@ -34,12 +39,18 @@ fn warning(regions: &Regions, value: &Value, span: Span) -> Option<Fault> {
             let (a, b) = (targets(&both[0]), targets(&both[1]));
             let are_apart = objects(&a) != objects(&b) && !a.is_empty() && !b.is_empty();
             match op {
-                BinaryOp::Equal if share_text(code, &a, &b) => "C leaves open whether equal string literals are one object",
-                BinaryOp::Equal if are_apart && (may_adjoin(code, &a, &b) || may_adjoin(code, &b, &a)) => {
+                BinaryOp::Equal if share_text(code, &a, &b) => {
+                    "C leaves open whether equal string literals are one object"
+                }
+                BinaryOp::Equal
+                    if are_apart && (may_adjoin(code, &a, &b) || may_adjoin(code, &b, &a)) =>
+                {
                     "the end of one object may or may not be the start of another"
                 }
                 BinaryOp::Equal => return None,
-                _ if are_apart && !code.checks.memory => "these may point to different objects, whose order C leaves open",
+                _ if are_apart && !code.checks.memory => {
+                    "these may point to different objects, whose order C leaves open"
+                }
                 _ => return None,
             }
         }
@@ -67,7 +78,9 @@ fn share_text(code: &Code, a: &Targets, b: &Targets) -> bool {
     };
     let (a, b) = (literals(a), literals(b));
     let may_share = |&(x, first, count): &(usize, &[u8], usize)| {
-        b.iter().any(|&(y, second, _)| if x == y { count > 1 } else { first.ends_with(second) || second.ends_with(first) })
+        b.iter().any(|&(y, second, _)| {
+            if x == y { count > 1 } else { first.ends_with(second) || second.ends_with(first) }
+        })
     };
     a.len().min(b.len()) > MOST_LITERALS || a.iter().any(may_share)
 }
@@ -84,5 +97,6 @@ fn may_adjoin(code: &Code, ends: &Targets, starts: &Targets) -> bool {
     });
     // Two pointers that go through the same objects are taken to be in the same one.
     let known = objects(starts);
-    ends.any(|(end, _)| known.binary_search(end).is_err()) && starts.iter().any(|&(_, offsets)| may_be(offsets, 0))
+    ends.any(|(end, _)| known.binary_search(end).is_err())
+        && starts.iter().any(|&(_, offsets)| may_be(offsets, 0))
 }

@@ -38,7 +38,8 @@ pub(crate) struct Class {
 
 /// The classes, and the one that each access is in.
 pub(super) fn classes(usages: &[Usage]) -> (Vec<Class>, BTreeMap<Access, usize>) {
-    let mut numbers: BTreeMap<Access, usize> = usages.iter().flat_map(|it| &it.accesses).map(|&it| (it, 0)).collect();
+    let mut numbers: BTreeMap<Access, usize> =
+        usages.iter().flat_map(|it| &it.accesses).map(|&it| (it, 0)).collect();
     numbers.values_mut().enumerate().for_each(|(position, number)| *number = position);
     let accesses: Vec<Access> = numbers.keys().copied().collect();
     let mut sets = overlapping(&accesses);
@@ -67,7 +68,9 @@ fn overlapping(accesses: &[Access]) -> Sets {
                 }
                 farthest = farthest.max((start + access.size, at));
             }
-            None => (0..accesses.len()).filter(|&other| access.may_overlap(accesses[other])).for_each(|other| sets.join(at, other)),
+            None => (0..accesses.len())
+                .filter(|&other| access.may_overlap(accesses[other]))
+                .for_each(|other| sets.join(at, other)),
         }
     }
     sets
@@ -78,17 +81,26 @@ fn class(usages: &[&Usage]) -> Class {
     accesses.sort_unstable();
     accesses.dedup();
     let (anchor, size) = (accesses[0].offsets.first, accesses[0].size);
-    let spacing = accesses.iter().fold(0, |all, it| gcd(gcd(all, it.offsets.stride()), it.offsets.first - anchor));
+    let spacing = accesses
+        .iter()
+        .fold(0, |all, it| gcd(gcd(all, it.offsets.stride()), it.offsets.first - anchor));
     let is_uniform = accesses.iter().all(|it| it.size == size) && (spacing == 0 || spacing >= size);
-    let unit = if is_uniform { size } else { accesses.iter().fold(spacing, |all, it| gcd(all, it.size)) };
+    let unit =
+        if is_uniform { size } else { accesses.iter().fold(spacing, |all, it| gcd(all, it.size)) };
     let pitch = if is_uniform && spacing > 0 { spacing } else { unit };
     let is_one_sort = is_uniform && usages.iter().all(|it| it.sort == usages[0].sort);
     Class {
-        sort: if is_one_sort { usages[0].sort } else { Sort::Number(Scalar::unsigned(unit as u64)) },
+        sort: if is_one_sort {
+            usages[0].sort
+        } else {
+            Sort::Number(Scalar::unsigned(unit as u64))
+        },
         unit,
         anchor: anchor.rem_euclid(pitch),
         pitch,
-        is_constant: usages.iter().all(|it| matches!(it.accesses[..], [only] if only.offsets.stride() == 0)),
+        is_constant: usages
+            .iter()
+            .all(|it| matches!(it.accesses[..], [only] if only.offsets.stride() == 0)),
         is_direct: usages.iter().all(|it| it.is_direct),
         is_read: usages.iter().any(|it| it.is_load),
         stores_only_pointers: usages.iter().all(|it| it.is_load || it.sort == Sort::Pointer),

@@ -84,19 +84,39 @@ pub(crate) fn number(object: ObjectId) -> u32 {
 impl<'c> Regions<'c> {
     pub fn new(code: &'c Code) -> Regions<'c> {
         let is_reachable: Vec<_> = code.functions.iter().map(repeats::reachable).collect();
-        let all = code.functions.iter().zip(&is_reachable).flat_map(|(it, reached)| it.instructions.iter().zip(reached));
+        let all = code
+            .functions
+            .iter()
+            .zip(&is_reachable)
+            .flat_map(|(it, reached)| it.instructions.iter().zip(reached));
         let operations: Vec<_> = all.filter(|it| *it.1).map(|it| &it.0.operation).collect();
         let points_to = PointsTo::new(code, &operations);
         let repeats = Repeats::new(code, &points_to, &is_reachable);
-        let mut regions = Regions { code, points_to, is_reachable, is_first: repeats.is_first.clone(), placements: Vec::new(), regions: Vec::new() };
+        let mut regions = Regions {
+            code,
+            points_to,
+            is_reachable,
+            is_first: repeats.is_first.clone(),
+            placements: Vec::new(),
+            regions: Vec::new(),
+        };
         let accesses = accesses(code, &operations);
         let is_once = regions.place(&repeats, &operations);
         regions.share(accesses.iter().map(|it| it.0).chain(whole_objects(&operations)), &is_once);
         let mut usages: Vec<Vec<Usage>> = code.objects.iter().map(|_| Vec::new()).collect();
         for &(pointer, sort, is_load) in &accesses {
-            for case in regions.cases(pointer, code.bytes(sort)).into_iter().filter(|it| !it.accesses.is_empty()) {
+            for case in regions
+                .cases(pointer, code.bytes(sort))
+                .into_iter()
+                .filter(|it| !it.accesses.is_empty())
+            {
                 let is_direct = pointer.named_object().is_some();
-                usages[case.region].push(Usage { accesses: case.accesses, sort, is_load, is_direct });
+                usages[case.region].push(Usage {
+                    accesses: case.accesses,
+                    sort,
+                    is_load,
+                    is_direct,
+                });
             }
         }
         let region = |usages: &Vec<Usage>| {
@@ -120,16 +140,27 @@ impl<'c> Regions<'c> {
                 continue;
             }
             let offset = offsets.as_constant();
-            let case = cases.entry(region).or_insert(Case { region, objects: Vec::new(), offset, accesses: Vec::new() });
+            let case = cases.entry(region).or_insert(Case {
+                region,
+                objects: Vec::new(),
+                offset,
+                accesses: Vec::new(),
+            });
             case.objects.extend((case.objects.last() != Some(&object)).then_some(object));
             case.offset = case.offset.filter(|&known| Some(known) == offset);
             let bytes = declared.size.map_or(i64::MAX, |it| it as i64);
             if offsets.step == 0 && (offsets.period == 0 || offsets.period >= bytes) {
-                offsets = Offsets::at(if offsets.period > 0 { offsets.first.rem_euclid(offsets.period) } else { offsets.first });
+                offsets = Offsets::at(if offsets.period > 0 {
+                    offsets.first.rem_euclid(offsets.period)
+                } else {
+                    offsets.first
+                });
             }
-            let may_be_valid = offsets.as_constant().is_none_or(|first| first >= 0 && first + size <= bytes);
+            let may_be_valid =
+                offsets.as_constant().is_none_or(|first| first >= 0 && first + size <= bytes);
             let access = Access { offsets, size };
-            case.accesses.extend((may_be_valid && !case.accesses.contains(&access)).then_some(access));
+            case.accesses
+                .extend((may_be_valid && !case.accesses.contains(&access)).then_some(access));
         }
         cases.into_values().collect()
     }
@@ -139,7 +170,12 @@ impl<'c> Regions<'c> {
         let (code, count) = (self.code, self.code.objects.len());
         let (mut allocations, mut is_freed) = (vec![0; count], vec![false; count]);
         for (id, function) in code.functions.iter().enumerate() {
-            for (at, instruction) in function.instructions.iter().enumerate().filter(|(at, _)| self.is_reachable[id][*at]) {
+            for (at, instruction) in function
+                .instructions
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| self.is_reachable[id][*at])
+            {
                 if let Operation::Allocate { object, .. } = instruction.operation {
                     allocations[object] += if repeats.is_once[id][at] { 1 } else { 2 };
                 }
@@ -147,7 +183,10 @@ impl<'c> Regions<'c> {
         }
         for operation in operations {
             if let Operation::Free(pointer, _) = operation {
-                self.points_to.targets(pointer).into_iter().for_each(|(object, _)| is_freed[object] = true);
+                self.points_to
+                    .targets(pointer)
+                    .into_iter()
+                    .for_each(|(object, _)| is_freed[object] = true);
             }
         }
         let ([is_held, may_outlive], may_be_kept) = (self.holders(), self.kept());
@@ -159,9 +198,18 @@ impl<'c> Regions<'c> {
                 ObjectKind::Local | ObjectKind::Stack => may_outlive[id] && code.checks.bounds,
                 _ => is_freed[id] && object.can_be_freed(),
             };
-            let is_fixed = is_once[id] || is_private || is_local && !can_die && !repeats.recurses[object.owner];
+            let is_fixed = is_once[id]
+                || is_private
+                || is_local && !can_die && !repeats.recurses[object.owner];
             let (number, may_be_kept) = (is_fixed.then(|| number(id)), may_be_kept[id]);
-            self.placements.push(Placement { number, region: id, is_shared: !is_fixed, is_private, can_die, may_be_kept });
+            self.placements.push(Placement {
+                number,
+                region: id,
+                is_shared: !is_fixed,
+                is_private,
+                can_die,
+                may_be_kept,
+            });
         }
         is_once
     }
@@ -177,7 +225,8 @@ impl<'c> Regions<'c> {
                 is_held[target] = true;
                 may_outlive[target] |= register.owner.is_none_or(|owner| {
                     let is_outer = !register.name.is_empty() && id < object.handle;
-                    owner == object.owner && (is_outer || code.functions[owner].results.contains(&id))
+                    owner == object.owner
+                        && (is_outer || code.functions[owner].results.contains(&id))
                 });
             }
         }
@@ -189,9 +238,18 @@ impl<'c> Regions<'c> {
 
     fn kept(&self) -> Vec<bool> {
         let code = self.code;
-        let lasting = code.registers.iter().zip(&self.points_to.registers).filter(|it| it.0.owner.is_none_or(|it| it == ENTRY));
+        let lasting = code
+            .registers
+            .iter()
+            .zip(&self.points_to.registers)
+            .filter(|it| it.0.owner.is_none_or(|it| it == ENTRY));
         let mut pending: Vec<_> = lasting.flat_map(|(_, targets)| objects(targets)).collect();
-        let is_left = |id: &ObjectId| !matches!(code.objects[*id].kind, ObjectKind::Local | ObjectKind::Stack | ObjectKind::Heap);
+        let is_left = |id: &ObjectId| {
+            !matches!(
+                code.objects[*id].kind,
+                ObjectKind::Local | ObjectKind::Stack | ObjectKind::Heap
+            )
+        };
         pending.extend((0..code.objects.len()).filter(is_left));
         let mut is_kept = vec![false; code.objects.len()];
         while let Some(object) = pending.pop() {
@@ -206,8 +264,10 @@ impl<'c> Regions<'c> {
     /// once, and no number is used twice.
     fn share(&mut self, pointers: impl Iterator<Item = &'c Value>, is_once: &[bool]) {
         let indirect = pointers.filter(|pointer| pointer.named_object().is_none());
-        let reached: Vec<_> = indirect.map(|pointer| objects(&self.points_to.targets(pointer))).collect();
-        let is_data = |id: &&ObjectId| !matches!(self.code.objects[**id].kind, ObjectKind::Function(_));
+        let reached: Vec<_> =
+            indirect.map(|pointer| objects(&self.points_to.targets(pointer))).collect();
+        let is_data =
+            |id: &&ObjectId| !matches!(self.code.objects[**id].kind, ObjectKind::Function(_));
         for objects in reached.iter().filter(|it| it.len() > MOST_CASES) {
             for &id in objects.iter().filter(is_data) {
                 let placement = &mut self.placements[id];
@@ -219,7 +279,10 @@ impl<'c> Regions<'c> {
         for objects in reached {
             let mut first = [None; 2];
             for id in objects.into_iter().filter(|&id| self.placements[id].is_shared) {
-                sets.join(id, *first[usize::from(self.code.objects[id].is_zeroed)].get_or_insert(id));
+                sets.join(
+                    id,
+                    *first[usize::from(self.code.objects[id].is_zeroed)].get_or_insert(id),
+                );
             }
         }
         self.placements.iter_mut().enumerate().for_each(|(id, it)| it.region = sets.find(id));
@@ -229,7 +292,8 @@ impl<'c> Regions<'c> {
 /// Each load and store: its pointer, its sort, and whether it is a load.
 fn accesses<'c>(code: &'c Code, operations: &[&'c Operation]) -> Vec<(&'c Value, Sort, bool)> {
     let mut accesses = Vec::new();
-    let invariants = code.functions.iter().flat_map(|it| &it.heads).filter_map(|head| head.invariant.as_ref());
+    let invariants =
+        code.functions.iter().flat_map(|it| &it.heads).filter_map(|head| head.invariant.as_ref());
     for value in operations.iter().flat_map(|it| it.operands()).chain(invariants) {
         value.walk(&mut |part| {
             if let Form::Load(pointer) = &part.form {
@@ -253,7 +317,9 @@ fn whole_objects<'c>(operations: &[&'c Operation]) -> Vec<&'c Value> {
             pointers.push(pointer);
         }
         for value in operation.operands() {
-            value.walk(&mut |part| pointers.extend(matches!(part.form, Form::Size(_)).then(|| &part.operands()[0])));
+            value.walk(&mut |part| {
+                pointers.extend(matches!(part.form, Form::Size(_)).then(|| &part.operands()[0]))
+            });
         }
     }
     pointers

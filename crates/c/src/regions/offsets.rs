@@ -68,7 +68,11 @@ impl Offsets {
     }
 
     pub fn narrowed(self, bytes: i64) -> Offsets {
-        if self.step > 0 { self } else { Offsets { window: Some((self.first, self.first + bytes)), ..self }.normal() }
+        if self.step > 0 {
+            self
+        } else {
+            Offsets { window: Some((self.first, self.first + bytes)), ..self }.normal()
+        }
     }
 
     pub fn widened(self) -> Offsets {
@@ -81,7 +85,8 @@ impl Offsets {
         if self.window.is_some() && (self.window, self.period) == (other.window, other.period) {
             return Offsets { step: gcd(gcd(self.step, other.step), apart), ..self }.normal();
         }
-        Offsets { period: gcd(gcd(self.stride(), other.stride()), apart), ..self.widened() }.normal()
+        Offsets { period: gcd(gcd(self.stride(), other.stride()), apart), ..self.widened() }
+            .normal()
     }
 }
 
@@ -119,9 +124,17 @@ mod tests {
         for _ in 0..rng.usize(..5) {
             let (count, bytes) = (rng.i64(-1..4), rng.i64(1..13));
             match rng.u8(..5) {
-                0 => (set, window) = (set.narrowed(bytes * 2), (window.0.max(offset), window.1.min(offset + bytes * 2))),
+                0 => {
+                    (set, window) = (
+                        set.narrowed(bytes * 2),
+                        (window.0.max(offset), window.1.min(offset + bytes * 2)),
+                    )
+                }
                 1 => set = Offsets::at(count * bytes).join(set),
-                kind => (set, offset) = (set.moved((kind == 2).then_some(count), bytes), offset + count * bytes),
+                kind => {
+                    (set, offset) =
+                        (set.moved((kind == 2).then_some(count), bytes), offset + count * bytes)
+                }
             }
         }
         (window.0 <= offset && offset + size <= window.1).then_some((set, offset))
@@ -132,8 +145,11 @@ mod tests {
         let (rng, mut apart) = (&mut fastrand::Rng::with_seed(1), 0);
         for _ in 0..200_000 {
             let sizes = [(); 2].map(|()| 1 << rng.u8(..4));
-            let [Some((a, x)), Some((b, y))] = sizes.map(|size| sample(rng, size)) else { continue };
-            let may = Access { offsets: a, size: sizes[0] }.may_overlap(Access { offsets: b, size: sizes[1] });
+            let [Some((a, x)), Some((b, y))] = sizes.map(|size| sample(rng, size)) else {
+                continue;
+            };
+            let may = Access { offsets: a, size: sizes[0] }
+                .may_overlap(Access { offsets: b, size: sizes[1] });
             assert!(may || x + sizes[0] <= y || y + sizes[1] <= x, "{a:?} {b:?} {sizes:?}");
             apart += usize::from(!may);
         }

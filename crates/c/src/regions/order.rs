@@ -32,14 +32,23 @@ pub(super) fn warnings(regions: &Regions) -> Vec<Fault> {
             Location::Memory(id, _) => &regions.code.objects[id].name,
         };
         let what = if name.is_empty() { "memory".into() } else { format!("`{name}`") };
-        let message = format!("one part of this changes {what} and another uses it, and C leaves their order open");
-        Some(Fault::new(unordered.span, message).with_hint("only one order was checked; split the statement"))
+        let message = format!(
+            "one part of this changes {what} and another uses it, and C leaves their order open"
+        );
+        Some(
+            Fault::new(unordered.span, message)
+                .with_hint("only one order was checked; split the statement"),
+        )
     };
     regions.code.unordered.iter().filter_map(warning).collect()
 }
 
 /// `whole` remembers what a call of each function does.
-fn conflict(regions: &Regions, unordered: &Unordered, whole: &mut BTreeMap<FunctionId, Footprint>) -> Option<Location> {
+fn conflict(
+    regions: &Regions,
+    unordered: &Unordered,
+    whole: &mut BTreeMap<FunctionId, Footprint>,
+) -> Option<Location> {
     let instructions = &regions.code.functions[unordered.function].instructions;
     let mut operands = Vec::new();
     for (range, values) in &unordered.operands {
@@ -47,7 +56,8 @@ fn conflict(regions: &Regions, unordered: &Unordered, whole: &mut BTreeMap<Funct
         instructions[range.clone()].iter().for_each(|it| own.add(regions, &it.operation));
         values.iter().for_each(|value| own.add_reads(regions, value));
         // `a[i]++ + a[j]` is more likely about two elements than about one.
-        own.writes.retain(|it| !matches!(it, Location::Memory(_, access) if access.offsets.stride() > 0));
+        own.writes
+            .retain(|it| !matches!(it, Location::Memory(_, access) if access.offsets.stride() > 0));
         operands.push(own);
     }
     operands.retain(|it| !it.reads.is_empty() || !it.writes.is_empty() || !it.calls.is_empty());
@@ -61,9 +71,14 @@ fn conflict(regions: &Regions, unordered: &Unordered, whole: &mut BTreeMap<Funct
             own.writes.extend(&called.writes);
         }
     }
-    let writers = operands.iter().enumerate().flat_map(|(at, it)| it.writes.iter().map(move |&written| (at, written)));
+    let writers = operands
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| it.writes.iter().map(move |&written| (at, written)));
     let mut conflicts = writers.filter(|&(at, written)| {
-        operands.iter().enumerate().any(|(other, it)| other != at && (touches(&it.reads, written) || touches(&it.writes, written)))
+        operands.iter().enumerate().any(|(other, it)| {
+            other != at && (touches(&it.reads, written) || touches(&it.writes, written))
+        })
     });
     conflicts.next().map(|(_, location)| location)
 }
@@ -93,15 +108,22 @@ fn of_call(regions: &Regions, function: FunctionId) -> Footprint {
 impl Footprint {
     fn add(&mut self, regions: &Regions, operation: &Operation) {
         operation.operands().into_iter().for_each(|value| self.add_reads(regions, value));
-        self.calls.extend(regions.points_to.callees(operation).into_iter().map(|(callee, _)| callee));
+        self.calls
+            .extend(regions.points_to.callees(operation).into_iter().map(|(callee, _)| callee));
         match operation {
             Operation::Assign(register, _) => self.writes.extend(named(regions, *register)),
-            Operation::Store { pointer, value, initialises: false, .. } => self.writes.extend(parts(regions, pointer, value)),
+            Operation::Store { pointer, value, initialises: false, .. } => {
+                self.writes.extend(parts(regions, pointer, value))
+            }
             Operation::Allocate { object, .. } => _ = self.allocates.insert(*object),
             Operation::Free(pointer, _) | Operation::Scramble(pointer) => {
                 let all = Access { offsets: Offsets::ANY, size: 1 };
                 let targets = objects(&regions.points_to.targets(pointer)).into_iter();
-                self.writes.extend(targets.filter(|&it| !regions.code.objects[it].is_read_only).map(|it| Location::Memory(it, all)));
+                self.writes.extend(
+                    targets
+                        .filter(|&it| !regions.code.objects[it].is_read_only)
+                        .map(|it| Location::Memory(it, all)),
+                );
             }
             _ => {}
         }
@@ -123,7 +145,9 @@ fn named(regions: &Regions, register: RegisterId) -> Option<Location> {
 /// Those of the user's objects that an access may touch.
 fn parts(regions: &Regions, pointer: &Value, value: &Value) -> Vec<Location> {
     let (code, size) = (regions.code, regions.code.bytes(value.sort) as i64);
-    let is_own = |id: ObjectId| !code.objects[id].name.is_empty() || code.objects[id].kind == ObjectKind::Heap;
+    let is_own = |id: ObjectId| {
+        !code.objects[id].name.is_empty() || code.objects[id].kind == ObjectKind::Heap
+    };
     let targets = regions.points_to.targets(pointer).into_iter().filter(|&(id, _)| is_own(id));
     targets.map(|(id, offsets)| Location::Memory(id, Access { offsets, size })).collect()
 }

@@ -20,14 +20,18 @@ fn successors(function: &Function) -> Vec<Vec<usize>> {
 
 pub(super) fn reachable(function: &Function) -> Vec<bool> {
     let mut is_reached = vec![false; function.instructions.len()];
-    depth_first(&successors(function), 0).postorder.into_iter().for_each(|at| is_reached[at] = true);
+    depth_first(&successors(function), 0)
+        .postorder
+        .into_iter()
+        .for_each(|at| is_reached[at] = true);
     is_reached
 }
 
 /// Kosaraju's search, among the nodes that the first leads to.
 fn on_cycles(successors: &[Vec<usize>]) -> Vec<bool> {
     let (order, predecessors) = (depth_first(successors, 0).postorder, predecessors(successors));
-    let (mut is_open, mut is_on_cycle) = (vec![false; successors.len()], vec![false; successors.len()]);
+    let (mut is_open, mut is_on_cycle) =
+        (vec![false; successors.len()], vec![false; successors.len()]);
     order.iter().for_each(|&node| is_open[node] = true);
     for &root in order.iter().rev() {
         let mut pending = Vec::from_iter(is_open[root].then_some(root));
@@ -46,22 +50,28 @@ fn on_cycles(successors: &[Vec<usize>]) -> Vec<bool> {
 
 impl Repeats {
     pub fn new(code: &Code, points_to: &PointsTo, is_reachable: &[Vec<bool>]) -> Repeats {
-        let (mut callees, mut calls) = (vec![Vec::new(); code.functions.len()], vec![Vec::new(); code.functions.len()]);
+        let (mut callees, mut calls) =
+            (vec![Vec::new(); code.functions.len()], vec![Vec::new(); code.functions.len()]);
         for (id, function) in code.functions.iter().enumerate() {
-            for (at, instruction) in function.instructions.iter().enumerate().filter(|(at, _)| is_reachable[id][*at]) {
+            for (at, instruction) in
+                function.instructions.iter().enumerate().filter(|(at, _)| is_reachable[id][*at])
+            {
                 for (callee, _) in points_to.callees(&instruction.operation) {
                     callees[id].push(callee);
                     calls[callee].push((id, at));
                 }
             }
         }
-        let mut is_once: Vec<_> = code.functions.iter().map(|it| vec![false; it.instructions.len()]).collect();
+        let mut is_once: Vec<_> =
+            code.functions.iter().map(|it| vec![false; it.instructions.len()]).collect();
         for id in depth_first(&callees, ENTRY).postorder.into_iter().rev() {
             if id == ENTRY || matches!(calls[id][..], [(caller, at)] if is_once[caller][at]) {
-                is_once[id] = on_cycles(&successors(&code.functions[id])).into_iter().map(|it| !it).collect();
+                is_once[id] =
+                    on_cycles(&successors(&code.functions[id])).into_iter().map(|it| !it).collect();
             }
         }
-        let is_first = calls.iter().map(|calls| calls.iter().all(|&(caller, _)| caller == ENTRY)).collect();
+        let is_first =
+            calls.iter().map(|calls| calls.iter().all(|&(caller, _)| caller == ENTRY)).collect();
         Repeats { recurses: on_cycles(&callees), is_first, is_once }
     }
 }

@@ -25,10 +25,16 @@ impl Translator<'_> {
     pub fn load(&mut self, address: &Value, loaded: &Value) -> Vec<Expr> {
         let (pointer, bytes) = (self.pointer(address), self.code.bytes(loaded.sort));
         let cases = self.regions.cases(address, bytes);
-        loaded.span.into_iter().for_each(|span| self.check_access(address, &pointer, &cases, bytes, span));
+        loaded
+            .span
+            .into_iter()
+            .for_each(|span| self.check_access(address, &pointer, &cases, bytes, span));
         let mut result: Option<Vec<Expr>> = None;
-        for Touched { condition, sort, pieces } in self.touched(&pointer, &cases).into_iter().rev() {
-            let read = |(cell, index): &(Cell, Option<Expr>)| Vec::from_iter(cell.iter().map(|&it| self.variables.read(it, index.as_ref())));
+        for Touched { condition, sort, pieces } in self.touched(&pointer, &cases).into_iter().rev()
+        {
+            let read = |(cell, index): &(Cell, Option<Expr>)| {
+                Vec::from_iter(cell.iter().map(|&it| self.variables.read(it, index.as_ref())))
+            };
             let mut pieces: Vec<_> = pieces.iter().map(read).collect();
             let parts = match sort {
                 _ if pieces.is_empty() => continue,
@@ -48,21 +54,26 @@ impl Translator<'_> {
     }
 
     pub fn store(&mut self, address: &Value, value: &Value, initialises: bool, span: Span) {
-        let (pointer, parts, bytes) = (self.pointer(address), self.parts(value), self.code.bytes(value.sort));
+        let (pointer, parts, bytes) =
+            (self.pointer(address), self.parts(value), self.code.bytes(value.sort));
         let cases = self.regions.cases(address, bytes);
         if !initialises {
             self.check_access(address, &pointer, &cases, bytes, span);
             self.check_writable(&pointer, &cases, span);
         }
-        let (mut writes, mut is_elsewhere, all) = (Vec::new(), Expr::truth(true), self.touched(&pointer, &cases));
+        let (mut writes, mut is_elsewhere, all) =
+            (Vec::new(), Expr::truth(true), self.touched(&pointer, &cases));
         let count = all.len();
         for (position, Touched { condition, sort, pieces }) in all.into_iter().enumerate() {
-            let is_here = if position + 1 == count { is_elsewhere.clone() } else { condition.clone() };
+            let is_here =
+                if position + 1 == count { is_elsewhere.clone() } else { condition.clone() };
             is_elsewhere = self.small(is_elsewhere.and(condition.negated()));
             let values = match sort {
                 _ if pieces.is_empty() => continue,
                 Sort::Pointer => vec![parts.clone()],
-                Sort::Number(piece) => self.guarded(is_here.clone(), |this| this.split(&parts, piece, pieces.len())),
+                Sort::Number(piece) => {
+                    self.guarded(is_here.clone(), |this| this.split(&parts, piece, pieces.len()))
+                }
             };
             for ((cell, index), values) in pieces.into_iter().zip(values) {
                 for (variable, value) in cell.into_iter().zip(values) {
@@ -79,10 +90,16 @@ impl Translator<'_> {
         let (word, unit) = (Scalar::unsigned(self.code.bytes(sort)), pieces[0].scalar.bits());
         let bits = match <[Expr; 1]>::try_from(pieces) {
             Ok([only]) => only,
-            Err(pieces) => pieces.into_iter().zip(0..).fold(Expr::constant(word, 0), |low, (piece, position)| {
-                let weight = Expr::constant(word, (position * unit).into());
-                low.binary(BinaryOp::Add, piece.convert(word).binary(BinaryOp::ShiftLeft, weight))
-            }),
+            Err(pieces) => pieces.into_iter().zip(0..).fold(
+                Expr::constant(word, 0),
+                |low, (piece, position)| {
+                    let weight = Expr::constant(word, (position * unit).into());
+                    low.binary(
+                        BinaryOp::Add,
+                        piece.convert(word).binary(BinaryOp::ShiftLeft, weight),
+                    )
+                },
+            ),
         };
         let Sort::Number(scalar) = sort else {
             let address = self.small(bits);
@@ -101,29 +118,39 @@ impl Translator<'_> {
             return vec![vec![value.reinterpret(piece)]];
         }
         let bits = self.keep(value.clone().reinterpret(Scalar::unsigned(value.scalar.bytes())));
-        let shifted = |position: u64| bits.clone().binary(BinaryOp::ShiftRight, bits.like(position * u64::from(piece.bits())));
+        let shifted = |position: u64| {
+            bits.clone().binary(BinaryOp::ShiftRight, bits.like(position * u64::from(piece.bits())))
+        };
         (0..count as u64).map(|position| vec![shifted(position).convert(piece)]).collect()
     }
 
     /// Those of the shared regions come last, since they take whatever number is no other's.
     fn touched(&mut self, pointer: &Pointer, cases: &[Case]) -> Vec<Touched> {
         let (regions, mut all) = (self.regions, Vec::new());
-        let (shared, own): (Vec<_>, Vec<_>) = cases.iter().partition(|it| regions.placements[it.region].is_shared);
+        let (shared, own): (Vec<_>, Vec<_>) =
+            cases.iter().partition(|it| regions.placements[it.region].is_shared);
         let mut is_shared = Expr::truth(true);
         for case in own.iter().chain(&shared) {
-            let (region, placement) = (&regions.regions[case.region], &regions.placements[case.region]);
+            let (region, placement) =
+                (&regions.regions[case.region], &regions.placements[case.region]);
             let condition = match placement.number.filter(|_| !placement.is_shared) {
                 Some(number) => pointer.is_in(number),
                 None if shared.len() == 1 => is_shared.clone(),
                 None => {
                     let is_zeroed = Expr::truth(self.code.objects[case.region].is_zeroed);
-                    is_shared.clone().and(self.entry_of(Ledger::StartsAsZeros, &pointer.object).equals(&is_zeroed))
+                    is_shared.clone().and(
+                        self.entry_of(Ledger::StartsAsZeros, &pointer.object).equals(&is_zeroed),
+                    )
                 }
             };
             if !placement.is_shared {
                 is_shared = is_shared.and(condition.clone().negated());
             }
-            let Some(&number) = case.accesses.first().and_then(|access| region.class_of.get(access)) else { continue };
+            let Some(&number) =
+                case.accesses.first().and_then(|access| region.class_of.get(access))
+            else {
+                continue;
+            };
             let (class, cells) = (&region.classes[number], &self.variables.cells);
             let known = match case.accesses[..] {
                 [only] => only.offsets.as_constant(),
@@ -133,19 +160,33 @@ impl Translator<'_> {
                 let offset = known.map_or(pointer.offset.clone(), Linear::from).offset(within);
                 let index = match (class.is_constant, placement.is_shared) {
                     (true, is_shared) => is_shared.then(|| pointer.object.clone()),
-                    (false, true) => Some(offset.plus(pointer.object.clone(), 1 << OFFSET_BITS).expr()),
-                    (false, false) => Some(offset.divided(cells.divisor(case.region, class)).expr()),
+                    (false, true) => {
+                        Some(offset.plus(pointer.object.clone(), 1 << OFFSET_BITS).expr())
+                    }
+                    (false, false) => {
+                        Some(offset.divided(cells.divisor(case.region, class)).expr())
+                    }
                 };
                 let key = if class.is_constant { known? + within } else { 0 };
                 Some((cells.memory[case.region][number].get(&key)?.clone(), index))
             };
-            let pieces = (0..case.accesses[0].size).step_by(class.unit as usize).map(piece).collect::<Option<_>>();
+            let pieces = (0..case.accesses[0].size)
+                .step_by(class.unit as usize)
+                .map(piece)
+                .collect::<Option<_>>();
             all.push(Touched { condition, sort: class.sort, pieces: pieces.unwrap_or_default() });
         }
         all
     }
 
-    fn check_access(&mut self, address: &Value, pointer: &Pointer, cases: &[Case], bytes: u64, span: Span) {
+    fn check_access(
+        &mut self,
+        address: &Value,
+        pointer: &Pointer,
+        cases: &[Case],
+        bytes: u64,
+        span: Span,
+    ) {
         let (checks, is_named) = (self.code.checks, address.named_object().is_some());
         if checks.null && !is_named {
             self.require(pointer.is_in(0).negated(), SiteKind::NullDereference, span);
@@ -155,9 +196,14 @@ impl Translator<'_> {
         }
         let mut is_valid = Expr::truth(false);
         for case in cases {
-            let (offset, size) = (case.offset.map_or(pointer.offset.clone(), Linear::from), self.size_in(pointer, case));
-            let is_inside = Linear::default().at_most(&offset).and(offset.offset(bytes as i64).at_most(&size));
-            let is_live = if is_named { Expr::truth(true) } else { self.is_live_in(pointer, case, cases) };
+            let (offset, size) = (
+                case.offset.map_or(pointer.offset.clone(), Linear::from),
+                self.size_in(pointer, case),
+            );
+            let is_inside =
+                Linear::default().at_most(&offset).and(offset.offset(bytes as i64).at_most(&size));
+            let is_live =
+                if is_named { Expr::truth(true) } else { self.is_live_in(pointer, case, cases) };
             is_valid = self.small(is_valid.or(is_live.and(is_inside)));
         }
         self.require(is_valid.and(pointer.is_within_bounds(bytes as i64)), SiteKind::Bounds, span);

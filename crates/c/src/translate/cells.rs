@@ -38,11 +38,18 @@ impl Cells {
     }
 
     /// A byte that a run reads before it has set it, given the values of the variables.
-    pub fn byte(&self, code: &Code, origin: Origin, value: &dyn Fn(VariableId, Option<Word>) -> Word) -> Option<u8> {
+    pub fn byte(
+        &self,
+        code: &Code,
+        origin: Origin,
+        value: &dyn Fn(VariableId, Option<Word>) -> Word,
+    ) -> Option<u8> {
         let Placement { region, is_shared, .. } = self.placements[origin.object?];
         let byte = Access { offsets: Offsets::at(origin.offset), size: 1 };
         let classes = self.regions[region].classes.iter().zip(&self.memory[region]);
-        let (class, cells) = classes.into_iter().find(|(it, _)| it.accesses.iter().any(|it| it.may_overlap(byte)))?;
+        let (class, cells) = classes
+            .into_iter()
+            .find(|(it, _)| it.accesses.iter().any(|it| it.may_overlap(byte)))?;
         let within = (origin.offset - class.anchor).rem_euclid(class.pitch);
         let (start, number) = (origin.offset - within, Word::from(origin.number));
         let index = match (class.is_constant, is_shared) {
@@ -52,7 +59,8 @@ impl Cells {
         };
         let word = value(cells.get(&if class.is_constant { start } else { 0 })?[0], index);
         let is_wild = class.sort == Sort::Pointer && word != 0;
-        let word = if is_wild { Word::from(WILD) << code.layouts.model.offset_bits() } else { word };
+        let word =
+            if is_wild { Word::from(WILD) << code.layouts.model.offset_bits() } else { word };
         word.to_le_bytes().get(within as usize).copied()
     }
 }

@@ -4,7 +4,9 @@ use entail_logic::Span;
 use rustc_hash::FxHashMap;
 
 use super::Translator;
-use crate::automaton::{Action, Edge, Expr, ExprKind, Node, Scalar, Site, SiteId, SiteKind, Turn, VariableId};
+use crate::automaton::{
+    Action, Edge, Expr, ExprKind, Node, Scalar, Site, SiteId, SiteKind, Turn, VariableId,
+};
 use crate::horn::expr_reads;
 use crate::token::Lines;
 
@@ -52,7 +54,15 @@ impl Sites {
 
 impl Translator<'_> {
     pub fn edge(&mut self, to: Node, action: Action, branch: Option<bool>, turn: Option<Turn>) {
-        self.draft.edges.push(Edge { from: self.draft.at, to, action, span: self.span, line: 0, branch, turn });
+        self.draft.edges.push(Edge {
+            from: self.draft.at,
+            to,
+            action,
+            span: self.span,
+            line: 0,
+            branch,
+            turn,
+        });
     }
 
     pub fn emit(&mut self, action: Action) {
@@ -82,7 +92,8 @@ impl Translator<'_> {
     }
 
     pub fn site(&mut self, kind: SiteKind, span: Span) -> SiteId {
-        let (span, next) = (if kind == SiteKind::Limit { Span::default() } else { span }, self.sites.0.len());
+        let (span, next) =
+            (if kind == SiteKind::Limit { Span::default() } else { span }, self.sites.0.len());
         *self.sites.0.entry((span.start, span.end, kind)).or_insert(next)
     }
 
@@ -130,7 +141,8 @@ impl Translator<'_> {
         if expr.as_constant().is_some() || self.defined.is_some() {
             return expr;
         }
-        let (scalar, variable) = (expr.scalar, self.variables.temporary(self.function, expr.scalar));
+        let (scalar, variable) =
+            (expr.scalar, self.variables.temporary(self.function, expr.scalar));
         self.emit(Action::Assign(variable, expr));
         Expr::variable(variable, scalar)
     }
@@ -141,7 +153,9 @@ impl Translator<'_> {
 
     /// Sets all the variables at once.
     pub fn set_all(&mut self, mut writes: Vec<(VariableId, Option<Expr>, Expr)>) {
-        writes.retain(|(variable, index, value)| *value != self.variables.read(*variable, index.as_ref()));
+        writes.retain(|(variable, index, value)| {
+            *value != self.variables.read(*variable, index.as_ref())
+        });
         for position in 1..writes.len() {
             let (earlier, later) = writes.split_at_mut(position);
             let (_, index, value) = &mut later[0];

@@ -9,11 +9,20 @@ use crate::code::{self, Code};
 use crate::limits;
 use crate::token::Lines;
 
-pub(super) fn finish(mut draft: Draft, function: &code::Function, code: &Code, variables: &mut Variables, lines: &Lines) -> Result<Function, Fault> {
-    let line = |span: Span| if span == Span::default() || function.is_built_in { 0 } else { lines.of(span) };
+pub(super) fn finish(
+    mut draft: Draft,
+    function: &code::Function,
+    code: &Code,
+    variables: &mut Variables,
+    lines: &Lines,
+) -> Result<Function, Fault> {
+    let line = |span: Span| {
+        if span == Span::default() || function.is_built_in { 0 } else { lines.of(span) }
+    };
     let (mut leaving, entry, exit) = (vec![Vec::new(); draft.nodes], draft.entry, draft.exit);
     // A branch of the text keeps both edges, so that a dead one can be reported.
-    for edge in draft.edges.drain(..).filter(|edge| edge.branch.is_some() || truth(edge) != Some(0)) {
+    for edge in draft.edges.drain(..).filter(|edge| edge.branch.is_some() || truth(edge) != Some(0))
+    {
         leaving[edge.from].push(edge);
     }
     let (order, is_head) = search(&leaving, entry);
@@ -26,25 +35,47 @@ pub(super) fn finish(mut draft: Draft, function: &code::Function, code: &Code, v
             merged[node] = merged[jump.to];
         }
     }
-    let mut kept: Vec<Node> = order.into_iter().filter(|&node| merged[node] == node && node != exit).collect();
+    let mut kept: Vec<Node> =
+        order.into_iter().filter(|&node| merged[node] == node && node != exit).collect();
     kept.push(exit);
     let mut number = vec![0; draft.nodes];
     kept.iter().enumerate().for_each(|(position, &node)| number[node] = position);
     let (mut edges, mut loops, mut named) = (Vec::new(), Vec::new(), 0);
     for &node in &kept {
-        if let Some(instruction) = function.instructions.get(node).filter(|_| is_head[node] && !function.is_built_in) {
+        if let Some(instruction) =
+            function.instructions.get(node).filter(|_| is_head[node] && !function.is_built_in)
+        {
             let head = function.heads.binary_search_by_key(&node, |head| head.position);
             let span = head.map_or(instruction.span, |at| function.heads[at].span);
-            let mut scope: Vec<_> = code.in_scope(instruction.visible).map(|it| variables.of_storage(it.storage)).collect();
+            let mut scope: Vec<_> = code
+                .in_scope(instruction.visible)
+                .map(|it| variables.of_storage(it.storage))
+                .collect();
             scope.reverse();
-            let scope: Vec<_> = scope.concat().into_iter().filter(|&it| !variables.all[it].hidden).collect();
+            let scope: Vec<_> =
+                scope.concat().into_iter().filter(|&it| !variables.all[it].hidden).collect();
             named += scope.len();
             if named > 4 * limits::AUTOMATON_SIZE {
-                return Err(limits::exceeded(span, "these loops have too many variables in scope", 4 * limits::AUTOMATON_SIZE));
+                return Err(limits::exceeded(
+                    span,
+                    "these loops have too many variables in scope",
+                    4 * limits::AUTOMATON_SIZE,
+                ));
             }
-            loops.push(Loop { head: number[node], span, line: line(span), scope, invariant: draft.invariants.remove(&node) });
+            loops.push(Loop {
+                head: number[node],
+                span,
+                line: line(span),
+                scope,
+                invariant: draft.invariants.remove(&node),
+            });
         }
-        let renumber = |edge: Edge| Edge { from: number[node], to: number[merged[edge.to]], line: line(edge.span), ..edge };
+        let renumber = |edge: Edge| Edge {
+            from: number[node],
+            to: number[merged[edge.to]],
+            line: line(edge.span),
+            ..edge
+        };
         edges.extend(leaving[node].drain(..).map(renumber));
     }
     Ok(Function {

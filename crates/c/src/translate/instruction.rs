@@ -6,7 +6,9 @@ use super::Translator;
 use super::cells::OBJECT;
 use super::edges::Draft;
 use crate::automaton::{Action, Expr, FunctionId, Scalar, SiteKind, Turn, VariableId};
-use crate::code::{Callee, ENTRY, Instruction, MathFunction, ObjectKind, Operation, RegisterId, Sort, Value, WILD};
+use crate::code::{
+    Callee, ENTRY, Instruction, MathFunction, ObjectKind, Operation, RegisterId, Sort, Value, WILD,
+};
 use crate::limits;
 use crate::regions::{number, objects};
 
@@ -15,8 +17,16 @@ impl Translator<'_> {
     pub fn function(&mut self, id: FunctionId, room: usize) -> Result<Draft, Fault> {
         let function = &self.code.functions[id];
         let count = function.instructions.len();
-        let (parameters, results) = (self.cells_of(&function.parameters), self.cells_of(&function.results));
-        self.draft = Draft { nodes: count + 2, entry: count, exit: count + 1, parameters, results, ..Draft::default() };
+        let (parameters, results) =
+            (self.cells_of(&function.parameters), self.cells_of(&function.results));
+        self.draft = Draft {
+            nodes: count + 2,
+            entry: count,
+            exit: count + 1,
+            parameters,
+            results,
+            ..Draft::default()
+        };
         self.function = id;
         for (position, instruction) in function.instructions.iter().enumerate() {
             // The user's dead code keeps its sites, which are then safe.
@@ -25,13 +35,21 @@ impl Translator<'_> {
                 self.instruction(position, instruction);
             }
             if self.draft.edges.len() > room {
-                return Err(limits::exceeded(instruction.span, "the program has too many edges", limits::AUTOMATON_SIZE));
+                return Err(limits::exceeded(
+                    instruction.span,
+                    "the program has too many edges",
+                    limits::AUTOMATON_SIZE,
+                ));
             }
         }
-        for (position, invariant) in function.heads.iter().filter_map(|it| Some((it.position, it.invariant.as_ref()?))) {
+        for (position, invariant) in
+            function.heads.iter().filter_map(|it| Some((it.position, it.invariant.as_ref()?)))
+        {
             self.defined = Some(Expr::truth(true));
             let holds = self.number(invariant);
-            self.draft.invariants.extend(self.defined.take().map(|defined| (position, defined.and(holds))));
+            self.draft
+                .invariants
+                .extend(self.defined.take().map(|defined| (position, defined.and(holds))));
         }
         (self.draft.at, self.span) = (self.draft.entry, Span::default());
         if id == ENTRY {
@@ -52,7 +70,9 @@ impl Translator<'_> {
                 self.assign(*register, parts);
             }
             Operation::Evaluate(value) | Operation::Echo(value, _) => _ = self.parts(value),
-            Operation::Store { pointer, value, initialises, span } => self.store(pointer, value, *initialises, *span),
+            Operation::Store { pointer, value, initialises, span } => {
+                self.store(pointer, value, *initialises, *span)
+            }
             Operation::Allocate { object, count, unit } => self.allocate(*object, count, *unit),
             Operation::Release(_) if self.is_at_the_end(position) => {}
             Operation::Release(object) => self.release(*object),
@@ -63,16 +83,26 @@ impl Translator<'_> {
                 self.emit(Action::Input(variable));
             }
             Operation::Indeterminate(register) => self.indeterminate(*register),
-            Operation::Compute(register, function, operands) => self.compute(*register, *function, operands),
+            Operation::Compute(register, function, operands) => {
+                self.compute(*register, *function, operands)
+            }
             Operation::Call { .. } => self.call(position, &instruction.operation),
             Operation::Return => return self.jump(self.draft.exit),
             Operation::Jump(target) => return self.jump(*target),
             Operation::Branch { condition, yes, no, is_written } => {
                 let condition = self.number(condition);
                 let is_written = *is_written && !self.code.functions[self.function].is_built_in;
-                for (to, holds, condition) in [(*yes, true, condition.clone()), (*no, false, condition.negated())] {
-                    let turn = Turn { function: self.function, instruction: position, way: holds.into() };
-                    self.edge(to, Action::Assume(condition), is_written.then_some(holds), Some(turn));
+                for (to, holds, condition) in
+                    [(*yes, true, condition.clone()), (*no, false, condition.negated())]
+                {
+                    let turn =
+                        Turn { function: self.function, instruction: position, way: holds.into() };
+                    self.edge(
+                        to,
+                        Action::Assume(condition),
+                        is_written.then_some(holds),
+                        Some(turn),
+                    );
                 }
                 return;
             }
@@ -110,7 +140,12 @@ impl Translator<'_> {
         let cell = self.variables.register(register);
         match (&cell[..], &parts[..]) {
             (&[variable], [value]) => self.emit(Action::Assign(variable, value.clone())),
-            _ => self.set_all(cell.into_iter().zip(parts).map(|(variable, part)| (variable, None, part)).collect()),
+            _ => self.set_all(
+                cell.into_iter()
+                    .zip(parts)
+                    .map(|(variable, part)| (variable, None, part))
+                    .collect(),
+            ),
         }
     }
 
@@ -122,10 +157,12 @@ impl Translator<'_> {
             return self.emit(Action::Uninitialised(cell[0]));
         }
         let known = self.variables.cells.of_register(register);
-        let is_wild = known.unwrap_or_else(|| self.variables.temporary(self.function, Scalar::Bool));
+        let is_wild =
+            known.unwrap_or_else(|| self.variables.temporary(self.function, Scalar::Bool));
         self.variables.cells.indeterminates.insert(register, is_wild);
         self.emit(Action::Uninitialised(is_wild));
-        let object = Expr::variable(is_wild, Scalar::Bool).select(Expr::constant(OBJECT, WILD.into()), Expr::constant(OBJECT, 0));
+        let object = Expr::variable(is_wild, Scalar::Bool)
+            .select(Expr::constant(OBJECT, WILD.into()), Expr::constant(OBJECT, 0));
         let zeros = std::iter::repeat_n(Expr::constant(Scalar::WIDE, 0), cell.len() - 1);
         self.assign(register, [object].into_iter().chain(zeros).collect());
     }
@@ -142,7 +179,8 @@ impl Translator<'_> {
         let Operation::Call { callee, arguments: written, results } = call else { return };
         let (address, span) = match callee {
             Callee::Direct(function) => {
-                let arguments: Vec<_> = written.iter().map(|argument| self.parts(argument)).collect();
+                let arguments: Vec<_> =
+                    written.iter().map(|argument| self.parts(argument)).collect();
                 return self.enter(*function, &arguments, results);
             }
             Callee::Indirect(address, span) => (address, *span),
@@ -165,7 +203,8 @@ impl Translator<'_> {
         }
         // What a call of no function does is anyone's guess, but one of another type may work.
         for object in objects(&self.regions.points_to.targets(address)) {
-            if matches!(self.code.objects[object].kind, ObjectKind::Function(it) if !self.code.fits(it, written, results)) {
+            if matches!(self.code.objects[object].kind, ObjectKind::Function(it) if !self.code.fits(it, written, results))
+            {
                 self.require(pointer.is_in(number(object)).negated(), SiteKind::Limit, span);
             }
         }
@@ -175,9 +214,18 @@ impl Translator<'_> {
     /// Through a pointer, the types may differ in sign, and a function may take or give less.
     fn enter(&mut self, function: FunctionId, arguments: &[Vec<Expr>], wanted: &[RegisterId]) {
         let callee = &self.code.functions[function];
-        let (parameters, given, wanted) = (self.cells_of(&callee.parameters), self.cells_of(&callee.results), self.cells_of(wanted));
+        let (parameters, given, wanted) = (
+            self.cells_of(&callee.parameters),
+            self.cells_of(&callee.results),
+            self.cells_of(wanted),
+        );
         let scalar = |this: &Self, id: VariableId| this.variables.all[id].scalar;
-        let arguments = arguments.concat().into_iter().zip(parameters).map(|(it, to)| it.convert(scalar(self, to))).collect();
+        let arguments = arguments
+            .concat()
+            .into_iter()
+            .zip(parameters)
+            .map(|(it, to)| it.convert(scalar(self, to)))
+            .collect();
         let mut result = |(position, &from): (usize, &VariableId)| match wanted.get(position) {
             Some(&to) if scalar(self, to) == scalar(self, from) => to,
             _ => self.variables.temporary(self.function, scalar(self, from)),
@@ -185,7 +233,10 @@ impl Translator<'_> {
         let results: Vec<_> = given.iter().enumerate().map(&mut result).collect();
         self.emit(Action::Call { function, arguments, results: results.clone() });
         for (to, from) in wanted.into_iter().zip(results).filter(|(to, from)| to != from) {
-            self.emit(Action::Assign(to, self.variables.read(from, None).convert(scalar(self, to))));
+            self.emit(Action::Assign(
+                to,
+                self.variables.read(from, None).convert(scalar(self, to)),
+            ));
         }
     }
 }

@@ -45,7 +45,9 @@ impl Translator<'_> {
     pub fn is_from(&mut self, pointer: &Pointer, object: ObjectId) -> Expr {
         match self.regions.placements[object].number {
             Some(number) => pointer.is_in(number),
-            None => self.entry_of(Ledger::Origins, &pointer.object).equals(&Expr::constant(OBJECT, object as u64 + 1)),
+            None => self
+                .entry_of(Ledger::Origins, &pointer.object)
+                .equals(&Expr::constant(OBJECT, object as u64 + 1)),
         }
     }
 
@@ -53,7 +55,11 @@ impl Translator<'_> {
     pub fn is_live_in(&mut self, pointer: &Pointer, case: &Case, cases: &[Case]) -> Expr {
         let (placements, object) = (&self.regions.placements, case.objects[0]);
         if !placements[object].is_shared {
-            let is_live = if placements[object].can_die { self.value_of(Ledger::IsLive(object)) } else { Expr::truth(true) };
+            let is_live = if placements[object].can_die {
+                self.value_of(Ledger::IsLive(object))
+            } else {
+                Expr::truth(true)
+            };
             return self.is_from(pointer, object).and(is_live);
         }
         let is_live = self.entry_of(Ledger::Origins, &pointer.object).convert(Scalar::Bool);
@@ -66,10 +72,16 @@ impl Translator<'_> {
 
     pub fn size_in(&mut self, pointer: &Pointer, case: &Case) -> Linear {
         let (objects, first) = (&self.code.objects, case.objects[0]);
-        match objects[first].size.filter(|&size| case.objects.iter().all(|&it| objects[it].size == Some(size))) {
+        match objects[first]
+            .size
+            .filter(|&size| case.objects.iter().all(|&it| objects[it].size == Some(size)))
+        {
             Some(size) => (size as i64).into(),
-            None if self.regions.placements[first].is_shared => self.entry_of(Ledger::Sizes, &pointer.object).into(),
-            None => Linear::default().plus(self.value_of(Ledger::Count(first)), self.units[first] as i64),
+            None if self.regions.placements[first].is_shared => {
+                self.entry_of(Ledger::Sizes, &pointer.object).into()
+            }
+            None => Linear::default()
+                .plus(self.value_of(Ledger::Count(first)), self.units[first] as i64),
         }
     }
 
@@ -84,13 +96,18 @@ impl Translator<'_> {
 
     /// What the entry does before all else.
     pub fn start_memory(&mut self) {
-        let mut ledgers: Vec<_> = self.variables.ledgers.iter().map(|(&ledger, &variable)| (variable, ledger)).collect();
+        let mut ledgers: Vec<_> =
+            self.variables.ledgers.iter().map(|(&ledger, &variable)| (variable, ledger)).collect();
         ledgers.sort_by_key(|&(variable, _)| variable);
         for (variable, ledger) in ledgers {
             let zero = self.variables.read(variable, None).like(0);
             match ledger {
-                Ledger::LastNumber => self.note(ledger, None, zero.like(number(self.code.objects.len()).into())),
-                Ledger::Origins | Ledger::Sizes | Ledger::StartsAsZeros => self.emit(Action::Fill(variable, 0)),
+                Ledger::LastNumber => {
+                    self.note(ledger, None, zero.like(number(self.code.objects.len()).into()))
+                }
+                Ledger::Origins | Ledger::Sizes | Ledger::StartsAsZeros => {
+                    self.emit(Action::Fill(variable, 0))
+                }
                 Ledger::Outstanding(_) => self.note(ledger, None, zero),
                 Ledger::IsLive(_) | Ledger::Count(_) => {}
             }
@@ -104,8 +121,13 @@ impl Translator<'_> {
 
     /// Of a pointer that is indeterminate, only the object is.
     fn reset(&mut self, region: ObjectId, is_zeroed: bool) {
-        let cells: Vec<_> = self.variables.cells.memory[region].iter().flat_map(|it| it.values()).cloned().collect();
-        for (position, variable) in cells.into_iter().flat_map(|cell| cell.into_iter().enumerate()) {
+        let cells: Vec<_> = self.variables.cells.memory[region]
+            .iter()
+            .flat_map(|it| it.values())
+            .cloned()
+            .collect();
+        for (position, variable) in cells.into_iter().flat_map(|cell| cell.into_iter().enumerate())
+        {
             let declared = &self.variables.all[variable];
             self.emit(match declared.index {
                 _ if position == 0 && !is_zeroed => Action::Uninitialised(variable),
@@ -116,10 +138,15 @@ impl Translator<'_> {
     }
 
     pub fn allocate(&mut self, id: ObjectId, count: &Value, unit: u64) {
-        let (object, placement, count) = (&self.code.objects[id], &self.regions.placements[id], self.number(count));
+        let (object, placement, count) =
+            (&self.code.objects[id], &self.regions.placements[id], self.number(count));
         if self.counts_blocks(id) {
             let blocks = self.value_of(Ledger::Outstanding(id));
-            let more = if placement.number.is_some() { blocks.like(1) } else { blocks.clone().binary(BinaryOp::Add, blocks.like(1)) };
+            let more = if placement.number.is_some() {
+                blocks.like(1)
+            } else {
+                blocks.clone().binary(BinaryOp::Add, blocks.like(1))
+            };
             self.note(Ledger::Outstanding(id), None, more);
         }
         if !placement.is_shared {
@@ -166,7 +193,8 @@ impl Translator<'_> {
         let is_start = pointer.offset.equals(&Linear::default());
         for case in &cases {
             let mut is_here = self.is_live_in(&pointer, case, &cases).and(is_start.clone());
-            let (blocks, others): (Vec<_>, Vec<_>) = case.objects.iter().partition(|&&it| self.code.objects[it].can_be_freed());
+            let (blocks, others): (Vec<_>, Vec<_>) =
+                case.objects.iter().partition(|&&it| self.code.objects[it].can_be_freed());
             if blocks.is_empty() {
                 continue;
             }
@@ -174,17 +202,28 @@ impl Translator<'_> {
                 let is_other = self.is_from(&pointer, other);
                 is_here = self.small(is_here.and(is_other.negated()));
             }
-            for block in blocks.into_iter().filter(|&it| self.counts_blocks(it)).collect::<Vec<_>>() {
-                let (count, is_counted) = (self.value_of(Ledger::Outstanding(block)), is_here.clone().and(self.is_from(&pointer, block)));
+            for block in blocks.into_iter().filter(|&it| self.counts_blocks(it)).collect::<Vec<_>>()
+            {
+                let (count, is_counted) = (
+                    self.value_of(Ledger::Outstanding(block)),
+                    is_here.clone().and(self.is_from(&pointer, block)),
+                );
                 let fewer = count.clone().binary(BinaryOp::Subtract, is_counted.convert(OBJECT));
                 writes.push((self.variables.ledger(Ledger::Outstanding(block)), None, fewer));
             }
             let is_shared = self.regions.placements[case.region].is_shared;
-            let (ledger, index) = if is_shared { (Ledger::Origins, Some(pointer.object.clone())) } else { (Ledger::IsLive(case.region), None) };
+            let (ledger, index) = if is_shared {
+                (Ledger::Origins, Some(pointer.object.clone()))
+            } else {
+                (Ledger::IsLive(case.region), None)
+            };
             let variable = self.variables.ledger(ledger);
             let old = self.variables.read(variable, index.as_ref());
             // Both shared regions are in one ledger.
-            let old = writes.iter().rfind(|it| it.0 == variable).map_or(old, |it: &(_, _, Expr)| it.2.clone());
+            let old = writes
+                .iter()
+                .rfind(|it| it.0 == variable)
+                .map_or(old, |it: &(_, _, Expr)| it.2.clone());
             writes.push((variable, index, is_here.clone().select(old.like(0), old)));
             is_block = self.small(is_block.or(is_here));
         }
@@ -201,7 +240,11 @@ impl Translator<'_> {
         for case in self.regions.cases(address, 0) {
             if case.objects.iter().any(|&it| !self.code.objects[it].is_read_only) {
                 let is_shared = self.regions.placements[case.region].is_shared;
-                let is_here = if is_shared { pointer.is_in(0).negated() } else { self.is_from(&pointer, case.region) };
+                let is_here = if is_shared {
+                    pointer.is_in(0).negated()
+                } else {
+                    self.is_from(&pointer, case.region)
+                };
                 self.when(is_here, None, |this| this.reset(case.region, false));
             }
         }
@@ -215,13 +258,15 @@ impl Translator<'_> {
             Storage::Register(id) if code.registers[id].sort == Sort::Pointer => Some(id),
             _ => None,
         });
-        let held: Vec<Expr> = pointers.map(|it| Expr::variable(self.variables.register(it)[0], OBJECT)).collect();
+        let held: Vec<Expr> =
+            pointers.map(|it| Expr::variable(self.variables.register(it)[0], OBJECT)).collect();
         for id in (0..code.objects.len()).filter(|&id| code.objects[id].kind == ObjectKind::Heap) {
             let placement = &self.regions.placements[id];
             let mut is_lost = self.value_of(Ledger::Outstanding(id)).convert(Scalar::Bool);
             if placement.may_be_kept || self.function != ENTRY {
                 for (object, number) in held.iter().zip(placement.number.into_iter().cycle()) {
-                    is_lost = self.small(is_lost.and(object.equals(&object.like(number.into())).negated()));
+                    is_lost = self
+                        .small(is_lost.and(object.equals(&object.like(number.into())).negated()));
                 }
                 is_lost = is_lost.and(self.arbitrary(Scalar::Bool));
             }

@@ -30,7 +30,9 @@ impl Linear {
             term = Expr::clone(narrow);
         }
         match (term.as_constant(), self.terms.iter().position(|(known, _)| *known == term)) {
-            (Some(word), _) => self.constant = self.constant.saturating_add((word as i64).saturating_mul(factor)),
+            (Some(word), _) => {
+                self.constant = self.constant.saturating_add((word as i64).saturating_mul(factor))
+            }
             (_, Some(position)) => self.terms[position].1 += factor,
             (_, None) => self.terms.push((term, factor)),
         }
@@ -58,7 +60,8 @@ impl Linear {
         let (mut sum, mut terms) = (wide(0), Vec::from_iter(&self.terms));
         terms.sort_by_key(|(_, factor)| *factor < 0);
         for (term, factor) in terms {
-            let product = wide(factor.abs()).binary(BinaryOp::Multiply, term.clone().convert(Scalar::WIDE));
+            let product =
+                wide(factor.abs()).binary(BinaryOp::Multiply, term.clone().convert(Scalar::WIDE));
             sum = sum.binary(if *factor < 0 { BinaryOp::Subtract } else { BinaryOp::Add }, product);
         }
         sum.binary(BinaryOp::Add, wide(self.constant))
@@ -77,9 +80,12 @@ impl Linear {
             ([], _) => Expr::truth(constant >= 0),
             ([(term, 1)], _) => compare(term, -constant, true),
             ([(term, _)], _) => compare(term, constant, false),
-            ([(high, 1), (low, -1)] | [(low, -1), (high, 1)], -1) if low.scalar == high.scalar => low.below(high),
+            ([(high, 1), (low, -1)] | [(low, -1), (high, 1)], -1) if low.scalar == high.scalar => {
+                low.below(high)
+            }
             _ => {
-                let (high, low): (Vec<_>, Vec<_>) = slack.terms.iter().cloned().partition(|it| it.1 > 0);
+                let (high, low): (Vec<_>, Vec<_>) =
+                    slack.terms.iter().cloned().partition(|it| it.1 > 0);
                 let low = Linear::default().minus(&Linear { constant: slack.constant, terms: low });
                 low.expr().at_most(&Linear { constant: 0, terms: high }.expr())
             }

@@ -27,9 +27,9 @@ use entail_logic::{Fault, Span};
 use crate::automaton::{Action, Expr, FunctionId, Program};
 use crate::caveats::StateUse;
 use crate::code::{Code, ENTRY};
+use crate::limits;
 use crate::regions::Regions;
 use crate::token::Lines;
-use crate::limits;
 pub(crate) use cells::Cells;
 use edges::{Draft, Sites};
 use variables::Variables;
@@ -76,19 +76,36 @@ pub(crate) fn translate(mut code: Code, lines: &Lines) -> Result<Program, Fault>
     drafts.reverse();
     let Translator { mut variables, sites, .. } = translator;
     for (name, span, storage) in &code.state {
-        caveats.state.push(StateUse { name: name.clone(), span: *span, variables: variables.of_storage(*storage) });
+        caveats.state.push(StateUse {
+            name: name.clone(),
+            span: *span,
+            variables: variables.of_storage(*storage),
+        });
     }
     let constants = tidy::tidy(&mut drafts, &variables);
     // Its initial value matters, and no longer shows in a variable.
-    caveats.state.iter_mut().filter(|it| it.variables.iter().any(|&id| constants[id])).for_each(|it| it.variables.clear());
+    caveats
+        .state
+        .iter_mut()
+        .filter(|it| it.variables.iter().any(|&id| constants[id]))
+        .for_each(|it| it.variables.clear());
     let (sites, numbers) = sites.sorted(lines);
     let finish = |(draft, function)| finish::finish(draft, function, &code, &mut variables, lines);
-    let mut functions = drafts.into_iter().zip(&code.functions).map(finish).collect::<Result<Vec<_>, _>>()?;
+    let mut functions =
+        drafts.into_iter().zip(&code.functions).map(finish).collect::<Result<Vec<_>, _>>()?;
     for edge in functions.iter_mut().flat_map(|function| &mut function.edges) {
         if let Action::Fail(site) = &mut edge.action {
             *site = numbers[*site];
         }
     }
     let Variables { all: variables, cells, .. } = variables;
-    Ok(Program { variables, functions, entry: ENTRY, sites, caveats, code: Arc::new(code), cells: Arc::new(cells) })
+    Ok(Program {
+        variables,
+        functions,
+        entry: ENTRY,
+        sites,
+        caveats,
+        code: Arc::new(code),
+        cells: Arc::new(cells),
+    })
 }

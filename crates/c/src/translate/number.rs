@@ -12,7 +12,9 @@ impl Translator<'_> {
         let scalar = value.scalar();
         let expr = match &value.form {
             Form::Constant(word) => Expr::constant(scalar, *word),
-            Form::Register(register) => Expr::variable(self.variables.register(*register)[0], scalar),
+            Form::Register(register) => {
+                Expr::variable(self.variables.register(*register)[0], scalar)
+            }
             Form::Load(pointer) => self.load(pointer, value).remove(0),
             Form::Unary(UnaryOp::Reinterpret, operand) => self.number(operand).reinterpret(scalar),
             Form::Unary(op, operand) => {
@@ -22,7 +24,9 @@ impl Translator<'_> {
                 }
                 operand.unary(*op)
             }
-            Form::Binary(op, both) if both[0].sort == Sort::Pointer => self.relate(*op, both, value.span),
+            Form::Binary(op, both) if both[0].sort == Sort::Pointer => {
+                self.relate(*op, both, value.span)
+            }
             Form::Binary(op, both) => self.binary(*op, both, value.span),
             Form::Convert(operand) if operand.sort == Sort::Pointer => {
                 let pointer = self.pointer(operand);
@@ -36,8 +40,12 @@ impl Translator<'_> {
                 condition.select(yes, no)
             }
             Form::Size(pointer) => self.size(pointer),
-            Form::SameObject(both) => self.pointer(&both[0]).object.equals(&self.pointer(&both[1]).object),
-            Form::Object(_) | Form::Moved(..) | Form::Narrowed(..) | Form::Widened(_) => unreachable!("these are pointers"),
+            Form::SameObject(both) => {
+                self.pointer(&both[0]).object.equals(&self.pointer(&both[1]).object)
+            }
+            Form::Object(_) | Form::Moved(..) | Form::Narrowed(..) | Form::Widened(_) => {
+                unreachable!("these are pointers")
+            }
         };
         self.small(expr)
     }
@@ -50,7 +58,9 @@ impl Translator<'_> {
             _ => self.number(right),
         };
         match (op, span) {
-            (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, _) => return self.shift(op, left, right, span),
+            (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, _) => {
+                return self.shift(op, left, right, span);
+            }
             (BinaryOp::Divide | BinaryOp::Remainder, Some(span)) if !left.scalar.is_float() => {
                 let is_defined = right.clone().convert(Scalar::Bool);
                 if self.code.checks.division && self.defined.is_none() {
@@ -76,10 +86,18 @@ impl Translator<'_> {
         match span {
             Some(span) if self.code.checks.shift => {
                 let fits = left.like(0).at_most(&left).and(left.at_most(&most));
-                self.require(if may_overflow { is_in_range.and(fits) } else { is_in_range }, SiteKind::Shift, span);
+                self.require(
+                    if may_overflow { is_in_range.and(fits) } else { is_in_range },
+                    SiteKind::Shift,
+                    span,
+                );
             }
             Some(span) if may_overflow && self.code.spec == Some(Spec::NoOverflow) => {
-                self.require(least.at_most(&left).and(left.at_most(&most)), SiteKind::Overflow, span);
+                self.require(
+                    least.at_most(&left).and(left.at_most(&most)),
+                    SiteKind::Overflow,
+                    span,
+                );
             }
             _ => {}
         }
@@ -87,7 +105,9 @@ impl Translator<'_> {
     }
 
     fn check_overflow(&mut self, op: BinaryOp, a: &Expr, b: &Expr, span: Option<Span>) {
-        let Some(span) = span.filter(|_| self.code.checks.overflow && a.scalar.is_signed()) else { return };
+        let Some(span) = span.filter(|_| self.code.checks.overflow && a.scalar.is_signed()) else {
+            return;
+        };
         let sign = 1 << (a.scalar.bits() - 1);
         let (least, most, zero, minus_one) =
             (a.like(sign), a.like(sign - 1), a.like(0), a.like(u64::MAX));
@@ -102,8 +122,11 @@ impl Translator<'_> {
                 high.or(zero.below(b).and(a.below(&apply(&least, BinaryOp::Add, b))))
             }
             BinaryOp::Multiply if a.scalar != Scalar::WIDE => {
-                let product = a.clone().convert(Scalar::WIDE).binary(op, b.clone().convert(Scalar::WIDE));
-                product.below(&least.convert(Scalar::WIDE)).or(most.convert(Scalar::WIDE).below(&product))
+                let product =
+                    a.clone().convert(Scalar::WIDE).binary(op, b.clone().convert(Scalar::WIDE));
+                product
+                    .below(&least.convert(Scalar::WIDE))
+                    .or(most.convert(Scalar::WIDE).below(&product))
             }
             BinaryOp::Multiply => {
                 let undone = apply(&apply(a, op, b), BinaryOp::Divide, a).equals(b);

@@ -35,8 +35,13 @@ impl Pointer {
 
     /// Whether so many bytes from here are within its members and rows.
     pub fn is_within_bounds(&self, bytes: i64) -> Expr {
-        let within = |[low, high]: &[Linear; 2]| low.at_most(&self.offset).and(self.offset.clone().offset(bytes).at_most(high));
-        let stored = self.stored_bounds.iter().map(|it| it[1].equals(&it[1].like(0)).or(within(&it.clone().map(Linear::from))));
+        let within = |[low, high]: &[Linear; 2]| {
+            low.at_most(&self.offset).and(self.offset.clone().offset(bytes).at_most(high))
+        };
+        let stored = self
+            .stored_bounds
+            .iter()
+            .map(|it| it[1].equals(&it[1].like(0)).or(within(&it.clone().map(Linear::from))));
         stored.chain(self.bounds.iter().map(within)).fold(Expr::truth(true), Expr::and)
     }
 }
@@ -70,7 +75,9 @@ impl Translator<'_> {
     pub fn number_of(&mut self, object: ObjectId) -> Expr {
         match self.regions.placements[object].number {
             Some(number) => Expr::constant(OBJECT, number.into()),
-            None => Expr::variable(self.variables.register(self.code.objects[object].handle)[0], OBJECT),
+            None => {
+                Expr::variable(self.variables.register(self.code.objects[object].handle)[0], OBJECT)
+            }
         }
     }
 
@@ -80,7 +87,9 @@ impl Translator<'_> {
             Form::Object(object) => Pointer::new(self.number_of(*object), Linear::default()),
             Form::Register(register) => {
                 let cell = self.variables.register(*register);
-                Pointer::of_parts(cell.into_iter().map(|it| self.variables.read(it, None)).collect())
+                Pointer::of_parts(
+                    cell.into_iter().map(|it| self.variables.read(it, None)).collect(),
+                )
             }
             Form::Load(pointer) => Pointer::of_parts(self.load(pointer, value)),
             Form::Convert(address) => {
@@ -107,18 +116,24 @@ impl Translator<'_> {
                 let Pointer { object, offset, .. } = self.pointer(pointer);
                 Pointer::new(object, offset)
             }
-            Form::Unary(..) | Form::Binary(..) | Form::Size(_) | Form::SameObject(_) => unreachable!("these are numbers"),
+            Form::Unary(..) | Form::Binary(..) | Form::Size(_) | Form::SameObject(_) => {
+                unreachable!("these are numbers")
+            }
         }
     }
 
     pub fn select_all(&mut self, condition: &Expr, yes: Vec<Expr>, no: Vec<Expr>) -> Vec<Expr> {
-        yes.into_iter().zip(no).map(|(yes, no)| self.small(condition.clone().select(yes, no))).collect()
+        yes.into_iter()
+            .zip(no)
+            .map(|(yes, no)| self.small(condition.clone().select(yes, no)))
+            .collect()
     }
 
     /// A comparison, or the difference in bytes.
     pub fn relate(&mut self, op: BinaryOp, both: &[Value; 2], span: Option<Span>) -> Expr {
         let (a, b) = (self.pointer(&both[0]), self.pointer(&both[1]));
-        let (is_same, is_checked) = (a.object.equals(&b.object), self.code.checks.memory && op != BinaryOp::Equal);
+        let (is_same, is_checked) =
+            (a.object.equals(&b.object), self.code.checks.memory && op != BinaryOp::Equal);
         let span = span.filter(|_| is_checked && self.defined.is_none());
         span.into_iter().for_each(|span| self.require(is_same.clone(), SiteKind::Memory, span));
         let within = match op {
@@ -135,11 +150,17 @@ impl Translator<'_> {
         let model = self.code.layouts.model;
         let (scalar, shift) = (model.long(false), model.offset_bits());
         if model == DataModel::Ilp32 {
-            let is_near = Linear::default().at_most(&pointer.offset).and(pointer.offset.at_most(&((1 << shift) - 1).into()));
+            let is_near = Linear::default()
+                .at_most(&pointer.offset)
+                .and(pointer.offset.at_most(&((1 << shift) - 1).into()));
             let fits = pointer.object.below(&pointer.object.like(1 << (32 - shift))).and(is_near);
             self.require(pointer.is_in(0).or(fits), SiteKind::Limit, self.span);
         }
-        let start = pointer.object.clone().convert(scalar).binary(BinaryOp::Multiply, Expr::constant(scalar, 1 << shift));
+        let start = pointer
+            .object
+            .clone()
+            .convert(scalar)
+            .binary(BinaryOp::Multiply, Expr::constant(scalar, 1 << shift));
         start.binary(BinaryOp::Add, pointer.offset.expr().convert(scalar))
     }
 

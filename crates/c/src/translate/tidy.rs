@@ -39,16 +39,24 @@ pub(super) fn tidy(drafts: &mut [Draft], variables: &Variables) -> Vec<bool> {
         }
     }
     let is_needed = needed(drafts, variables);
-    let signatures: Vec<_> = drafts.iter().map(|it| [it.parameters.clone(), it.results.clone()]).collect();
+    let signatures: Vec<_> =
+        drafts.iter().map(|it| [it.parameters.clone(), it.results.clone()]).collect();
     for draft in drafts {
         for edge in &mut draft.edges {
             match &mut edge.action {
                 Action::Call { function, arguments, results } => {
-                    let [mut taken, mut given] = signatures[*function].each_ref().map(|all| all.iter().map(|&it| is_needed[it]));
+                    let [mut taken, mut given] = signatures[*function]
+                        .each_ref()
+                        .map(|all| all.iter().map(|&it| is_needed[it]));
                     arguments.retain(|_| taken.next() == Some(true));
                     results.retain(|_| given.next() == Some(true));
                 }
-                Action::Assign(it, _) | Action::Store { array: it, .. } | Action::Fill(it, _) | Action::Uninitialised(it) if !is_needed[*it] => {
+                Action::Assign(it, _)
+                | Action::Store { array: it, .. }
+                | Action::Fill(it, _)
+                | Action::Uninitialised(it)
+                    if !is_needed[*it] =>
+                {
                     edge.action = Action::Assume(Expr::truth(true));
                 }
                 _ => {}
@@ -66,13 +74,24 @@ fn definitions(drafts: &[Draft], variables: &Variables) -> Vec<Definition> {
     for edge in drafts.iter().flat_map(|draft| &draft.edges) {
         match &edge.action {
             Action::Assign(variable, value) => add(*variable, Some(value.clone()), None),
-            Action::Store { array, index, value } => add(*array, Some(value.clone()), Some(index.clone())),
-            Action::Fill(array, word) => add(*array, Some(variables.read(*array, None).like(*word)), None),
+            Action::Store { array, index, value } => {
+                add(*array, Some(value.clone()), Some(index.clone()))
+            }
+            Action::Fill(array, word) => {
+                add(*array, Some(variables.read(*array, None).like(*word)), None)
+            }
             Action::Input(variable) | Action::Uninitialised(variable) => add(*variable, None, None),
             Action::Call { function, arguments, results } => {
                 let callee = &drafts[*function];
-                callee.parameters.iter().zip(arguments).for_each(|(&to, from)| add(to, Some(from.clone()), None));
-                results.iter().zip(&callee.results).for_each(|(&to, &from)| add(to, Some(variables.read(from, None)), None));
+                callee
+                    .parameters
+                    .iter()
+                    .zip(arguments)
+                    .for_each(|(&to, from)| add(to, Some(from.clone()), None));
+                results
+                    .iter()
+                    .zip(&callee.results)
+                    .for_each(|(&to, &from)| add(to, Some(variables.read(from, None)), None));
             }
             Action::Assume(_) | Action::Fail(_) => {}
         }
@@ -82,15 +101,19 @@ fn definitions(drafts: &[Draft], variables: &Variables) -> Vec<Definition> {
 
 /// Optimistic, so that `p = p->next` keeps an offset that is 0 at first.
 fn constants(definitions: &[Definition], is_internal: &[bool]) -> Vec<Known> {
-    let mut known: Vec<_> = is_internal.iter().map(|&it| if it { Known::Nothing } else { Known::Varies }).collect();
+    let mut known: Vec<_> =
+        is_internal.iter().map(|&it| if it { Known::Nothing } else { Known::Varies }).collect();
     let (mut readers, mut pending) = (vec![Vec::new(); known.len()], VecDeque::new());
-    for (at, Definition { value, .. }) in definitions.iter().enumerate().filter(|it| is_internal[it.1.variable]) {
+    for (at, Definition { value, .. }) in
+        definitions.iter().enumerate().filter(|it| is_internal[it.1.variable])
+    {
         value.iter().for_each(|value| expr_reads(value, &mut |read| readers[read].push(at)));
         pending.push_back(at);
     }
     while let Some(at) = pending.pop_front() {
         let Definition { variable, value, .. } = &definitions[at];
-        let joined = join(known[*variable], value.as_ref().map_or(Known::Varies, |it| evaluate(it, &known)));
+        let joined =
+            join(known[*variable], value.as_ref().map_or(Known::Varies, |it| evaluate(it, &known)));
         if std::mem::replace(&mut known[*variable], joined) != joined {
             pending.extend(&readers[*variable]);
         }
@@ -120,7 +143,9 @@ fn evaluate(expr: &Expr, known: &[Known]) -> Known {
         ExprKind::Binary(_, both) => &both[..],
     };
     let values: Vec<Known> = operands.iter().map(|it| evaluate(it, known)).collect();
-    let operand = |(it, value): (&Expr, &Known)| if let Known::Constant(word) = value { it.like(*word) } else { it.clone() };
+    let operand = |(it, value): (&Expr, &Known)| {
+        if let Known::Constant(word) = value { it.like(*word) } else { it.clone() }
+    };
     match rebuilt(expr, operands.iter().zip(&values).map(operand).collect()).as_constant() {
         Some(word) => Known::Constant(word),
         None if values.contains(&Known::Varies) => Known::Varies,
@@ -130,9 +155,15 @@ fn evaluate(expr: &Expr, known: &[Known]) -> Known {
 
 fn replaced(expr: &Expr, known: &[Known]) -> Expr {
     let operands = match &expr.kind {
-        ExprKind::Variable(id) | ExprKind::Element(id, _) if let Known::Constant(word) = known[*id] => return expr.like(word),
+        ExprKind::Variable(id) | ExprKind::Element(id, _)
+            if let Known::Constant(word) = known[*id] =>
+        {
+            return expr.like(word);
+        }
         ExprKind::Constant(_) | ExprKind::Variable(_) => return expr.clone(),
-        ExprKind::Element(_, it) | ExprKind::Unary(_, it) | ExprKind::Convert(it) => std::slice::from_ref(&**it),
+        ExprKind::Element(_, it) | ExprKind::Unary(_, it) | ExprKind::Convert(it) => {
+            std::slice::from_ref(&**it)
+        }
         ExprKind::Binary(_, both) => &both[..],
         ExprKind::Conditional(parts) => &parts[..],
     };
@@ -144,7 +175,9 @@ fn rebuilt(expr: &Expr, operands: Vec<Expr>) -> Expr {
     let mut operands = operands.into_iter();
     let mut next = || operands.next().expect("there is one for each operand");
     match expr.kind {
-        ExprKind::Element(array, _) => Expr { scalar: expr.scalar, kind: ExprKind::Element(array, next().into()) },
+        ExprKind::Element(array, _) => {
+            Expr { scalar: expr.scalar, kind: ExprKind::Element(array, next().into()) }
+        }
         ExprKind::Unary(UnaryOp::Reinterpret, _) => next().reinterpret(expr.scalar),
         ExprKind::Unary(op, _) => next().unary(op),
         ExprKind::Convert(_) => next().convert(expr.scalar),
@@ -155,7 +188,8 @@ fn rebuilt(expr: &Expr, operands: Vec<Expr>) -> Expr {
 }
 
 fn needed(drafts: &[Draft], variables: &Variables) -> Vec<bool> {
-    let mut pending: Vec<_> = (0..variables.all.len()).filter(|&it| !variables.is_internal[it]).collect();
+    let mut pending: Vec<_> =
+        (0..variables.all.len()).filter(|&it| !variables.is_internal[it]).collect();
     for draft in drafts {
         let conditions = draft.edges.iter().filter(|edge| matches!(edge.action, Action::Assume(_)));
         conditions.for_each(|edge| action_reads(&edge.action, &mut |read| pending.push(read)));
@@ -163,7 +197,10 @@ fn needed(drafts: &[Draft], variables: &Variables) -> Vec<bool> {
     }
     let mut sources = vec![Vec::new(); variables.all.len()];
     for Definition { variable, value, index } in definitions(drafts, variables) {
-        value.iter().chain(&index).for_each(|it| expr_reads(it, &mut |read| sources[variable].push(read)));
+        value
+            .iter()
+            .chain(&index)
+            .for_each(|it| expr_reads(it, &mut |read| sources[variable].push(read)));
     }
     let mut is_needed = vec![false; variables.all.len()];
     while let Some(variable) = pending.pop() {

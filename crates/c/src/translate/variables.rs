@@ -46,14 +46,29 @@ pub(super) struct Variables<'c> {
 impl<'c> Variables<'c> {
     pub fn new(code: &'c Code, regions: &Regions) -> Variables<'c> {
         let mut has_bounds = false;
-        for instruction in code.functions.iter().flat_map(|it| &it.instructions).filter(|_| code.checks.bounds) {
+        for instruction in
+            code.functions.iter().flat_map(|it| &it.instructions).filter(|_| code.checks.bounds)
+        {
             let mut note = |part: &Value| has_bounds |= matches!(part.form, Form::Narrowed(..));
             instruction.operation.operands().into_iter().for_each(|it| it.walk(&mut note));
         }
-        let cells = Cells { placements: regions.placements.clone(), regions: regions.regions.clone(), ..Cells::default() };
+        let cells = Cells {
+            placements: regions.placements.clone(),
+            regions: regions.regions.clone(),
+            ..Cells::default()
+        };
         let (all, is_internal, registers, ledgers) = Default::default();
         let temporaries = vec![0; code.functions.len()];
-        let mut variables = Variables { code, all, is_internal, cells, has_bounds, registers, ledgers, temporaries };
+        let mut variables = Variables {
+            code,
+            all,
+            is_internal,
+            cells,
+            has_bounds,
+            registers,
+            ledgers,
+            temporaries,
+        };
         // In the order of the text, which invariants then have too.
         for named in &code.names {
             if let Storage::Register(id) = named.storage {
@@ -76,7 +91,12 @@ impl<'c> Variables<'c> {
     fn cell(&mut self, like: Variable, sort: Sort, is_internal: bool) -> Cell {
         let Sort::Number(scalar) = sort else {
             let parts = POINTER_PARTS.into_iter().take(if self.has_bounds { 4 } else { 2 });
-            let part = |(part, scalar)| Variable { name: format!("{}.{part}", like.name), scalar, pointer: true, ..like.clone() };
+            let part = |(part, scalar)| Variable {
+                name: format!("{}.{part}", like.name),
+                scalar,
+                pointer: true,
+                ..like.clone()
+            };
             return parts.map(|it| self.add(part(it), true)).collect();
         };
         vec![self.add(Variable { scalar, ..like }, is_internal)]
@@ -104,32 +124,53 @@ impl<'c> Variables<'c> {
             (_, owner) => self.temporary_name(owner.unwrap_or(0)),
         };
         let is_internal = register.name.is_empty() && function.is_none_or(|it| it.is_built_in);
-        let cell = self.cell(plain(name, register.owner, register.name.is_empty()), register.sort, is_internal);
+        let cell = self.cell(
+            plain(name, register.owner, register.name.is_empty()),
+            register.sort,
+            is_internal,
+        );
         self.registers.insert(id, cell.clone());
         cell
     }
 
     fn class(&mut self, region: ObjectId, class: &Class) -> BTreeMap<i64, Cell> {
-        let (object, placement) = (&self.code.objects[region], self.cells.placements[region].clone());
-        let starts = |it: &Access| (it.offsets.first..it.offsets.first + it.size).step_by(class.unit as usize);
-        let mut pieces: Vec<i64> = if class.is_constant { class.accesses.iter().flat_map(starts).collect() } else { vec![0] };
+        let (object, placement) =
+            (&self.code.objects[region], self.cells.placements[region].clone());
+        let starts = |it: &Access| {
+            (it.offsets.first..it.offsets.first + it.size).step_by(class.unit as usize)
+        };
+        let mut pieces: Vec<i64> = if class.is_constant {
+            class.accesses.iter().flat_map(starts).collect()
+        } else {
+            vec![0]
+        };
         pieces.sort_unstable();
         pieces.dedup();
-        let index = if !class.is_constant { Some(Scalar::WIDE) } else { placement.is_shared.then_some(OBJECT) };
+        let index = if !class.is_constant {
+            Some(Scalar::WIDE)
+        } else {
+            placement.is_shared.then_some(OBJECT)
+        };
         let stem = match &object.kind {
             _ if !object.name.is_empty() && !placement.is_shared => object.name.clone(),
             ObjectKind::Literal(..) if !placement.is_shared => format!("text{region}"),
             _ => format!("memory{region}"),
         };
-        let (ty, hidden) = (object.ty.as_ref().filter(|_| !placement.is_shared), object.name.is_empty() || placement.is_shared);
+        let (ty, hidden) = (
+            object.ty.as_ref().filter(|_| !placement.is_shared),
+            object.name.is_empty() || placement.is_shared,
+        );
         let mut cell = |piece: i64| {
             let offset = if class.is_constant { piece } else { class.accesses[0].offsets.first };
             let path = ty.and_then(|ty| path(&self.code.layouts, ty, offset as u64, class));
-            let mut name = stem.clone() + &path.unwrap_or_else(|| format!(".at{offset}"));
+            let mut name = stem.clone() + &path.unwrap_or_else(|| format!("@{offset}"));
             if !class.is_constant && self.cells.divisor(region, class) != class.pitch {
-                name += ".by_byte";
+                name += "@byte";
             }
-            let like = Variable { index, ..plain(name, placement.is_private.then_some(object.owner), hidden) };
+            let like = Variable {
+                index,
+                ..plain(name, placement.is_private.then_some(object.owner), hidden)
+            };
             (piece, self.cell(like, class.sort, hidden))
         };
         pieces.into_iter().filter(|_| class.is_read).map(&mut cell).collect()
@@ -153,7 +194,9 @@ impl<'c> Variables<'c> {
             Ledger::StartsAsZeros => ("zeroed".into(), Scalar::Bool, Some(OBJECT)),
         };
         let owner = match ledger {
-            Ledger::Count(id) if self.cells.placements[id].is_private => Some(self.code.objects[id].owner),
+            Ledger::Count(id) if self.cells.placements[id].is_private => {
+                Some(self.code.objects[id].owner)
+            }
             _ => None,
         };
         let variable = self.add(Variable { scalar, index, ..plain(name, owner, true) }, true);
@@ -165,14 +208,22 @@ impl<'c> Variables<'c> {
     pub fn of_storage(&mut self, storage: Storage) -> Vec<VariableId> {
         match storage {
             Storage::Register(id) => self.register(id),
-            Storage::Object(id) => self.cells.memory[self.cells.placements[id].region].iter().flat_map(BTreeMap::values).flatten().copied().collect(),
+            Storage::Object(id) => self.cells.memory[self.cells.placements[id].region]
+                .iter()
+                .flat_map(BTreeMap::values)
+                .flatten()
+                .copied()
+                .collect(),
         }
     }
 
     /// A scalar, or an array's element.
     pub fn read(&self, id: VariableId, index: Option<&Expr>) -> Expr {
         let scalar = self.all[id].scalar;
-        index.map_or(Expr::variable(id, scalar), |it| Expr { scalar, kind: ExprKind::Element(id, it.clone().into()) })
+        index.map_or(Expr::variable(id, scalar), |it| Expr {
+            scalar,
+            kind: ExprKind::Element(id, it.clone().into()),
+        })
     }
 }
 
@@ -188,11 +239,14 @@ fn path(layouts: &Layouts, ty: &Type, offset: u64, class: &Class) -> Option<Stri
             let rest = path(layouts, element, offset % size, class)?;
             Some(if class.is_constant { format!("[{}]{rest}", offset / size) } else { rest })
         }
-        Shape::Record(id) => layouts.records[*id].fields.iter().filter(|it| it.bits.is_none()).find_map(|field| {
-            let within = offset.checked_sub(field.offset).filter(|&it| it < layouts.size(&field.ty))?;
-            let rest = path(layouts, &field.ty, within, class)?;
-            Some(if field.name.is_empty() { rest } else { format!(".{}{rest}", field.name) })
-        }),
+        Shape::Record(id) => {
+            layouts.records[*id].fields.iter().filter(|it| it.bits.is_none()).find_map(|field| {
+                let within =
+                    offset.checked_sub(field.offset).filter(|&it| it < layouts.size(&field.ty))?;
+                let rest = path(layouts, &field.ty, within, class)?;
+                Some(if field.name.is_empty() { rest } else { format!(".{}{rest}", field.name) })
+            })
+        }
         _ => (offset == 0 && layouts.size(ty) == class.unit as u64).then(String::new),
     }
 }

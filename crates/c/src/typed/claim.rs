@@ -15,13 +15,22 @@ use crate::wrappers::{self, is_plainly_false};
 
 type Written = syntax::Expression;
 
-pub(super) fn procedure(intrinsic: Intrinsic, arguments: Vec<Expression>, span: Span) -> Expression {
+pub(super) fn procedure(
+    intrinsic: Intrinsic,
+    arguments: Vec<Expression>,
+    span: Span,
+) -> Expression {
     Expression::new(Kind::Intrinsic(intrinsic, arguments), Type::VOID, span)
 }
 
 impl Checker<'_> {
     /// `None` for a call that is made like any other.
-    pub(super) fn claim(&mut self, name: &str, written: &[Written], span: Span) -> Typed<Option<Expression>> {
+    pub(super) fn claim(
+        &mut self,
+        name: &str,
+        written: &[Written],
+        span: Span,
+    ) -> Typed<Option<Expression>> {
         let definition = self.file.definitions.get(name).copied();
         if ERRORS.contains(&name) {
             let fails = self.counts(name, span);
@@ -48,7 +57,8 @@ impl Checker<'_> {
             None if ASSUMPTIONS.contains(&name) => false,
             None => return Ok(None),
         };
-        let has_message = written.len() == 2 && matches!(name, "__CPROVER_assert" | "__ESBMC_assert");
+        let has_message =
+            written.len() == 2 && matches!(name, "__CPROVER_assert" | "__ESBMC_assert");
         check_count(name, 1 + usize::from(has_message), written.len(), span)?;
         let (mut parts, mut value) = (self.effects(&written[1..])?, self.value(&written[0])?);
         if let Some(parameter) = self.declared(name).and_then(|it| it.parameters.first().cloned()) {
@@ -71,11 +81,18 @@ impl Checker<'_> {
     }
 
     /// Marks the call of a function with which the program states a claim in its own words.
-    pub(super) fn noting_claims(&mut self, name: &str, written: &[Written], call: Expression) -> Expression {
+    pub(super) fn noting_claims(
+        &mut self,
+        name: &str,
+        written: &[Written],
+        call: Expression,
+    ) -> Expression {
         let (definition, span) = (self.file.definitions[name], call.span);
         let parts = match written.first() {
             _ if self.file.is_library => vec![call],
-            Some(condition) if wrappers::asserts_its_argument(definition) => vec![self.asserting(condition, span), call],
+            Some(condition) if wrappers::asserts_its_argument(definition) => {
+                vec![self.asserting(condition, span), call]
+            }
             _ if wrappers::always_fails(definition) => vec![mark(Claim::Error, span), call],
             Some(condition) if ASSUMPTIONS.contains(&name) && call.ty.is_void() => {
                 [call].into_iter().chain(self.assumed(condition, span)).collect()
@@ -87,7 +104,10 @@ impl Checker<'_> {
 
     pub(super) fn error(&self, kind: SiteKind, span: Span) -> Expression {
         let never = Expression::new(Kind::Constant(0), Scalar::Bool.into(), span);
-        sequence(vec![mark(Claim::Error, span), procedure(Intrinsic::Require(kind), vec![never], span)], span)
+        sequence(
+            vec![mark(Claim::Error, span), procedure(Intrinsic::Require(kind), vec![never], span)],
+            span,
+        )
     }
 
     /// Whether the named assertion or error function makes a run fail. Otherwise it is ordinary.
@@ -98,7 +118,8 @@ impl Checker<'_> {
             self.warnings.push(Fault::new(span, message));
             return false;
         }
-        let has_both = ["reach_error", name].iter().all(|it| self.file.definitions.contains_key(*it));
+        let has_both =
+            ["reach_error", name].iter().all(|it| self.file.definitions.contains_key(*it));
         match self.options.spec {
             Some(Spec::UnreachCall) => name != "__VERIFIER_error" || !has_both,
             spec => spec.is_none(),
@@ -119,7 +140,8 @@ impl Checker<'_> {
     fn examine(&mut self, condition: &Written) {
         if let Form::Text(_) = condition.form {
             let hint = "for a failure with a message, write `0 && \"text\"`";
-            self.warnings.push(Fault::new(condition.span, "a string is always true").with_hint(hint));
+            self.warnings
+                .push(Fault::new(condition.span, "a string is always true").with_hint(hint));
         }
         self.examine_part(condition);
     }

@@ -11,7 +11,8 @@ use crate::syntax;
 impl Checker<'_> {
     pub(super) fn integer_constant(&mut self, written: &syntax::Expression) -> Typed<i128> {
         let value = self.unevaluated(|this| this.integer(written))?;
-        self.evaluate_integer(&value, true).ok_or_else(|| Fault::new(written.span, "expected a constant"))
+        self.evaluate_integer(&value, true)
+            .ok_or_else(|| Fault::new(written.span, "expected a constant"))
     }
 
     pub(super) fn evaluate_integer(&self, value: &Expression, is_required: bool) -> Option<i128> {
@@ -38,13 +39,19 @@ impl Checker<'_> {
         };
         match &expression.kind {
             Kind::Constant(word) => Some(*word),
-            Kind::Unary(op, operand) => Some(arithmetic::unary(*op, scalar(operand)?, self.evaluate(operand)?)),
+            Kind::Unary(op, operand) => {
+                Some(arithmetic::unary(*op, scalar(operand)?, self.evaluate(operand)?))
+            }
             Kind::Binary(op, both) => binary(*op, &both[0], &both[1]),
             Kind::Swapped(op, both) => binary(*op, &both[1], &both[0]),
-            Kind::Conditional(parts) => self.evaluate(&parts[if self.evaluate(&parts[0])? == 1 { 1 } else { 2 }]),
-            Kind::Convert(operand) => {
-                Some(arithmetic::cast(scalar(operand)?, scalar(expression)?, self.evaluate(operand)?))
+            Kind::Conditional(parts) => {
+                self.evaluate(&parts[if self.evaluate(&parts[0])? == 1 { 1 } else { 2 }])
             }
+            Kind::Convert(operand) => Some(arithmetic::cast(
+                scalar(operand)?,
+                scalar(expression)?,
+                self.evaluate(operand)?,
+            )),
             Kind::Read(_) => {
                 let id = expression.read_variable().filter(|&id| self.variables[id].ty.is_const)?;
                 match self.statics.get(&id)?.initials.as_deref().ok()? {
@@ -69,19 +76,28 @@ impl Checker<'_> {
         match &expression.kind {
             Kind::Constant(_) | Kind::Function(_) => true,
             Kind::Variable(id) => self.variables[*id].is_static,
-            Kind::Address(it) | Kind::Decay(it) | Kind::Dereference(it) | Kind::Convert(it) => self.is_static_address(it),
+            Kind::Address(it) | Kind::Decay(it) | Kind::Dereference(it) | Kind::Convert(it) => {
+                self.is_static_address(it)
+            }
             Kind::Member { of, .. } => self.is_static_address(of),
-            Kind::Offset(both, _) => self.is_static_address(&both[0]) && self.evaluate(&both[1]).is_some(),
+            Kind::Offset(both, _) => {
+                self.is_static_address(&both[0]) && self.evaluate(&both[1]).is_some()
+            }
             _ => false,
         }
     }
 }
 
 /// The number that an object's address is, if it is counted from a constant, as in `offsetof`.
-pub(super) fn constant_address(object: &Expression, size: &dyn Fn(&Expression) -> u64) -> Option<u64> {
+pub(super) fn constant_address(
+    object: &Expression,
+    size: &dyn Fn(&Expression) -> u64,
+) -> Option<u64> {
     match &object.kind {
         Kind::Constant(word) => Some(*word),
-        Kind::Dereference(it) | Kind::Address(it) | Kind::Decay(it) | Kind::Convert(it) => constant_address(it, size),
+        Kind::Dereference(it) | Kind::Address(it) | Kind::Decay(it) | Kind::Convert(it) => {
+            constant_address(it, size)
+        }
         Kind::Member { of, offset, .. } => Some(constant_address(of, size)?.wrapping_add(*offset)),
         Kind::Offset(both, false) => {
             let bytes = both[1].as_constant()?.wrapping_mul(size(&both[0]));

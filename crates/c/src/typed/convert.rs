@@ -40,7 +40,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn size_constant(&self, size: u64, span: Span) -> Expression {
-        Expression::new(Kind::Constant(self.options.data_model.long(false).wrap(size)), self.size_type(false), span)
+        Expression::new(
+            Kind::Constant(self.options.data_model.long(false).wrap(size)),
+            self.size_type(false),
+            span,
+        )
     }
 
     pub(super) fn check_supported(&self, ty: &Type, span: Span) -> Typed<()> {
@@ -59,7 +63,11 @@ impl Checker<'_> {
             return Err(Fault::new(span, "an array cannot be copied"));
         }
         if ty.is_record() && self.layouts.leaves(ty).is_none() {
-            return Err(limits::exceeded(span, "this struct has too many scalars to be copied", limits::STRUCT_SCALARS));
+            return Err(limits::exceeded(
+                span,
+                "this struct has too many scalars to be copied",
+                limits::STRUCT_SCALARS,
+            ));
         }
         Ok(())
     }
@@ -73,7 +81,9 @@ impl Checker<'_> {
                 Ok(Expression::new(Kind::Decay(Box::new(operand)), ty, span))
             }
             Shape::Function(_) => self.address(operand, span),
-            Shape::Void if let Kind::Dereference(pointer) = operand.kind => self.convert(*pointer, &Type::VOID),
+            Shape::Void if let Kind::Dereference(pointer) = operand.kind => {
+                self.convert(*pointer, &Type::VOID)
+            }
             _ if operand.is_object() || matches!(operand.kind, Kind::Member { .. }) => {
                 self.check_passable(&operand.ty, span)?;
                 let (ty, width) = (operand.ty.unqualified(), bit_width(&operand));
@@ -84,12 +94,20 @@ impl Checker<'_> {
     }
 
     /// The value of a bit-field is an `int` if that holds it.
-    pub(super) fn as_bit_field(&mut self, value: Expression, width: Option<u32>) -> Typed<Expression> {
+    pub(super) fn as_bit_field(
+        &mut self,
+        value: Expression,
+        width: Option<u32>,
+    ) -> Typed<Expression> {
         match (width, value.ty.scalar()) {
             (Some(..32), _) => self.convert(value, &Scalar::INT.into()),
-            (Some(32), Some(scalar)) => self.convert(value, &Scalar::Int { bits: 32, signed: scalar.is_signed() }.into()),
+            (Some(32), Some(scalar)) => {
+                self.convert(value, &Scalar::Int { bits: 32, signed: scalar.is_signed() }.into())
+            }
             // gcc computes with just so many bits.
-            (Some(33..64), _) => Err(Fault::unsupported(value.span, "the value of a bit-field of 33 to 63 bits")),
+            (Some(33..64), _) => {
+                Err(Fault::unsupported(value.span, "the value of a bit-field of 33 to 63 bits"))
+            }
             _ => Ok(value),
         }
     }
@@ -117,7 +135,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn promote_integer(&mut self, value: Expression) -> Typed<Expression> {
-        if value.ty.is_integer() { self.promote(value) } else { Err(mismatch(&value, "an integer")) }
+        if value.ty.is_integer() {
+            self.promote(value)
+        } else {
+            Err(mismatch(&value, "an integer"))
+        }
     }
 
     /// For an argument without a parameter.
@@ -135,7 +157,8 @@ impl Checker<'_> {
         let (a, b) = (self.promote(a)?, self.promote(b)?);
         let numbers = [&a, &b].map(|it| it.ty.number().expect("it was promoted"));
         let scalar = arithmetic::common(numbers[0].scalar, numbers[1].scalar);
-        let mut widest = numbers.iter().filter(|it| !scalar.is_float() && it.scalar.bits() == scalar.bits());
+        let mut widest =
+            numbers.iter().filter(|it| !scalar.is_float() && it.scalar.bits() == scalar.bits());
         // `long` ranks above `int` and below `long long`.
         let is_twin = match scalar.bits() {
             64 => !scalar.is_float() && widest.all(|it| it.is_twin),
@@ -153,20 +176,35 @@ impl Checker<'_> {
             return Ok(Expression { ty, ..value });
         }
         let is_allowed = match (&value.ty.shape, &to.shape) {
-            (_, Shape::Void) | (Shape::Number(_), Shape::Number(_)) | (Shape::Pointer(_), Shape::Pointer(_)) => true,
+            (_, Shape::Void)
+            | (Shape::Number(_), Shape::Number(_))
+            | (Shape::Pointer(_), Shape::Pointer(_)) => true,
             (Shape::Pointer(_), _) => to.is_integer(),
             (_, Shape::Pointer(_)) => value.ty.is_integer(),
             _ => false,
         };
         if !is_allowed {
-            return Err(mismatch(&value, if to.is_record() { "a struct of another type" } else if to.is_pointer() { "a pointer" } else { "a number" }));
+            return Err(mismatch(
+                &value,
+                if to.is_record() {
+                    "a struct of another type"
+                } else if to.is_pointer() {
+                    "a pointer"
+                } else {
+                    "a number"
+                },
+            ));
         }
         if let Some(word) = self.converted_constant(&value, to) {
             return Ok(Expression::new(Kind::Constant(word), ty, span));
         }
         Ok(match value.kind {
             // A truth value is 0 or 1 in every type.
-            Kind::Convert(inner) if inner.ty.scalar() == Some(Scalar::Bool) && to.is_integer() && value.ty.is_integer() => {
+            Kind::Convert(inner)
+                if inner.ty.scalar() == Some(Scalar::Bool)
+                    && to.is_integer()
+                    && value.ty.is_integer() =>
+            {
                 Expression { span, ..self.convert(*inner, to)? }
             }
             _ => Expression::new(Kind::Convert(Box::new(value)), ty, span),
@@ -178,12 +216,18 @@ impl Checker<'_> {
             return value.as_constant().filter(|&word| word == 0 && to.is_pointer());
         };
         let Some(from) = value.ty.scalar() else {
-            let size = |it: &Expression| it.ty.pointee().map_or(1, |it| self.layouts.size(it).max(1));
+            let size =
+                |it: &Expression| it.ty.pointee().map_or(1, |it| self.layouts.size(it).max(1));
             let address = self.options.data_model.long(true);
-            return Some(arithmetic::cast(address, scalar, address.wrap(constant_address(value, &size)?)));
+            return Some(arithmetic::cast(
+                address,
+                scalar,
+                address.wrap(constant_address(value, &size)?),
+            ));
         };
         let word = value.as_constant()?;
-        let is_lost = value.truncates_to(to) && !scalar.holds_truncated(arithmetic::to_double(from, word));
+        let is_lost =
+            value.truncates_to(to) && !scalar.holds_truncated(arithmetic::to_double(from, word));
         (!is_lost).then(|| arithmetic::cast(from, scalar, word))
     }
 }

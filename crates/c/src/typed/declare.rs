@@ -16,7 +16,8 @@ impl Checker<'_> {
     pub(super) fn declaration(&mut self, declaration: &Declaration) -> Typed<Vec<Statement>> {
         let Declaration { storage, base, declarators, span } = declaration;
         // `struct s;` hides an outer `struct s`.
-        if let (Base::Struct { tag: Some(tag), is_union, fields: None, .. }, []) = (base, &declarators[..])
+        if let (Base::Struct { tag: Some(tag), is_union, fields: None, .. }, []) =
+            (base, &declarators[..])
             && self.file.tags.get_here(tag).is_none()
         {
             self.new_record(Some(tag), *is_union);
@@ -63,7 +64,8 @@ impl Checker<'_> {
         let span = declarator.span;
         let id = self.bind_new(name, ty, span)?;
         self.frame.declare(id);
-        let initials = declarator.initialiser.as_ref().map(|it| self.initialise(id, it)).transpose()?;
+        let initials =
+            declarator.initialiser.as_ref().map(|it| self.initialise(id, it)).transpose()?;
         let variable = &self.variables[id];
         self.check_sized(&variable.ty, span)?;
         self.check_supported(variable.ty.innermost(), span)?;
@@ -86,14 +88,17 @@ impl Checker<'_> {
             return Err(Fault::new(span, "a static array needs a constant length"));
         }
         let is_local = storage == Storage::Static && self.frame.is_in_function();
-        let id = if is_local { self.bind_new(name, ty, span)? } else { self.global(name, ty, span)? };
+        let id =
+            if is_local { self.bind_new(name, ty, span)? } else { self.global(name, ty, span)? };
         self.variables[id].is_static = true;
         match (&declarator.initialiser, self.statics.get(&id)) {
             (Some(_), Some(Static { has_initialiser: true, .. })) => {
                 return Err(Fault::new(span, format!("`{name}` is defined twice")));
             }
             (None, known) if known.is_some() || storage == Storage::Extern => {}
-            (initialiser, _) => self.define_static(id, initialiser.as_ref(), storage == Storage::Static)?,
+            (initialiser, _) => {
+                self.define_static(id, initialiser.as_ref(), storage == Storage::Static)?
+            }
         }
         Ok(is_local.then_some(StatementKind::Declare(id, None)))
     }
@@ -143,9 +148,11 @@ impl Checker<'_> {
         let id = self.literals.get(bytes).copied().unwrap_or_else(|| {
             let ty = Type::from(Scalar::CHAR).array_of(Length::Fixed(bytes.len() as u64));
             let id = self.add_variable("".into(), ty, span);
-            (self.variables[id].is_static, self.variables[id].text) = (true, Some((bytes.to_vec(), 0)));
+            (self.variables[id].is_static, self.variables[id].text) =
+                (true, Some((bytes.to_vec(), 0)));
             let (initials, mentions) = (Ok(characters(bytes, 0, span).collect()), Vec::new());
-            self.statics.insert(id, Static { initials, has_initialiser: true, is_private: true, mentions });
+            self.statics
+                .insert(id, Static { initials, has_initialiser: true, is_private: true, mentions });
             self.literals.insert(bytes.to_vec(), id);
             id
         });
@@ -169,7 +176,12 @@ impl Checker<'_> {
         Expression::new(Kind::Read(Box::new(self.variable(id, span))), ty, span)
     }
 
-    pub(super) fn set(&mut self, id: VariableId, value: Expression, span: Span) -> Typed<Expression> {
+    pub(super) fn set(
+        &mut self,
+        id: VariableId,
+        value: Expression,
+        span: Span,
+    ) -> Typed<Expression> {
         self.assign(self.variable(id, span), value, false, span)
     }
 }

@@ -40,14 +40,20 @@ impl Checker<'_> {
             Form::Conditional(condition, yes, no) => self.either([condition, yes, no], span),
             Form::OrElse(first, otherwise) => self.or_else(first, otherwise, span),
             Form::Comma(first, last) => self.comma(first, last, span),
-            Form::Assign(operator, target, value) => self.assignment(*operator, target, value, span),
-            Form::Step { operator, postfix, target } => self.step(*operator, target, *postfix, span),
+            Form::Assign(operator, target, value) => {
+                self.assignment(*operator, target, value, span)
+            }
+            Form::Step { operator, postfix, target } => {
+                self.step(*operator, target, *postfix, span)
+            }
             Form::Index(array, index) => self.index(array, index, span),
             Form::Member(record, name) => self.member(record, name, span),
             Form::Call(callee, arguments) => self.call(callee, arguments, true, span),
             Form::Cast(ty, operand) => self.with_lengths(|this| this.cast(ty, operand, span)),
             Form::CompoundLiteral(ty, initialiser) => self.compound_literal(ty, initialiser, span),
-            Form::SizeOfType(ty) => self.with_lengths(|this| this.type_name(ty).and_then(|ty| this.size_of(&ty, span))),
+            Form::SizeOfType(ty) => {
+                self.with_lengths(|this| this.type_name(ty).and_then(|ty| this.size_of(&ty, span)))
+            }
             Form::SizeOf(operand) => self.size_of_operand(operand, span),
             Form::AlignOf(ty) => self.align_of(ty, span),
             Form::OffsetOf(ty, path) => self.offset_of(ty, path, span),
@@ -81,12 +87,17 @@ impl Checker<'_> {
                 }
                 Ok(self.variable(id, span))
             }
-            (Some(&Binding::Constant(scalar, word)), _) => Ok(Expression::new(Kind::Constant(word), scalar.into(), span)),
-            (None, Some(id)) if matches!(&**name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") => {
+            (Some(&Binding::Constant(scalar, word)), _) => {
+                Ok(Expression::new(Kind::Constant(word), scalar.into(), span))
+            }
+            (None, Some(id))
+                if matches!(&**name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") =>
+            {
                 Ok(self.literal(format!("{}\0", self.functions[id].name).as_bytes(), span))
             }
             _ => {
-                let undeclared = || header_hint(Fault::new(span, format!("`{name}` is not declared")), name);
+                let undeclared =
+                    || header_hint(Fault::new(span, format!("`{name}` is not declared")), name);
                 let id = self.function_named(name, span)?.ok_or_else(undeclared)?;
                 self.dereference(self.function_address(id, span), span)
             }
@@ -115,12 +126,24 @@ impl Checker<'_> {
         Ok(Expression::new(Kind::Dereference(Box::new(pointer)), ty, span))
     }
 
-    fn binary(&mut self, operator: Operator, left: &Written, right: &Written, span: Span) -> Typed<Expression> {
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: &Written,
+        right: &Written,
+        span: Span,
+    ) -> Typed<Expression> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         self.equate(operator, left, right, span)
     }
 
-    fn both(&mut self, is_and: bool, left: &Written, right: &Written, span: Span) -> Typed<Expression> {
+    fn both(
+        &mut self,
+        is_and: bool,
+        left: &Written,
+        right: &Written,
+        span: Span,
+    ) -> Typed<Expression> {
         let (left, right) = (self.condition(left)?, self.condition(right)?);
         let result = self.logical(is_and, left, right, span);
         self.of_truth(result)
@@ -134,7 +157,9 @@ impl Checker<'_> {
     fn or_else(&mut self, first: &Written, otherwise: &Written, span: Span) -> Typed<Expression> {
         let (first, otherwise) = (self.value(first)?, self.value(otherwise)?);
         let [tested, kept] = match first.as_constant() {
-            Some(word) => [(); 2].map(|()| Expression::new(Kind::Constant(word), first.ty.clone(), span)),
+            Some(word) => {
+                [(); 2].map(|()| Expression::new(Kind::Constant(word), first.ty.clone(), span))
+            }
             None => {
                 let kept = self.temporary(first.ty.clone(), span);
                 [self.set(kept, first, span)?, self.get(kept, span)]
@@ -148,7 +173,13 @@ impl Checker<'_> {
         Ok(sequence(vec![self.effect(first)?, self.value(last)?], span))
     }
 
-    fn assignment(&mut self, operator: Option<Operator>, target: &Written, value: &Written, span: Span) -> Typed<Expression> {
+    fn assignment(
+        &mut self,
+        operator: Option<Operator>,
+        target: &Written,
+        value: &Written,
+        span: Span,
+    ) -> Typed<Expression> {
         let (target, value) = (self.operand(target)?, self.value(value)?);
         match operator {
             Some(operator) => self.update(operator, target, value, false, span),
@@ -156,7 +187,13 @@ impl Checker<'_> {
         }
     }
 
-    fn step(&mut self, operator: Operator, target: &Written, is_postfix: bool, span: Span) -> Typed<Expression> {
+    fn step(
+        &mut self,
+        operator: Operator,
+        target: &Written,
+        is_postfix: bool,
+        span: Span,
+    ) -> Typed<Expression> {
         let target = self.operand(target)?;
         self.update(operator, target, self.int(1, span), is_postfix, span)
     }
@@ -174,10 +211,16 @@ impl Checker<'_> {
         if !ty.is_record() {
             self.check_supported(ty, span)?;
             let fault = Fault::new(span, format!("this is no struct, so it has no field `{name}`"));
-            return Err(if ty.is_pointer() { fault.with_hint("after a pointer, write `->`") } else { fault });
+            return Err(if ty.is_pointer() {
+                fault.with_hint("after a pointer, write `->`")
+            } else {
+                fault
+            });
         }
         self.extent(ty, span)?;
-        self.layouts.path(ty, name).ok_or_else(|| Fault::new(span, format!("there is no field `{name}`")))
+        self.layouts
+            .path(ty, name)
+            .ok_or_else(|| Fault::new(span, format!("there is no field `{name}`")))
     }
 
     fn member(&mut self, record: &Written, name: &str, span: Span) -> Typed<Expression> {
@@ -192,13 +235,20 @@ impl Checker<'_> {
             let ty = if part.ty.is_const { field.ty.clone().constant() } else { field.ty.clone() };
             let is_last = record.is_union || position + 1 == record.fields.len();
             let (offset, bits) = (field.offset, field.bits);
-            part = Expression::new(Kind::Member { of: Box::new(part), offset, bits, is_last }, ty, span);
+            part = Expression::new(
+                Kind::Member { of: Box::new(part), offset, bits, is_last },
+                ty,
+                span,
+            );
         }
         Ok(part)
     }
 
     /// Evaluates first the lengths in the types that the expression spells out.
-    fn with_lengths(&mut self, check: impl FnOnce(&mut Self) -> Typed<Expression>) -> Typed<Expression> {
+    fn with_lengths(
+        &mut self,
+        check: impl FnOnce(&mut Self) -> Typed<Expression>,
+    ) -> Typed<Expression> {
         let first = self.lengths.len();
         let result = check(self)?;
         let (mut all, span) = (self.lengths.split_off(first), result.span);
@@ -214,7 +264,12 @@ impl Checker<'_> {
         self.convert(value, &ty).map(|it| if is_own(&it) { Expression { span, ..it } } else { it })
     }
 
-    fn compound_literal(&mut self, ty: &TypeName, initialiser: &Initialiser, span: Span) -> Typed<Expression> {
+    fn compound_literal(
+        &mut self,
+        ty: &TypeName,
+        initialiser: &Initialiser,
+        span: Span,
+    ) -> Typed<Expression> {
         let first = self.lengths.len();
         let ty = self.type_name(ty)?;
         if self.lengths.len() > first {
@@ -239,7 +294,8 @@ impl Checker<'_> {
             }
             _ => return Ok(self.size_constant(self.extent(ty, span)?.size, span)),
         };
-        let (length, each) = (self.convert(length, &self.size_type(false))?, self.size_of(element, span)?);
+        let (length, each) =
+            (self.convert(length, &self.size_type(false))?, self.size_of(element, span)?);
         self.operate(Operator::plain(BinaryOp::Multiply), length, each, span)
     }
 
@@ -267,7 +323,8 @@ impl Checker<'_> {
                 Designator::Field(name) => self.select(part, name, span)?,
                 Designator::Index(index, _) => {
                     let (array, index) = (self.read(part)?, self.integer(index)?);
-                    let element = self.operate(Operator::plain(BinaryOp::Add), array, index, span)?;
+                    let element =
+                        self.operate(Operator::plain(BinaryOp::Add), array, index, span)?;
                     self.dereference(element, span)?
                 }
             };
@@ -276,7 +333,12 @@ impl Checker<'_> {
         self.convert(address, &self.size_type(false))
     }
 
-    fn generic(&mut self, subject: &Written, choices: &[(Option<TypeName>, Written)], span: Span) -> Typed<Expression> {
+    fn generic(
+        &mut self,
+        subject: &Written,
+        choices: &[(Option<TypeName>, Written)],
+        span: Span,
+    ) -> Typed<Expression> {
         let subject = self.unevaluated(|this| this.operand(subject))?;
         if bit_width(&subject).is_some() {
             return Err(Fault::unsupported(span, "`_Generic` on a bit-field"));
@@ -291,12 +353,18 @@ impl Checker<'_> {
                 break;
             }
         }
-        self.operand(&chosen.ok_or_else(|| Fault::new(span, "this `_Generic` has no case for the type"))?.1)
+        self.operand(
+            &chosen.ok_or_else(|| Fault::new(span, "this `_Generic` has no case for the type"))?.1,
+        )
     }
 }
 
 /// Has the value of the last.
 pub(super) fn sequence(mut parts: Vec<Expression>, span: Span) -> Expression {
     let ty = parts.last().map_or(Type::VOID, |last| last.ty.clone());
-    if parts.len() == 1 { parts.remove(0) } else { Expression::new(Kind::Sequence(parts), ty, span) }
+    if parts.len() == 1 {
+        parts.remove(0)
+    } else {
+        Expression::new(Kind::Sequence(parts), ty, span)
+    }
 }

@@ -28,14 +28,19 @@ struct Cursor(Part, u64);
 
 impl Checker<'_> {
     /// Also completes the type of an array whose length is left out.
-    pub(super) fn initialise(&mut self, id: VariableId, initialiser: &Initialiser) -> Typed<Vec<Initial>> {
+    pub(super) fn initialise(
+        &mut self,
+        id: VariableId,
+        initialiser: &Initialiser,
+    ) -> Typed<Vec<Initial>> {
         let (ty, span) = (self.variables[id].ty.clone(), initialiser.span());
         if ty.has_variable_size() {
             return Err(Fault::new(span, "an array of variable length cannot have an initialiser"));
         }
         self.extent(ty.innermost(), span)?;
         let mut values = Values::new();
-        let length = self.fill(&Part { ty: ty.clone(), offset: 0, bits: None }, initialiser, &mut values)?;
+        let length =
+            self.fill(&Part { ty: ty.clone(), offset: 0, bits: None }, initialiser, &mut values)?;
         if let Shape::Array(element, Length::Unknown) = ty.shape {
             self.variables[id].ty = Shape::Array(element, Length::Fixed(length)).into();
         }
@@ -72,7 +77,12 @@ impl Checker<'_> {
         }
     }
 
-    fn fill_with_text(&mut self, part: &Part, text: &syntax::Expression, values: &mut Values) -> Typed<u64> {
+    fn fill_with_text(
+        &mut self,
+        part: &Part,
+        text: &syntax::Expression,
+        values: &mut Values,
+    ) -> Typed<u64> {
         let (Form::Text(bytes), Shape::Array(_, length)) = (&text.form, &part.ty.shape) else {
             unreachable!("`is_text_for` has seen both");
         };
@@ -85,7 +95,13 @@ impl Checker<'_> {
         Ok(bytes.len() as u64)
     }
 
-    fn fill_parts(&mut self, whole: &Part, entries: &[Entry], span: Span, values: &mut Values) -> Typed<u64> {
+    fn fill_parts(
+        &mut self,
+        whole: &Part,
+        entries: &[Entry],
+        span: Span,
+        values: &mut Values,
+    ) -> Typed<u64> {
         let (mut open, mut length) = (vec![Cursor(whole.clone(), 0)], 0);
         for (designators, initialiser) in entries {
             let count = self.designate(&mut open, designators, span)?;
@@ -97,21 +113,33 @@ impl Checker<'_> {
                     }
                     let has_effects = |(_, it): &(u64, Initial)| it.value.has_effects;
                     if round == 1 && values.values().any(has_effects) {
-                        return Err(Fault::unsupported(span, "a side effect beside a range of indices"));
+                        return Err(Fault::unsupported(
+                            span,
+                            "a side effect beside a range of indices",
+                        ));
                     }
                 }
                 self.fill_next(&mut open, initialiser, values)?;
                 length = length.max(open[0].1 + u64::from(open.len() > 1));
             }
             if values.len() > limits::TOKENS {
-                return Err(limits::exceeded(span, "this initialiser has too many values", limits::TOKENS));
+                return Err(limits::exceeded(
+                    span,
+                    "this initialiser has too many values",
+                    limits::TOKENS,
+                ));
             }
         }
         Ok(length)
     }
 
     /// Moves to where the designators point, and says how many elements they cover.
-    fn designate(&mut self, open: &mut Vec<Cursor>, designators: &[Designator], span: Span) -> Typed<u64> {
+    fn designate(
+        &mut self,
+        open: &mut Vec<Cursor>,
+        designators: &[Designator],
+        span: Span,
+    ) -> Typed<u64> {
         let mut count = 1;
         for (depth, designator) in designators.iter().enumerate() {
             if depth == 0 {
@@ -127,15 +155,20 @@ impl Checker<'_> {
                     self.field_path(&ty, name, span)?.into_iter().map(|it| it as u64).collect()
                 }
                 Designator::Index(first, last) => {
-                    let [low, high] = [first, last.as_ref().unwrap_or(first)].map(|it| self.integer_constant(it));
+                    let [low, high] =
+                        [first, last.as_ref().unwrap_or(first)].map(|it| self.integer_constant(it));
                     let (low, high) = (low?, high?);
-                    let is_small = high <= limits::OBJECT_BYTES.into() && high - low < limits::TOKENS as i128;
+                    let is_small =
+                        high <= limits::OBJECT_BYTES.into() && high - low < limits::TOKENS as i128;
                     let fits = match ty.shape {
                         Shape::Array(_, Length::Fixed(length)) => high < length.into(),
                         _ => ty.is_array(),
                     };
                     if low < 0 || high < low || !is_small || !fits {
-                        return Err(Fault::new(first.span, "the object has no element with this index"));
+                        return Err(Fault::new(
+                            first.span,
+                            "the object has no element with this index",
+                        ));
                     }
                     count = (high - low + 1) as u64;
                     vec![low as u64]
@@ -152,15 +185,23 @@ impl Checker<'_> {
     }
 
     fn descend(&self, open: &mut Vec<Cursor>, span: Span) -> Typed<()> {
-        let part = open.last().and_then(|cursor| self.part_at(cursor)).ok_or_else(|| too_many(span))?;
+        let part =
+            open.last().and_then(|cursor| self.part_at(cursor)).ok_or_else(|| too_many(span))?;
         open.push(Cursor(part, 0));
         Ok(())
     }
 
     /// Without braces, a value goes to the first part that takes it.
-    fn fill_next(&mut self, open: &mut Vec<Cursor>, initialiser: &Initialiser, values: &mut Values) -> Typed<()> {
+    fn fill_next(
+        &mut self,
+        open: &mut Vec<Cursor>,
+        initialiser: &Initialiser,
+        values: &mut Values,
+    ) -> Typed<()> {
         let mut value = match initialiser {
-            Initialiser::Single(single) if !matches!(single.form, Form::Text(_)) => Some(self.value(single)?),
+            Initialiser::Single(single) if !matches!(single.form, Form::Text(_)) => {
+                Some(self.value(single)?)
+            }
             _ => None,
         };
         loop {
@@ -176,7 +217,9 @@ impl Checker<'_> {
                 Initialiser::List(..) => true,
                 Initialiser::Single(single) => {
                     let is_whole = value.as_ref().is_some_and(|it| it.ty.shape == part.ty.shape);
-                    is_whole || is_text_for(single, &part.ty) || !part.ty.is_array() && !part.ty.is_record()
+                    is_whole
+                        || is_text_for(single, &part.ty)
+                        || !part.ty.is_array() && !part.ty.is_record()
                 }
             };
             if takes_it {
@@ -206,11 +249,19 @@ impl Checker<'_> {
             Shape::Array(_, Length::Fixed(length)) if position >= length => None,
             Shape::Array(element, _) => {
                 let offset = whole.offset + position * self.layouts.size(element);
-                (offset <= limits::OBJECT_BYTES).then(|| Part { ty: Type::clone(element), offset, bits: None })
+                (offset <= limits::OBJECT_BYTES).then(|| Part {
+                    ty: Type::clone(element),
+                    offset,
+                    bits: None,
+                })
             }
             _ => {
                 let field = self.layouts.record(&whole.ty)?.fields.get(*position as usize)?;
-                Some(Part { ty: field.ty.clone(), offset: whole.offset + field.offset, bits: field.bits })
+                Some(Part {
+                    ty: field.ty.clone(),
+                    offset: whole.offset + field.offset,
+                    bits: field.bits,
+                })
             }
         }
     }
@@ -223,7 +274,8 @@ impl Checker<'_> {
     /// As in gcc, a value that is overridden in part is dropped whole.
     fn clear(&self, part: &Part, values: &mut Values) {
         let (start, end) = self.bit_range(part);
-        while let Some((&first, _)) = values.range(..end).next_back().filter(|(_, it)| it.0 > start) {
+        while let Some((&first, _)) = values.range(..end).next_back().filter(|(_, it)| it.0 > start)
+        {
             values.remove(&first);
         }
     }

@@ -18,16 +18,27 @@ type Written = syntax::Expression;
 
 impl Checker<'_> {
     /// `None` if the name is no intrinsic's.
-    pub(super) fn intrinsic(&mut self, name: &str, written: &[Written], is_used: bool, span: Span) -> Typed<Option<Expression>> {
+    pub(super) fn intrinsic(
+        &mut self,
+        name: &str,
+        written: &[Written],
+        is_used: bool,
+        span: Span,
+    ) -> Typed<Option<Expression>> {
         if let Some((scalar, _)) = input_type(name, self.options.data_model) {
             let mut parts = self.effects(written)?;
-            parts.push(Expression::new(Kind::Intrinsic(Intrinsic::Input(Label::Result), Vec::new()), scalar.into(), span));
+            parts.push(Expression::new(
+                Kind::Intrinsic(Intrinsic::Input(Label::Result), Vec::new()),
+                scalar.into(),
+                span,
+            ));
             return Ok(Some(sequence(parts, span)));
         }
         if let Some(primitive) = name.strip_prefix("__entail_").filter(|_| self.file.is_library) {
             return self.primitive(primitive, written, span).map(Some);
         }
-        let plain = name.strip_prefix("__builtin_").or(name.strip_prefix("__isoc99_")).unwrap_or(name);
+        let plain =
+            name.strip_prefix("__builtin_").or(name.strip_prefix("__isoc99_")).unwrap_or(name);
         let count = |wanted| check_count(name, wanted, written.len(), span);
         let size = self.size_type(false);
         Ok(Some(match plain {
@@ -38,12 +49,24 @@ impl Checker<'_> {
                 parts.push(procedure(Intrinsic::End { counts_leaks }, Vec::new(), span));
                 sequence(parts, span)
             }
-            "printf" | "fprintf" | "sprintf" | "snprintf" => self.print(plain, written, is_used, span)?,
+            "printf" | "fprintf" | "sprintf" | "snprintf" => {
+                self.print(plain, written, is_used, span)?
+            }
             "scanf" | "fscanf" | "sscanf" => self.scan(plain, written, span)?,
-            "alloca" => self.typed(Intrinsic::AllocateOnStack, written, &[size], Type::VOID.pointer_to(), span)?,
+            "alloca" => self.typed(
+                Intrinsic::AllocateOnStack,
+                written,
+                &[size],
+                Type::VOID.pointer_to(),
+                span,
+            )?,
             _ if !name.starts_with("__builtin_") => return Ok(None),
-            "unreachable" | "trap" if self.options.spec.is_none() => self.error(SiteKind::ErrorCall, span),
-            "unreachable" | "trap" => procedure(Intrinsic::End { counts_leaks: false }, Vec::new(), span),
+            "unreachable" | "trap" if self.options.spec.is_none() => {
+                self.error(SiteKind::ErrorCall, span)
+            }
+            "unreachable" | "trap" => {
+                procedure(Intrinsic::End { counts_leaks: false }, Vec::new(), span)
+            }
             "expect" => {
                 count(2)?;
                 let (mut parts, value) = (self.effects(&written[1..])?, self.value(&written[0])?);
@@ -66,7 +89,12 @@ impl Checker<'_> {
     }
 
     /// `va_arg`. The arguments lie in an object, one after the other.
-    pub(super) fn next_argument(&mut self, list: &Written, ty: &TypeName, span: Span) -> Typed<Expression> {
+    pub(super) fn next_argument(
+        &mut self,
+        list: &Written,
+        ty: &TypeName,
+        span: Span,
+    ) -> Typed<Expression> {
         let (list, ty) = (self.operand(list)?, self.type_name(ty)?);
         if list.ty.pointee().and_then(Type::scalar) != Some(Scalar::BYTE) {
             return Err(Fault::new(list.span, "expected a `va_list`"));
@@ -74,13 +102,21 @@ impl Checker<'_> {
         if ty.scalar().is_some_and(|it| it == Scalar::Float || it.bits() < 32) {
             return Err(Fault::new(span, "no argument has this type, since `...` promotes it"));
         }
-        let bytes = self.size_constant(self.extent(&ty, span)?.size.next_multiple_of(SLOT_BYTES), span);
+        let bytes =
+            self.size_constant(self.extent(&ty, span)?.size.next_multiple_of(SLOT_BYTES), span);
         let slot = self.update(Operator::plain(BinaryOp::Add), list, bytes, true, span)?;
         let slot = self.convert(slot, &ty.pointer_to())?;
         self.read(self.dereference(slot, span)?)
     }
 
-    fn typed(&mut self, intrinsic: Intrinsic, written: &[Written], types: &[Type], result: Type, span: Span) -> Typed<Expression> {
+    fn typed(
+        &mut self,
+        intrinsic: Intrinsic,
+        written: &[Written],
+        types: &[Type],
+        result: Type,
+        span: Span,
+    ) -> Typed<Expression> {
         check_count("this function", types.len(), written.len(), span)?;
         let pass = |(argument, ty)| self.value(argument).and_then(|it| self.convert(it, ty));
         let arguments = written.iter().zip(types).map(pass).collect::<Typed<_>>()?;
@@ -106,8 +142,15 @@ impl Checker<'_> {
             "copy" => (Intrinsic::Copy, vec![element; 2], Type::VOID),
             "fill" => (Intrinsic::Fill, vec![element, Scalar::BYTE.into()], Type::VOID),
             "compute" if let [Written { form: Form::Text(name), .. }, operands @ ..] = written => {
-                let function = MathFunction::named(&name[..name.len() - 1]).expect("the library knows the names");
-                return self.typed(Intrinsic::Compute(function), operands, &[double.clone(), double.clone()], double, span);
+                let function = MathFunction::named(&name[..name.len() - 1])
+                    .expect("the library knows the names");
+                return self.typed(
+                    Intrinsic::Compute(function),
+                    operands,
+                    &[double.clone(), double.clone()],
+                    double,
+                    span,
+                );
             }
             "echo" => {
                 let (value, how) = (self.value(&written[0])?, self.integer_constant(&written[1])?);
@@ -119,10 +162,16 @@ impl Checker<'_> {
     }
 
     /// One whose result has the type of its operand.
-    fn generic_primitive(&mut self, name: &str, written: &[Written], span: Span) -> Typed<Expression> {
+    fn generic_primitive(
+        &mut self,
+        name: &str,
+        written: &[Written],
+        span: Span,
+    ) -> Typed<Expression> {
         check_count(name, 1, written.len(), span)?;
         let operand = self.value(&written[0])?;
-        let arbitrary = |it| Ok(Expression::new(Kind::Intrinsic(it, Vec::new()), operand.ty.clone(), span));
+        let arbitrary =
+            |it| Ok(Expression::new(Kind::Intrinsic(it, Vec::new()), operand.ty.clone(), span));
         let op = match name {
             "result" => return arbitrary(Intrinsic::Input(Label::Result)),
             "read" => return arbitrary(Intrinsic::Input(Label::Read)),

@@ -82,13 +82,16 @@ impl Layouts {
             Shape::LongDouble => Extent { size: 16, alignment: 16 },
             Shape::Array(element, Length::Fixed(length)) => {
                 let element = self.extent(element)?;
-                let size = element.size.checked_mul(*length).filter(|&it| it <= limits::OBJECT_BYTES);
+                let size =
+                    element.size.checked_mul(*length).filter(|&it| it <= limits::OBJECT_BYTES);
                 Extent { size: size.ok_or(Sizeless::TooLarge)?, ..element }
             }
             Shape::Array(_, Length::Variable(_)) => return Err(Sizeless::Variable),
             Shape::Record(id) => self.records[*id].extent.ok_or(Sizeless::Incomplete)??,
             Shape::Unsupported(what) => return Err(Sizeless::Unsupported(what)),
-            Shape::Void | Shape::Function(_) | Shape::Array(..) => return Err(Sizeless::Incomplete),
+            Shape::Void | Shape::Function(_) | Shape::Array(..) => {
+                return Err(Sizeless::Incomplete);
+            }
         })
     }
 
@@ -120,12 +123,7 @@ impl Layouts {
         self.any_scalar(ty, &mut FxHashSet::default(), is_float)
     }
 
-    fn any_scalar(
-        &self,
-        ty: &Type,
-        seen: &mut FxHashSet<usize>,
-        test: fn(&Type) -> bool,
-    ) -> bool {
+    fn any_scalar(&self, ty: &Type, seen: &mut FxHashSet<usize>, test: fn(&Type) -> bool) -> bool {
         match ty.innermost().shape {
             Shape::Record(id) if !seen.insert(id) => false,
             Shape::Record(id) => {
@@ -136,7 +134,13 @@ impl Layouts {
     }
 
     /// Completes a record. `pack` is the limit that `#pragma pack` sets.
-    pub(super) fn lay_out(&mut self, id: usize, members: Vec<Member>, pack: Option<u64>, aligned: u64) {
+    pub(super) fn lay_out(
+        &mut self,
+        id: usize,
+        members: Vec<Member>,
+        pack: Option<u64>,
+        aligned: u64,
+    ) {
         let (is_union, mut fields) = (self.records[id].is_union, Vec::new());
         // In bits: where the next member may start, and where the longest ends.
         let (mut next, mut end, mut alignment) = (0u64, 0u64, aligned.max(1));
@@ -170,14 +174,19 @@ impl Layouts {
             end = end.max(next);
             if width.is_none() || !name.is_empty() {
                 let is_loose = width.is_some() && pack.is_some();
-                alignment = alignment.max(if is_loose { limited(own.alignment).max(wanted) } else { wanted });
+                alignment = alignment.max(if is_loose {
+                    limited(own.alignment).max(wanted)
+                } else {
+                    wanted
+                });
                 let bits = width.map(|width| Bits { shift: (start % 8) as u32, width });
                 fields.push(Field { name, ty, offset: start / 8, bits });
             }
         }
         let size = end.div_ceil(8).next_multiple_of(alignment);
         flaw = flaw.or((size > limits::OBJECT_BYTES).then_some(Sizeless::TooLarge));
-        let inner = |it: &Field| it.ty.depth() + self.record(it.ty.innermost()).map_or(0, |it| it.depth);
+        let inner =
+            |it: &Field| it.ty.depth() + self.record(it.ty.innermost()).map_or(0, |it| it.depth);
         let depth = 1 + fields.iter().map(inner).max().unwrap_or(0);
         let record = &mut self.records[id];
         let named = fields.iter().enumerate().filter(|(_, field)| !field.name.is_empty());

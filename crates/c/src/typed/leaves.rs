@@ -29,7 +29,8 @@ impl Layouts {
             }
             Shape::Record(id) => {
                 let record = &self.records[*id];
-                let mut fields: Vec<_> = record.fields.iter().filter(|it| it.bits.is_none()).collect();
+                let mut fields: Vec<_> =
+                    record.fields.iter().filter(|it| it.bits.is_none()).collect();
                 if record.is_union {
                     // A float would not keep the bits of every other member.
                     let is_safe = |ty| !self.has_floats(ty) || record.fields.len() == 1;

@@ -131,7 +131,8 @@ impl<'a> Checker<'a> {
                 let definition = self.file.definitions[name];
                 let signature = self.signature_of(definition, element.as_ref())?;
                 let span = definition.declarator.span;
-                let id = self.add_function(name, span, signature, Source::Defined(definition, element));
+                let id =
+                    self.add_function(name, span, signature, Source::Defined(definition, element));
                 self.file.functions.insert(key, id);
                 id
             }
@@ -140,7 +141,11 @@ impl<'a> Checker<'a> {
         Ok(id)
     }
 
-    fn signature_of(&mut self, definition: &Definition, element: Option<&Type>) -> Typed<Arc<Signature>> {
+    fn signature_of(
+        &mut self,
+        definition: &Definition,
+        element: Option<&Type>,
+    ) -> Typed<Arc<Signature>> {
         let ty = match (element, self.file.signatures.get(&definition.name)) {
             (None, Some(ty)) => ty.clone(),
             _ => self.with_element(element, |this| {
@@ -153,7 +158,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn with_element<T>(&mut self, element: Option<&Type>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_element<T>(
+        &mut self,
+        element: Option<&Type>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let Some(element) = element else { return work(self) };
         self.file.names.open();
         self.file.names.bind(&ELEMENT_TYPE.into(), Binding::Type(element.clone()));
@@ -170,12 +179,22 @@ impl<'a> Checker<'a> {
         source: Source<'a>,
     ) -> FunctionId {
         let is_library = self.file.is_library || matches!(source, Source::Unknown);
-        self.functions.push(Function { name: name.clone(), span, signature, is_library, body: None });
+        self.functions.push(Function {
+            name: name.clone(),
+            span,
+            signature,
+            is_library,
+            body: None,
+        });
         self.sources.push(source);
         self.functions.len() - 1
     }
 
-    pub(super) fn library_function(&mut self, name: &str, element: Option<Type>) -> Typed<Option<FunctionId>> {
+    pub(super) fn library_function(
+        &mut self,
+        name: &str,
+        element: Option<Type>,
+    ) -> Typed<Option<FunctionId>> {
         let plain = name.strip_prefix("__builtin_").unwrap_or(name);
         let names = [name.replacen("__builtin_", "__entail_builtin_", 1), plain.to_string()];
         self.in_library(|this| {

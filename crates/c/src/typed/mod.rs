@@ -99,7 +99,8 @@ pub(crate) fn check(
     if roots.is_empty() {
         return Err(Fault::new(Span::default(), "there is no function or statement to check"));
     }
-    let roots = roots.iter().map(|root| checker.defined(&root.name, None)).collect::<Typed<Vec<_>>>()?;
+    let roots =
+        roots.iter().map(|root| checker.defined(&root.name, None)).collect::<Typed<Vec<_>>>()?;
     let statics = checker.check_all_used(&roots)?;
     let Checker { layouts, variables, functions, warnings, .. } = checker;
     Ok(Program { layouts, variables, functions, statics, roots, warnings })

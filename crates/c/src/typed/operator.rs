@@ -14,9 +14,12 @@ use crate::syntax::Operator;
 impl Checker<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, operand: Expression, span: Span) -> Expression {
         let (ty, scalar) = (operand.ty.clone(), operand.ty.scalar().unwrap_or(Scalar::INT));
-        let is_defined = |&word: &u64| op != UnaryOp::Negate || is_defined(BinaryOp::Subtract, scalar, 0, word);
+        let is_defined =
+            |&word: &u64| op != UnaryOp::Negate || is_defined(BinaryOp::Subtract, scalar, 0, word);
         match operand.as_constant().filter(is_defined) {
-            Some(word) => Expression::new(Kind::Constant(arithmetic::unary(op, scalar, word)), ty, span),
+            Some(word) => {
+                Expression::new(Kind::Constant(arithmetic::unary(op, scalar, word)), ty, span)
+            }
             None => Expression::new(Kind::Unary(op, Box::new(operand)), ty, span),
         }
     }
@@ -26,18 +29,36 @@ impl Checker<'_> {
         self.convert(condition, &Scalar::INT.into())
     }
 
-    pub(super) fn logical(&mut self, is_and: bool, left: Expression, right: Expression, span: Span) -> Expression {
+    pub(super) fn logical(
+        &mut self,
+        is_and: bool,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Expression {
         match left.as_constant() {
-            Some(word) if (word == 1) != is_and && !right.has_effects => Expression { span, ..left },
+            Some(word) if (word == 1) != is_and && !right.has_effects => {
+                Expression { span, ..left }
+            }
             Some(word) if (word == 1) == is_and => Expression { span, ..right },
             _ => {
                 let op = if is_and { BinaryOp::And } else { BinaryOp::Or };
-                Expression::new(Kind::Binary(op, Box::new([left, right])), Scalar::Bool.into(), span)
+                Expression::new(
+                    Kind::Binary(op, Box::new([left, right])),
+                    Scalar::Bool.into(),
+                    span,
+                )
             }
         }
     }
 
-    pub(super) fn operate(&mut self, operator: Operator, left: Expression, right: Expression, span: Span) -> Typed<Expression> {
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Typed<Expression> {
         use BinaryOp::{Add, Divide, Multiply, Subtract};
         let operands = if operator.compares() {
             self.comparable(left, right)?
@@ -73,21 +94,35 @@ impl Checker<'_> {
     }
 
     /// `(long)p == (long)q` asks what `p == q` does, and needs no addresses.
-    pub(super) fn equate(&mut self, operator: Operator, left: Expression, right: Expression, span: Span) -> Typed<Expression> {
+    pub(super) fn equate(
+        &mut self,
+        operator: Operator,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Typed<Expression> {
         let bits = self.options.data_model.long(true).bits();
         let is_address = |it: &Expression| {
             matches!(&it.kind, Kind::Convert(inner) if inner.ty.is_pointer())
                 && it.ty.scalar().is_some_and(|scalar| scalar.bits() == bits)
         };
-        let is_pointer = |it: &Expression| is_address(it) || it.ty.is_integer() && it.as_constant() == Some(0);
+        let is_pointer =
+            |it: &Expression| is_address(it) || it.ty.is_integer() && it.as_constant() == Some(0);
         if operator.op != BinaryOp::Equal || !is_pointer(&left) || !is_pointer(&right) {
             return self.operate(operator, left, right, span);
         }
-        let [left, right] = [left, right].map(|it| if let Kind::Convert(inner) = it.kind { *inner } else { it });
+        let [left, right] =
+            [left, right].map(|it| if let Kind::Convert(inner) = it.kind { *inner } else { it });
         self.operate(operator, left, right, span)
     }
 
-    fn operate_on_pointers(&mut self, op: BinaryOp, left: Expression, right: Expression, span: Span) -> Typed<Expression> {
+    fn operate_on_pointers(
+        &mut self,
+        op: BinaryOp,
+        left: Expression,
+        right: Expression,
+        span: Span,
+    ) -> Typed<Expression> {
         match (left.ty.pointee(), op, right.ty.is_pointer()) {
             (Some(element), BinaryOp::Subtract, true) => {
                 self.check_element(element, span)?;
@@ -104,7 +139,11 @@ impl Checker<'_> {
                     count = self.convert(count, &difference)?;
                 }
                 let ty = left.ty.clone();
-                Ok(Expression::new(Kind::Offset(Box::new([left, count]), op == BinaryOp::Subtract), ty, span))
+                Ok(Expression::new(
+                    Kind::Offset(Box::new([left, count]), op == BinaryOp::Subtract),
+                    ty,
+                    span,
+                ))
             }
             (None, BinaryOp::Add, true) => self.operate_on_pointers(op, right, left, span),
             _ => Err(Fault::new(span, "this operator does not apply to pointers")),
@@ -128,7 +167,13 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn assign(&mut self, target: Expression, value: Expression, yields_old: bool, span: Span) -> Typed<Expression> {
+    pub(super) fn assign(
+        &mut self,
+        target: Expression,
+        value: Expression,
+        yields_old: bool,
+        span: Span,
+    ) -> Typed<Expression> {
         if !target.is_object() || target.ty.is_function() || target.ty.is_array() {
             return Err(Fault::new(target.span, "this cannot be assigned to"));
         }
@@ -142,7 +187,8 @@ impl Checker<'_> {
         }
         let (ty, width) = (target.ty.clone(), bit_width(&target));
         let value = Box::new(self.convert(value, &ty)?);
-        let assignment = Expression::new(Kind::Assign { target: Box::new(target), value, yields_old }, ty, span);
+        let assignment =
+            Expression::new(Kind::Assign { target: Box::new(target), value, yields_old }, ty, span);
         self.as_bit_field(assignment, width.filter(|&width| width <= 32))
     }
 
@@ -164,8 +210,16 @@ impl Checker<'_> {
         self.assign(target, value, yields_old, span)
     }
 
-    pub(super) fn conditional(&mut self, condition: Expression, yes: Expression, no: Expression, span: Span) -> Typed<Expression> {
-        let is_null = |it: &Expression| it.as_constant() == Some(0) && it.ty.pointee().is_none_or(Type::is_void);
+    pub(super) fn conditional(
+        &mut self,
+        condition: Expression,
+        yes: Expression,
+        no: Expression,
+        span: Span,
+    ) -> Typed<Expression> {
+        let is_null = |it: &Expression| {
+            it.as_constant() == Some(0) && it.ty.pointee().is_none_or(Type::is_void)
+        };
         let [yes, no] = if yes.ty.number().is_some() && no.ty.number().is_some() {
             self.balance(yes, no)?
         } else {
@@ -174,7 +228,8 @@ impl Checker<'_> {
                 (Some(_), _) if is_null(&no) => yes.ty.clone(),
                 (_, Some(_)) if is_null(&yes) => no.ty.clone(),
                 (Some(a), Some(b)) => {
-                    let is_same = a.unqualified().is_compatible(&b.unqualified()) || a.is_function();
+                    let is_same =
+                        a.unqualified().is_compatible(&b.unqualified()) || a.is_function();
                     let shape = if is_same { a.shape.clone() } else { Type::VOID.shape };
                     Type { shape, is_const: a.is_const || b.is_const }.pointer_to()
                 }

@@ -50,7 +50,9 @@ impl<'f> Format<'f> {
 
     pub fn number(&mut self) -> i64 {
         let digits = self.take_while(|byte| byte.is_ascii_digit());
-        digits.iter().fold(0, |value, digit| (value * 10 + i64::from(digit - b'0')).min(i32::MAX.into()))
+        digits
+            .iter()
+            .fold(0, |value, digit| (value * 10 + i64::from(digit - b'0')).min(i32::MAX.into()))
     }
 
     /// The bits of the integer that a conversion's size, such as `ll`, stands for.
@@ -76,18 +78,30 @@ impl Checker<'_> {
             variables.push(self.temporary(value.ty.clone(), span));
             assignments.push(self.set(variables[variables.len() - 1], value, span)?);
         }
-        let evaluation = Expression::new(Kind::Intrinsic(Intrinsic::Arguments, assignments), Type::VOID, span);
+        let evaluation =
+            Expression::new(Kind::Intrinsic(Intrinsic::Arguments, assignments), Type::VOID, span);
         Ok(Held { evaluation, variables: variables.into_iter() })
     }
 
-    pub(super) fn print(&mut self, name: &str, written: &[syntax::Expression], is_used: bool, span: Span) -> Typed<Expression> {
-        let position = ["printf", "fprintf", "snprintf"].iter().position(|it| *it == name).unwrap_or(1);
+    pub(super) fn print(
+        &mut self,
+        name: &str,
+        written: &[syntax::Expression],
+        is_used: bool,
+        span: Span,
+    ) -> Typed<Expression> {
+        let position =
+            ["printf", "fprintf", "snprintf"].iter().position(|it| *it == name).unwrap_or(1);
         let Some(format) = written.get(position) else {
             return Err(Fault::new(span, format!("`{name}` needs a format")));
         };
         let is_stored = name.starts_with('s');
         // `stderr` needs no declaration where it is only named.
-        let mut values = if is_stored { self.values(&written[..position])? } else { self.effects(&written[..position])? };
+        let mut values = if is_stored {
+            self.values(&written[..position])?
+        } else {
+            self.effects(&written[..position])?
+        };
         let before = values.len();
         let Form::Text(text) = &format.form else {
             values.append(&mut self.values(&written[position..])?);
@@ -115,18 +129,28 @@ impl Checker<'_> {
     }
 
     /// Only the format is known to be read, so nothing else may be a pointer.
-    fn print_computed(&mut self, values: Vec<Expression>, format: usize, is_observed: bool, span: Span) -> Typed<Expression> {
+    fn print_computed(
+        &mut self,
+        values: Vec<Expression>,
+        format: usize,
+        is_observed: bool,
+        span: Span,
+    ) -> Typed<Expression> {
         if is_observed || values[format + 1..].iter().any(|it| it.ty.is_pointer()) {
             return Err(Fault::unsupported(span, "a format that is no string literal"));
         }
         let Held { evaluation, variables } = self.hold(values, span)?;
         let arguments = vec![self.get(variables.as_slice()[format], span), self.int(-1, span)];
-        Ok(sequence(vec![evaluation, self.call_library("__entail_show_string", None, arguments, span)?], span))
+        Ok(sequence(
+            vec![evaluation, self.call_library("__entail_show_string", None, arguments, span)?],
+            span,
+        ))
     }
 
     fn open_sink(&mut self, printing: &mut Printing, target: &[VariableId]) -> Typed<()> {
         let (span, size) = (printing.span, self.size_type(false));
-        let sink = [Type::from(Scalar::CHAR).pointer_to(), size.clone(), size].map(|ty| self.temporary(ty, span));
+        let sink = [Type::from(Scalar::CHAR).pointer_to(), size.clone(), size]
+            .map(|ty| self.temporary(ty, span));
         let [to, room] = match *target {
             [] => [self.int(0, span), self.int(0, span)],
             [to] => [self.get(to, span), self.int(-1, span)],
@@ -156,25 +180,37 @@ impl Checker<'_> {
         self.put_out(printing, "text", rest)
     }
 
-    pub(super) fn next_held(&self, arguments: &mut impl Iterator<Item = VariableId>, span: Span) -> Typed<Expression> {
-        let missing = || Fault::new(span, "the format has more conversions than there are arguments");
+    pub(super) fn next_held(
+        &self,
+        arguments: &mut impl Iterator<Item = VariableId>,
+        span: Span,
+    ) -> Typed<Expression> {
+        let missing =
+            || Fault::new(span, "the format has more conversions than there are arguments");
         Ok(self.get(arguments.next().ok_or_else(missing)?, span))
     }
 
     fn print_conversion(&mut self, printing: &mut Printing, format: &mut Format) -> Typed<()> {
         let span = printing.span;
         let flags = format.take_while(|byte| FLAGS.contains(&byte));
-        let flags = (0..FLAGS.len()).filter(|&bit| flags.contains(&FLAGS[bit])).map(|bit| 1 << bit).sum();
+        let flags =
+            (0..FLAGS.len()).filter(|&bit| flags.contains(&FLAGS[bit])).map(|bit| 1 << bit).sum();
         let mut amount = |format: &mut Format| match format.eat(b'*') {
             true => self.next_held(&mut printing.arguments, span),
             false => Ok(self.int(format.number(), span)),
         };
         let width = amount(format)?;
         let precision = if format.eat(b'.') { amount(format)? } else { self.int(-1, span) };
-        let (flags, (size, bits)) = (self.int(flags, span), format.size(self.options.data_model.long(true).bits()));
+        let (flags, (size, bits)) =
+            (self.int(flags, span), format.size(self.options.data_model.long(true).bits()));
         let letter = match format.take() {
             Some(b'%') => return self.print_text(printing, b"%"),
-            Some(letter) if b"diuxXofFeEgGaApn".contains(&letter) || b"cs".contains(&letter) && size.is_empty() => letter,
+            Some(letter)
+                if b"diuxXofFeEgGaApn".contains(&letter)
+                    || b"cs".contains(&letter) && size.is_empty() =>
+            {
+                letter
+            }
             _ => return Err(Fault::unsupported(span, "a conversion in this format")),
         };
         let value = self.next_held(&mut printing.arguments, span)?;
@@ -183,23 +219,34 @@ impl Checker<'_> {
         }
         match (letter, printing.sink) {
             (b's', None) if self.options.checks.bounds || self.options.checks.null => {
-                let call = self.call_library("__entail_show_string", None, vec![value, precision], span)?;
+                let call =
+                    self.call_library("__entail_show_string", None, vec![value, precision], span)?;
                 printing.parts.push(call);
                 Ok(())
             }
             (_, None) => Ok(()),
             (b'n', Some([.., length])) => {
-                let target = self.convert(value, &Type::from(Scalar::Int { bits, signed: true }).pointer_to())?;
+                let target = self
+                    .convert(value, &Type::from(Scalar::Int { bits, signed: true }).pointer_to())?;
                 let (target, length) = (self.dereference(target, span)?, self.get(length, span));
                 printing.parts.push(self.assign(target, length, false, span)?);
                 Ok(())
             }
             (b's', _) => self.put_out(printing, "string", vec![flags, width, precision, value]),
-            (b'c', _) if value.ty.is_integer() => self.put_out(printing, "char", vec![flags, width, value]),
+            (b'c', _) if value.ty.is_integer() => {
+                self.put_out(printing, "char", vec![flags, width, value])
+            }
             // With an argument of another type, the text could be anything.
-            (b'd' | b'i' | b'u' | b'x' | b'X' | b'o', _) if value.ty.is_integer() && value.ty.scalar().map(Scalar::bits) >= Some(bits) => {
+            (b'd' | b'i' | b'u' | b'x' | b'X' | b'o', _)
+                if value.ty.is_integer() && value.ty.scalar().map(Scalar::bits) >= Some(bits) =>
+            {
                 let signed = b"di".contains(&letter);
-                let mut rest = vec![flags, width, precision, self.convert(value, &Scalar::Int { bits, signed }.into())?];
+                let mut rest = vec![
+                    flags,
+                    width,
+                    precision,
+                    self.convert(value, &Scalar::Int { bits, signed }.into())?,
+                ];
                 rest.extend((!signed).then(|| self.int(letter.into(), span)));
                 self.put_out(printing, if signed { "signed" } else { "unsigned" }, rest)
             }

@@ -29,8 +29,12 @@ impl Checker<'_> {
     pub(super) fn extent(&self, ty: &Type, span: Span) -> Typed<Extent> {
         self.layouts.extent(ty).map_err(|why| match why {
             Sizeless::Incomplete => Fault::new(span, "this type is incomplete, so it has no size"),
-            Sizeless::Variable => Fault::unsupported(span, "an array without a constant length here"),
-            Sizeless::TooLarge => limits::exceeded(span, "this type has too many bytes", limits::OBJECT_BYTES),
+            Sizeless::Variable => {
+                Fault::unsupported(span, "an array without a constant length here")
+            }
+            Sizeless::TooLarge => {
+                limits::exceeded(span, "this type has too many bytes", limits::OBJECT_BYTES)
+            }
             Sizeless::Unsupported(what) => Fault::unsupported(span, what),
         })
     }
@@ -38,7 +42,9 @@ impl Checker<'_> {
     /// Refuses a type whose size is not known even as the program runs.
     pub(super) fn check_sized(&self, ty: &Type, span: Span) -> Typed<()> {
         match &ty.shape {
-            Shape::Array(element, length) if ty.has_variable_size() && *length != Length::Unknown => {
+            Shape::Array(element, length)
+                if ty.has_variable_size() && *length != Length::Unknown =>
+            {
                 self.check_sized(element, span)
             }
             _ => self.extent(ty, span).map(drop),
@@ -59,7 +65,10 @@ impl Checker<'_> {
             Base::Typeof(operand) => {
                 let ty = self.unevaluated(|this| this.operand(operand))?.ty;
                 if ty.has_variable_size() && operand.has_effects {
-                    return Err(Fault::unsupported(operand.span, "a side effect within this `typeof`"));
+                    return Err(Fault::unsupported(
+                        operand.span,
+                        "a side effect within this `typeof`",
+                    ));
                 }
                 ty
             }
@@ -83,7 +92,9 @@ impl Checker<'_> {
         let Attributes { mode, unsupported, .. } = declarator.attributes;
         match (&mut ty.shape, mode, unsupported) {
             (shape, _, Some(what)) => *shape = Shape::Unsupported(what),
-            (Shape::Number(Number { scalar: Scalar::Int { bits, .. }, .. }), Some(mode), _) => *bits = mode,
+            (Shape::Number(Number { scalar: Scalar::Int { bits, .. }, .. }), Some(mode), _) => {
+                *bits = mode
+            }
             (shape, Some(_), _) => *shape = Shape::Unsupported("this `mode`"),
             _ => {}
         }
@@ -92,7 +103,9 @@ impl Checker<'_> {
                 Derived::Pointer { is_const } => Type { is_const: *is_const, ..ty.pointer_to() },
                 Derived::Array(None) => ty.array_of(Length::Unknown),
                 Derived::Array(Some(length)) => ty.array_of(self.length(length)?),
-                Derived::Function { parameters, variadic } => self.function_type(ty, parameters, *variadic)?,
+                Derived::Function { parameters, variadic } => {
+                    self.function_type(ty, parameters, *variadic)?
+                }
                 Derived::Unsupported(what) => Shape::Unsupported(what).into(),
             };
             if ty.depth() > limits::TYPE_DEPTH {
@@ -106,7 +119,10 @@ impl Checker<'_> {
         let span = written.span;
         if self.frame.in_prototype {
             let constant = self.unevaluated(|this| this.integer_constant(written));
-            return Ok(constant.ok().and_then(|it| it.try_into().ok()).map_or(Length::Unknown, Length::Fixed));
+            return Ok(constant
+                .ok()
+                .and_then(|it| it.try_into().ok())
+                .map_or(Length::Unknown, Length::Fixed));
         }
         let length = self.integer(written)?;
         if let Some(length) = self.evaluate_integer(&length, !self.frame.is_in_function()) {
@@ -126,7 +142,12 @@ impl Checker<'_> {
         Ok(Length::Variable(id))
     }
 
-    fn function_type(&mut self, returns: Type, written: &[TypeName], is_variadic: bool) -> Typed<Type> {
+    fn function_type(
+        &mut self,
+        returns: Type,
+        written: &[TypeName],
+        is_variadic: bool,
+    ) -> Typed<Type> {
         let outer = std::mem::replace(&mut self.frame.in_prototype, true);
         self.file.names.open();
         let parameters = written.iter().map(|parameter| {
@@ -164,7 +185,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Typed<Type> {
         let tags = &self.file.tags;
-        let known = tag.and_then(|tag| if fields.is_some() { tags.get_here(tag) } else { tags.get(tag) });
+        let known =
+            tag.and_then(|tag| if fields.is_some() { tags.get_here(tag) } else { tags.get(tag) });
         let ty = known.cloned().unwrap_or_else(|| self.new_record(tag, is_union));
         let Some(fields) = fields else { return Ok(ty) };
         let id = match ty.shape {
@@ -176,7 +198,11 @@ impl Checker<'_> {
         self.frame.in_prototype = outer;
         let members = members?;
         if members.len() > limits::STRUCT_SCALARS {
-            return Err(limits::exceeded(span, "this struct has too many fields", limits::STRUCT_SCALARS));
+            return Err(limits::exceeded(
+                span,
+                "this struct has too many fields",
+                limits::STRUCT_SCALARS,
+            ));
         }
         let aligned = self.alignment(attributes)?;
         self.layouts.lay_out(id, members, attributes.pack, aligned);
@@ -199,7 +225,10 @@ impl Checker<'_> {
             for declarator in &field.declarators {
                 let ty = self.derive(base.clone(), declarator)?;
                 if let Err(Sizeless::Incomplete) = self.layouts.extent(ty.innermost()) {
-                    return Err(Fault::new(declarator.span, "the type of this member is incomplete"));
+                    return Err(Fault::new(
+                        declarator.span,
+                        "the type of this member is incomplete",
+                    ));
                 }
                 members.push(Member {
                     name: declarator.name.as_deref().unwrap_or_default().into(),
@@ -215,21 +244,31 @@ impl Checker<'_> {
 
     fn width(&mut self, width: &syntax::Expression, ty: &Type) -> Typed<u32> {
         let most = ty.scalar().filter(|it| !it.is_float()).map(Scalar::bits);
-        let found = u32::try_from(self.integer_constant(width)?).ok().filter(|it| Some(*it) <= most);
-        found.ok_or_else(|| Fault::new(width.span, "a bit-field needs an integer type that is as wide"))
+        let found =
+            u32::try_from(self.integer_constant(width)?).ok().filter(|it| Some(*it) <= most);
+        found.ok_or_else(|| {
+            Fault::new(width.span, "a bit-field needs an integer type that is as wide")
+        })
     }
 
     /// 0 if they set none.
     fn alignment(&mut self, attributes: &Attributes) -> Typed<u64> {
         attributes.aligned.iter().try_fold(0, |most, written| {
             match u32::try_from(self.integer_constant(written)?) {
-                Ok(bytes) if bytes == 0 || bytes.is_power_of_two() => Ok(most.max(u64::from(bytes))),
+                Ok(bytes) if bytes == 0 || bytes.is_power_of_two() => {
+                    Ok(most.max(u64::from(bytes)))
+                }
                 _ => Err(Fault::new(written.span, "an alignment must be a power of two")),
             }
         })
     }
 
-    fn enumeration(&mut self, tag: Option<&Name>, constants: Option<&Constants>, is_packed: bool) -> Typed<Type> {
+    fn enumeration(
+        &mut self,
+        tag: Option<&Name>,
+        constants: Option<&Constants>,
+        is_packed: bool,
+    ) -> Typed<Type> {
         let Some(constants) = constants else {
             let known = tag.and_then(|tag| self.file.tags.get(tag)).cloned();
             return Ok(known.unwrap_or(Scalar::UNSIGNED.into()));
@@ -243,7 +282,8 @@ impl Checker<'_> {
         for (name, _, written) in constants {
             let value = written.as_ref().map_or(Ok(next), |it| self.integer_constant(it))?;
             (next, least, most) = (value + 1, least.min(value), most.max(value));
-            let scalar = if Scalar::INT.holds(value) { Scalar::INT } else { fitting(least, most, 32) };
+            let scalar =
+                if Scalar::INT.holds(value) { Scalar::INT } else { fitting(least, most, 32) };
             self.file.names.bind(name, Binding::Constant(scalar, scalar.wrap(value as u64)));
         }
         let ty = Type::from(fitting(least, most, if is_packed { 8 } else { 32 }));

@@ -21,7 +21,12 @@ struct Scanning {
 }
 
 impl Checker<'_> {
-    pub(super) fn scan(&mut self, name: &str, written: &[syntax::Expression], span: Span) -> Typed<Expression> {
+    pub(super) fn scan(
+        &mut self,
+        name: &str,
+        written: &[syntax::Expression],
+        span: Span,
+    ) -> Typed<Expression> {
         let position = usize::from(name != "scanf");
         let Some(Form::Text(text)) = written.get(position).map(|format| &format.form) else {
             return Err(Fault::unsupported(span, "a format that is no string literal"));
@@ -32,13 +37,15 @@ impl Checker<'_> {
         let (mut parts, mut cursor) = (vec![evaluation], None);
         if name != "scanf" {
             let source = self.next_held(&mut arguments, span)?;
-            cursor = (name == "sscanf").then(|| self.temporary(Type::from(Scalar::CHAR).pointer_to(), span));
+            cursor = (name == "sscanf")
+                .then(|| self.temporary(Type::from(Scalar::CHAR).pointer_to(), span));
             parts.push(match cursor {
                 Some(cursor) => self.set(cursor, source, span)?,
                 None => self.call_library("__entail_is_stdin", None, vec![source], span)?,
             });
         }
-        let (mut scanning, mut format) = (Scanning { span, arguments, cursor, calls: Vec::new() }, Format::of(text));
+        let (mut scanning, mut format) =
+            (Scanning { span, arguments, cursor, calls: Vec::new() }, Format::of(text));
         while let Some(byte) = format.take() {
             let is_escape = byte == b'%' && format.eat(b'%');
             if byte.is_ascii_whitespace() || is_escape {
@@ -47,7 +54,13 @@ impl Checker<'_> {
             if byte == b'%' && !is_escape {
                 self.scan_conversion(&mut scanning, &mut format)?;
             } else if !byte.is_ascii_whitespace() {
-                self.scan_part(&mut scanning, "literal", None, vec![self.int(byte.into(), span)], false)?;
+                self.scan_part(
+                    &mut scanning,
+                    "literal",
+                    None,
+                    vec![self.int(byte.into(), span)],
+                    false,
+                )?;
             }
         }
         parts.push(self.count_matches(scanning.calls, span)?);
@@ -63,22 +76,35 @@ impl Checker<'_> {
             assigned -= i64::from(assigns);
             let (call, one) = (self.set(outcome, call, span)?, self.int(1, span));
             let matches = self.operate(Operator::plain(BinaryOp::Equal), call, one, span)?;
-            let failed = if assigned == 0 { self.get(outcome, span) } else { self.int(assigned, span) };
+            let failed =
+                if assigned == 0 { self.get(outcome, span) } else { self.int(assigned, span) };
             let matches = self.truth(matches)?;
             result = self.conditional(matches, result, failed, span)?;
         }
         Ok(result)
     }
 
-    fn scan_part(&mut self, scanning: &mut Scanning, what: &str, element: Option<Type>, mut arguments: Vec<Expression>, assigns: bool) -> Typed<()> {
+    fn scan_part(
+        &mut self,
+        scanning: &mut Scanning,
+        what: &str,
+        element: Option<Type>,
+        mut arguments: Vec<Expression>,
+        assigns: bool,
+    ) -> Typed<()> {
         let span = scanning.span;
         if scanning.calls.len() == limits::FORMAT_PARTS {
-            return Err(limits::exceeded(span, "this format has too many parts", limits::FORMAT_PARTS));
+            return Err(limits::exceeded(
+                span,
+                "this format has too many parts",
+                limits::FORMAT_PARTS,
+            ));
         }
         if let Some(cursor) = scanning.cursor {
             arguments.insert(0, self.address(self.variable(cursor, span), span)?);
         }
-        let name = format!("__entail_{}_{what}", if scanning.cursor.is_some() { "sscan" } else { "scan" });
+        let name =
+            format!("__entail_{}_{what}", if scanning.cursor.is_some() { "sscan" } else { "scan" });
         scanning.calls.push((self.call_library(&name, element, arguments, span)?, assigns));
         Ok(())
     }
@@ -114,7 +140,8 @@ impl Checker<'_> {
             None => self.int(0, span),
         };
         if assigns && !target.ty.is_pointer() {
-            return Err(Fault::new(span, "`scanf` needs the address of what it sets").with_hint("write `&` before it"));
+            return Err(Fault::new(span, "`scanf` needs the address of what it sets")
+                .with_hint("write `&` before it"));
         }
         rest.splice(..0, [target, width]);
         self.scan_part(scanning, what, element.map(Type::from), rest, assigns)
@@ -127,7 +154,9 @@ fn members(format: &mut Format) -> Option<Vec<u8>> {
     loop {
         match (format.take()?, format.0.first(), members[members.len() - 1]) {
             (b']', ..) => break,
-            (b'-', Some(&last), first) if last != b']' && first <= last => members.extend(first..=format.take()?),
+            (b'-', Some(&last), first) if last != b']' && first <= last => {
+                members.extend(first..=format.take()?)
+            }
             (byte, ..) => members.push(byte),
         }
     }

@@ -104,9 +104,17 @@ pub(crate) enum StatementKind {
     Loop(Box<Loop>),
     Switch(Box<Switch>),
     /// An `ERROR:` label is idle where something else is the failure.
-    Label { id: LabelId, is_idle_error: bool, invariant: Option<Expression> },
+    Label {
+        id: LabelId,
+        is_idle_error: bool,
+        invariant: Option<Expression>,
+    },
     /// `break` and `continue` too, which stay within their statements.
-    Goto { id: LabelId, is_written: bool, to_error: bool },
+    Goto {
+        id: LabelId,
+        is_written: bool,
+        to_error: bool,
+    },
     Return(Option<Expression>),
 }
 
@@ -144,7 +152,12 @@ pub(crate) enum Kind {
     Variable(VariableId),
     Dereference(Box<Expression>),
     /// Of an object, or of a struct that is a value.
-    Member { of: Box<Expression>, offset: u64, bits: Option<Bits>, is_last: bool },
+    Member {
+        of: Box<Expression>,
+        offset: u64,
+        bits: Option<Bits>,
+        is_last: bool,
+    },
     /// A compound literal, which sets its variable.
     Literal(VariableId, Vec<Initial>),
 
@@ -167,11 +180,19 @@ pub(crate) enum Kind {
     /// Has the value of the last.
     Sequence(Vec<Expression>),
     /// The value may hold `Old`. With `yields_old`, that is also the result.
-    Assign { target: Box<Expression>, value: Box<Expression>, yields_old: bool },
+    Assign {
+        target: Box<Expression>,
+        value: Box<Expression>,
+        yields_old: bool,
+    },
     /// What the target of the assignment around it holds.
     Old,
     /// The last `extra` arguments are those for `...`.
-    Call { callee: Box<Expression>, arguments: Vec<Expression>, extra: usize },
+    Call {
+        callee: Box<Expression>,
+        arguments: Vec<Expression>,
+        extra: usize,
+    },
     Intrinsic(Intrinsic, Vec<Expression>),
     /// gcc's `({ ... })`, and its last expression.
     Statements(ScopeId, Vec<Statement>, Option<Box<Expression>>),
@@ -183,13 +204,17 @@ pub(crate) enum Intrinsic {
     Assume,
     /// Marks what a proof is about, so that an empty proof can be told.
     Claim(Claim),
-    End { counts_leaks: bool },
+    End {
+        counts_leaks: bool,
+    },
     Inexact,
     Input(InputLabel),
     Indeterminate,
     Echo(u8),
     Compute(MathFunction),
-    Allocate { is_zeroed: bool },
+    Allocate {
+        is_zeroed: bool,
+    },
     AllocateOnStack,
     Free,
     Size,
@@ -215,7 +240,9 @@ impl Expression {
     pub fn new(kind: Kind, ty: Type, span: Span) -> Expression {
         let has_effects = match &kind {
             Kind::Variable(_) | Kind::Constant(_) | Kind::Function(_) | Kind::Old => false,
-            Kind::Dereference(it) | Kind::Read(it) | Kind::Address(it) | Kind::Decay(it) => it.has_effects,
+            Kind::Dereference(it) | Kind::Read(it) | Kind::Address(it) | Kind::Decay(it) => {
+                it.has_effects
+            }
             Kind::Member { of: it, .. } | Kind::Unary(_, it) => it.has_effects,
             // Beyond the integer's range the result is indeterminate.
             Kind::Convert(it) => it.has_effects || it.truncates_to(&ty) || ty.is_void(),

@@ -8,9 +8,9 @@ use crate::running::{MODELS, run, shell};
 const HEADERS: &str = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n";
 
 fn outcome(text: &str, input: i64) -> Option<SiteKind> {
-    let program = read(text, Options { checks: Checks::ALL, ..Options::default() })
+    let program = read(text, &Options { checks: Checks::DEFAULT, ..Options::default() })
         .unwrap_or_else(|fault| panic!("{}: {text}", fault.locate(text)));
-    match run(&program, &[input]).outcome {
+    match run(&program, &[input]).run.outcome {
         Outcome::Failed(site) => Some(program.sites[site].kind),
         outcome => {
             assert_eq!(outcome, Outcome::Finished, "{text}");
@@ -20,7 +20,7 @@ fn outcome(text: &str, input: i64) -> Option<SiteKind> {
 }
 
 fn warnings(text: &str) -> Vec<String> {
-    let warnings = read(text, Options::default()).unwrap().caveats.warnings;
+    let warnings = read(text, &Options::default()).unwrap().caveats.warnings;
     warnings.into_iter().map(|warning| warning.message).collect()
 }
 
@@ -111,7 +111,7 @@ fn each_macro_of_gcc_has_its_value_or_is_refused() {
                 false => format!("defined {name}"),
             };
             let text = format!("#if {test}\nint main() {{}}\n#endif");
-            if let Err(fault) = read(&text, Options { data_model, ..Options::default() }) {
+            if let Err(fault) = read(&text, &Options { data_model, ..Options::default() }) {
                 assert!(fault.unsupported && fault.message.contains(name), "{flag} {line}");
             }
         }
@@ -128,7 +128,7 @@ fn what_would_be_misread_is_refused() {
         ("int a, b; assert((unsigned long)&a < (unsigned long)&b);", "pointer to an integer"),
         ("typeof(malloc(1)) v = malloc(8); long *p = v; char *q = v; *q = 0;", "through `void *`"),
     ] {
-        let fault = read(text, Options::default()).expect_err(text);
+        let fault = read(text, &Options::default()).expect_err(text);
         assert!(fault.message.contains(words), "{text}: {}", fault.message);
     }
 }

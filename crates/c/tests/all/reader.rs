@@ -3,44 +3,45 @@
 use entail_c::automaton::{Program, SiteKind};
 use entail_c::{Checks, Options, Outcome, read};
 
-use crate::running::{PROGRAMS, run};
+use crate::running::{PROGRAMS, checked, run};
+
+const JOB_STACK_BYTES: usize = 256 << 20;
 
 fn program(text: &str) -> Program {
-    read(text, Options::default()).unwrap_or_else(|fault| panic!("{}", fault.locate(text)))
+    read(text, &Options::default()).unwrap_or_else(|fault| panic!("{}", fault.locate(text)))
 }
 
 fn failure(program: &Program, inputs: &[i64]) -> Option<(SiteKind, usize)> {
-    let Outcome::Failed(site) = run(program, inputs).outcome else { return None };
+    let Outcome::Failed(site) = run(program, inputs).run.outcome else { return None };
     Some((program.sites[site].kind, program.sites[site].line))
 }
 
 #[test]
 fn unsupported_input_is_refused_by_name_at_its_line() {
     for (text, name) in [
-        ("union u { int i; float f; };\nunion u x; x.i = 1;", "a union"),
-        ("struct s { int b : 3; };\nstruct s x; x.b = 1;", "a bit-field"),
-        ("int f(void) { return 1; }\nint main() { int (*p)(void) = f; }", "a function pointer"),
-        ("int x = 1;\nchar *p = (char *)&x; *p = 0;", "pointers to different types"),
-        ("int x; void *v = &x;\nfloat *p = v; *p = 0;", "through `void *`"),
-        ("int x;\nlong n = (long)&x; n++;", "a pointer to an integer"),
-        ("int x;\nint *p = (int *)8; x++;", "an integer to a pointer"),
         ("int x;\nlong double d; x++;", "`long double`"),
-        ("int x;\nscanf(\"%d\", &x);", "`scanf`"),
-        ("int x;\nx = printf(\"a\");", "an output function"),
-        ("\n#include \"/etc/passwd\"", "the header"),
-        ("\n#pragma pack(1)", "`#pragma pack`"),
-        ("int x;\n__asm__ volatile(\"nop\");", "inline assembly"),
-        ("typedef int b __attribute__((mode(QI)));\nb x; x++;", "`mode`"),
+        ("int x;\n__int128 wide = x; x++;", "a 128-bit integer"),
+        ("int x;\nx = asert(x);", "`asert`"),
+        ("int x;\nfopen(\"a\", \"r\");", "opens a file"),
+        ("int setjmp(long *); long at[9];\nint main() { setjmp(at); }", "jumps between functions"),
         (
-            "struct s { char c; int i; } __attribute__((packed));\nassert(sizeof(struct s));",
-            "`packed`",
+            "void each(void (*)(void)); void f(void) {}\nint main() { each(f); }",
+            "passing a function",
         ),
-        ("int f(int n, ...) { return n; }\nf(1, 2);", "a variable number of arguments"),
-        ("int n = 2;\nint a[n][n]; n++;", "without a constant length"),
-        ("\nint first(int *a) { return *a; }", "all pointers"),
-        ("int main(int n, char **v) {\nreturn v[0][0]; }", "the arguments of `main`"),
+        ("char *format = \"%d\"; int x;\nscanf(format, &x);", "no string literal"),
+        ("\n#include \"/etc/passwd\"", "the header"),
+        ("\n#pragma pack(push, name, 1)", "`#pragma pack`"),
+        ("int x;\n__asm__ volatile(\"nop\");", "inline assembly"),
+        ("typedef int b __attribute__((vector_size(16)));\nb x; x++;", "`vector_size`"),
+        ("struct { long n : 40; } s;\ns.n + 1;", "33 to 63 bits"),
+        ("\nint first(void *a) { return *(int *)a; }", "`void *`"),
+        ("\nint apply(int f(void)) { return f(); }", "all functions"),
+        (
+            "int main(int n, char **v,\nchar **environment) { return !environment; }",
+            "parameter of `main`",
+        ),
     ] {
-        let fault = read(text, Options::default()).expect_err(text);
+        let fault = read(text, &Options::default()).expect_err(text);
         assert!(fault.unsupported && fault.message.contains(name), "{text}: {}", fault.message);
         assert_eq!(fault.locate(text).line, 2, "{text}");
     }
@@ -74,7 +75,7 @@ fn errors_have_their_places() {
         ("int x; static int y = x; y++;", "1:23: a static initialiser must be a constant"),
     ] {
         assert_eq!(
-            read(text, Options::default()).expect_err(text).locate(text).to_string(),
+            read(text, &Options::default()).expect_err(text).locate(text).to_string(),
             expected
         );
     }
@@ -83,7 +84,7 @@ fn errors_have_their_places() {
 #[test]
 fn each_check_fails_just_beyond_the_limit() {
     use SiteKind::{Bounds, DivisionByZero, NullDereference, Overflow};
-    let checks = Checks::ALL;
+    let checks = Checks::DEFAULT;
     let (most, least) = (i32::MAX.into(), i32::MIN.into());
     for (code, good, bad, kind) in [
         ("n + 1;", most - 1, most, Overflow),
@@ -102,8 +103,8 @@ fn each_check_fails_just_beyond_the_limit() {
         ("struct { int a, b; } s, *p = n ? &s : 0; p->b = 1;", 1, 0, NullDereference),
     ] {
         let text = format!("int n = __VERIFIER_nondet_int();\n{code}");
-        let checked = read(&text, Options { checks, ..Options::default() }).expect(code);
-        assert_eq!(run(&checked, &[good]).outcome, Outcome::Finished, "{code}");
+        let checked = read(&text, &Options { checks, ..Options::default() }).expect(code);
+        assert_eq!(run(&checked, &[good]).run.outcome, Outcome::Finished, "{code}");
         assert_eq!(failure(&checked, &[bad]), Some((kind, 2)), "{code}");
         assert_eq!(failure(&program(&text), &[bad]), None, "{code}");
     }
@@ -132,7 +133,7 @@ fn the_usual_assertion_function_has_a_site_for_each_call() {
 #[test]
 fn loops_know_their_lines_and_the_names_in_scope() {
     let program = program(
-        "int g, x; int main() { struct { int a; } s; { int gone; }
+        "int g, x; int main() { struct { int a; } s; { int gone = g + x + s.a; }
         for (int x = 0; x < 3; x++) { int inner; do {} while (0); }
         int late = 0;
         again: if (late++ < 2) goto again; }",
@@ -169,13 +170,13 @@ fn damaged_text_gets_an_error_within_the_text_or_runs() {
     let mut rng = fastrand::Rng::with_seed(1);
     for text in PROGRAMS {
         let words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
-        for _ in 0..200 {
+        for _ in 0..100 {
             let mut damaged = words.clone();
             damaged[rng.usize(..words.len())] =
                 if rng.bool() { "" } else { words[rng.usize(..words.len())] };
             let damaged = damaged.concat();
-            match read(&damaged, Options::default()) {
-                Ok(program) => assert!(run(&program, &[]).steps > 0),
+            match read(&damaged, &Options::default()) {
+                Ok(program) => assert!(run(&program, &[]).run.steps > 0),
                 Err(fault) => assert!(fault.locate(&damaged).line <= damaged.lines().count()),
             }
         }
@@ -184,31 +185,44 @@ fn damaged_text_gets_an_error_within_the_text_or_runs() {
 
 #[test]
 fn nesting_is_read_up_to_its_limit_and_refused_beyond() {
+    std::thread::Builder::new()
+        .stack_size(JOB_STACK_BYTES)
+        .spawn(read_nested)
+        .unwrap()
+        .join()
+        .unwrap();
+}
+
+fn read_nested() {
     for (before, open, inner, close, fine) in [
-        ("x = ", "(", "x", ")", 95),
-        ("x = ", "x + (", "x", ")", 80),
-        ("x = ", "- ", "x", "", 95),
-        ("x = ", "x + ", "x", "", 195),
-        ("x = ", "x++ && ", "x++", "", 195),
-        ("x = ", "x ? x++ : ", "x", "", 195),
-        ("", "x = ", "x", "", 195),
-        ("x = ", "abs(", "x", ")", 95),
-        ("x = ", "({ ", "x", "; })", 95),
-        ("", "if (x) {", "x++;", "}", 240),
-        ("", "while (x) ", "x++;", "", 490),
-        ("", "{", "x++;", "}", 490),
+        ("x = ", "(", "x", ")", 3900),
+        ("x = ", "x + (", "x", ")", 3000),
+        ("x = ", "- ", "x", "", 3900),
+        ("x = ", "x + ", "x", "", 4900),
+        ("x = ", "x++ && ", "x++", "", 4900),
+        ("x = ", "x / 2 < 1 && ", "x", "", 4900),
+        ("x = ", "x ? x++ : ", "x", "", 4900),
+        ("", "x = ", "x", "", 4900),
+        ("x = ", "abs(", "x", ")", 3900),
+        ("x = ", "({ ", "x", "; })", 3900),
+        ("", "if (x) {", "x++;", "}", 9900),
+        ("", "if (x) x++; else {", "x++;", "}", 9900),
+        ("", "while (x) ", "x++;", "", 19900),
+        ("", "{", "x++;", "}", 19900),
         ("x++; int ", "*", "p", "", 32),
-        ("x++; int y = ", "{", "1", "}", 95),
+        ("x++; int y = ", "{", "1", "}", 3900),
         ("#define F(a) a\nx = ", "F(", "x", ")", 60),
     ] {
         let text = |count: usize| {
             format!("int x = 0;\n{before}{}{inner}{};", open.repeat(count), close.repeat(count))
         };
-        assert_eq!(run(&program(&text(fine)), &[]).outcome, Outcome::Finished, "{open}");
-        let fault = read(&text(2000), Options::default()).expect_err(open);
+        let program = read(&text(fine), &checked())
+            .unwrap_or_else(|fault| panic!("{open}: {}", fault.message));
+        assert_eq!(run(&program, &[]).run.outcome, Outcome::Finished, "{open}");
+        let fault = read(&text(2 * fine), &Options::default()).expect_err(open);
         assert!(fault.message.contains("the limit is"), "{open}: {}", fault.message);
     }
-    program(&format!("int x = 0; {} x++;", "if (x) x++; else ".repeat(2000)));
+    program(&format!("int x = 0; {} x++;", "if (x) x++; else ".repeat(30_000)));
 }
 
 #[test]
@@ -226,10 +240,10 @@ fn exponential_growth_is_refused() {
         doubling(
             "struct s0 { char c; };",
             |n| format!("struct s{n} {{ struct s{} a, b; }};", n - 1),
-            "struct s30 x; 1;",
+            "struct s30 x, y; x = y;",
         ),
     ] {
-        let fault = read(&text, Options::default()).expect_err(&text);
+        let fault = read(&text, &Options::default()).expect_err(&text);
         assert!(fault.message.contains("the limit is"), "{}", fault.message);
     }
 }

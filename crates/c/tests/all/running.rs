@@ -3,26 +3,41 @@
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use entail_c::automaton::{FunctionId, Program, Scalar, VariableId, Word};
-use entail_c::{
-    Checks, DataModel, Environment, Inputs, Interpreter, Limits, Options, Outcome, Run, State,
-};
-use entail_c::{harness, random, read};
+use entail_c::automaton::{Program, Word};
+use entail_c::{Checks, DataModel, Header, Interpreter, Options, Outcome, Script, Story, Subject};
+use entail_c::{harness, read};
 
 /// Every assertion in them holds.
-pub const PROGRAMS: [&str; 5] = [
+pub const PROGRAMS: [&str; 9] = [
     include_str!("../programs/control.c"),
     include_str!("../programs/floats.c"),
     include_str!("../programs/integers.c"),
+    include_str!("../programs/library_ctype_math.c"),
+    include_str!("../programs/library_format.c"),
+    include_str!("../programs/library_stdlib.c"),
+    include_str!("../programs/library_string.c"),
     include_str!("../programs/macros.c"),
     include_str!("../programs/memory.c"),
 ];
 pub const MODELS: [(DataModel, &str); 2] = [(DataModel::Ilp32, "-m32"), (DataModel::Lp64, "-m64")];
 
-pub fn run(program: &Program, inputs: &[i64]) -> Run {
-    let mut inputs = Inputs::new(inputs.iter().map(|&input| input as Word).collect());
-    Interpreter::new(program)
-        .run(&mut inputs, Limits { steps: 100_000, trace: 4, watch_loops: false })
+pub const STEPS: u64 = 2_000_000;
+
+pub fn checked() -> Options {
+    Options { checks: Checks::DEFAULT, ..Options::default() }
+}
+
+pub fn program(text: &str, options: &Options) -> Program {
+    read(text, options).unwrap_or_else(|fault| panic!("{}\n{text}", fault.locate(text)))
+}
+
+/// With its last steps.
+pub fn run(program: &Program, inputs: &[i64]) -> Story {
+    let script =
+        Script { inputs: inputs.iter().map(|&input| input as Word).collect(), ..Script::default() };
+    let interpreter = Interpreter::new(program);
+    let steps = interpreter.run(&mut script.follow(&mut || false), STEPS).steps;
+    interpreter.narrate(&mut script.follow(&mut || false), STEPS, steps.saturating_sub(300))
 }
 
 /// Runs a shell command in a folder of its own, where `harness.c` holds the text.
@@ -37,41 +52,49 @@ pub fn shell(folder: &str, text: &str, command: &str) -> Output {
 }
 
 /// Follows the instructions in the harness's first comment.
-fn replay(folder: &str, text: &str, options: Options, run: &Run) -> (Option<i32>, String) {
-    let harness = harness(text, options, &run.inputs).unwrap();
+fn replay(folder: &str, text: &str, options: &Options, story: &Story) -> (Option<i32>, String) {
+    let harness = harness(text, options, options.checks, &program(text, options), story).unwrap();
     let output =
         shell(folder, &harness, harness.lines().nth(1).unwrap().trim_start_matches([' ', '*']));
     (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
-/// The last value that a run gave to a scalar.
-fn last_value(program: &Program, run: &Run, name: &str) -> Word {
-    let writes =
-        run.trace.iter().flat_map(|step| &step.writes).map(|write| (write.variable, write.value));
-    let mut values = run.before_trace.iter().copied().chain(writes);
-    values.rfind(|&(variable, _)| program.variables[variable].name == name).unwrap().1
-}
-
 #[test]
 fn what_holds_under_gcc_holds_in_the_interpreter() {
     for text in PROGRAMS {
-        for (data_model, _) in MODELS {
+        for (data_model, flag) in MODELS {
             let options = Options { data_model, ..Options::default() };
-            let memory_checks = Checks { overflow: false, shift: false, ..Checks::ALL };
+            let memory_checks = Checks { overflow: false, shift: false, ..Checks::DEFAULT };
             for checks in [Checks::default(), memory_checks] {
-                let program = read(text, Options { checks, ..options })
-                    .unwrap_or_else(|fault| panic!("{}", fault.locate(text)));
-                let run = run(&program, &[]);
+                let story = run(&program(text, &Options { checks, ..options.clone() }), &[]);
                 assert_eq!(
-                    run.outcome,
+                    story.run.outcome,
                     Outcome::Finished,
-                    "{:?}",
-                    run.trace.last().map(|step| &program.functions[step.function].edges[step.edge])
+                    "{flag} {}",
+                    story.run.ended_at.of(text)
                 );
-                if checks == Checks::default() {
-                    assert_eq!(replay("holds", text, options, &run), (Some(0), String::new()));
-                }
             }
+            let story = run(&program(text, &options), &[]);
+            assert_eq!(replay("holds", text, &options, &story), (Some(0), String::new()));
+        }
+    }
+}
+
+/// Their inline functions, attributes and macros too.
+#[test]
+fn the_headers_of_glibc_mean_what_ours_do() {
+    for text in PROGRAMS {
+        for (data_model, flag) in MODELS {
+            let expanded = shell("glibc", text, &format!("gcc {flag} -E harness.c")).stdout;
+            let expanded = String::from_utf8(expanded).unwrap();
+            let story =
+                run(&program(&expanded, &Options { data_model, ..Options::default() }), &[]);
+            assert_eq!(
+                story.run.outcome,
+                Outcome::Finished,
+                "{flag} {}",
+                story.run.ended_at.of(&expanded)
+            );
         }
     }
 }
@@ -79,6 +102,12 @@ fn what_holds_under_gcc_holds_in_the_interpreter() {
 #[test]
 fn the_harness_fails_on_the_failing_inputs_and_on_no_others() {
     let half = 0.5_f64.to_bits() as i64;
+    let headers = [
+        ("lib/a.h", "#pragma once\n#include \"b.h\"\nint twice(int n) { return TWO * n; }"),
+        ("lib/b.h", "#define TWO 2"),
+    ];
+    let headers = headers.map(|(name, text)| Header { name: name.into(), text: text.into() });
+    let options = Options { headers: headers.into(), ..Options::default() };
     for (text, failing) in [
         (
             "#include <assert.h>\nint main() { assert(__VERIFIER_nondet_longlong() != -1LL << 40); }",
@@ -99,14 +128,29 @@ fn the_harness_fails_on_the_failing_inputs_and_on_no_others() {
         ),
         (
             "void f(int a) { assert(a != 1); }\nvoid g(char a, double b) { assert(a != 2 || b != .5); }",
-            &[0, 2, half],
+            &[1, 2, half],
         ),
+        ("#include \"lib/a.h\"\n#include \"lib/a.h\"\nassert(twice(nondet_int()) != 6);", &[3]),
+        (
+            "#include \"seahorn/seahorn.h\"\nint pick(void);\nint main() { sassert(pick() + rand() != 9); }",
+            &[4, 5],
+        ),
+        ("int main() { __CPROVER_assert(nondet_int() != 2, \"not two\"); }", &[2]),
+        ("#include <stdio.h>\nint n = 0; scanf(\"%d\", &n); assert(n != -12);", &[0, -12]),
+        ("#include <stdio.h>\nchar s[3]; assert(!fgets(s, 3, stdin) || s[1] != 'c');", &[0, 2]),
+        ("void f(int *a, int n) { assert(n < 2 || a[0] <= a[1]); }", &[2, 3, 1]),
+        ("void f(char *s) { assert(s[0] != 'x' || s[1]); }", &[1, 120]),
+        (
+            "struct n { struct n *next; int v; };\nvoid f(struct n l) { assert(!l.next || l.next->v != 4); }",
+            &[1, 0, 0, 0, 4],
+        ),
+        ("int main(int c, char **v) { assert(c < 2 || *v[1] != '-'); }", &[2, 0, 1, 45]),
     ] {
-        let program = read(text, Options::default()).expect(text);
-        for (inputs, status) in [(failing, 77), (&[], 0)] {
-            let run = run(&program, inputs);
-            assert_eq!(matches!(run.outcome, Outcome::Failed(_)), status == 77, "{text}");
-            let (code, errors) = replay("fails", text, Options::default(), &run);
+        let program = program(text, &options);
+        for (inputs, status) in [(failing, 77), (&[1][..usize::from(text.contains("**v"))], 0)] {
+            let story = run(&program, inputs);
+            assert_eq!(matches!(story.run.outcome, Outcome::Failed(_)), status == 77, "{text}");
+            let (code, errors) = replay("fails", text, &options, &story);
             assert_eq!(code, Some(status), "{text}\n{errors}");
         }
     }
@@ -117,72 +161,13 @@ fn a_sanitizer_reproduces_an_optional_check() {
     let text = "int x = nondet_int();\nx++;";
     let options =
         Options { checks: Checks { overflow: true, ..Checks::default() }, ..Options::default() };
-    let run = run(&read(text, options).unwrap(), &[i32::MAX.into()]);
-    let (_, errors) = replay("sanitizer", text, options, &run);
+    let (_, errors) =
+        replay("sanitizer", text, &options, &run(&program(text, &options), &[i32::MAX.into()]));
     assert!(errors.contains("program.c:2:2: runtime error: signed integer overflow"), "{errors}");
 }
 
 #[test]
-fn random_programs_agree_with_gcc() {
-    const INPUTS: [i64; 8] = [3, -1, 0, 2147483647, 200, -2147483648, 1, 70000];
-    let seeds = 0..std::env::var("ENTAIL_C_PROGRAMS").map_or(100, |count| count.parse().unwrap());
-    let listed = INPUTS.map(|input| input.to_string()).join(", ");
-    let mut all = format!(
-        "#include <setjmp.h>\n#include <stdio.h>\nstatic jmp_buf back; static int used, line;
-        static long long next(void) {{ return used < 8 ? (long long[]){{{listed}}}[used++] : 0; }}
-        #define assert(holds) if (!(holds)) line = __LINE__, longjmp(back, 1)
-        #define __VERIFIER_nondet_int() (int)next()
-        #define __VERIFIER_nondet_uint() (unsigned)next()
-        #define __VERIFIER_nondet_char() (char)next()
-        #define __VERIFIER_nondet_ushort() (unsigned short)next()
-        #define __VERIFIER_nondet_bool() (_Bool)(next() & 1)\n"
-    );
-    let mut calls = String::new();
-    for seed in seeds.clone() {
-        let text =
-            random::program(seed).replace("main", "top_main").replace("top_", &format!("p{seed}_"));
-        all += &format!("#line 1\n{text}");
-        calls += &format!(
-            "used = line = 0; if (!setjmp(back)) p{seed}_main(); printf(\"%d %u\\n\", line, p{seed}_sum);\n"
-        );
-    }
-    all += &format!("int main(void) {{ {calls} }}");
-    for (data_model, flag) in MODELS {
-        let output = shell("random", &all, &format!("gcc -w -fwrapv {flag} harness.c && ./a.out"));
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let printed = String::from_utf8(output.stdout).unwrap();
-        assert_eq!(printed.lines().count(), seeds.clone().count());
-        for (seed, expected) in seeds.clone().zip(printed.lines()) {
-            let text = random::program(seed);
-            let program = read(&text, Options { data_model, ..Options::default() }).expect(&text);
-            let run = run(&program, &INPUTS);
-            let line =
-                if let Outcome::Failed(site) = run.outcome { program.sites[site].line } else { 0 };
-            let found = format!("{line} {}", last_value(&program, &run, "top_sum"));
-            assert_eq!(found, expected, "seed {seed}, {flag}:\n{text}");
-        }
-    }
-}
-
-/// Answers 7, and notes the first variable in scope at each visit to a loop.
-struct Watcher<'a>(&'a Program, Vec<Word>);
-
-impl Environment for Watcher<'_> {
-    fn input(&mut self, _: VariableId, _: Scalar) -> Word {
-        7
-    }
-
-    fn uninitialised(&mut self, _: VariableId, _: Option<Word>, _: Scalar) -> Word {
-        7
-    }
-
-    fn at_loop(&mut self, function: FunctionId, position: usize, state: &State) {
-        self.1.push(state.scalar(self.0.functions[function].loops[position].scope[0]));
-    }
-}
-
-#[test]
-fn the_environment_decides_what_is_uninitialised_and_sees_each_loop_visit() {
+fn the_environment_decides_what_is_indeterminate() {
     for start in [
         "int x;",
         "int x = x;",
@@ -191,24 +176,58 @@ fn the_environment_decides_what_is_uninitialised_and_sees_each_loop_visit() {
         "int x, *p = malloc(4); x = *p;",
         "int x = 1e20;",
         "extern int x; int none() {} x = none();",
+        "void set(int *); int x = 1; set(&x);",
     ] {
-        let program =
-            read(&format!("{start} while (x < 9) x++;"), Options::default()).expect(start);
-        let mut watcher = Watcher(&program, Vec::new());
-        Interpreter::new(&program)
-            .run(&mut watcher, Limits { steps: 100, trace: 0, watch_loops: true });
-        assert_eq!(watcher.1, [7, 8, 9], "{start}");
+        let program = program(&format!("{start} assert(x != 7);"), &Options::default());
+        for (word, fails) in [(7, true), (8, false)] {
+            let script = Script { indeterminates: vec![word; 9], ..Script::default() };
+            let run = Interpreter::new(&program).run(&mut script.follow(&mut || false), 100);
+            assert_eq!(matches!(run.outcome, Outcome::Failed(_)), fails, "{start}");
+        }
+    }
+}
+
+#[test]
+fn inputs_shrink_and_get_names() {
+    for (text, inputs, expected) in [
+        ("int n = nondet_int(); assert(n < 1000);", &[987_654][..], "n = 1000"),
+        (
+            "int a = nondet_int(), b = nondet_int(); assert(a != b - 7);",
+            &[5000, 5007],
+            "a = 0, b = 7",
+        ),
+        ("int a[2]; a[1] = nondet_int(); assert(a[1] > -40);", &[-900], "a[1] = -40"),
+        (
+            "double d = nondet_double(); assert(d < 2.5);",
+            &[1234.5678_f64.to_bits() as i64],
+            "d = 1000.0",
+        ),
+        ("struct { int n; } s; scanf(\"%d\", &s.n); assert(s.n < 5);", &[0, 77], "s.n = 5"),
+        (
+            "void f(int *a, int n) { for (int i = 1; i < n; i++) assert(a[i - 1] <= a[i]); }",
+            &[9, 1, 2, 30, 20],
+            "a = {1, 0}, n = 2",
+        ),
+        ("void f(char *s) { assert(strlen(s) != 2); }", &[40, 77, -5, 0], "s = \"aa\""),
+    ] {
+        let program = program(text, &checked());
+        let interpreter = Interpreter::new(&program);
+        let script = interpreter.shrink(run(&program, inputs).run).script();
+        let name = |(subject, value): (Subject, String)| match subject {
+            Subject::Object(name) => format!("{name} = {value}"),
+            Subject::Call(_) => value,
+        };
+        let given = interpreter.narrate(&mut script.follow(&mut || false), STEPS, 0).given;
+        assert_eq!(given.into_iter().map(name).collect::<Vec<_>>().join(", "), expected);
     }
 }
 
 #[test]
 fn endless_runs_are_cut_off() {
-    let run = run(&read("for (;;);", Options::default()).unwrap(), &[]);
-    assert_eq!((run.outcome, run.steps, run.trace.len()), (Outcome::Exhausted, 100_000, 4));
-    let program = read("void f() { int a[9], b[9], c[9]; f(); } f();", Options::default()).unwrap();
-    let limits = Limits { steps: u64::MAX, ..Limits::default() };
-    assert_eq!(
-        Interpreter::new(&program).run(&mut Inputs::new(Vec::new()), limits).outcome,
-        Outcome::Exhausted
-    );
+    let story = run(&program("for (;;);", &Options::default()), &[]);
+    assert_eq!((story.run.outcome, story.run.steps), (Outcome::Exhausted, STEPS));
+    let program = program("void f() { int a[9], b[9], c[9]; f(); } f();", &Options::default());
+    let run =
+        Interpreter::new(&program).run(&mut Script::default().follow(&mut || false), u64::MAX);
+    assert_eq!(run.outcome, Outcome::Exhausted);
 }

@@ -34,7 +34,7 @@ const EUCLID: &str = "#undef mod\n#undef div\n#define mod(a, b) (((a) % (b) + (b
 
 struct Question<'a> {
     text: &'a str,
-    options: entail_c::Options,
+    options: &'a entail_c::Options,
     /// In the order of the text.
     loops: Vec<Span>,
     blanks: Vec<ExerciseBlank>,
@@ -54,7 +54,7 @@ pub(super) fn run(
     answers: &[String],
 ) -> Result<ExerciseAnswer, Failure> {
     let checks = Some(request.checks.clone().unwrap_or_default());
-    let options = verify::c_options(&Options { checks, ..request.clone() });
+    let options = &verify::c_options(&Options { checks, ..request.clone() });
     let program = entail_c::read(text, options)
         .map_err(|fault| input::failure(Source::Input, fault.locate(text)))?;
     let graph = Arc::new(Graph::new(program));
@@ -78,7 +78,7 @@ pub(super) fn run(
 
 /// A proof of the assertions says little about a program that fails in another way.
 fn warn_of_default_checks(work: &mut Work, text: &str, request: &Options) {
-    let Ok(program) = entail_c::read(text, verify::c_options(request)) else { return };
+    let Ok(program) = entail_c::read(text, &verify::c_options(request)) else { return };
     let (graph, budget) = (Arc::new(Graph::new(program)), work.budget.share(FOR_CHECKS));
     if graph.program.sites.iter().all(|site| site.kind.is_claim()) {
         return;
@@ -94,7 +94,7 @@ fn warn_of_default_checks(work: &mut Work, text: &str, request: &Options) {
 }
 
 impl<'a> Question<'a> {
-    fn new(text: &'a str, options: entail_c::Options, graph: &Graph) -> Result<Self, Failure> {
+    fn new(text: &'a str, options: &'a entail_c::Options, graph: &Graph) -> Result<Self, Failure> {
         let program = &graph.program;
         let meanings = Clauses::new(&mut Pool::new(), graph, Encoding::Bits).meanings;
         if meanings.iter().any(|meaning| !matches!(meaning.role, Role::Loop(_))) {
@@ -114,8 +114,13 @@ impl<'a> Question<'a> {
             if loops.iter().filter(|other| other.line == found.line).nth(1).is_some() {
                 label += &format!(", column {}", found.span.position(text).1);
             }
-            let names = found.scope.iter().map(|&it| program.variables[it].name.clone());
-            ExerciseBlank { label, names: names.collect(), error: None }
+            let mut names: Vec<_> = found
+                .scope
+                .iter()
+                .map(|&it| program.variables[it].name_in_c().to_string())
+                .collect();
+            names.dedup();
+            ExerciseBlank { label, names, error: None }
         };
         let blanks = loops.iter().map(blank).collect();
         Ok(Question { text, options, loops: loops.iter().map(|it| it.span).collect(), blanks })

@@ -11,7 +11,8 @@ use entail_verify::{Channel, Engine};
 pub(crate) fn help(request: &Request, channel: Channel) {
     if Engine::from_name(request.options.strategy_name()) != Some(Engine::Dss) {
         pdr::help(channel);
-    } else if let Ok(program) = entail_c::read(&request.input, super::c_options(&request.options)) {
+    } else if let Ok(program) = entail_c::read(&request.input, &super::c_options(&request.options))
+    {
         dss::help(Arc::new(Graph::new(program)), channel);
     }
 }

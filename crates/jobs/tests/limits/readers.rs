@@ -12,7 +12,7 @@ fn on_a_job_s_stack(test: fn()) {
 }
 
 fn c(text: String) -> Option<String> {
-    entail_c::read(&text, Default::default()).err().map(|fault| fault.message)
+    entail_c::read(&text, &Default::default()).err().map(|fault| fault.message)
 }
 
 fn c_main(body: String) -> Option<String> {

@@ -22,7 +22,7 @@ pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result
         let mut batch = Batch { task, context: &context, region, budget, failures: Vec::new() };
         let safe = batch.decide(pool, failure)?;
         // One that is cut off for its size lacks some of the runs within the bound.
-        if !unrolling.is_largest && !task.graph.is_straight() {
+        if !unrolling.is_cut_early && !task.graph.is_straight() {
             task.settings.searched.clear(&safe, bound);
         }
         let goes_beyond = (!safe.is_empty()).then(|| batch.ask(pool, cut).0);

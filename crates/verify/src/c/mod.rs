@@ -27,7 +27,7 @@ mod vocabulary;
 use std::sync::Arc;
 use std::time::Instant;
 
-use entail_c::Run;
+use entail_c::Story;
 use entail_c::automaton::{FunctionId, SiteId};
 use entail_c::horn::Graph;
 use entail_logic::Span;
@@ -75,7 +75,7 @@ pub struct Counterexample {
     pub engine: &'static str,
     pub site: SiteId,
     /// With its last steps.
-    pub run: Run,
+    pub story: Story,
     /// Whether the inputs seem to make it fail whatever the uninitialised values are.
     pub is_portable: bool,
 }

@@ -115,7 +115,10 @@ fn searches(task: &Task) -> Vec<(Search, f64, f64)> {
 pub(super) fn race(task: &Task, budget: &Budget) -> Result<Report, String> {
     let mut best = None;
     if task.settings.engine == Engine::Auto {
-        best = runs::search(task, &budget.within(FIRST_RUNS)).ok();
+        best = match runs::search(task, &budget.within(FIRST_RUNS)) {
+            Err(why) if why == runs::UNFORESEEN => return Err(why),
+            other => other.ok(),
+        };
     }
     let mut best = match best {
         Some(report) if !report.is_second_best(&task.graph) => return Ok(report),

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use entail_c::automaton::{Scalar, SiteId, SiteKind, VariableId, Word};
+use entail_c::automaton::{Scalar, SiteId, SiteKind, Word};
 use entail_c::horn::Graph;
-use entail_c::{Environment, Interpreter, Limits};
+use entail_c::{Environment, Interpreter, Label, Source};
 use entail_logic::Span;
 use entail_solver::Budget;
 use fastrand::Rng;
@@ -29,20 +29,22 @@ pub enum Reach {
 /// Notes the probes that a run passes, and lets it go on.
 struct Watching<'a> {
     random: Random<'a>,
-    passed: &'a mut FxHashMap<VariableId, bool>,
+    passed: &'a mut FxHashMap<usize, bool>,
 }
 
 impl Environment for Watching<'_> {
-    fn input(&mut self, variable: VariableId, scalar: Scalar) -> Word {
-        let Some(passed) = self.passed.get_mut(&variable) else {
-            return self.random.input(variable, scalar);
-        };
-        *passed = true;
-        0
+    fn input(&mut self, label: Label, source: Source, scalar: Scalar) -> Word {
+        match source {
+            Source::Register(register) if let Some(passed) = self.passed.get_mut(&register) => {
+                *passed = true;
+                0
+            }
+            _ => self.random.input(label, source, scalar),
+        }
     }
 
-    fn uninitialised(&mut self, variable: VariableId, index: Option<Word>, scalar: Scalar) -> Word {
-        self.random.uninitialised(variable, index, scalar)
+    fn indeterminate(&mut self, source: Source, scalar: Scalar) -> Word {
+        self.random.indeterminate(source, scalar)
     }
 }
 
@@ -76,7 +78,7 @@ pub fn reach(
     found
 }
 
-fn probes(graph: &Graph) -> impl Iterator<Item = (SiteId, VariableId)> {
+fn probes(graph: &Graph) -> impl Iterator<Item = (SiteId, usize)> {
     graph.program.sites.iter().enumerate().filter_map(|(id, site)| match site.kind {
         SiteKind::Probe(input) => Some((id, input)),
         _ => None,
@@ -93,7 +95,7 @@ fn by_runs(graph: &Arc<Graph>, budget: &Budget) -> Vec<(SiteId, Reach)> {
         }
         let random = Random::new(&mut rng, &constants, steps, budget);
         let watching = &mut Watching { random, passed: &mut passed };
-        interpreter.run(watching, Limits { steps, ..Limits::default() });
+        interpreter.run(watching, steps);
     }
     let reach = |input| if passed[&input] { Reach::Reached } else { Reach::Unknown };
     probes(graph).map(|(site, input)| (site, reach(input))).collect()

@@ -2,16 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use entail_c::automaton::{Scalar, VariableId, Word};
-use entail_c::horn::Choices;
-use entail_c::{Environment, Interpreter, Limits, Outcome};
+use entail_c::automaton::{Scalar, Word};
+use entail_c::{Environment, Interpreter, Label, Outcome, Script, Source};
 use entail_solver::Budget;
 use fastrand::Rng;
 
 use super::race::{Report, Task};
-use super::replay;
+use super::replay::counterexample;
 
 const ENGINE: &str = "runs";
+/// No proof may be believed then.
+pub(super) const UNFORESEEN: &str = "a run fails at a place that the encoding of the program lacks";
 /// The steps of a run, and the milliseconds spent on such runs.
 const STAGES: [(u64, u64); 7] = [
     (300, 2),
@@ -27,12 +28,14 @@ const STEPS_PER_ROUND: u64 = 8;
 /// A run that takes more values is no use as a counterexample.
 const MOST_CHOICES: usize = 500_000;
 
+/// So many failures that rest on indeterminate values are looked at, in the hope of one that does not.
+const FRAGILE_TRIES: usize = 8;
+
 pub(super) struct Random<'a> {
     rng: Rng,
     constants: &'a [Word],
     /// The kinds of value that this run draws from. Few kinds make for extreme runs.
     kinds: [u8; 3],
-    choices: Choices,
     count: usize,
     steps: u64,
     budget: &'a Budget,
@@ -45,8 +48,7 @@ impl<'a> Random<'a> {
     pub fn new(rng: &mut Rng, constants: &'a [Word], steps: u64, budget: &'a Budget) -> Self {
         let kinds = [(); 3].map(|()| rng.u8(..Random::KINDS));
         let kinds = if rng.u8(..4) == 0 { [kinds[0]; 3] } else { kinds };
-        let (rng, choices) = (rng.fork(), Choices::default());
-        Random { rng, constants, kinds, choices, count: 0, steps, budget }
+        Random { rng: rng.fork(), constants, kinds, count: 0, steps, budget }
     }
 
     fn draw(&mut self, scalar: Scalar) -> Word {
@@ -74,16 +76,12 @@ impl<'a> Random<'a> {
 }
 
 impl Environment for Random<'_> {
-    fn input(&mut self, _: VariableId, scalar: Scalar) -> Word {
-        let word = self.draw(scalar);
-        self.choices.inputs.push(word);
-        word
+    fn input(&mut self, _: Label, _: Source, scalar: Scalar) -> Word {
+        self.draw(scalar)
     }
 
-    fn uninitialised(&mut self, variable: VariableId, index: Option<Word>, scalar: Scalar) -> Word {
-        let word = self.draw(scalar);
-        self.choices.note(variable, index, word);
-        word
+    fn indeterminate(&mut self, _: Source, scalar: Scalar) -> Word {
+        self.draw(scalar)
     }
 
     fn cancelled(&mut self) -> bool {
@@ -95,26 +93,29 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
     let graph = &*task.graph;
     let (interpreter, constants) = (Interpreter::new(&graph.program), graph.constants());
     let mut rng = Rng::with_seed(task.settings.seed.into());
-    let (reads_uninitialised, mut fragile) = (graph.reads_uninitialised(), None);
-    let mut run = |steps| {
-        let mut random = Random::new(&mut rng, &constants, steps, budget);
-        let outcome = interpreter.run(&mut random, Limits { steps, ..Limits::default() }).outcome;
-        (outcome, random.choices)
-    };
+    let (reads_uninitialised, mut fragile, mut tries) =
+        (graph.reads_uninitialised(), None, FRAGILE_TRIES);
     'stages: for (steps, time) in STAGES {
         let until = Instant::now() + Duration::from_millis(time);
         while Instant::now() < until && !budget.is_spent() {
-            let (outcome, choices) = run(steps);
-            let is_only_run = choices.inputs.is_empty() && !reads_uninitialised;
-            let goes_on = is_only_run && outcome == Outcome::Exhausted;
-            if goes_on || matches!(outcome, Outcome::Failed(site) if task.sites.contains(&site)) {
-                let failure = replay(graph, &choices, ENGINE, budget);
-                match failure.filter(|failure| task.sites.contains(&failure.site)) {
-                    Some(failure) if failure.is_portable => {
-                        return Ok(Report::failed(vec![failure]));
+            let mut run =
+                interpreter.run(&mut Random::new(&mut rng, &constants, steps, budget), steps);
+            let is_only_run = run.inputs.is_empty() && !reads_uninitialised;
+            if is_only_run && run.outcome == Outcome::Exhausted {
+                run = interpreter
+                    .run(&mut Script::default().follow(&mut || budget.is_spent()), u64::MAX);
+            }
+            match run.outcome {
+                Outcome::Unforeseen(..) => return Err(UNFORESEEN.into()),
+                Outcome::Failed(site) if task.sites.contains(&site) && tries > 0 => {
+                    match counterexample(&interpreter, run, ENGINE, budget) {
+                        Some(failure) if failure.is_portable => {
+                            return Ok(Report::failed(vec![failure]));
+                        }
+                        other => (fragile, tries) = (fragile.or(other), tries - 1),
                     }
-                    other => fragile = fragile.or(other),
                 }
+                _ => {}
             }
             if is_only_run {
                 break 'stages;

@@ -207,7 +207,7 @@ mod tests {
                  else state = 100;
              }}"
         );
-        let graph = Graph::new(entail_c::read(&text, Default::default()).unwrap());
+        let graph = Graph::new(entail_c::read(&text, &Default::default()).unwrap());
         let (context, pool) = (Context::new(), &mut Pool::new());
         let budget = Budget::new(Duration::from_secs(60));
         let system = Clauses::new(pool, &graph, Encoding::Integers).system(pool, &[0]).0;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Unrolling};
-use entail_c::{Checks, Interpreter, Limits, Options, Outcome};
+use entail_c::{Checks, DataModel, Interpreter, Options, Outcome, Story, random};
 use entail_logic::{Bits, Evaluator, Model, Op, Pool, Sort, Term, Value};
 use entail_solver::{Budget, Context};
 use entail_systems::Solution;
@@ -17,7 +17,7 @@ use fastrand::Rng;
 const ENCODINGS: [Encoding; 2] = [Encoding::Bits, Encoding::Integers];
 
 fn graph(text: &str, checks: Checks) -> Graph {
-    let program = entail_c::read(text, Options { checks, ..Options::default() });
+    let program = entail_c::read(text, &Options { checks, ..Options::default() });
     Graph::new(program.unwrap_or_else(|fault| panic!("{}\n{text}", fault.locate(text))))
 }
 
@@ -58,7 +58,15 @@ fn random_model(pool: &Pool, context: Term, terms: &[Term], rng: &mut Rng) -> Mo
 /// On random inputs, the formulas take the branches that the interpreter takes. Gives how many
 /// runs were compared.
 fn compare_runs(text: &str, checks: Checks, encoding: Encoding, runs: usize) -> usize {
-    let (graph, pool, rng) = (graph(text, checks), &mut Pool::new(), &mut Rng::with_seed(1));
+    compare_runs_with(text, &Options { checks, ..Options::default() }, encoding, runs)
+}
+
+fn compare_runs_with(text: &str, options: &Options, encoding: Encoding, runs: usize) -> usize {
+    let graph = Graph::new(
+        entail_c::read(text, options)
+            .unwrap_or_else(|fault| panic!("{}\n{text}", fault.locate(text))),
+    );
+    let (pool, rng) = (&mut Pool::new(), &mut Rng::with_seed(1));
     let Unrolling { region, cut, is_exact, .. } = Unrolling::new(pool, &graph, encoding, 12);
     assert!(is_exact || encoding == Encoding::Integers);
     let (interpreter, mut compared) = (Interpreter::new(&graph.program), 0);
@@ -73,13 +81,20 @@ fn compare_runs(text: &str, checks: Checks, encoding: Encoding, runs: usize) -> 
         let encoded: BTreeSet<Goal> = reached.map(|it| *it.0).collect();
         let mut choices = Choices::default();
         choices.extend(pool, &region, &model);
-        let limits = Limits { steps: 1_000_000, trace: 1_000_000, ..Limits::default() };
-        let run = interpreter.run(&mut choices.replay(), limits);
-        let branches = run.trace.iter().filter(|step| {
-            graph.program.functions[step.function].edges[step.edge].branch.is_some()
+        let Story { run, turns, .. } =
+            interpreter.narrate(&mut choices.replay(&graph.program), 1_000_000, 0);
+        assert!(!matches!(run.outcome, Outcome::Unforeseen(..)), "{:?}\n{text}", run.outcome);
+        let edges = graph
+            .program
+            .functions
+            .iter()
+            .enumerate()
+            .flat_map(|(id, it)| it.edges.iter().enumerate().map(move |edge| (id, edge)));
+        let branches = edges.filter(|(_, (_, edge))| {
+            edge.branch.is_some() && edge.turn.is_some_and(|it| turns.contains(&it))
         });
         let mut taken: BTreeSet<Goal> =
-            branches.map(|it| Goal::Branch(it.function, it.edge)).collect();
+            branches.map(|(id, (at, _))| Goal::Branch(id, at)).collect();
         if let Outcome::Failed(site) = run.outcome {
             taken.insert(Goal::Failure(site));
         }
@@ -91,15 +106,46 @@ fn compare_runs(text: &str, checks: Checks, encoding: Encoding, runs: usize) -> 
 
 #[test]
 fn random_programs_run_as_their_encodings_say() {
-    let all = Checks::ALL;
+    let all = Checks::DEFAULT;
     let mut compared = [0, 0];
     for seed in 0..40 {
         let checks = if seed % 4 == 0 { all } else { Checks::default() };
         for (count, encoding) in compared.iter_mut().zip(ENCODINGS) {
-            *count += compare_runs(&entail_c::random::program(seed), checks, encoding, 4);
+            *count += compare_runs(&random::program(seed), checks, encoding, 4);
         }
     }
     assert!(compared[0] > 80 && compared[1] > 0, "{compared:?}");
+}
+
+/// `ENTAIL_C_PROGRAMS` sets how many of each kind are tried.
+#[test]
+fn random_programs_with_memory_run_as_their_encodings_say() {
+    let count = std::env::var("ENTAIL_C_PROGRAMS").map_or(24, |count| count.parse().unwrap());
+    let mut compared = 0;
+    for seed in 0..count {
+        let data_model = [DataModel::Lp64, DataModel::Ilp32][seed as usize % 2];
+        let memory = Checks { overflow: false, shift: false, leak: true, ..Checks::DEFAULT };
+        let memory = if seed % 3 == 0 { Checks::default() } else { memory };
+        for (text, checks) in
+            [(random::with_memory(seed), memory), (random::with_faults(seed), Checks::DEFAULT)]
+        {
+            // The sum decides a branch, so that every value that goes into it is compared.
+            let text = random::with_headers(&text.replace(
+                "return 0;\n}",
+                "if (top_sum & 1) top_sum++;\nif (top_sum % 3) top_sum++;\nreturn 0;\n}",
+            ));
+            for encoding in ENCODINGS {
+                compared += compare_runs_with(
+                    &text,
+                    &Options { data_model, checks, ..Options::default() },
+                    encoding,
+                    4,
+                );
+            }
+        }
+    }
+    assert!(compared as u64 > 5 * count, "{compared}");
+    println!("{compared} runs were compared");
 }
 
 #[test]
@@ -197,7 +243,7 @@ fn a_wrong_invariant_is_rejected() {
 fn wrong_inputs_are_rejected() {
     let graph = graph("int x = __VERIFIER_nondet_int(); assert(x != 42);", Checks::default());
     for (input, fails) in [(41, false), (42, true)] {
-        let choices = Choices { inputs: vec![input], ..Choices::default() };
+        let choices = Choices::of_inputs(vec![input]);
         assert_eq!(replay(&graph, &choices, "test", &budget()).is_some(), fails);
     }
 }
@@ -209,11 +255,11 @@ fn a_spent_budget_stops_only_a_long_replay() {
         while (i < n) i++;
         assert(i != n);";
     let graph = graph(text, Checks::default());
-    let choices = |rounds| Choices { inputs: vec![rounds], ..Choices::default() };
+    let choices = |rounds| Choices::of_inputs(vec![rounds]);
     let spent = Budget::new(Duration::ZERO);
 
     let short = replay(&graph, &choices(100), "test", &spent).unwrap();
-    assert_eq!(short.run.trace.len() as u64, short.run.steps);
+    assert!(short.story.skipped == 0 && short.story.steps.len() > 1);
     assert!(graph.reads_uninitialised() && short.is_portable);
     assert!(replay(&graph, &choices(1_000_000), "test", &spent).is_none());
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use entail_c::horn::{Choices, Graph};
-use entail_c::{Interpreter, Limits, Outcome};
+use entail_c::horn::Graph;
+use entail_c::{Interpreter, Outcome, Script};
 use entail_logic::{Op, Pool, Term, TermMap, read_formula};
 use entail_solver::{Answer, Budget, Context};
 use entail_verify::c::Finding;
@@ -21,7 +21,7 @@ const TWO_LOOPS: &str = "int s = 0;
     assert(s != LAST);";
 
 fn graph(text: &str) -> Arc<Graph> {
-    Arc::new(Graph::new(entail_c::read(text, Default::default()).unwrap()))
+    Arc::new(Graph::new(entail_c::read(text, &Default::default()).unwrap()))
 }
 
 /// It fails if `last` is 6 or 7.
@@ -110,9 +110,9 @@ fn small_program(rng: &mut Rng) -> String {
 }
 
 fn fails_on(graph: &Graph, inputs: Vec<u64>) -> Option<usize> {
-    let choices = Choices { inputs, ..Choices::default() };
-    let limits = Limits { steps: 1_000_000, ..Limits::default() };
-    match Interpreter::new(&graph.program).run(&mut choices.replay(), limits).outcome {
+    let script = Script { inputs, ..Script::default() };
+    match Interpreter::new(&graph.program).run(&mut script.follow(&mut || false), 1_000_000).outcome
+    {
         Outcome::Exhausted => panic!("the run is too long"),
         Outcome::Failed(site) => Some(site),
         _ => None,
@@ -139,8 +139,8 @@ fn no_run_of_a_rich_random_program_fails_where_it_is_proved_safe() {
     let mut failures = 0;
     for seed in 0..4 {
         let text = entail_c::random::program(seed);
-        let checks = entail_c::Checks::ALL;
-        let program = entail_c::read(&text, entail_c::Options { checks, ..Default::default() });
+        let checks = entail_c::Checks::DEFAULT;
+        let program = entail_c::read(&text, &entail_c::Options { checks, ..Default::default() });
         let (graph, mut rng) = (Arc::new(Graph::new(program.unwrap())), Rng::with_seed(seed));
         let verdicts = on_threads(&graph, seed % 2 == 0, &Budget::new(Duration::from_secs(1))).0;
         for _ in 0..50 {

@@ -10,10 +10,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use entail_api::{
-    Answer, CCheck, CDetails, CInvariant, CSpec, DataModel, Failure, Language, Options, Place,
-    Property, Safety, Source, VerifyAnswer,
+    Answer, CCheck, CDetails, CHeader, CInvariant, CSpec, DataModel, Failure, Language, Options,
+    Place, Property, Safety, Source, VerifyAnswer,
 };
-use entail_c::automaton::{Site, SiteKind};
+use entail_c::automaton::{Site, SiteId, SiteKind};
 use entail_c::horn::Graph;
 use entail_logic::{Fault, Span};
 use entail_verify::c::dss::{Threads, check_program as synthesise};
@@ -88,7 +88,7 @@ pub(super) fn run(
         let open: HashSet<_> = open.map(|(site, _)| (site.span.start, site.span.end)).collect();
         let mut landmarks = graph.program.caveats.landmarks.clone();
         landmarks.retain(|it| !open.contains(&(it.claim.start, it.claim.end)));
-        subject.unreached = warnings::of_empty_proofs(work, text, subject.options, &landmarks);
+        subject.unreached = warnings::of_empty_proofs(work, text, &subject.options, &landmarks);
     }
     let mut answer = subject.answer(&findings);
     if let Some(details) = &mut answer.c {
@@ -119,7 +119,9 @@ pub(crate) fn options(request: &Options) -> entail_c::Options {
         null: has(CCheck::Null),
         shift: has(CCheck::Shift),
         memory: has(CCheck::Memory),
+        leak: has(CCheck::Leak),
     };
+    let header = |it: &CHeader| entail_c::Header { name: it.name.clone(), text: it.text.clone() };
     entail_c::Options {
         data_model: match request.data_model.unwrap_or_default() {
             DataModel::Ilp32 => entail_c::DataModel::Ilp32,
@@ -127,6 +129,7 @@ pub(crate) fn options(request: &Options) -> entail_c::Options {
         },
         checks: spec.map_or(chosen, entail_c::Spec::checks),
         spec,
+        headers: request.headers.iter().map(header).collect(),
     }
 }
 
@@ -139,9 +142,12 @@ pub(crate) fn check_of(kind: SiteKind) -> Option<CCheck> {
         SiteKind::NullDereference => Some(CCheck::Null),
         SiteKind::Memory => Some(CCheck::Memory),
         SiteKind::Shift => Some(CCheck::Shift),
-        SiteKind::Assertion | SiteKind::ErrorCall | SiteKind::ErrorLabel | SiteKind::Probe(_) => {
-            None
-        }
+        SiteKind::Leak => Some(CCheck::Leak),
+        SiteKind::Assertion
+        | SiteKind::ErrorCall
+        | SiteKind::ErrorLabel
+        | SiteKind::Limit
+        | SiteKind::Probe(_) => None,
     }
 }
 
@@ -149,19 +155,42 @@ impl<'a> Subject<'a> {
     fn read(text: &'a str, request: &'a Options) -> Result<Subject<'a>, Fault> {
         let options = options(request);
         let (graph, places) =
-            (Arc::new(Graph::new(entail_c::read(text, options)?)), Places::new(text));
+            (Arc::new(Graph::new(entail_c::read(text, &options)?)), Places::new(text));
         let (unreached, unreachable, certificate) = Default::default();
         Ok(Subject { text, options, graph, places, request, unreached, unreachable, certificate })
     }
 
+    /// Those that are properties, in the order of the text.
+    fn listed_sites(&self) -> Vec<SiteId> {
+        let sites = &self.graph.program.sites;
+        (0..sites.len()).filter(|&site| sites[site].kind != SiteKind::Limit).collect()
+    }
+
+    /// Why no proof counts, unless it is proved that no run goes beyond what we model.
+    fn beyond_the_model(&self, findings: &[Finding]) -> Option<String> {
+        let limit =
+            self.graph.program.sites.iter().position(|site| site.kind == SiteKind::Limit)?;
+        match &findings[limit] {
+            Finding::Safe(_) => None,
+            Finding::Unsafe(found) => {
+                let line = self.places.of(found.story.run.ended_at).line;
+                Some(format!(
+                    "at line {line} a run goes beyond what is modelled of addresses, calls or the library"
+                ))
+            }
+            Finding::Unknown(reason) => Some(reason.clone()),
+        }
+    }
+
     fn answer(&self, findings: &[Finding]) -> VerifyAnswer {
-        let program = &self.graph.program;
-        let mut sites: Vec<(&Site, &Finding)> = program.sites.iter().zip(findings).collect();
-        sites.sort_by_key(|(site, _)| site.span.start);
+        let (program, beyond) = (&self.graph.program, self.beyond_the_model(findings));
+        let sites =
+            self.listed_sites().into_iter().map(|site| (&program.sites[site], &findings[site]));
         let (mut properties, mut proofs, mut traces) = (Vec::new(), Vec::<&Arc<Proof>>::new(), 0);
         for (site, finding) in sites {
             let mut property = self.property(site);
             match finding {
+                Finding::Safe(_) if beyond.is_some() => property.reason.clone_from(&beyond),
                 Finding::Safe(proof) => {
                     (property.verdict, property.engine) = (Safety::Safe, Some(proof.engine.into()));
                     property.unreached =
@@ -175,13 +204,22 @@ impl<'a> Subject<'a> {
                         (Safety::Unsafe, Some(found.engine.into()));
                     traces += 1;
                     if traces <= MOST_TRACES {
-                        property.trace = Some(self.trace(&found.run));
+                        property.trace = Some(self.trace(&found.story));
                         property.failure = Some(self.failure(found));
                     }
                 }
                 Finding::Unknown(reason) => property.reason = Some(reason.clone()),
             }
             properties.push(property);
+        }
+        let limits =
+            program.sites.iter().zip(findings).filter(|(site, _)| site.kind == SiteKind::Limit);
+        for (_, finding) in limits {
+            if let Finding::Safe(proof) = finding
+                && !proofs.iter().any(|known| Arc::ptr_eq(known, proof))
+            {
+                proofs.push(proof);
+            }
         }
         let invariants = proofs.iter().flat_map(|proof| &proof.invariants).map(|it| CInvariant {
             kind: it.kind.into(),
@@ -196,6 +234,7 @@ impl<'a> Subject<'a> {
             checks,
             spec: self.request.spec,
             semantics: self.semantics(),
+            assumptions: program.caveats.assumptions.clone(),
             invariants: invariants.collect(),
             unreachable: self.unreachable.clone(),
             ..CDetails::default()
@@ -217,6 +256,7 @@ impl<'a> Subject<'a> {
             Some(CCheck::Bounds) => format!("index within bounds in {source}"),
             Some(CCheck::Null) => format!("no null pointer in {source}"),
             Some(CCheck::Memory) => format!("valid use of memory in {source}"),
+            Some(CCheck::Leak) => format!("no leak of {source}"),
             Some(CCheck::Shift) => format!("no undefined shift in {source}"),
             _ => source,
         };

@@ -1,28 +1,30 @@
 //! Runs the interpreter on the inputs of each recorded failure.
 
 use entail_api::{CFailure, Property, Request, Safety, Step, VerifyAnswer};
-use entail_c::automaton::{Scalar, VariableId, Word};
-use entail_c::{Environment, Interpreter, Limits, Outcome};
+use entail_c::automaton::{Scalar, SiteId, Word};
+use entail_c::{Environment, Interpreter, Label, Outcome, Source};
 use entail_solver::Budget;
 
-use super::Subject;
+use super::{Subject, failure};
 use crate::replay::{Checked, Doubt, Examiner};
 use crate::verify::subject_of;
 
-/// The trace of a longer run is a part of it, and is not compared.
-const COMPARED_STEPS: usize = 2_000;
 /// Uninitialised memory holds 0, and then this. What differs between the two runs is arbitrary.
 const RUBBISH: Word = 0x4593_76c7_4593_76c7;
 
 struct Recorded<'a> {
     inputs: std::slice::Iter<'a, String>,
+    entry: Word,
     uninitialised: Word,
     budget: &'a Budget,
 }
 
 impl Environment for Recorded<'_> {
     /// One that cannot be read is 0, and is found out when the run's inputs are printed.
-    fn input(&mut self, _: VariableId, scalar: Scalar) -> Word {
+    fn input(&mut self, label: Label, _: Source, scalar: Scalar) -> Word {
+        if label == Label::Entry {
+            return self.entry;
+        }
         let text = self.inputs.next().map_or("", String::as_str);
         match scalar {
             Scalar::Float => text.parse::<f32>().unwrap_or_default().to_bits().into(),
@@ -31,7 +33,7 @@ impl Environment for Recorded<'_> {
         }
     }
 
-    fn uninitialised(&mut self, _: VariableId, _: Option<Word>, _: Scalar) -> Word {
+    fn indeterminate(&mut self, _: Source, _: Scalar) -> Word {
         self.uninitialised
     }
 
@@ -47,13 +49,25 @@ pub(in crate::verify) fn recheck(
 ) -> Result<(), Doubt> {
     let subject = Subject::read(&request.input, &request.options)
         .map_err(|fault| Doubt::unreadable("the input", &fault.message))?;
-    let is_complete = subject.graph.program.sites.len() == answer.properties.len();
+    let (sites, is_current) = (
+        subject.listed_sites(),
+        answer.c.as_ref().is_none_or(|it| it.checks.is_some() || it.spec.is_some()),
+    );
+    let is_claim = |site: &&SiteId| subject.graph.program.sites[**site].kind.is_claim();
+    // Release 0.1.0 had the same claims, but made its checks at other places and told runs otherwise.
+    let is_complete = match is_current {
+        true => sites.len() == answer.properties.len(),
+        false => {
+            sites.iter().filter(is_claim).count()
+                == answer.properties.iter().filter(|it| it.kind == "assertion").count()
+        }
+    };
     Doubt::unless(is_complete, "the input has other properties")?;
     for (index, property) in answer.properties.iter().enumerate() {
         // The inputs do not say what uninitialised memory held.
         let failure = property.failure.as_ref().filter(|failure| !failure.uses_indeterminate);
         if let (Safety::Unsafe, Some(failure)) = (property.verdict, failure) {
-            let checked = subject.fails(index, property, failure, &examiner.budget);
+            let checked = subject.fails(property, failure, is_current, &examiner.budget);
             examiner.record(subject_of(index, property), checked);
         }
     }
@@ -63,35 +77,46 @@ pub(in crate::verify) fn recheck(
 impl Subject<'_> {
     fn fails(
         &self,
-        index: usize,
         property: &Property,
         failure: &CFailure,
+        is_current: bool,
         budget: &Budget,
     ) -> Checked {
-        let program = &self.graph.program;
-        let limits = Limits { steps: u64::MAX, trace: COMPARED_STEPS, ..Limits::default() };
-        let run_with = |uninitialised| {
-            let mut environment = Recorded { inputs: failure.inputs.iter(), uninitialised, budget };
-            Interpreter::new(program).run(&mut environment, limits)
+        let (program, interpreter) = (&self.graph.program, Interpreter::new(&self.graph.program));
+        let entry = program.roots().position(|it| Some(it) == failure.entry.as_deref()).unwrap_or(0)
+            as Word;
+        let recorded = |uninitialised| Recorded {
+            inputs: failure.inputs.iter(),
+            entry,
+            uninitialised,
+            budget,
         };
-        let run = run_with(0);
-        let mut sites: Vec<usize> = (0..program.sites.len()).collect();
-        sites.sort_by_key(|&site| program.sites[site].span.start);
+        let run = interpreter.run(&mut recorded(0), u64::MAX);
         if run.outcome == Outcome::Exhausted {
             return Err(Doubt::Open("its run did not end in time".into()));
         }
-        let fails = run.outcome == Outcome::Failed(sites[index]);
+        let fails = matches!(run.outcome, Outcome::Failed(site) if {
+            let found = self.property(&program.sites[site]);
+            (&found.kind, found.place) == (&property.kind, property.place)
+        });
         if !fails && self.graph.reads_uninitialised() {
             return Err(Doubt::Open("its run may rest on uninitialised memory".into()));
         }
+        if !fails && !is_current && (property.kind != "assertion" || program.roots().count() > 0) {
+            return Err(Doubt::Open(
+                "an earlier release has recorded its inputs in another way".into(),
+            ));
+        }
         Doubt::unless(fails, "the program does not fail there on its inputs")?;
-        if !self.graph.reads_uninitialised() {
-            let inputs = run.inputs.iter().map(|&(scalar, word)| scalar.show(word));
-            Doubt::unless(inputs.eq(failure.inputs.iter().cloned()), "the run reads other inputs")?;
-            let is_long = run.steps > COMPARED_STEPS as u64;
-            let recorded = property.trace.as_deref().unwrap_or_default();
-            let is_true =
-                is_long || agrees(recorded, &self.trace(&run), &self.trace(&run_with(RUBBISH)));
+        if is_current && !self.graph.reads_uninitialised() {
+            Doubt::unless(
+                failure::inputs(&run).eq(failure.inputs.iter().cloned()),
+                "the run reads other inputs",
+            )?;
+            let untold = run.steps.saturating_sub(interpreter.steps_to_tell());
+            let [first, second] = [0, RUBBISH]
+                .map(|it| self.trace(&interpreter.narrate(&mut recorded(it), run.steps, untold)));
+            let is_true = agrees(property.trace.as_deref().unwrap_or_default(), &first, &second);
             Doubt::unless(is_true, "its trace is not that of the run on its inputs")?;
         }
         Ok("the interpreter ran the program on its inputs, and it fails")

@@ -30,8 +30,7 @@ pub(super) fn functions(program: &Program) -> Vec<CFunction> {
         exit: function.exit,
         edges: function.edges.iter().map(edge).collect(),
     };
-    let written = program.functions.iter().enumerate().filter(|(id, _)| *id != program.entry);
-    written.map(|(_, it)| function(it)).collect()
+    program.functions.iter().filter(|it| !it.is_built_in).map(function).collect()
 }
 
 /// Over the integers where those are exact, since that is easier to read and to solve.

@@ -15,7 +15,7 @@ const FOR_REACH: f64 = 0.25;
 pub(crate) fn of_reading(work: &mut Work, text: &str, graph: &Graph) {
     let caveats = &graph.program.caveats;
     let matters = |it: &&entail_c::StateUse| {
-        it.variables.is_empty() || it.variables.clone().any(|global| graph.reads_initial(global))
+        it.variables.is_empty() || it.variables.iter().any(|&global| graph.reads_initial(global))
     };
     let state = caveats.state.iter().filter(matters).map(|it| {
         let message = format!(
@@ -31,7 +31,7 @@ pub(crate) fn of_reading(work: &mut Work, text: &str, graph: &Graph) {
 pub(crate) fn of_empty_proofs(
     work: &mut Work,
     text: &str,
-    options: Options,
+    options: &Options,
     landmarks: &[Landmark],
 ) -> Vec<Span> {
     let probes: Vec<Span> = landmarks.iter().map(|it| it.probe).collect();
