@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(edges.all(|edge| text.get(edge.span.start..edge.span.end).is_some()));
 
     let script = Script { inputs: vec![1, 2, 0, 3], indeterminates: vec![1, 0, 2] };
-    let story = Interpreter::new(&program).narrate(&mut script.follow(&mut || false), STEPS, 0);
+    let story = Interpreter::new(&program).narrate(&script, STEPS, 0);
     assert!(!matches!(story.run.outcome, Outcome::Unforeseen(..)));
     entail_c::harness(text, options, options.checks, &program, &story)
         .expect("a program that is read has a harness");

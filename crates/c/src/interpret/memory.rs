@@ -38,6 +38,7 @@ pub(super) enum Byte {
 pub(super) struct Allocation {
     /// 0 once it has ended.
     pub serial: u32,
+    pub slot: u32,
     pub object: ObjectId,
     pub number: u32,
     pub size: i64,
@@ -142,7 +143,7 @@ impl Memory {
         is_listed: bool,
     ) -> (Pointer, &mut Allocation) {
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(Allocation::default());
+            self.slots.push(Allocation { slot: self.slots.len() as u32, ..Allocation::default() });
             self.slots.len() as u32 - 1
         });
         self.by_number.extend(is_listed.then_some((number, slot)));

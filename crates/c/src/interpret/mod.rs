@@ -20,7 +20,7 @@ use entail_logic::Span;
 use rustc_hash::FxHashMap;
 
 use crate::automaton::{Program, Scalar, SiteId, SiteKind, Word};
-use crate::code::{Label, Sort};
+use crate::code::{Label, ObjectKind, Sort};
 use machine::Machine;
 use narrator::Narrator;
 pub use show::quoted;
@@ -168,16 +168,20 @@ impl<'p> Interpreter<'p> {
         Machine::new(self, environment, None).run(most_steps).0
     }
 
-    /// As `run`, with the statements after so many steps. The last one is always there.
-    pub fn narrate(
-        &self,
-        environment: &mut dyn Environment,
-        most_steps: u64,
-        untold: u64,
-    ) -> Story {
-        let (run, narrator) =
-            Machine::new(self, environment, Some(Narrator::new(untold))).run(most_steps);
-        narrator.expect("it was given one").finish(run)
+    /// With the statements after so many steps. The last one is always there.
+    pub fn narrate(&self, script: &Script, most_steps: u64, untold: u64) -> Story {
+        let narrate = |narrator| {
+            let (run, narrator) =
+                Machine::new(self, &mut script.follow(&mut || false), Some(narrator))
+                    .run(most_steps);
+            (run, narrator.expect("it was given one"))
+        };
+        // What the arguments point to is known only once the run has read it.
+        let has_given = self.program.code.objects.iter().any(|it| it.kind == ObjectKind::Given);
+        let given =
+            has_given.then(|| narrate(Narrator::new(u64::MAX, None)).1.into_given()).flatten();
+        let (run, narrator) = narrate(Narrator::new(untold, given));
+        narrator.finish(run)
     }
 
     /// How many of a run's last steps are worth telling: fewer where many variables are in scope.

@@ -46,12 +46,22 @@ pub(super) struct Narrator {
     stdin: Option<Vec<u8>>,
     /// The first function's position among the roots, and memory as it was when that was called.
     root: Option<(usize, Memory)>,
+    /// The same memory from an earlier run, with all that was read of it.
+    foreknown: Option<Memory>,
     start: Option<Start>,
 }
 
 impl Narrator {
-    pub fn new(untold: u64) -> Narrator {
-        Narrator { untold, ..Narrator::default() }
+    pub fn new(untold: u64, foreknown: Option<Memory>) -> Narrator {
+        Narrator { untold, foreknown, ..Narrator::default() }
+    }
+
+    pub fn into_given(self) -> Option<Memory> {
+        self.root.map(|(_, memory)| memory)
+    }
+
+    fn shower<'s>(&'s self, state: &'s State, function: FunctionId) -> Shower<'s> {
+        Shower::new(state, &state.memory, self.foreknown.as_ref(), function)
     }
 
     pub fn before(&mut self, state: &State) {
@@ -100,10 +110,8 @@ impl Narrator {
 
     fn flush(&mut self, state: &State, kind: StepKind) {
         if let Some(Pending { function, span, visible, .. }) = self.pending.take() {
-            let (values, depth) = (
-                Shower::new(state, &state.memory, function).scope(visible),
-                self.open.saturating_sub(1),
-            );
+            let (values, depth) =
+                (self.shower(state, function).scope(visible), self.open.saturating_sub(1));
             self.steps.push(Step { kind, function, depth, span, lead: self.lead.take(), values });
         }
     }
@@ -113,7 +121,8 @@ impl Narrator {
         let (id, code) = (state.at.0, state.code);
         let parameters = code.functions[id].named_parameters.clone();
         let visible = parameters.clone().last().or(code.functions[id].instructions[0].visible);
-        let mut shower = Shower::new(state, &state.memory, id);
+        let caller = state.callers.last().map_or(id, |&(caller, _)| caller);
+        let mut shower = self.shower(state, caller);
         let arguments = code.names[parameters].iter().map(|named| shower.variable(named)).collect();
         self.pending = Some(Pending { function: id, span, visible, leads_in: false });
         self.flush(state, StepKind::Call(arguments));
@@ -172,9 +181,8 @@ impl Narrator {
         if self.is_telling {
             let result =
                 function.returns.as_ref().filter(|ty| ty.is_simple()).zip(function.results.first());
-            let result = result.map(|(ty, &register)| {
-                Shower::new(state, &state.memory, id).datum(state.get(register), ty)
-            });
+            let result =
+                result.map(|(ty, &register)| self.shower(state, id).datum(state.get(register), ty));
             let (span, depth) =
                 (if self.jump == Span::default() { function.span } else { self.jump }, self.open);
             let is_same = |last: &mut Step| {
@@ -282,9 +290,9 @@ impl Narrator {
     }
 
     fn describe_start(&mut self, state: &State) {
-        let Some((root, memory)) = self.root.take() else { return };
-        let (code, root) = (state.code, &state.code.roots[root]);
-        let mut shower = Shower::new(state, &memory, ENTRY);
+        let Some((root, memory)) = &self.root else { return };
+        let (code, root) = (state.code, &state.code.roots[*root]);
+        let mut shower = Shower::new(state, memory, None, ENTRY);
         let is_shown = |named: &&Named| !named.name.is_empty();
         let shown = root
             .arguments
@@ -320,7 +328,7 @@ impl Narrator {
         self.start = Some(Start {
             function: code.functions[root.function].name.clone(),
             arguments: root.arguments.iter().map(passed).collect(),
-            objects: given.iter().map(|(_, it)| image(&memory, it, &position)).collect(),
+            objects: given.iter().map(|(_, it)| image(memory, it, &position)).collect(),
         });
     }
 

@@ -5,7 +5,7 @@ use super::memory::{Allocation, Memory, Pointer};
 use super::story::Image;
 use crate::arithmetic;
 use crate::automaton::{FunctionId, Scalar};
-use crate::code::{Code, ENTRY, Named, ObjectKind, Storage, Visible, WILD};
+use crate::code::{Code, Named, ObjectKind, Storage, Visible, WILD};
 use crate::typed::{Field, Length, Shape, Type};
 
 /// A value is cut short after about so many.
@@ -16,7 +16,9 @@ const MOST_OBJECTS: usize = 12;
 pub(super) struct Shower<'s> {
     state: &'s State<'s>,
     memory: &'s Memory,
-    /// The one whose variables need no prefix. For the entry, bytes that were never read are 0.
+    /// What the arguments will turn out to point to.
+    foreknown: Option<&'s Memory>,
+    /// The one whose variables need no prefix.
     function: FunctionId,
     /// The objects that have been pointed to, and the type of their elements.
     pointed: Vec<(Pointer, &'s Type)>,
@@ -36,8 +38,13 @@ pub fn quoted(bytes: &[u8]) -> String {
 }
 
 impl<'s> Shower<'s> {
-    pub fn new(state: &'s State<'s>, memory: &'s Memory, function: FunctionId) -> Shower<'s> {
-        Shower { state, memory, function, pointed: Vec::new(), out: String::new() }
+    pub fn new(
+        state: &'s State<'s>,
+        memory: &'s Memory,
+        foreknown: Option<&'s Memory>,
+        function: FunctionId,
+    ) -> Shower<'s> {
+        Shower { state, memory, foreknown, function, pointed: Vec::new(), out: String::new() }
     }
 
     pub fn scope(&mut self, visible: Visible) -> Vec<(String, String)> {
@@ -84,6 +91,21 @@ impl<'s> Shower<'s> {
         std::mem::take(&mut self.out)
     }
 
+    /// One of an argument that is never read is 0.
+    fn byte(&self, allocation: &Allocation, offset: i64) -> Option<u8> {
+        let later = || self.foreknown?.slots.get(allocation.slot as usize)?.byte(offset).value();
+        allocation
+            .byte(offset)
+            .value()
+            .or_else(|| allocation.is_given.then(|| later().unwrap_or(0)))
+    }
+
+    fn word(&self, allocation: &Allocation, offset: i64, bytes: i64) -> Option<u64> {
+        (0..bytes).rev().try_fold(0, |high, within| {
+            Some(high << 8 | u64::from(self.byte(allocation, offset + within)?))
+        })
+    }
+
     fn name(&self, allocation: &Allocation) -> String {
         let (code, object) = (self.state.code, &self.state.code.objects[allocation.object]);
         match object.kind {
@@ -114,9 +136,8 @@ impl<'s> Shower<'s> {
     fn part(&mut self, allocation: &'s Allocation, offset: i64, ty: &'s Type) {
         let layouts = &self.state.code.layouts;
         match &ty.shape {
-            Shape::Number(number) => {
-                self.number(allocation.word(offset, number.scalar.bytes() as i64), number.scalar)
-            }
+            Shape::Number(number) => self
+                .number(self.word(allocation, offset, number.scalar.bytes() as i64), number.scalar),
             Shape::Pointer(pointee) => match self.memory.read_pointer(allocation, offset) {
                 Some(pointer) => self.pointer(pointer, pointee),
                 None => self.number(None, Scalar::INT),
@@ -138,7 +159,7 @@ impl<'s> Shower<'s> {
         let Some((bits, scalar)) = field.bits.zip(field.ty.scalar()) else {
             return self.part(allocation, offset, &field.ty);
         };
-        let word = allocation.word(offset, bits.bytes().min(8) as i64);
+        let word = self.word(allocation, offset, bits.bytes().min(8) as i64);
         self.number(
             word.map(|it| {
                 Scalar::Int { bits: bits.width.max(1), signed: scalar.is_signed() }
@@ -149,7 +170,6 @@ impl<'s> Shower<'s> {
     }
 
     fn number(&mut self, word: Option<u64>, scalar: Scalar) {
-        let word = word.or((self.function == ENTRY).then_some(0));
         self.out += &word.map_or("?".into(), |word| {
             scalar.show(arithmetic::cast(scalar.stored(), scalar, scalar.stored().wrap(word)))
         });
@@ -170,8 +190,7 @@ impl<'s> Shower<'s> {
 
     fn elements(&mut self, allocation: &'s Allocation, start: i64, end: i64, element: &'s Type) {
         if element.scalar() == Some(Scalar::CHAR) {
-            let unread = (self.function == ENTRY).then_some(0);
-            let bytes = (start..end).map_while(|offset| allocation.byte(offset).value().or(unread));
+            let bytes = (start..end).map_while(|offset| self.byte(allocation, offset));
             let text: Vec<u8> = bytes.take(MOST_CHARS).collect();
             match text.iter().position(|&byte| byte == 0) {
                 // Otherwise the characters after the first zero would be hidden.
@@ -179,6 +198,13 @@ impl<'s> Shower<'s> {
                     return self.out += &quoted(&text[..length]);
                 }
                 None if text.len() == MOST_CHARS => return self.out += &(quoted(&text) + "..."),
+                None if text.len() as i64 == end - start
+                    && text.iter().all(u8::is_ascii_graphic) =>
+                {
+                    return self.list(text.into_iter(), |this, byte| {
+                        this.out += &format!("{:?}", char::from(byte))
+                    });
+                }
                 _ => {}
             }
         }

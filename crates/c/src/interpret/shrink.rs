@@ -6,11 +6,13 @@ use crate::automaton::{Scalar, Word};
 use crate::code::Label;
 
 /// For all tries together. Each try counts as at least `STEPS_PER_TRY`.
-const MOST_STEPS: u64 = 1_000_000;
+const MOST_STEPS: u64 = 2_000_000;
 const STEPS_PER_TRY: u64 = 200;
 /// Inputs that only fail together are looked for among the first few.
 const MOST_PAIRED: usize = 6;
 const NEAR_ZERO: i128 = 16;
+/// The choice for which the library reads a newline.
+const NEWLINE: Word = -2_i64 as Word;
 
 struct Shrinker<'a> {
     interpreter: &'a Interpreter<'a>,
@@ -24,18 +26,23 @@ impl Interpreter<'_> {
     pub fn shrink(&self, run: Run) -> Run {
         let mut shrinker = Shrinker { interpreter: self, best: run, steps_left: MOST_STEPS };
         shrinker.attempt(|script| script.indeterminates.clear());
-        loop {
+        // The cheap ways go first, and again whenever a dearer one has changed something.
+        let (ways, mut next) = (
+            [
+                Shrinker::zero,
+                Shrinker::shorten,
+                Shrinker::end_early,
+                Shrinker::lower_each,
+                Shrinker::lower_pairs,
+            ],
+            0,
+        );
+        while let Some(way) = ways.get(next) {
             let before = shrinker.best.inputs.clone();
-            shrinker.shorten();
-            (0..before.len()).for_each(|position| shrinker.lower(&[position]));
-            let paired = before.len().min(MOST_PAIRED);
-            (0..paired)
-                .flat_map(|a| (0..a).map(move |b| [a, b]))
-                .for_each(|pair| shrinker.lower(&pair));
-            if shrinker.best.inputs == before {
-                return shrinker.best;
-            }
+            way(&mut shrinker);
+            next = if shrinker.best.inputs == before { next + 1 } else { 0 };
         }
+        shrinker.best
     }
 }
 
@@ -85,6 +92,31 @@ impl Shrinker<'_> {
             self.best = run;
         }
         is_better
+    }
+
+    fn zero(&mut self) {
+        for position in 0..self.best.inputs.len() {
+            if self.best.inputs.get(position).is_some_and(|input| input.word != 0) {
+                self.set(&[position], [0].into_iter());
+            }
+        }
+    }
+
+    /// Ends a line of standard input sooner.
+    fn end_early(&mut self) {
+        let is_choice = |it: &Input| (it.label, it.scalar) == (Label::Hidden, Scalar::INT);
+        let mut positions = 0..self.best.inputs.len();
+        positions
+            .any(|at| is_choice(&self.best.inputs[at]) && self.set(&[at], [NEWLINE].into_iter()));
+    }
+
+    fn lower_each(&mut self) {
+        (0..self.best.inputs.len()).for_each(|position| self.lower(&[position]));
+    }
+
+    fn lower_pairs(&mut self) {
+        let count = self.best.inputs.len().min(MOST_PAIRED);
+        (0..count).flat_map(|a| (0..a).map(move |b| [a, b])).for_each(|pair| self.lower(&pair));
     }
 
     /// Leaves out stretches of inputs, perhaps with a round less for a count among the first ones.

@@ -131,11 +131,11 @@ impl Builder<'_, '_> {
             let value = match position {
                 0 if variable.ty.scalar() == Some(Scalar::INT) => {
                     if is_used(0) || is_used(1) {
-                        count =
+                        let any =
                             self.arbitrary(count.sort, |it| Operation::Input(it, Label::Argument));
-                        self.emit(Operation::Assume(
-                            count.like(0).binary(BinaryOp::Less, count.clone()),
-                        ));
+                        count = self.keep(
+                            any.clone().binary(BinaryOp::Less, count.clone()).select(count, any),
+                        );
                     }
                     count.clone()
                 }

@@ -1,11 +1,11 @@
 //! Grows the graph of one function, with the edges on which a run fails.
 
 use entail_logic::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Translator;
 use crate::automaton::{
-    Action, Edge, Expr, ExprKind, Node, Scalar, Site, SiteId, SiteKind, Turn, VariableId,
+    Action, Edge, Expr, ExprKind, Function, Node, Scalar, Site, SiteId, SiteKind, Turn, VariableId,
 };
 use crate::horn::expr_reads;
 use crate::token::Lines;
@@ -28,7 +28,11 @@ pub(super) struct Draft {
 }
 
 #[derive(Default)]
-pub(super) struct Sites(FxHashMap<(usize, usize, SiteKind), SiteId>);
+pub(super) struct Sites {
+    numbers: FxHashMap<(usize, usize, SiteKind), SiteId>,
+    /// Those that are worth a verdict even if no edge is left to name them.
+    notable: FxHashSet<SiteId>,
+}
 
 impl Draft {
     pub fn node(&mut self) -> Node {
@@ -38,17 +42,27 @@ impl Draft {
 }
 
 impl Sites {
-    /// In the order of the text, and the new number of each.
-    pub fn sorted(&self, lines: &Lines) -> (Vec<Site>, Vec<SiteId>) {
-        let mut sites: Vec<_> = self.0.iter().collect();
-        sites.sort_by_key(|&(&(start, end, _), &id)| (start, end, id));
-        let mut numbers = vec![0; sites.len()];
-        let sites = sites.into_iter().enumerate().map(|(number, (&(start, end, kind), &id))| {
-            numbers[id] = number;
-            let span = Span::new(start, end);
-            Site { kind, span, line: lines.of(span) }
-        });
-        (sites.collect(), numbers)
+    /// Puts them in the order of the text.
+    pub fn renumber(mut self, functions: &mut [Function], lines: &Lines) -> Vec<Site> {
+        let edges = functions.iter_mut().flat_map(|function| &mut function.edges);
+        let named: Vec<_> = edges
+            .filter_map(
+                |edge| if let Action::Fail(site) = &mut edge.action { Some(site) } else { None },
+            )
+            .collect();
+        self.notable.extend(named.iter().map(|site| **site));
+        let mut kept: Vec<_> =
+            self.numbers.iter().filter(|(_, id)| self.notable.contains(id)).collect();
+        kept.sort_by_key(|&(&(start, end, _), &id)| (start, end, id));
+        let numbers: FxHashMap<_, _> =
+            kept.iter().enumerate().map(|(number, (_, id))| (**id, number)).collect();
+        named.into_iter().for_each(|site| *site = numbers[site]);
+        let site = |(&(start, end, kind), _)| Site {
+            kind,
+            span: Span::new(start, end),
+            line: lines.of(Span::new(start, end)),
+        };
+        kept.into_iter().map(site).collect()
     }
 }
 
@@ -92,9 +106,16 @@ impl Translator<'_> {
     }
 
     pub fn site(&mut self, kind: SiteKind, span: Span) -> SiteId {
-        let (span, next) =
-            (if kind == SiteKind::Limit { Span::default() } else { span }, self.sites.0.len());
-        *self.sites.0.entry((span.start, span.end, kind)).or_insert(next)
+        let span = if kind == SiteKind::Limit { Span::default() } else { span };
+        let next = self.sites.numbers.len();
+        let id = *self.sites.numbers.entry((span.start, span.end, kind)).or_insert(next);
+        // An access has a site for its bounds too.
+        let is_minor =
+            kind == SiteKind::Limit || kind == SiteKind::NullDereference && self.code.checks.bounds;
+        self.sites
+            .notable
+            .extend((!is_minor && !self.code.functions[self.function].is_built_in).then_some(id));
+        id
     }
 
     /// Fails unless the condition holds, if the operand at hand is evaluated.

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use entail_logic::{Fault, Span};
 
-use crate::automaton::{Action, Expr, FunctionId, Program};
+use crate::automaton::{Expr, FunctionId, Program};
 use crate::caveats::StateUse;
 use crate::code::{Code, ENTRY};
 use crate::limits;
@@ -89,15 +89,10 @@ pub(crate) fn translate(mut code: Code, lines: &Lines) -> Result<Program, Fault>
         .iter_mut()
         .filter(|it| it.variables.iter().any(|&id| constants[id]))
         .for_each(|it| it.variables.clear());
-    let (sites, numbers) = sites.sorted(lines);
     let finish = |(draft, function)| finish::finish(draft, function, &code, &mut variables, lines);
     let mut functions =
         drafts.into_iter().zip(&code.functions).map(finish).collect::<Result<Vec<_>, _>>()?;
-    for edge in functions.iter_mut().flat_map(|function| &mut function.edges) {
-        if let Action::Fail(site) = &mut edge.action {
-            *site = numbers[*site];
-        }
-    }
+    let sites = sites.renumber(&mut functions, lines);
     let Variables { all: variables, cells, .. } = variables;
     Ok(Program {
         variables,

@@ -122,11 +122,11 @@ fn each_macro_of_gcc_has_its_value_or_is_refused() {
 fn what_would_be_misread_is_refused() {
     for (text, words) in [
         ("int a; extern int b __asm__(\"a\"); int main() { b = 1; }", "`asm` label"),
-        ("int n; printf(\"%hn\", &n);", "`%n`"),
-        ("int n = 1; typedef char t[n++]; n++;", "side effect"),
+        ("int n = 1, a[2][n]; n = sizeof a[n++];", "side effect"),
         ("const int n = 2; int main() { int a[n] = {0}; }", "cannot have an initialiser"),
-        ("int a, b; assert((unsigned long)&a < (unsigned long)&b);", "pointer to an integer"),
-        ("typeof(malloc(1)) v = malloc(8); long *p = v; char *q = v; *q = 0;", "through `void *`"),
+        ("const int n = 2; int main() { n++; }", "`const`"),
+        ("int n; scanf(\"%d\", n);", "address"),
+        ("printf(\"%d %d\", 1);", "more conversions"),
     ] {
         let fault = read(text, &Options::default()).expect_err(text);
         assert!(fault.message.contains(words), "{text}: {}", fault.message);

@@ -37,7 +37,7 @@ pub fn run(program: &Program, inputs: &[i64]) -> Story {
         Script { inputs: inputs.iter().map(|&input| input as Word).collect(), ..Script::default() };
     let interpreter = Interpreter::new(program);
     let steps = interpreter.run(&mut script.follow(&mut || false), STEPS).steps;
-    interpreter.narrate(&mut script.follow(&mut || false), STEPS, steps.saturating_sub(300))
+    interpreter.narrate(&script, STEPS, steps.saturating_sub(300))
 }
 
 /// Runs a shell command in a folder of its own, where `harness.c` holds the text.
@@ -142,12 +142,12 @@ fn the_harness_fails_on_the_failing_inputs_and_on_no_others() {
         ("void f(char *s) { assert(s[0] != 'x' || s[1]); }", &[1, 120]),
         (
             "struct n { struct n *next; int v; };\nvoid f(struct n l) { assert(!l.next || l.next->v != 4); }",
-            &[1, 0, 0, 0, 4],
+            &[1, 0, 0, 0, 0, 0, 0, 4],
         ),
         ("int main(int c, char **v) { assert(c < 2 || *v[1] != '-'); }", &[2, 0, 1, 45]),
     ] {
         let program = program(text, &options);
-        for (inputs, status) in [(failing, 77), (&[1][..usize::from(text.contains("**v"))], 0)] {
+        for (inputs, status) in [(failing, 77), (&[], 0)] {
             let story = run(&program, inputs);
             assert_eq!(matches!(story.run.outcome, Outcome::Failed(_)), status == 77, "{text}");
             let (code, errors) = replay("fails", text, &options, &story);
@@ -217,7 +217,7 @@ fn inputs_shrink_and_get_names() {
             Subject::Object(name) => format!("{name} = {value}"),
             Subject::Call(_) => value,
         };
-        let given = interpreter.narrate(&mut script.follow(&mut || false), STEPS, 0).given;
+        let given = interpreter.narrate(&script, STEPS, 0).given;
         assert_eq!(given.into_iter().map(name).collect::<Vec<_>>().join(", "), expected);
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn counterexample(
     let run = interpreter.shrink(run);
     let (script, never) = (run.script(), &mut || false);
     let untold = run.steps.saturating_sub(interpreter.steps_to_tell());
-    let story = interpreter.narrate(&mut script.follow(never), run.steps, untold);
+    let story = interpreter.narrate(&script, run.steps, untold);
     let mut fails_with = |rubbish| {
         let (following, steps) = (&mut script.follow(never), run.steps.saturating_mul(2) + 10_000);
         interpreter

@@ -81,8 +81,8 @@ fn compare_runs_with(text: &str, options: &Options, encoding: Encoding, runs: us
         let encoded: BTreeSet<Goal> = reached.map(|it| *it.0).collect();
         let mut choices = Choices::default();
         choices.extend(pool, &region, &model);
-        let Story { run, turns, .. } =
-            interpreter.narrate(&mut choices.replay(&graph.program), 1_000_000, 0);
+        let script = interpreter.run(&mut choices.replay(&graph.program), 1_000_000).script();
+        let Story { run, turns, .. } = interpreter.narrate(&script, 1_000_000, 0);
         assert!(!matches!(run.outcome, Outcome::Unforeseen(..)), "{:?}\n{text}", run.outcome);
         let edges = graph
             .program

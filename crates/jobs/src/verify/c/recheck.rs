@@ -114,8 +114,13 @@ impl Subject<'_> {
                 "the run reads other inputs",
             )?;
             let untold = run.steps.saturating_sub(interpreter.steps_to_tell());
-            let [first, second] = [0, RUBBISH]
-                .map(|it| self.trace(&interpreter.narrate(&mut recorded(it), run.steps, untold)));
+            let [first, second] = [0, RUBBISH].map(|it| {
+                self.trace(&interpreter.narrate(
+                    &interpreter.run(&mut recorded(it), run.steps).script(),
+                    run.steps,
+                    untold,
+                ))
+            });
             let is_true = agrees(property.trace.as_deref().unwrap_or_default(), &first, &second);
             Doubt::unless(is_true, "its trace is not that of the run on its inputs")?;
         }
