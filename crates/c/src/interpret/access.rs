@@ -52,14 +52,16 @@ impl Machine<'_> {
         if let Some(&known) = self.strays.get(&key) {
             return known;
         }
-        let scalar = sort.scalar().unwrap_or(self.state.memory.model.long(false));
-        let source = self.source(at);
-        let word = if self.outcome.is_some() { 0 } else { self.indeterminate(source, scalar) };
-        *self.strays.entry(key).or_insert(if sort == Sort::Pointer {
+        let (scalar, goes_on) =
+            (sort.scalar().unwrap_or(self.state.memory.model.long(false)), self.outcome.is_none());
+        let word = if goes_on { self.indeterminate(self.source(at), scalar) } else { 0 };
+        let datum = if sort == Sort::Pointer {
             Datum::Pointer(wild_unless_zero(word))
         } else {
             Datum::Number(word)
-        })
+        };
+        self.strays.extend(goes_on.then_some((key, datum)));
+        datum
     }
 
     pub fn load_number(&mut self, pointer: &Value, scalar: Scalar, span: Option<Span>) -> Word {
@@ -129,7 +131,9 @@ impl Machine<'_> {
         let (at, datum, code) = (self.pointer(pointer), self.datum(value), self.state.code);
         let bytes = code.bytes(value.sort) as i64;
         if !self.is_backed(at, bytes, Some(span).filter(|_| !initialises)) {
-            self.strays.insert((at.number, at.offset, value.sort), datum);
+            self.strays.extend(
+                self.outcome.is_none().then_some(((at.number, at.offset, value.sort), datum)),
+            );
             return;
         }
         if code.checks.memory
@@ -142,7 +146,7 @@ impl Machine<'_> {
             Datum::Number(word) => self.state.memory.write(at, bytes, word),
             Datum::Pointer(pointer) => self.state.memory.write_pointer(at, pointer),
         }
-        self.tell(|narrator, state| narrator.stored(state, at, value));
+        self.tell(|narrator, state| narrator.stored(state, at, value, span));
     }
 
     pub fn allocate(&mut self, id: ObjectId, count: &Value, unit: u64) {

@@ -153,7 +153,17 @@ impl<'a> Machine<'a> {
         self.tell(|narrator, state| narrator.end(state, steps));
         let (inputs, indeterminates, ended_at) =
             (self.inputs, self.indeterminates, self.state.span());
-        (Run { outcome, steps, inputs, indeterminates, ended_at }, self.narrator)
+        (
+            Run {
+                outcome,
+                steps,
+                inputs,
+                indeterminates,
+                has_strayed: !self.strays.is_empty(),
+                ended_at,
+            },
+            self.narrator,
+        )
     }
 
     fn must_stop(&mut self, steps: u64) -> bool {

@@ -89,6 +89,8 @@ pub struct Run {
     pub steps: u64,
     pub inputs: Vec<Input>,
     pub indeterminates: Vec<Word>,
+    /// It has gone on after an invalid access, which a real run might not.
+    pub has_strayed: bool,
     /// Of its last instruction.
     pub ended_at: Span,
 }

@@ -225,9 +225,9 @@ impl Narrator {
         }
     }
 
-    fn name(&mut self, name: String, value: String) {
+    fn name(&mut self, name: Subject, value: String) {
         self.given.pop();
-        self.given.push((Subject::Object(name), value));
+        self.given.push((name, value));
         self.unnamed = None;
     }
 
@@ -236,19 +236,27 @@ impl Narrator {
         if self.unnamed.is_some() && self.is_unnamed(value) {
             match (&*state.code.registers[id].name, value.sort.scalar()) {
                 ("", _) | (_, None) => self.unnamed = Some(id),
-                (name, Some(scalar)) => self.name(name.into(), scalar.show(state.numbers[id])),
+                (name, Some(scalar)) => {
+                    self.name(Subject::Object(name.into()), scalar.show(state.numbers[id]))
+                }
             }
         }
     }
 
     #[inline]
-    pub fn stored(&mut self, state: &State, at: Pointer, value: &Value) {
-        if self.unnamed.is_some()
-            && self.is_unnamed(value)
-            && let Some((name, shown)) =
-                value.sort.scalar().and_then(|scalar| name_of_part(state, at, scalar))
+    pub fn stored(&mut self, state: &State, at: Pointer, value: &Value, target: Span) {
+        let Some(scalar) =
+            value.sort.scalar().filter(|_| self.unnamed.is_some() && self.is_unnamed(value))
+        else {
+            return;
+        };
+        let word = state.memory.get(at).and_then(|it| it.word(at.offset, scalar.bytes() as i64));
+        let written =
+            (!state.code.functions[state.at.0].is_built_in).then_some(Subject::Target(target));
+        if let Some((name, word)) =
+            name_of_part(state, at, scalar).map(Subject::Object).or(written).zip(word)
         {
-            self.name(name, shown);
+            self.name(name, scalar.show(scalar.wrap(word)));
         }
     }
 

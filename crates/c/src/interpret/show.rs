@@ -308,14 +308,14 @@ fn path(code: &Code, ty: &Type, bytes: i64, offset: i64, part: &Type) -> String 
     }
 }
 
-/// The name of the number that lies at a place, and its value.
-pub(super) fn name_of_part(state: &State, at: Pointer, scalar: Scalar) -> Option<(String, String)> {
-    let (code, allocation, part) = (state.code, state.memory.get(at)?, Type::from(scalar));
-    let object = Some(&code.objects[allocation.object])
-        .filter(|it| !it.name.is_empty() || it.kind == ObjectKind::Heap)?;
-    let path = path(code, object.ty.as_ref().unwrap_or(&part), allocation.size, at.offset, &part);
-    let value = scalar.show(scalar.wrap(allocation.word(at.offset, scalar.bytes() as i64)?));
-    Some((plain_name(code, allocation) + &path, value))
+/// The name of the number that lies at a place, within a variable.
+pub(super) fn name_of_part(state: &State, at: Pointer, scalar: Scalar) -> Option<String> {
+    let (code, allocation) = (state.code, state.memory.get(at)?);
+    let object = Some(&code.objects[allocation.object]).filter(|it| !it.name.is_empty())?;
+    Some(
+        object.name.clone()
+            + &path(code, object.ty.as_ref()?, allocation.size, at.offset, &scalar.into()),
+    )
 }
 
 /// `position` finds the object that a pointer points to.

@@ -49,6 +49,8 @@ pub enum StepKind {
 pub enum Subject {
     /// By where it went.
     Object(String),
+    /// By the text of what it was assigned to.
+    Target(Span),
     /// By the call that it came from.
     Call(Span),
 }

@@ -215,7 +215,7 @@ fn inputs_shrink_and_get_names() {
         let script = interpreter.shrink(run(&program, inputs).run).script();
         let name = |(subject, value): (Subject, String)| match subject {
             Subject::Object(name) => format!("{name} = {value}"),
-            Subject::Call(_) => value,
+            Subject::Target(_) | Subject::Call(_) => value,
         };
         let given = interpreter.narrate(&script, STEPS, 0).given;
         assert_eq!(given.into_iter().map(name).collect::<Vec<_>>().join(", "), expected);

@@ -22,9 +22,9 @@ fn c_main(body: String) -> Option<String> {
 #[test]
 fn c_nesting() {
     on_a_job_s_stack(|| {
-        edge(500, "500 statements", |n| c_main(nested("{", "", "}", n)));
-        edge(100, "100 brackets", |n| c_main(nested("(", "x", ")", n - 1) + ";"));
-        edge(200, "limit is 200", |n| c_main(nested("x + ", "x;", "", n)));
+        edge(20_000, "20000 statements", |n| c_main(nested("{", "", "}", n)));
+        edge(4000, "4000 brackets", |n| c_main(nested("(", "x", ")", n - 1) + ";"));
+        edge(5000, "limit is 5000", |n| c_main(nested("x + ", "x;", "", n)));
         edge(32, "limit is 32", |n| c_main(format!("int {}p;", "*".repeat(n))));
         edge(64, "limit is 64", |n| c(format!("#define F(a) a\n{};", nested("F(", "1", ")", n))));
     });
@@ -58,14 +58,11 @@ fn c_expansions() {
 
 #[test]
 fn c_automata() {
-    // Each field is a variable, and has an edge that sets it.
-    edge(249, "too many edges", |thousands| {
-        c(format!(
-            "struct s {{ {} }}; {} 1;",
-            each(1000, |i| format!("char f{i};")),
-            each(thousands, |i| format!("struct s v{i};"))
-        ))
-    });
+    // A copy takes two instructions for each scalar, and each instruction an edge or two.
+    let copies =
+        |count: usize| format!("struct s {{ char f[4000]; }} a, b; {}", "a = b;".repeat(count));
+    assert_eq!(c(copies(20)), None);
+    assert!(c(copies(300)).unwrap().contains("too many instructions"));
 }
 
 fn lustre(text: String) -> Option<String> {

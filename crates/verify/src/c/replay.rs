@@ -11,7 +11,7 @@ use super::Counterexample;
 /// found as a search's time ends would lose its trace, and seem to need indeterminate values.
 const FREE_POLLS: u32 = 8;
 /// What indeterminate values are taken to be, to see whether a failure depends on them.
-const RUBBISH: [Word; 2] = [0, 0xd5a3_96c7_d5a3_96c7];
+const RUBBISH: [Word; 3] = [0, 0xd5a3_96c7_d5a3_96c7, 0x4593_76c7_4593_7647];
 
 struct Bounded<'a> {
     inner: &'a mut dyn Environment,
@@ -74,6 +74,7 @@ pub(super) fn counterexample(
             .outcome
             == run.outcome
     };
-    let is_portable = run.indeterminates.is_empty() || RUBBISH.into_iter().all(&mut fails_with);
+    let is_portable = !run.has_strayed
+        && (run.indeterminates.is_empty() || RUBBISH.into_iter().all(&mut fails_with));
     Some(Counterexample { engine, site, story, is_portable })
 }

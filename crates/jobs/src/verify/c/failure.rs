@@ -57,6 +57,7 @@ impl Subject<'_> {
     fn name(&self, subject: &entail_c::Subject) -> String {
         match subject {
             entail_c::Subject::Object(name) => name.clone(),
+            entail_c::Subject::Target(span) => self.source(*span),
             entail_c::Subject::Call(span) => {
                 format!("{} at line {}", self.source(*span), self.places.of(*span).line)
             }
