@@ -9,3 +9,6 @@ typedef __INTPTR_TYPE__ intptr_t;
 #define STDIN_FILENO 0
 #define STDOUT_FILENO 1
 #define STDERR_FILENO 2
+/* The library has no bodies for these. */
+unsigned sleep(unsigned);
+int usleep(unsigned);

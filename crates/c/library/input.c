@@ -217,8 +217,7 @@ int __entail_scan_integer(__entail_element *to, int width, int letter) {
         __entail_inexact();
         errno = ERANGE;
     }
-    *to = __entail_read(*to);
-    __entail_element value = *to;
+    __entail_element value = __entail_read(*to);
     unsigned long long bits = value;
     /* From twelve characters on, %i reaches further in hexadecimal than in decimal. */
     if (width && (letter != 'i' || width < 12)) {
@@ -227,6 +226,7 @@ int __entail_scan_integer(__entail_element *to, int width, int letter) {
                         (-bits & mask) <= largest(base, width - 1));
     }
     echo_integer(value < 0, value < 0 ? -bits : bits, base, width);
+    *to = value;
     if (base != 10 || letter == 'i') {
         ahead = AFTER_OTHER_NUMBER;
     } else {
@@ -250,8 +250,9 @@ int __entail_scan_float(__entail_element *to, int width) {
     ahead = AFTER_OTHER_NUMBER;
     if (choice == CHOSE_MISMATCH) return 0;
     if (choice == CHOSE_RANGE_ERROR) errno = ERANGE;
-    *to = __entail_read(*to);
-    __entail_echo((double)*to, 'g');
+    __entail_element value = __entail_read(*to);
+    __entail_echo((double)value, 'g');
+    *to = value;
     return 1;
 }
 

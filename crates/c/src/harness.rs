@@ -192,7 +192,7 @@ fn main(start: &Start) -> String {
     let mut out = String::from("#undef main\nint main(void) {\n");
     for (position, object) in start.objects.iter().enumerate() {
         out.push_str(&format!(
-            "    char *entail_{position} = __builtin_calloc(1, {});\n",
+            "    static char *entail_{position};\n    entail_{position} = __builtin_calloc(1, {});\n",
             object.size
         ));
     }

@@ -104,9 +104,14 @@ impl DataModel {
         if self == DataModel::Ilp32 { 20 } else { 35 }
     }
 
+    /// The offsets that an address can have begin so far below 0, as `a - 1` does.
+    pub(crate) fn offsets_below(self) -> i64 {
+        1 << (self.offset_bits() - 4)
+    }
+
     /// The largest object that a run allocates.
     pub(crate) fn most_bytes(self) -> u64 {
-        (1 << if self == DataModel::Ilp32 { 31 } else { 35 }) - 1
+        (1 << if self == DataModel::Ilp32 { 31 } else { 34 }) - 1
     }
 
     pub(crate) fn long(self, signed: bool) -> Scalar {

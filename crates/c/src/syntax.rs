@@ -212,7 +212,8 @@ pub(crate) enum Form {
     CompoundLiteral(Box<TypeName>, Box<Initialiser>),
     SizeOfType(Box<TypeName>),
     SizeOf(Box<Expression>),
-    AlignOf(Box<TypeName>),
+    /// gcc's `__alignof__` gives the alignment that it prefers, which under ILP32 may be greater.
+    AlignOf { ty: Box<TypeName>, is_preferred: bool },
     OffsetOf(Box<TypeName>, Vec<Designator>),
     /// `_Generic`. The association without a type is the default.
     Generic(Box<Expression>, Vec<(Option<TypeName>, Expression)>),

@@ -1,5 +1,6 @@
 /* The types of POSIX. */
 #include <features.h>
+#include <endian.h>
 #include <bits/clock.h>
 #include <bits/offsets.h>
 #include <bits/signed.h>

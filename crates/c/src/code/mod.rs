@@ -55,6 +55,8 @@ pub(crate) struct Register {
     pub sort: Sort,
     /// `None` for a static one.
     pub owner: Option<FunctionId>,
+    /// It takes the value of a `({ ... })` out of that scope.
+    pub leaves_a_scope: bool,
 }
 
 /// A declaration or an allocation in the text. A run may make many objects from it.
@@ -260,6 +262,14 @@ impl Code {
                 .zip(arguments)
                 .all(|(to, from)| is_alike(sort(to), from.sort))
             && results.iter().zip(&callee.results).all(|(to, from)| is_alike(sort(to), sort(from)))
+    }
+}
+
+impl Function {
+    /// Whether the declaration that first sets a register is under way at this position.
+    pub fn first_sets(&self, position: usize, register: RegisterId) -> bool {
+        let sets = |it: &Instruction| matches!(it.operation, Operation::Assign(id, _) | Operation::Indeterminate(id) if id == register);
+        !self.parameters.contains(&register) && self.instructions.iter().position(sets).is_some_and(|first| first >= position)
     }
 }
 

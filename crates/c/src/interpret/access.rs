@@ -201,7 +201,11 @@ impl Machine<'_> {
     pub fn find_leaks(&mut self) {
         let (code, memory) = (self.state.code, &self.state.memory);
         let is_open = |id: &usize| {
-            code.registers[*id].owner.is_none_or(|owner| owner == ENTRY || self.open[owner] > 0)
+            {
+            // A temporary may hold what the program has long dropped.
+            let register = &code.registers[*id];
+            register.owner.is_none_or(|owner| owner == ENTRY || self.open[owner] > 0 && !register.name.is_empty())
+        }
         };
         let held = (0..code.registers.len())
             .filter(is_open)

@@ -210,7 +210,7 @@ impl Memory {
         let shift = self.model.offset_bits();
         let fits = self.model == DataModel::Lp64
             || pointer.number == 0
-            || pointer.number >> (32 - shift) == 0 && pointer.offset >> shift == 0;
+            || pointer.number >> (32 - shift) == 0 && pointer.offset.saturating_add(self.model.offsets_below()) >> shift == 0;
         fits.then(|| {
             self.model
                 .long(false)
@@ -219,8 +219,9 @@ impl Memory {
     }
 
     pub fn at_address(&self, address: Word) -> Pointer {
-        let (address, shift) = (self.model.long(false).wrap(address), self.model.offset_bits());
-        let (number, offset) = ((address >> shift) as u32, (address & ((1 << shift) - 1)) as i64);
+        let (below, shift) = (self.model.offsets_below(), self.model.offset_bits());
+        let address = self.model.long(false).wrap(address.wrapping_add_signed(below));
+        let (number, offset) = ((address >> shift) as u32, (address & ((1 << shift) - 1)) as i64 - below);
         let (slot, serial) = self
             .by_number
             .get(&number)

@@ -206,7 +206,9 @@ impl Narrator {
     }
 
     pub fn took_input(&mut self, state: &State, register: RegisterId, label: Label) {
-        self.stdin = self.stdin.take().or((label == Label::Read).then(Vec::new));
+        if label == Label::Read || label == Label::Hidden && state.at.0 != ENTRY {
+            self.stdin.get_or_insert_default();
+        }
         if matches!(label, Label::Result | Label::Read) {
             self.unnamed = (self.given.len() < MOST_NAMED).then_some(register);
             let scalar = state.code.registers[register].sort.scalar().unwrap_or(Scalar::INT);
@@ -292,6 +294,12 @@ impl Narrator {
                 visible: instruction.visible,
                 leads_in: false,
             });
+            // A variable whose initialiser fails has no value.
+            if let (Some(pending), Some(last)) = (&mut self.pending, instruction.visible)
+                && matches!(state.code.names[last].storage, Storage::Register(id) if state.code.functions[function].first_sets(position, id))
+            {
+                pending.visible = state.code.names[last].previous;
+            }
             self.flush(state, StepKind::Statement);
         }
         self.describe_start(state);

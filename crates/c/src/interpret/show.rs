@@ -22,6 +22,8 @@ pub(super) struct Shower<'s> {
     function: FunctionId,
     /// The objects that have been pointed to, and the type of their elements.
     pointed: Vec<(Pointer, &'s Type)>,
+    /// Of the variable that is being written.
+    variable: &'s str,
     out: String,
 }
 
@@ -44,7 +46,7 @@ impl<'s> Shower<'s> {
         foreknown: Option<&'s Memory>,
         function: FunctionId,
     ) -> Shower<'s> {
-        Shower { state, memory, foreknown, function, pointed: Vec::new(), out: String::new() }
+        Shower { state, memory, foreknown, function, pointed: Vec::new(), variable: "", out: String::new() }
     }
 
     pub fn scope(&mut self, visible: Visible) -> Vec<(String, String)> {
@@ -71,6 +73,7 @@ impl<'s> Shower<'s> {
     }
 
     pub fn variable(&mut self, named: &'s Named) -> String {
+        self.variable = &named.name;
         match named.storage {
             Storage::Register(register) => return self.datum(self.state.get(register), &named.ty),
             Storage::Object(id) => {
@@ -231,10 +234,11 @@ impl<'s> Shower<'s> {
         };
         let object = &code.objects[allocation.object];
         let is_inside = (0..=allocation.size).contains(&pointer.offset);
+        let is_own = object.name.is_empty() || !self.out.is_empty() || object.name == self.variable && pointer.offset == 0;
         match (&object.kind, &object.ty) {
-            // These have no name but the pointer's.
+            // These have no name but that of the pointer that they came with.
             (ObjectKind::Given | ObjectKind::Literal(..), Some(ty))
-                if is_inside && self.out.len() <= MOST_CHARS =>
+                if is_inside && is_own && self.out.len() <= MOST_CHARS =>
             {
                 match &ty.shape {
                     Shape::Array(element, Length::Unknown) if element.has_variable_size() => {
@@ -304,7 +308,8 @@ fn path(code: &Code, ty: &Type, bytes: i64, offset: i64, part: &Type) -> String 
             if field.name.is_empty() { rest } else { format!(".{}{rest}", field.name) }
         }
         _ if offset == 0 => String::new(),
-        _ => format!(" + {offset} bytes"),
+        _ if offset == size => " + 1".into(),
+ _ => format!(" + {offset} bytes"),
     }
 }
 

@@ -41,6 +41,10 @@ pub(super) struct Builder<'a, 't> {
     pub scopes: Vec<OpenScope>,
     /// Our objects, which last as long as the call.
     pub lasting: Vec<ObjectId>,
+    /// Booleans that are false when the call begins.
+    pub flags: Vec<RegisterId>,
+    /// The hoisted arrays of variable length, and the positions of their declarations.
+    pub variable_arrays: Vec<(ObjectId, usize)>,
     /// The targets of the assignments that are under way.
     pub targets: Vec<Place>,
     pub context: Context,
@@ -64,6 +68,8 @@ impl<'a, 't> Builder<'a, 't> {
             constants: FxHashMap::default(),
             scopes: Vec::new(),
             lasting: Vec::new(),
+ flags: Vec::new(),
+ variable_arrays: Vec::new(),
             targets: Vec::new(),
             context: Context::default(),
         }
@@ -152,7 +158,7 @@ impl<'a, 't> Builder<'a, 't> {
     pub fn register(&mut self, name: &str, sort: Sort, is_static: bool) -> RegisterId {
         let code = &mut self.shared.code;
         let (id, owner) = (code.registers.len(), (!is_static).then_some(self.id));
-        code.registers.push(Register { name: name.into(), sort, owner });
+        code.registers.push(Register { name: name.into(), sort, owner, leaves_a_scope: false });
         code.functions[self.id].registers.extend(owner.map(|_| id));
         id
     }

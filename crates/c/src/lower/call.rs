@@ -54,6 +54,9 @@ impl Builder<'_, '_> {
     }
 
     pub fn start_lasting(&mut self) {
+        for flag in self.flags.clone() {
+            self.emit(Operation::Assign(flag, Value::constant(Scalar::Bool, 0)));
+        }
         for object in self.lasting.clone() {
             match &self.shared.code.objects[object].ty {
                 Some(ty) => self.allocate_as(object, &ty.clone()),
@@ -165,11 +168,12 @@ impl Builder<'_, '_> {
     /// Puts the arguments for `...` into an object.
     pub fn pack(&mut self, written: &[Expression], values: Vec<Vec<Value>>, span: Span) -> Value {
         let layouts = &self.shared.typed.layouts;
-        let bytes = |it: &Expression| layouts.size(&it.ty).next_multiple_of(SLOT_BYTES);
+        let bytes = |it: &Expression| SLOT_BYTES + layouts.size(&it.ty).next_multiple_of(SLOT_BYTES);
         let ty = Type::from(Scalar::BYTE).array_of(Length::Fixed(written.iter().map(bytes).sum()));
         let (start, mut offset) = (self.lasting_object(&ty), 0);
         for (argument, values) in written.iter().zip(values) {
-            Place::Memory { pointer: start.clone().plus(offset), bits: None, span }.write(
+            self.store(start.clone().plus(offset), Value::constant(Scalar::BYTE, layouts.argument_kind(&argument.ty).into()), true, span);
+            Place::Memory { pointer: start.clone().plus(offset + SLOT_BYTES), bits: None, span }.write(
                 self,
                 &argument.ty,
                 values,

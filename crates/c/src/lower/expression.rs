@@ -221,8 +221,7 @@ impl Builder<'_, '_> {
         let (value, address) = (self.value(operand)?, self.shared.code.layouts.model.long(true));
         Ok(match (operand.ty.pointee(), to.scalar()) {
             // That is how the struct around a member is found.
-            (Some(from), None)
-                if from.is_character() && to.pointee().is_some_and(Type::is_record) =>
+            (Some(from), None) if to.pointee().is_some_and(|to| to.is_record() && to.shape != from.shape) && !self.is_library() =>
             {
                 Value::new(Sort::Pointer, Form::Widened(Arc::new(value)))
             }

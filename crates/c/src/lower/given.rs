@@ -16,6 +16,7 @@ const MOST_NODES: usize = 3;
 const MOST_OBJECTS: usize = 500;
 
 /// The making of one function's arguments.
+#[derive(Default)]
 struct Giving {
     span: Span,
     /// The structs that are being filled, outermost first.
@@ -23,6 +24,8 @@ struct Giving {
     objects: usize,
     facts: Vec<String>,
     is_bounded: bool,
+    /// For the parameter at hand, as in `int **m, int rows, int columns`.
+    columns: Count,
 }
 
 /// How many elements a pointer points to, and how that is written.
@@ -32,13 +35,7 @@ impl Builder<'_, '_> {
     pub fn give_arguments(&mut self, root: &Function, ids: &[VariableId]) -> Lowered<Vec<Storage>> {
         let typed = self.shared.typed;
         let parameters: Vec<&Variable> = ids.iter().map(|&id| &typed.variables[id]).collect();
-        let mut giving = Giving {
-            span: root.span,
-            open: Vec::new(),
-            objects: 0,
-            facts: Vec::new(),
-            is_bounded: false,
-        };
+        let mut giving = Giving { span: root.span, ..Giving::default() };
         let mut storages = Vec::new();
         for (&id, Variable { name, ty, span, .. }) in ids.iter().zip(&parameters) {
             let storage = if ty.is_record() {
@@ -62,7 +59,16 @@ impl Builder<'_, '_> {
                     self.fill(&mut giving, Value::object(object), &parameter.ty, &parameter.name)?
                 }
                 Storage::Register(register) if let Some(pointee) = parameter.ty.pointee() => {
-                    let count = self.count_of(&parameters, ids, position);
+                    let mut count = self.count_of(&parameters, ids, position);
+                    giving.columns = count::of_columns(&parameters, position).and_then(|at| self.named_count(ids[at]));
+                    if let (Some((rows, first)), Some((columns, second)), true) = (&count, &giving.columns, pointee.number().is_some()) {
+                        let cells = rows.clone().convert(Scalar::WIDE).binary(BinaryOp::Multiply, columns.clone().convert(Scalar::WIDE));
+                        count = Some((cells, format!("{first} times {second}")));
+                    }
+                    if count.is_none() && parameter.uses.in_arithmetic && !pointee.is_character() {
+                        let message = format!("no parameter looks like the length of `{}`, so it is taken to point to one object", parameter.name);
+                        self.shared.code.caveats.warnings.push(Fault::new(parameter.span, message).with_hint("add a length called `n`, or write a `main`"));
+                    }
                     let pointer =
                         self.give_parameter(&mut giving, parameter, pointee, count, root)?;
                     self.emit(Operation::Assign(register, pointer));
@@ -74,10 +80,10 @@ impl Builder<'_, '_> {
         Ok(storages)
     }
 
-    /// A body begins by evaluating the lengths in its parameters' types, which have its own place.
+    /// A body begins by evaluating the lengths in its parameters' types, which have no place.
     fn set_lengths(&mut self, root: &Function) -> Lowered<()> {
         for statement in
-            root.body.iter().flat_map(|body| &body.statements).take_while(|it| it.span == root.span)
+            root.body.iter().flat_map(|body| &body.statements).take_while(|it| it.span == Span::default())
         {
             let StatementKind::Expression(length) = &statement.kind else { break };
             let first = self.instructions.len();
@@ -92,16 +98,17 @@ impl Builder<'_, '_> {
     }
 
     fn count_of(&mut self, parameters: &[&Variable], ids: &[VariableId], position: usize) -> Count {
-        let (id, name) = match count::as_written(parameters[position]) {
-            Length::Fixed(length) => return Some((Value::wide(length), length.to_string())),
-            Length::Variable(id) => (id, "its declared number of".to_string()),
-            Length::Unknown => {
-                let at = count::of_parameter(parameters, position)?;
-                (ids[at], format!("`{}`", parameters[at].name))
-            }
-        };
-        let variable = &self.shared.typed.variables[id];
-        Some((self.variable_place(id, variable.span).read(self, &variable.ty).remove(0), name))
+        match count::as_written(parameters[position]) {
+            Length::Fixed(length) => Some((Value::wide(length), length.to_string())),
+            Length::Variable(id) => self.named_count(id),
+            Length::Unknown => self.named_count(ids[count::of_parameter(parameters, position)?]),
+        }
+    }
+
+    fn named_count(&mut self, id: VariableId) -> Count {
+        let Variable { name, ty, span, .. } = &self.shared.typed.variables[id];
+        let name = if name.is_empty() { "the declared number of".into() } else { format!("`{name}`") };
+        Some((self.variable_place(id, *span).read(self, ty).remove(0), name))
     }
 
     fn give_parameter(
@@ -116,6 +123,9 @@ impl Builder<'_, '_> {
             pointee.has_variable_size() || self.shared.typed.layouts.extent(pointee).is_ok();
         let what = match &pointee.shape {
             _ if !parameter.uses.at_all => return Ok(Value::NULL),
+            _ if count.is_none() && parameter.uses.in_test && self.shared.typed.layouts.is_node(pointee) => {
+                return self.give_node(giving, pointee, &parameter.name, true);
+            }
             Shape::Function(_) => "checking a function for all functions that it may be passed",
             Shape::Void if count.is_none() => {
                 "checking a function for all that a `void *` may point to"
@@ -141,7 +151,7 @@ impl Builder<'_, '_> {
         }
         if giving.is_bounded {
             let message = format!(
-                "`{name}` is checked only for linked structures without cycles that are at most {MOST_NODES} nodes deep"
+                "`{name}` is checked only for lists and trees without cycles that are at most {MOST_NODES} nodes deep"
             );
             caveats.warnings.push(
                 Fault::new(root.span, message)
@@ -185,7 +195,7 @@ impl Builder<'_, '_> {
     /// What a function without a body returns: null, or a new object.
     pub fn foreign(&mut self, pointee: &Type, span: Span) -> Lowered<Value> {
         let mut giving =
-            Giving { span, open: Vec::new(), objects: 0, facts: Vec::new(), is_bounded: false };
+            Giving { span, ..Giving::default() };
         let count = pointee.is_void().then(|| (self.choice(Scalar::UNSIGNED), String::new()));
         self.null_or(|this| this.give(&mut giving, pointee, count, ""))
     }
@@ -275,7 +285,7 @@ impl Builder<'_, '_> {
     /// Sets the pointers within an object.
     fn fill(&mut self, giving: &mut Giving, at: Value, ty: &Type, name: &str) -> Lowered<()> {
         match &ty.shape {
-            Shape::Pointer(pointee) => self.fill_pointer(giving, at, pointee, None, name),
+            Shape::Pointer(pointee) => self.fill_pointer(giving, at, pointee, giving.columns.clone().filter(|_| giving.open.is_empty()), name),
             Shape::Array(element, Length::Fixed(length)) => {
                 self.fill_elements(giving, at, Value::wide(*length), element, name)
             }
@@ -283,13 +293,14 @@ impl Builder<'_, '_> {
                 let (fields, span) = (&self.shared.typed.layouts.records[*id].fields, giving.span);
                 let member = |field: &str| match name.strip_prefix('*') {
                     _ if field.is_empty() => name.to_string(),
+                    Some(pointer) if pointer.starts_with('*') => format!("({pointer})->{field}"),
                     Some(pointer) => format!("{pointer}->{field}"),
                     None => format!("{name}.{field}"),
                 };
                 giving.open.push(ty.shape.clone());
                 for (position, field) in fields.iter().enumerate() {
                     let pointer = at.clone().plus(field.offset);
-                    match (field.ty.pointee(), count::of_member(fields, position)) {
+                    match (field.ty.pointee(), count::of_member(&self.shared.typed.layouts, fields, position)) {
                         (Some(pointee), Some(count)) => {
                             let place = Place::Memory {
                                 pointer: at.clone().plus(count.offset),
@@ -318,6 +329,15 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// A list or a tree may be empty.
+    fn give_node(&mut self, giving: &mut Giving, node: &Type, name: &str, is_told: bool) -> Lowered<Value> {
+        let facts = giving.facts.len();
+        let pointer = self.null_or(|this| this.give(giving, node, None, name))?;
+        giving.facts.retain(|fact| !fact.starts_with(&format!("`{name}` ")));
+        giving.facts.splice(facts..facts, is_told.then(|| format!("`{name}` is null or points to a node")));
+        Ok(pointer)
+    }
+
     fn fill_pointer(
         &mut self,
         giving: &mut Giving,
@@ -331,13 +351,10 @@ impl Builder<'_, '_> {
         let pointer = match nodes {
             // It is left indeterminate.
             _ if pointee.is_function() || pointee.is_void() && count.is_none() => return Ok(()),
-            0 => self.give(giving, pointee, count, name)?,
+            0 if count.is_some() || !self.shared.typed.layouts.is_node(pointee) => self.give(giving, pointee, count, name)?,
             MOST_NODES.. => Value::NULL,
             _ => {
-                giving.facts.extend(
-                    (nodes == 1).then(|| format!("`{name}` is null or points to another node")),
-                );
-                self.null_or(|this| this.give(giving, pointee, None, name))?
+                self.give_node(giving, pointee, name, nodes < 2)?
             }
         };
         self.store(at, pointer, true, giving.span);

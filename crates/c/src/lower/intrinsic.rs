@@ -94,6 +94,13 @@ impl Builder<'_, '_> {
         let object = self.object(kind, "", None, span);
         self.shared.code.objects[object].is_zeroed = is_zeroed;
         self.lasting.extend(is_on_stack.then_some(object));
+        // Only the last block from one `alloca` ends with the call.
+        if is_on_stack && self.shared.code.checks.bounds  {
+            let has_run = self.temporary(Sort::Number(Scalar::Bool));
+            self.flags.push(has_run);
+            self.require(self.read(has_run).unary(UnaryOp::Not), SiteKind::Limit, span);
+            self.emit(Operation::Assign(has_run, Value::constant(Scalar::Bool, 1)));
+        }
         let largest = bytes.like(u64::MAX >> (65 - bytes.scalar().bits()));
         self.require(bytes.clone().binary(BinaryOp::LessOrEqual, largest), SiteKind::Memory, span);
         self.allocate(object, bytes, 1);

@@ -80,7 +80,9 @@ impl Builder<'_, '_> {
         self.statements(statements)?;
         self.span = last.map_or(outer, |last| last.span);
         let values = last.map_or(Ok(Vec::new()), |last| self.evaluate(last))?;
+        let first = self.shared.code.registers.len();
         let values = values.into_iter().map(|value| self.copy(value)).collect();
+        self.shared.code.registers[first..].iter_mut().for_each(|copy| copy.leaves_a_scope = true);
         self.close_scope();
         self.span = outer;
         Ok(values)

@@ -22,6 +22,11 @@ impl Parser {
             match classify(&self.peek().text) {
                 Some(Word::Const) => is_const = true,
                 Some(Word::Ignored) => {}
+ Some(Word::Alignas) => {
+ self.advance();
+ self.alignment(attributes)?;
+ continue;
+ }
                 _ => return Ok(is_const),
             }
             self.advance();
@@ -30,10 +35,6 @@ impl Parser {
 
     pub(super) fn attributes(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         while classify(&self.peek().text) == Some(Word::Attribute) {
-            if self.eat("_Alignas") {
-                self.alignment(attributes)?;
-                continue;
-            }
             self.advance();
             self.expect("(")?;
             self.expect("(")?;
@@ -83,7 +84,7 @@ impl Parser {
     fn alignment(&mut self, attributes: &mut Attributes) -> Parsed<()> {
         let start = self.peek().span;
         let alignment = if self.at_bracketed_type() {
-            let form = Form::AlignOf(Box::new(self.bracketed_type()?));
+            let form = Form::AlignOf { ty: Box::new(self.bracketed_type()?), is_preferred: false };
             self.node(form, start)?
         } else if self.peek().is("(") {
             self.bracketed()?

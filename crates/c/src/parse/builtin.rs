@@ -15,7 +15,8 @@ impl Parser {
     pub(super) fn built_in(&mut self) -> Parsed<Option<Form>> {
         let parse: fn(&mut Parser) -> Parsed<Form> = match &*self.peek().text {
             "_Generic" => Self::generic,
-            "_Alignof" | "__alignof__" | "__alignof" => Self::align_of,
+            "_Alignof" => |parser| parser.align_of(false),
+ "__alignof__" | "__alignof" => |parser| parser.align_of(true),
             "__builtin_offsetof" => Self::offset_of,
             "__builtin_va_arg" => Self::next_argument,
             _ => return Ok(None),
@@ -37,14 +38,14 @@ impl Parser {
         Ok(Form::Generic(Box::new(subject), choices))
     }
 
-    fn align_of(&mut self) -> Parsed<Form> {
-        let name = if self.starts_type(self.peek()) {
+    fn align_of(&mut self, is_preferred: bool) -> Parsed<Form> {
+        let ty = if self.starts_type(self.peek()) {
             self.type_name()?
         } else {
-            let base = Base::Typeof(Box::new(self.expression()?));
-            TypeName { base, declarator: Default::default() }
+            self.expression()?;
+            TypeName { base: Base::Unsupported("the alignment of an expression"), declarator: Default::default() }
         };
-        Ok(Form::AlignOf(Box::new(name)))
+        Ok(Form::AlignOf { ty: Box::new(ty), is_preferred })
     }
 
     fn offset_of(&mut self) -> Parsed<Form> {

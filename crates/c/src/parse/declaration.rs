@@ -14,6 +14,9 @@ impl Parser {
         let start = self.peek().span;
         let specifiers = self.specifiers()?;
         let mut declarators = Vec::new();
+        if self.peek().is(";") && !specifiers.attributes.aligned.is_empty() {
+            return Err(Fault::unsupported(start, "an alignment for a member without a name"));
+        }
         while !self.peek().is(";") || !declarators.is_empty() {
             let mut declarator = self.declarator(&specifiers.attributes)?;
             if self.eat(":") {

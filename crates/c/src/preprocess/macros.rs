@@ -217,7 +217,11 @@ impl<'a> Macros<'a> {
                 && let Some(at) = body.peek().and_then(|next| position(next))
             {
                 body.next();
-                let text = spell(&arguments[at]).replace('\\', "\\\\").replace('"', "\\\"");
+                let escape = |token: &Token| match token.kind {
+                    Kind::Text | Kind::Character => Token { text: token.text.replace('\\', "\\\\").replace('"', "\\\"").into(), ..token.clone() },
+                    _ => token.clone(),
+                };
+                let text = spell(&Vec::from_iter(arguments[at].iter().map(escape)));
                 self.charge(0, text.len(), span)?;
                 vec![Token::new(Kind::Text, &format!("\"{text}\""), span)]
             } else if let Some(at) = position(token) {

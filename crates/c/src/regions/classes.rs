@@ -33,6 +33,7 @@ pub(crate) struct Class {
     /// Each access is direct, so pieces can be counted in place of bytes.
     pub is_direct: bool,
     pub is_read: bool,
+    pub has_pointers: bool,
     pub stores_only_pointers: bool,
 }
 
@@ -103,6 +104,7 @@ fn class(usages: &[&Usage]) -> Class {
             .all(|it| matches!(it.accesses[..], [only] if only.offsets.stride() == 0)),
         is_direct: usages.iter().all(|it| it.is_direct),
         is_read: usages.iter().any(|it| it.is_load),
+        has_pointers: usages.iter().any(|it| it.sort == Sort::Pointer),
         stores_only_pointers: usages.iter().all(|it| it.is_load || it.sort == Sort::Pointer),
         accesses,
     }

@@ -27,6 +27,7 @@ pub(crate) use classes::Class;
 use classes::Usage;
 pub(crate) use offsets::{Access, Offsets, gcd};
 pub(crate) use points_to::{PointsTo, objects};
+use points_to::Punning;
 use repeats::Repeats;
 use union::Sets;
 
@@ -83,6 +84,28 @@ pub(crate) fn number(object: ObjectId) -> u32 {
 
 impl<'c> Regions<'c> {
     pub fn new(code: &'c Code) -> Regions<'c> {
+        // Only the classes show which pointers lie among numbers.
+        let mut punned = vec![Punning::Never; code.objects.len()];
+        loop {
+            let regions = Regions::given(code, punned.clone());
+            let found = punned.iter().enumerate().map(|(id, &known)| known.max(regions.punning(id))).collect();
+            if std::mem::replace(&mut punned, found) == punned {
+                return regions;
+            }
+        }
+    }
+
+    fn punning(&self, object: ObjectId) -> Punning {
+        let punning = |class: &Class| match class.sort {
+            Sort::Pointer => Punning::Never,
+            _ if !class.has_pointers => Punning::Never,
+            piece if self.code.bytes(piece) == self.code.bytes(Sort::Pointer) => Punning::Whole,
+            _ => Punning::InPieces,
+        };
+        self.regions[self.placements[object].region].classes.iter().map(punning).max().unwrap_or_default()
+    }
+
+    fn given(code: &'c Code, punned: Vec<Punning>) -> Regions<'c> {
         let is_reachable: Vec<_> = code.functions.iter().map(repeats::reachable).collect();
         let all = code
             .functions
@@ -90,7 +113,7 @@ impl<'c> Regions<'c> {
             .zip(&is_reachable)
             .flat_map(|(it, reached)| it.instructions.iter().zip(reached));
         let operations: Vec<_> = all.filter(|it| *it.1).map(|it| &it.0.operation).collect();
-        let points_to = PointsTo::new(code, &operations);
+        let points_to = PointsTo::new(code, &operations, punned);
         let repeats = Repeats::new(code, &points_to, &is_reachable);
         let mut regions = Regions {
             code,
@@ -224,7 +247,7 @@ impl<'c> Regions<'c> {
                 let object = &code.objects[target];
                 is_held[target] = true;
                 may_outlive[target] |= register.owner.is_none_or(|owner| {
-                    let is_outer = !register.name.is_empty() && id < object.handle;
+                    let is_outer = !register.name.is_empty() && id < object.handle || register.leaves_a_scope;
                     owner == object.owner
                         && (is_outer || code.functions[owner].results.contains(&id))
                 });

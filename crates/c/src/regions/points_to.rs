@@ -18,9 +18,22 @@ pub(crate) type Targets = BTreeSet<(ObjectId, Offsets)>;
 
 pub(crate) struct PointsTo<'c> {
     code: &'c Code,
+    /// By object.
+    punned: Vec<Punning>,
     pub registers: Vec<Targets>,
     /// What each object may hold, by where it was stored.
     pub contents: Vec<BTreeMap<Access, Targets>>,
+}
+
+/// How the pointers in an object lie among numbers, which lose what a pointer knows.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Punning {
+    #[default]
+    Never,
+    /// As whole addresses, without the bounds of members.
+    Whole,
+    /// In pieces, of which any may be changed.
+    InPieces,
 }
 
 /// What an operation reads, and is looked at again for.
@@ -31,10 +44,10 @@ enum Holder {
 }
 
 impl<'c> PointsTo<'c> {
-    pub fn new(code: &'c Code, operations: &[&Operation]) -> PointsTo<'c> {
+    pub fn new(code: &'c Code, operations: &[&Operation], punned: Vec<Punning>) -> PointsTo<'c> {
         let registers = vec![Targets::new(); code.registers.len()];
         let mut found =
-            PointsTo { code, registers, contents: vec![BTreeMap::new(); code.objects.len()] };
+            PointsTo { code, punned, registers, contents: vec![BTreeMap::new(); code.objects.len()] };
         let slot = |holder| match holder {
             Holder::Register(id) => id,
             Holder::Object(id) => code.registers.len() + id,
@@ -150,11 +163,12 @@ impl<'c> PointsTo<'c> {
                 for (object, offsets) in self.evaluate(pointer, read) {
                     read(Holder::Object(object));
                     let stores = self.contents[object].iter();
-                    loaded.extend(
-                        stores
-                            .filter(|(at, _)| at.may_overlap(Access { offsets, size }))
-                            .flat_map(|(_, it)| it),
-                    );
+                    let stored = stores.filter(|(at, _)| at.may_overlap(Access { offsets, size })).flat_map(|(_, it)| it);
+                    loaded.extend(stored.map(|&(target, offsets)| match self.punned[object] {
+                        Punning::Never => (target, offsets),
+                        Punning::Whole => (target, offsets.widened()),
+                        Punning::InPieces => (target, Offsets::ANY),
+                    }));
                 }
                 loaded
             }

@@ -200,8 +200,8 @@ impl Translator<'_> {
                 case.offset.map_or(pointer.offset.clone(), Linear::from),
                 self.size_in(pointer, case),
             );
-            let is_inside =
-                Linear::default().at_most(&offset).and(offset.offset(bytes as i64).at_most(&size));
+            let is_exact = if size.is_constant() && offset.has_one_term() { Expr::truth(true) } else { offset.is_moderate() };
+            let is_inside = Linear::default().at_most(&offset).and(offset.offset(bytes as i64).at_most(&size)).and(is_exact);
             let is_live =
                 if is_named { Expr::truth(true) } else { self.is_live_in(pointer, case, cases) };
             is_valid = self.small(is_valid.or(is_live.and(is_inside)));

@@ -114,13 +114,14 @@ impl Translator<'_> {
         }
         for (id, placement) in self.regions.placements.iter().enumerate() {
             if placement.is_shared && placement.region == id {
-                self.reset(id, self.code.objects[id].is_zeroed);
+                self.reset(id, usize::from(!self.code.objects[id].is_zeroed));
             }
         }
     }
 
-    /// Of a pointer that is indeterminate, only the object is.
-    fn reset(&mut self, region: ObjectId, is_zeroed: bool) {
+    /// So many parts of each cell get any value, and the others 0. A pointer that was never set has
+    /// no offset, but one that a function without a body has set may have any.
+    fn reset(&mut self, region: ObjectId, open_parts: usize) {
         let cells: Vec<_> = self.variables.cells.memory[region]
             .iter()
             .flat_map(|it| it.values())
@@ -130,7 +131,7 @@ impl Translator<'_> {
         {
             let declared = &self.variables.all[variable];
             self.emit(match declared.index {
-                _ if position == 0 && !is_zeroed => Action::Uninitialised(variable),
+                _ if position < open_parts => Action::Uninitialised(variable),
                 Some(_) => Action::Fill(variable, 0),
                 None => Action::Assign(variable, Expr::constant(declared.scalar, 0)),
             });
@@ -150,7 +151,7 @@ impl Translator<'_> {
             self.note(Ledger::Outstanding(id), None, more);
         }
         if !placement.is_shared {
-            self.reset(id, object.is_zeroed);
+            self.reset(id, usize::from(!object.is_zeroed));
             if placement.can_die {
                 self.note(Ledger::IsLive(id), None, Expr::truth(true));
             }
@@ -245,7 +246,7 @@ impl Translator<'_> {
                 } else {
                     self.is_from(&pointer, case.region)
                 };
-                self.when(is_here, None, |this| this.reset(case.region, false));
+                self.when(is_here, None, |this| this.reset(case.region, 2));
             }
         }
     }

@@ -67,6 +67,25 @@ impl Linear {
         sum.binary(BinaryOp::Add, wide(self.constant))
     }
 
+    pub fn is_constant(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    /// Then it is compared with a constant without any arithmetic.
+    pub fn has_one_term(&self) -> bool {
+        self.terms.len() == 1
+    }
+
+    /// Whether the sum is far from wrapping, which comparisons take for granted.
+    pub fn is_moderate(&self) -> Expr {
+        
+        let within = |(term, factor): &(Expr, i64)| {
+            let (term, most) = (Linear::from(term.clone()), (1 << 60) / factor.abs());
+            Linear::from(-most).at_most(&term).and(term.at_most(&most.into()))
+        };
+        self.terms.iter().map(within).fold(Expr::truth(true), Expr::and)
+    }
+
     pub fn at_most(&self, other: &Linear) -> Expr {
         let slack = other.minus(self);
         let slack = slack.divided(slack.terms.iter().fold(0, |all, it| gcd(all, it.1)).max(1));

@@ -150,9 +150,8 @@ impl Translator<'_> {
         let model = self.code.layouts.model;
         let (scalar, shift) = (model.long(false), model.offset_bits());
         if model == DataModel::Ilp32 {
-            let is_near = Linear::default()
-                .at_most(&pointer.offset)
-                .and(pointer.offset.at_most(&((1 << shift) - 1).into()));
+            let biased = pointer.offset.clone().offset(model.offsets_below());
+            let is_near = Linear::default().at_most(&biased).and(biased.at_most(&((1 << shift) - 1).into()));
             let fits = pointer.object.below(&pointer.object.like(1 << (32 - shift))).and(is_near);
             self.require(pointer.is_in(0).or(fits), SiteKind::Limit, self.span);
         }
@@ -167,8 +166,9 @@ impl Translator<'_> {
     pub fn at_address(&mut self, address: Expr) -> Pointer {
         let model = self.code.layouts.model;
         let (address, shift) = (address.convert(model.long(false)), model.offset_bits());
+        let address = address.clone().binary(BinaryOp::Add, address.like(model.offsets_below() as u64));
         let object = address.clone().binary(BinaryOp::ShiftRight, address.like(shift.into()));
         let offset = address.clone().binary(BinaryOp::BitAnd, address.like((1 << shift) - 1));
-        Pointer::new(object.convert(OBJECT), offset.convert(Scalar::WIDE).into())
+        Pointer::new(object.convert(OBJECT), Linear::from(offset.convert(Scalar::WIDE)).offset(-model.offsets_below()))
     }
 }

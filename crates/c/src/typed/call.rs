@@ -54,6 +54,7 @@ impl Checker<'_> {
             let arguments = self.values(written)?;
             let element = self.element_for(name, &arguments);
             let id = self.defined(name, element)?;
+            self.check_without_prototype(name, id, &arguments, span)?;
             let call = self.call_function(id, arguments, span)?;
             return Ok(self.noting_claims(name, written, call));
         }
@@ -71,6 +72,22 @@ impl Checker<'_> {
             }
             _ => Ok(call),
         }
+    }
+
+    /// Before its definition, a function that has no prototype gets its arguments unconverted.
+    fn check_without_prototype(&self, name: &Name, id: FunctionId, arguments: &[Expression], span: Span) -> Typed<()> {
+        let function = &self.functions[id];
+        let passed = |ty: &Type| (ty.scalar().is_some_and(Scalar::is_float), self.layouts.size(ty).max(4));
+        let differs = |(argument, ty): (&Expression, &Type)| match argument.ty.scalar() {
+            Some(Scalar::Float | Scalar::Double) => ty.scalar() != Some(Scalar::Double),
+            _ => passed(&argument.ty) != passed(ty) && argument.as_constant().is_none_or(|it| it != 0 || passed(ty).0),
+        };
+        let is_unknown = !self.file.is_library && span.start < function.span.start && !self.file.prototypes.contains(name);
+        if is_unknown && arguments.iter().zip(&function.signature.parameters).any(differs) {
+            let fault = Fault::new(span, format!("`{name}` has no prototype here, and its arguments have other types than its parameters"));
+            return Err(fault.with_hint("declare it with its parameters before the call"));
+        }
+        Ok(())
     }
 
     pub(super) fn values(&mut self, written: &[syntax::Expression]) -> Typed<Vec<Expression>> {

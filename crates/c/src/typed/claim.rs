@@ -60,11 +60,13 @@ impl Checker<'_> {
         let has_message =
             written.len() == 2 && matches!(name, "__CPROVER_assert" | "__ESBMC_assert");
         check_count(name, 1 + usize::from(has_message), written.len(), span)?;
+        let outer = std::mem::replace(&mut self.frame.in_claim, true);
         let (mut parts, mut value) = (self.effects(&written[1..])?, self.value(&written[0])?);
         if let Some(parameter) = self.declared(name).and_then(|it| it.parameters.first().cloned()) {
             value = self.convert(value, &parameter)?;
         }
         let holds = vec![self.truth(value)?];
+        self.frame.in_claim = outer;
         if is_assertion {
             parts.push(self.asserting(&written[0], span));
             parts.push(procedure(Intrinsic::Require(SiteKind::Assertion), holds, span));

@@ -47,11 +47,11 @@ impl Checker<'_> {
             Kind::Conditional(parts) => {
                 self.evaluate(&parts[if self.evaluate(&parts[0])? == 1 { 1 } else { 2 }])
             }
-            Kind::Convert(operand) => Some(arithmetic::cast(
-                scalar(operand)?,
-                scalar(expression)?,
-                self.evaluate(operand)?,
-            )),
+            Kind::Convert(operand) => {
+                let (from, to, word) = (scalar(operand)?, scalar(expression)?, self.evaluate(operand)?);
+                let is_lost = operand.truncates_to(&expression.ty) && !to.holds_truncated(arithmetic::to_double(from, word));
+                (!is_lost).then(|| arithmetic::cast(from, to, word))
+            }
             Kind::Read(_) => {
                 let id = expression.read_variable().filter(|&id| self.variables[id].ty.is_const)?;
                 match self.statics.get(&id)?.initials.as_deref().ok()? {
@@ -66,22 +66,28 @@ impl Checker<'_> {
     pub(super) fn static_initial(&self, mut initial: Initial) -> Typed<Initial> {
         if let Some(word) = self.evaluate(&initial.value) {
             (initial.value.kind, initial.value.has_effects) = (Kind::Constant(word), false);
-        } else if !self.is_static_address(&initial.value) {
+        } else if !self.is_known(&initial.value) {
             return Err(Fault::new(initial.value.span, "a static initialiser must be a constant"));
         }
         Ok(initial)
     }
 
-    fn is_static_address(&self, expression: &Expression) -> bool {
+    /// Whether gcc knows the value before the program runs.
+    fn is_known(&self, expression: &Expression) -> bool {
         match &expression.kind {
             Kind::Constant(_) | Kind::Function(_) => true,
             Kind::Variable(id) => self.variables[*id].is_static,
-            Kind::Address(it) | Kind::Decay(it) | Kind::Dereference(it) | Kind::Convert(it) => {
-                self.is_static_address(it)
+            Kind::Read(object) => {
+                let is_fixed = |id: usize| object.ty.is_const || self.variables[id].name.is_empty();
+                matches!(object.kind, Kind::Variable(id) if is_fixed(id) && self.statics.contains_key(&id))
             }
-            Kind::Member { of, .. } => self.is_static_address(of),
-            Kind::Offset(both, _) => {
-                self.is_static_address(&both[0]) && self.evaluate(&both[1]).is_some()
+            Kind::Address(it) | Kind::Decay(it) | Kind::Dereference(it) | Kind::Convert(it) => self.is_known(it),
+            Kind::Member { of: it, .. } | Kind::Unary(_, it) => self.is_known(it),
+            Kind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _) if expression.ty.is_integer() => self.evaluate(expression).is_some(),
+            Kind::Offset(both, _) | Kind::Binary(_, both) => both.iter().all(|it| self.is_known(it)),
+            Kind::Call { callee, arguments, .. } if let Kind::Function(id) = callee.kind => {
+                let is_pure = expression.ty.scalar().is_some_and(Scalar::is_float) || &*self.functions[id].name == "strlen";
+                is_pure && self.functions[id].is_library && arguments.iter().all(|it| self.is_known(it))
             }
             _ => false,
         }

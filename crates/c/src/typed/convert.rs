@@ -9,6 +9,8 @@ use super::{Checker, Typed};
 use crate::automaton::Scalar;
 use crate::{DataModel, arithmetic, limits, syntax};
 
+pub(super) const WIDE_BIT_FIELD: &str = "the value of a bit-field of 33 to 63 bits";
+
 impl Checker<'_> {
     pub(super) fn value(&mut self, written: &syntax::Expression) -> Typed<Expression> {
         let operand = self.operand(written)?;
@@ -27,6 +29,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn truth(&mut self, value: Expression) -> Typed<Expression> {
+        self.note_test(&value);
         self.convert(value, &Scalar::Bool.into())
     }
 
@@ -106,7 +109,7 @@ impl Checker<'_> {
             }
             // gcc computes with just so many bits.
             (Some(33..64), _) => {
-                Err(Fault::unsupported(value.span, "the value of a bit-field of 33 to 63 bits"))
+                Err(Fault::unsupported(value.span, WIDE_BIT_FIELD))
             }
             _ => Ok(value),
         }
@@ -147,7 +150,7 @@ impl Checker<'_> {
         match value.ty.scalar() {
             Some(Scalar::Float) => self.convert(value, &Scalar::Double.into()),
             Some(_) => self.promote(value),
-            None if value.ty.is_void() => Err(mismatch(&value, "a value")),
+            None if !value.ty.is_pointer() && !value.ty.is_record() => Err(mismatch(&value, "a value")),
             None => Ok(value),
         }
     }
@@ -238,6 +241,7 @@ pub(super) fn bit_width(object: &Expression) -> Option<u32> {
 
 pub(super) fn mismatch(value: &Expression, wanted: &str) -> Fault {
     let found = match &value.ty.shape {
+        Shape::Unsupported(what) => return Fault::unsupported(value.span, what),
         Shape::Void => "has no value",
         Shape::Number(number) if number.scalar.is_float() => "is a float",
         Shape::Number(_) => "is an integer",

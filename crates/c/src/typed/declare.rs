@@ -24,6 +24,7 @@ impl Checker<'_> {
         }
         let (first, mut done) = (self.lengths.len(), Vec::new());
         let base = self.base(base, *span)?;
+        done.extend(self.lengths.drain(first..).map(StatementKind::Expression));
         for declarator in declarators {
             let Some(name) = declarator.name.as_ref().filter(|_| declarator.width.is_none()) else {
                 return Err(Fault::new(declarator.span, "a bit-field must be a member"));
@@ -32,7 +33,10 @@ impl Checker<'_> {
             done.extend(self.lengths.drain(first..).map(StatementKind::Expression));
             match storage {
                 Storage::Typedef => self.define_type(name, ty, declarator),
-                _ if ty.is_function() => self.file.names.bind(name, Binding::Function(ty)),
+                _ if let Shape::Function(signature) = &ty.shape => {
+                    self.file.prototypes.extend((!signature.parameters.is_empty()).then(|| name.clone()));
+                    self.file.names.bind(name, Binding::Function(ty));
+                }
                 Storage::Automatic if self.frame.is_in_function() => {
                     done.push(self.local(name, ty, declarator)?);
                 }
@@ -129,8 +133,8 @@ impl Checker<'_> {
     ) -> Typed<()> {
         self.variables[id].is_static = true;
         let (first, has_initialiser) = (self.mentions.len(), initialiser.is_some());
-        let (initials, mentions) = (Ok(Vec::new()), Vec::new());
-        self.statics.insert(id, Static { initials, has_initialiser, is_private, mentions });
+        let (initials, order, mentions) = (Ok(Vec::new()), 0, Vec::new());
+        self.statics.insert(id, Static { initials, has_initialiser, is_private, order, mentions });
         let initials = initialiser.map_or(Ok(Vec::new()), |it| {
             self.initialise(id, it)?.into_iter().map(|it| self.static_initial(it)).collect()
         });
@@ -138,8 +142,9 @@ impl Checker<'_> {
             Err(fault) if !fault.unsupported => return Err(fault),
             other => other,
         };
-        let mentions = self.mentions.split_off(first);
-        self.statics.insert(id, Static { initials, has_initialiser, is_private, mentions });
+        self.definitions += 1;
+        let (order, mentions) = (self.definitions, self.mentions.split_off(first));
+        self.statics.insert(id, Static { initials, has_initialiser, is_private, order, mentions });
         Ok(())
     }
 
@@ -152,7 +157,7 @@ impl Checker<'_> {
                 (true, Some((bytes.to_vec(), 0)));
             let (initials, mentions) = (Ok(characters(bytes, 0, span).collect()), Vec::new());
             self.statics
-                .insert(id, Static { initials, has_initialiser: true, is_private: true, mentions });
+                .insert(id, Static { initials, has_initialiser: true, is_private: true, order: 0, mentions });
             self.literals.insert(bytes.to_vec(), id);
             id
         });

@@ -55,7 +55,7 @@ impl Checker<'_> {
                 self.with_lengths(|this| this.type_name(ty).and_then(|ty| this.size_of(&ty, span)))
             }
             Form::SizeOf(operand) => self.size_of_operand(operand, span),
-            Form::AlignOf(ty) => self.align_of(ty, span),
+            Form::AlignOf { ty, is_preferred } => self.align_of(ty, *is_preferred, span),
             Form::OffsetOf(ty, path) => self.offset_of(ty, path, span),
             Form::Generic(subject, choices) => self.generic(subject, choices, span),
             Form::NextArgument(list, ty) => self.next_argument(list, ty, span),
@@ -93,7 +93,8 @@ impl Checker<'_> {
             (None, Some(id))
                 if matches!(&**name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") =>
             {
-                Ok(self.literal(format!("{}\0", self.functions[id].name).as_bytes(), span))
+                let name = self.literal(format!("{}\0", self.functions[id].name).as_bytes(), span);
+                Ok(Expression { ty: name.ty.clone().constant(), ..name })
             }
             _ => {
                 let undeclared =
@@ -233,7 +234,8 @@ impl Checker<'_> {
             let record = self.layouts.record(&part.ty).expect("a path leads through records");
             let field = &record.fields[position];
             let ty = if part.ty.is_const { field.ty.clone().constant() } else { field.ty.clone() };
-            let is_last = record.is_union || position + 1 == record.fields.len();
+            let is_inner = matches!(part.kind, Kind::Member { is_last: false, .. });
+            let is_last = !is_inner && (record.is_union || position + 1 == record.fields.len());
             let (offset, bits) = (field.offset, field.bits);
             part = Expression::new(
                 Kind::Member { of: Box::new(part), offset, bits, is_last },
@@ -310,9 +312,10 @@ impl Checker<'_> {
         self.size_of(&operand.ty, span)
     }
 
-    fn align_of(&mut self, ty: &TypeName, span: Span) -> Typed<Expression> {
+    fn align_of(&mut self, ty: &TypeName, is_preferred: bool, span: Span) -> Typed<Expression> {
         let ty = self.unevaluated(|this| this.type_name(ty))?;
-        Ok(self.size_constant(self.extent(ty.innermost(), span)?.alignment, span))
+        let (extent, is_number) = (self.extent(ty.innermost(), span)?, ty.innermost().number().is_some());
+        Ok(self.size_constant(if is_preferred && is_number { extent.size } else { extent.alignment }, span))
     }
 
     fn offset_of(&mut self, ty: &TypeName, path: &[Designator], span: Span) -> Typed<Expression> {
@@ -344,15 +347,14 @@ impl Checker<'_> {
             return Err(Fault::unsupported(span, "`_Generic` on a bit-field"));
         }
         let ty = super::resolve::adjusted(&subject.ty).unqualified();
-        let mut chosen = choices.iter().find(|(ty, _)| ty.is_none());
-        for choice @ (name, _) in choices {
-            if let Some(name) = name
-                && self.type_name(name)?.is_compatible(&ty)
-            {
-                chosen = Some(choice);
-                break;
-            }
+        let mut fitting = Vec::new();
+        for (name, choice) in choices.iter().filter_map(|it| Some((it.0.as_ref()?, it))) {
+            fitting.extend(self.type_name(name)?.is_compatible(&ty).then_some(choice));
         }
+        if fitting.len() > 1 {
+            return Err(Fault::unsupported(span, "a `_Generic` that tells enums or `volatile` types apart"));
+        }
+        let chosen = fitting.pop().or(choices.iter().find(|(ty, _)| ty.is_none()));
         self.operand(
             &chosen.ok_or_else(|| Fault::new(span, "this `_Generic` has no case for the type"))?.1,
         )

@@ -21,6 +21,8 @@ pub(super) struct Frame {
     pub rest: Option<VariableId>,
     /// Lengths are not evaluated there.
     pub in_prototype: bool,
+    /// Within the condition of an assertion or an assumption.
+    pub in_claim: bool,
     pub breaks: Option<LabelId>,
     pub continues: Option<LabelId>,
     pub switches: Vec<Cases>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use entail_logic::{Fault, Span};
+use rustc_hash::FxHashMap;
 
 use super::declare::characters;
 use super::layout::Bits;
@@ -103,9 +104,17 @@ impl Checker<'_> {
         values: &mut Values,
     ) -> Typed<u64> {
         let (mut open, mut length) = (vec![Cursor(whole.clone(), 0)], 0);
+        // By offset and type: the member of each union that has been set.
+        let mut active = FxHashMap::default();
         for (designators, initialiser) in entries {
             let count = self.designate(&mut open, designators, span)?;
             let depth = open.len();
+            for Cursor(part, position) in &open {
+                let is_union = self.layouts.record(&part.ty).is_some_and(|it| it.is_union) && !designators.is_empty();
+                if is_union && active.insert((part.offset, part.ty.clone()), *position).unwrap_or(0) != *position {
+                    self.clear(part, values);
+                }
+            }
             for round in 0..count {
                 if round > 0 {
                     if open.len() > depth {

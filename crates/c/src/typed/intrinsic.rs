@@ -9,6 +9,7 @@ use super::expression::sequence;
 use super::tree::{Expression, Intrinsic, Kind};
 use super::types::Type;
 use super::{Checker, Typed};
+use crate::DataModel;
 use crate::automaton::{BinaryOp, Scalar, SiteKind, UnaryOp};
 use crate::code::{Label, MathFunction, SLOT_BYTES};
 use crate::conventions::{ASSUMPTIONS, EXITS, input_type};
@@ -67,6 +68,11 @@ impl Checker<'_> {
             "unreachable" | "trap" => {
                 procedure(Intrinsic::End { counts_leaks: false }, Vec::new(), span)
             }
+            "constant_p" => {
+                count(1)?;
+                let is_constant = self.unevaluated(|this| this.value(&written[0]))?.as_constant().is_some();
+                self.int(is_constant.into(), span)
+            }
             "expect" => {
                 count(2)?;
                 let (mut parts, value) = (self.effects(&written[1..])?, self.value(&written[0])?);
@@ -77,10 +83,10 @@ impl Checker<'_> {
                 count(2)?;
                 let outside = || Fault::new(span, "this function has no `...`");
                 let from = match plain {
-                    "va_copy" => self.value(&written[1])?,
+                    "va_copy" => self.position_in(&written[1]).and_then(|it| self.read(it))?,
                     _ => self.get(self.frame.rest.ok_or_else(outside)?, span),
                 };
-                let list = self.operand(&written[0])?;
+                let list = self.position_in(&written[0])?;
                 self.assign(list, from, false, span)?
             }
             "va_end" => sequence(self.effects(written)?, span),
@@ -88,25 +94,34 @@ impl Checker<'_> {
         }))
     }
 
-    /// `va_arg`. The arguments lie in an object, one after the other.
-    pub(super) fn next_argument(
-        &mut self,
-        list: &Written,
-        ty: &TypeName,
-        span: Span,
-    ) -> Typed<Expression> {
-        let (list, ty) = (self.operand(list)?, self.type_name(ty)?);
-        if list.ty.pointee().and_then(Type::scalar) != Some(Scalar::BYTE) {
-            return Err(Fault::new(list.span, "expected a `va_list`"));
+    /// The pointer within a `va_list`.
+    fn position_in(&mut self, list: &Written) -> Typed<Expression> {
+        let mut position = self.operand(list)?;
+        if self.options.data_model == DataModel::Lp64 {
+            position = self.read(position).and_then(|it| self.dereference(it, list.span))?;
         }
+        match position.ty.pointee().and_then(Type::scalar) {
+            Some(Scalar::BYTE) => Ok(position),
+            _ => Err(Fault::new(list.span, "expected a `va_list`")),
+        }
+    }
+
+    /// `va_arg`. The arguments lie in an object, each after a slot that says what kind it is of.
+    pub(super) fn next_argument(&mut self, list: &Written, ty: &TypeName, span: Span) -> Typed<Expression> {
+        let (list, ty) = (self.position_in(list)?, self.type_name(ty)?);
         if ty.scalar().is_some_and(|it| it == Scalar::Float || it.bits() < 32) {
             return Err(Fault::new(span, "no argument has this type, since `...` promotes it"));
         }
-        let bytes =
-            self.size_constant(self.extent(&ty, span)?.size.next_multiple_of(SLOT_BYTES), span);
-        let slot = self.update(Operator::plain(BinaryOp::Add), list, bytes, true, span)?;
+        let (add, size) = (Operator::plain(BinaryOp::Add), self.extent(&ty, span)?.size);
+        let (start, bytes) = (self.temporary(list.ty.clone(), span), self.size_constant(SLOT_BYTES + size.next_multiple_of(SLOT_BYTES), span));
+        let moved = self.update(add, list, bytes, true, span)?;
+        let moved = self.set(start, moved, span)?;
+        let kind = self.read(self.dereference(moved, span)?)?;
+        let is_right = self.operate(Operator::plain(BinaryOp::Equal), kind, self.int(self.layouts.argument_kind(&ty).into(), span), span)?;
+        let check = procedure(Intrinsic::Require(SiteKind::Memory), vec![self.truth(is_right)?], span);
+        let slot = self.operate(add, self.get(start, span), self.size_constant(SLOT_BYTES, span), span)?;
         let slot = self.convert(slot, &ty.pointer_to())?;
-        self.read(self.dereference(slot, span)?)
+        Ok(sequence(vec![check, self.read(self.dereference(slot, span)?)?], span))
     }
 
     fn typed(

@@ -23,6 +23,8 @@ pub(crate) struct Record {
     /// `None` while it is incomplete.
     pub extent: Option<Result<Extent, Sizeless>>,
     pub depth: usize,
+    /// Without its padding.
+    pub value_bits: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -100,6 +102,20 @@ impl Layouts {
         self.extent(ty).map_or(0, |extent| extent.size)
     }
 
+    /// Without the padding of structs.
+    pub fn value_bits(&self, ty: &Type) -> u64 {
+        match &ty.shape {
+            Shape::Array(element, Length::Fixed(length)) => self.value_bits(element).saturating_mul(*length),
+            Shape::Record(id) => self.records[*id].value_bits,
+            _ => self.size(ty) * 8,
+        }
+    }
+
+    /// `va_arg` must ask for the kind that was passed. A pointer passes for an integer of its size.
+    pub fn argument_kind(&self, ty: &Type) -> u8 {
+        (self.size(ty) as u8) << 1 | u8::from(ty.scalar().is_some_and(Scalar::is_float))
+    }
+
     pub fn record(&self, ty: &Type) -> Option<&Record> {
         if let Shape::Record(id) = ty.shape { Some(&self.records[id]) } else { None }
     }
@@ -112,6 +128,12 @@ impl Layouts {
         }
         let mut anonymous = record.fields.iter().enumerate().filter(|it| it.1.name.is_empty());
         anonymous.find_map(|(at, field)| Some([vec![at], self.path(&field.ty, name)?].concat()))
+    }
+
+    /// Whether it is a struct that points to others of its type.
+    pub fn is_node(&self, ty: &Type) -> bool {
+        let is_link = |field: &Field| field.ty.innermost().pointee().is_some_and(|it| it.shape == ty.shape);
+        self.record(ty).is_some_and(|record| record.fields.iter().any(is_link))
     }
 
     pub fn has_pointers(&self, ty: &Type) -> bool {
@@ -160,7 +182,7 @@ impl Layouts {
             let unit = own.alignment * 8;
             start = match width.map(u64::from) {
                 None => start.next_multiple_of(wanted * 8),
-                Some(0) => start.next_multiple_of(unit),
+                Some(0) => start.next_multiple_of(unit.max(aligned * 8)),
                 Some(_) if aligned > 0 => start.next_multiple_of(limited(aligned) * 8),
                 Some(_) => start,
             };
@@ -188,7 +210,10 @@ impl Layouts {
         let inner =
             |it: &Field| it.ty.depth() + self.record(it.ty.innermost()).map_or(0, |it| it.depth);
         let depth = 1 + fields.iter().map(inner).max().unwrap_or(0);
+        let bits = |it: &Field| it.bits.map_or(self.value_bits(&it.ty), |bits| bits.width.into());
+        let value_bits = if is_union { size * 8 } else { fields.iter().map(bits).fold(0, u64::saturating_add) };
         let record = &mut self.records[id];
+        record.value_bits = value_bits;
         let named = fields.iter().enumerate().filter(|(_, field)| !field.name.is_empty());
         record.positions = named.map(|(position, field)| (field.name.clone(), position)).collect();
         record.extent = Some(flaw.map_or(Ok(Extent { size, alignment }), Err));

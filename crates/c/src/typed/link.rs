@@ -9,14 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::{Binding, Scoped};
 use super::tree::{Function, FunctionId, Initial, VariableId};
-use super::types::{Shape, Signature, Type};
+use super::types::{Length, Shape, Signature, Type};
 use super::{Checker, Typed};
 use crate::automaton::Scalar;
 use crate::limits::Depth;
 use crate::parse::{BUILT_IN_TYPES, ELEMENT_TYPE};
 use crate::syntax::{Definition, Item, Unit};
 use crate::token::{Lines, Name};
-use crate::{Options, syntax_of};
+use crate::{DataModel, Options, syntax_of};
 
 const LIBRARY: &str = concat!(
     include_str!("../../library/stdlib.c"),
@@ -40,6 +40,8 @@ pub(super) struct File<'a> {
     pub definitions: FxHashMap<Name, &'a Definition>,
     /// The types of those.
     signatures: FxHashMap<Name, Type>,
+    /// The functions that are declared with their parameters.
+    pub prototypes: FxHashSet<Name>,
     /// The objects at the top, and those that a block declares `extern`.
     pub globals: FxHashMap<Name, VariableId>,
     /// By name and element type.
@@ -64,6 +66,8 @@ pub(super) struct Static {
     pub initials: Typed<Vec<Initial>>,
     pub has_initialiser: bool,
     pub is_private: bool,
+    /// One that is defined later may read this one.
+    pub order: usize,
     pub mentions: Vec<Symbol>,
 }
 
@@ -73,6 +77,8 @@ impl<'a> Checker<'a> {
     pub(super) fn declare_file(&mut self, unit: &'a Unit) -> Typed<()> {
         for name in BUILT_IN_TYPES {
             let ty = match name {
+                // Under LP64 it is an array, so a function that is passed one moves its caller's on.
+                "__builtin_va_list" if self.layouts.model == DataModel::Lp64 => Type::from(Scalar::BYTE).pointer_to().array_of(Length::Fixed(3)),
                 "__builtin_va_list" => Type::from(Scalar::BYTE).pointer_to(),
                 ELEMENT_TYPE => Scalar::BYTE.into(),
                 _ => Shape::Unsupported("an extended float").into(),
@@ -229,7 +235,7 @@ impl<'a> Checker<'a> {
             }
             used.extend(self.mentions.iter().filter(|&&it| seen.insert(it)));
         }
-        statics.sort_by_key(|&(id, _)| id);
+        statics.sort_by_key(|(id, _)| self.statics.get(id).map_or(0, |it| it.order));
         Ok(statics)
     }
 

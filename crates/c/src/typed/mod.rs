@@ -57,6 +57,8 @@ struct Checker<'a> {
     /// What the body of each function is made from.
     sources: Vec<Source<'a>>,
     statics: FxHashMap<VariableId, Static>,
+    /// How many of those have been defined.
+    definitions: usize,
     literals: FxHashMap<Vec<u8>, VariableId>,
     /// The file whose text is being checked, and the other one once the library is needed.
     file: File<'a>,
@@ -85,6 +87,7 @@ pub(crate) fn check(
         functions: Vec::new(),
         sources: Vec::new(),
         statics: FxHashMap::default(),
+ definitions: 0,
         literals: FxHashMap::default(),
         file: File::default(),
         other_file: None,

@@ -3,9 +3,9 @@
 use entail_logic::{Fault, Span};
 
 use super::constant::is_defined;
-use super::convert::{bit_width, mismatch};
+use super::convert::{WIDE_BIT_FIELD, bit_width, mismatch};
 use super::tree::{Expression, Kind};
-use super::types::Type;
+use super::types::{Shape, Type};
 use super::{Checker, Typed};
 use crate::arithmetic;
 use crate::automaton::{BinaryOp, Scalar, UnaryOp};
@@ -87,6 +87,9 @@ impl Checker<'_> {
 
     fn comparable(&mut self, left: Expression, right: Expression) -> Typed<[Expression; 2]> {
         let any = Type::VOID.pointer_to();
+        if let ((Some(0), tested), _) | (_, (Some(0), tested)) = ((left.as_constant(), &right), (right.as_constant(), &left)) {
+            self.note_test(tested);
+        }
         if left.ty.is_pointer() || right.ty.is_pointer() {
             return Ok([self.convert(left, &any)?, self.convert(right, &any)?]);
         }
@@ -124,6 +127,10 @@ impl Checker<'_> {
         span: Span,
     ) -> Typed<Expression> {
         match (left.ty.pointee(), op, right.ty.is_pointer()) {
+            // An old way to make a number of an address.
+            (Some(element), BinaryOp::Subtract, true) if right.as_constant() == Some(0) && element.is_character() => {
+                self.convert(Expression { span, ..left }, &self.size_type(true))
+            }
             (Some(element), BinaryOp::Subtract, true) => {
                 self.check_element(element, span)?;
                 self.note_arithmetic(&left);
@@ -135,8 +142,8 @@ impl Checker<'_> {
                 self.note_arithmetic(&left);
                 let (mut count, difference) = (self.promote_integer(right)?, self.size_type(true));
                 // The machine's addresses wrap, so a count that is as wide as they are has a sign.
-                if count.ty.scalar().map(Scalar::bits) >= difference.scalar().map(Scalar::bits) {
-                    count = self.convert(count, &difference)?;
+                if let Some(bits) = count.ty.scalar().map(Scalar::bits).filter(|&it| Some(it) >= difference.scalar().map(Scalar::bits)) {
+                    count = self.convert(count, &Scalar::Int { bits, signed: true }.into())?;
                 }
                 let ty = left.ty.clone();
                 Ok(Expression::new(
@@ -158,6 +165,12 @@ impl Checker<'_> {
     fn note_arithmetic(&mut self, pointer: &Expression) {
         if let Some(id) = pointer.read_variable() {
             self.variables[id].uses.in_arithmetic = true;
+        }
+    }
+
+    pub(super) fn note_test(&mut self, pointer: &Expression) {
+        if let Some(id) = pointer.read_variable().filter(|_| !self.frame.in_claim) {
+            self.variables[id].uses.in_test = true;
         }
     }
 
@@ -189,7 +202,10 @@ impl Checker<'_> {
         let value = Box::new(self.convert(value, &ty)?);
         let assignment =
             Expression::new(Kind::Assign { target: Box::new(target), value, yields_old }, ty, span);
-        self.as_bit_field(assignment, width.filter(|&width| width <= 32))
+        match width {
+            Some(33..64) => Ok(Expression { ty: Shape::Unsupported(WIDE_BIT_FIELD).into(), ..assignment }),
+            _ => self.as_bit_field(assignment, width),
+        }
     }
 
     /// `target op= operand`.

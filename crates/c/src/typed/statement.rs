@@ -33,7 +33,7 @@ impl Checker<'_> {
             this.frame.rest =
                 signature.is_variadic.then(|| this.add_variable("".into(), rest, span));
             let lengths = this.lengths.drain(..).map(StatementKind::Expression);
-            let mut statements: Vec<_> = lengths.map(|kind| Statement { kind, span }).collect();
+            let mut statements: Vec<_> = lengths.map(|kind| Statement { kind, span: Span::default() }).collect();
             statements.append(&mut this.statements(&definition.body)?);
             Ok((parameters, statements))
         })?;
@@ -111,6 +111,15 @@ impl Checker<'_> {
         Ok(Statement { kind: kind?, span })
     }
 
+    /// It is a block even without braces.
+    fn substatement(&mut self, statement: &syntax::Statement) -> Typed<Statement> {
+        if let Written::Block(_) = statement.kind {
+            return self.statement(statement);
+        }
+        let (scope, inner) = self.scoped(|this| this.statement(statement))?;
+        Ok(Statement { span: inner.span, kind: StatementKind::Block(scope, vec![inner]) })
+    }
+
     fn returned(&mut self, value: Option<&syntax::Expression>) -> Typed<Option<Expression>> {
         let Some((value, id)) = value.zip(self.frame.function) else { return Ok(None) };
         let (value, signature) = (self.value(value)?, self.functions[id].signature.clone());
@@ -141,11 +150,11 @@ impl Checker<'_> {
         otherwise: Option<&syntax::Statement>,
     ) -> Typed<StatementKind> {
         let arm =
-            |(condition, then): &(_, _)| Ok((self.condition(condition)?, self.statement(then)?));
+            |(condition, then): &(_, _)| Ok((self.condition(condition)?, self.substatement(then)?));
         let arms = arms.iter().map(arm).collect::<Typed<_>>()?;
         Ok(StatementKind::If(
             arms,
-            otherwise.map(|it| self.statement(it).map(Box::new)).transpose()?,
+            otherwise.map(|it| self.substatement(it).map(Box::new)).transpose()?,
         ))
     }
 
@@ -157,10 +166,8 @@ impl Checker<'_> {
             let step = parts.step.as_ref().map(|it| this.effect(it)).transpose()?;
             let (next, end) = (this.frame.new_label(), this.frame.new_label());
             let outer = (this.frame.breaks.replace(end), this.frame.continues.replace(next));
-            let body = Statement {
-                kind: StatementKind::Sequence(this.statements(parts.body.as_slice())?),
-                span,
-            };
+            let empty = Statement { kind: StatementKind::Sequence(Vec::new()), span };
+            let body = parts.body.as_ref().map_or(Ok(empty), |it| this.substatement(it))?;
             (this.frame.breaks, this.frame.continues) = outer;
             let tests_last = parts.tests_last;
             Ok(Box::new(Loop { start, invariant, condition, step, body, tests_last, next, end }))
@@ -199,7 +206,7 @@ impl Checker<'_> {
         let (end, depth) = (self.frame.new_label(), self.frame.depth());
         self.frame.switches.push(Cases { scalar, depth, ranges: BTreeMap::new(), default: None });
         let outer = self.frame.breaks.replace(end);
-        let body = self.statement(body)?;
+        let body = self.substatement(body)?;
         self.frame.breaks = outer;
         let Cases { ranges, default, .. } = self.frame.switches.pop().expect("it was pushed above");
         let case = |(low, (high, label, span)): (i128, (i128, _, _))| {

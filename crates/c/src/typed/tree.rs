@@ -49,6 +49,8 @@ pub(crate) struct Variable {
 pub(crate) struct Uses {
     pub at_all: bool,
     pub as_target: bool,
+    /// It is compared with null, and not just in an assertion.
+    pub in_test: bool,
     /// As the pointer in `p[i]`, `p + i` or `p++`.
     pub in_arithmetic: bool,
     /// As an argument, or as what is assigned.

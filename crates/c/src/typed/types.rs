@@ -137,6 +137,11 @@ impl Type {
         if let Shape::Array(element, _) = &self.shape { element.innermost() } else { self }
     }
 
+    /// Behind pointers too.
+    pub fn has_variable_length(&self) -> bool {
+        self.has_variable_size() || self.innermost().pointee().is_some_and(Type::has_variable_length)
+    }
+
     pub fn has_variable_size(&self) -> bool {
         matches!(&self.shape, Shape::Array(element, length)
             if matches!(length, Length::Variable(_)) || element.has_variable_size())
