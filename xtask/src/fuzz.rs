@@ -7,8 +7,8 @@ use xshell::{Shell, cmd};
 
 const CARGO_FUZZ: &str = "cargo-fuzz@0.13.2";
 const DEFAULT_MINUTES: u32 = 10;
-/// The page's module gives its readers this much, and a worker more.
-const STACK_BYTES: usize = 16 << 20;
+/// A worker gives its readers this much.
+const STACK_BYTES: usize = 256 << 20;
 /// The readers are safe Rust, so no sanitizer is needed, nor a nightly compiler.
 const BUILD_FLAGS: [&str; 3] = ["--sanitizer=none", "--debug-assertions", "--codegen-units=16"];
 /// An input that takes more seconds or megabytes is a fault.

@@ -52,6 +52,21 @@ int __signbitf(float x) { return has_sign(x); }
 int isnormal(double x) { return category(x, DBL_MIN) == FP_NORMAL; }
 int __fpclassify(double x) { return category(x, DBL_MIN); }
 int __fpclassifyf(float x) { return category(x, FLT_MIN); }
+int isnormalf(float x) { return category(x, FLT_MIN) == FP_NORMAL; }
+
+static int chosen(int kind, int nan, int infinite, int normal, int subnormal, int zero) {
+    if (kind == FP_NAN) return nan;
+    if (kind == FP_INFINITE) return infinite;
+    return kind == FP_NORMAL ? normal : kind == FP_SUBNORMAL ? subnormal : zero;
+}
+
+int __entail_builtin_fpclassify(int nan, int infinite, int normal, int small, int zero, double x) {
+    return chosen(__fpclassify(x), nan, infinite, normal, small, zero);
+}
+
+int __entail_builtin_fpclassifyf(int nan, int infinite, int normal, int small, int zero, float x) {
+    return chosen(__fpclassifyf(x), nan, infinite, normal, small, zero);
+}
 
 int isgreater(double x, double y) { return x > y; }
 int isgreaterequal(double x, double y) { return x >= y; }

@@ -41,7 +41,9 @@ static size_t shown_length(const char *s, int precision) {
     return precision < 0 ? strlen(s) : strnlen(s, precision);
 }
 
-void __entail_show_string(const char *s, int precision) { shown_length(s, precision); }
+void __entail_show_string(const char *s, int precision) {
+    if (precision >= 0 || known_end(s) == SIZE_MAX) shown_length(s, precision);
+}
 
 size_t __entail_put_string(char *to, size_t room, size_t at, int flags, int width, int precision,
                            const char *s) {

@@ -7,6 +7,13 @@
 #define ARE_APART(a, a_count, b, b_count) \
     (!__entail_same_object(a, b) || (a) + (a_count) <= (b) || (b) + (b_count) <= (a))
 
+/* An index at which a string has surely ended, or SIZE_MAX. A loop that stops there at the latest
+   does the same as without it, but has an invariant without a quantifier. */
+static size_t known_end(const char *s) {
+    long distance = __entail_to_zero(s);
+    return distance >= 0 && !s[distance] ? distance : SIZE_MAX;
+}
+
 void *memcpy(void *target, const void *source, size_t size) {
     __entail_element *to = target;
     const __entail_element *from = source;
@@ -81,8 +88,8 @@ void *memchr(const void *block, int c, size_t size) {
 }
 
 size_t strlen(const char *s) {
-    size_t i = 0;
-    while (s[i]) i++;
+    size_t i = 0, end = known_end(s);
+    while (i < end && s[i]) i++;
     return i;
 }
 
@@ -94,12 +101,11 @@ size_t strnlen(const char *s, size_t most) {
 
 /* Overlap is checked at each step, since the copy might overwrite the end of its source. */
 static size_t copy_string(char *to, const char *from) {
-    for (size_t i = 0;; i++) {
-        __entail_check_memory(ARE_APART(to, i + 1, from, i + 1));
-        char c = from[i];
-        to[i] = c;
-        if (!c) return i;
-    }
+    size_t length = strlen(from);
+    __entail_check_memory(ARE_APART(to, length + 1, from, length + 1));
+    for (size_t i = 0; i < length; i++) to[i] = from[i];
+    to[length] = 0;
+    return length;
 }
 
 char *strcpy(char *to, const char *from) {
@@ -136,8 +142,8 @@ char *strncat(char *to, const char *from, size_t most) {
 }
 
 int strcmp(const char *a, const char *b) {
-    size_t i = 0;
-    while (a[i] == b[i] && a[i]) i++;
+    size_t i = 0, a_end = known_end(a), b_end = known_end(b);
+    while (i < a_end && i < b_end && a[i] == b[i] && a[i]) i++;
     return (unsigned char)a[i] - (unsigned char)b[i];
 }
 
@@ -165,8 +171,8 @@ int strncasecmp(const char *a, const char *b, size_t most) {
 }
 
 char *strchr(const char *s, int c) {
-    size_t i = 0;
-    while (s[i] != (char)c && s[i]) i++;
+    size_t i = 0, end = known_end(s);
+    while (i < end && s[i] != (char)c && s[i]) i++;
     return s[i] == (char)c ? (char *)&s[i] : NULL;
 }
 
@@ -206,8 +212,8 @@ size_t strspn(const char *s, const char *members) {
 }
 
 size_t strcspn(const char *s, const char *members) {
-    size_t i = 0;
-    while (s[i] && !is_member(s[i], members)) i++;
+    size_t i = 0, end = known_end(s);
+    while (i < end && s[i] && !is_member(s[i], members)) i++;
     return i;
 }
 

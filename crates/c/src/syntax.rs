@@ -213,7 +213,10 @@ pub(crate) enum Form {
     SizeOfType(Box<TypeName>),
     SizeOf(Box<Expression>),
     /// gcc's `__alignof__` gives the alignment that it prefers, which under ILP32 may be greater.
-    AlignOf { ty: Box<TypeName>, is_preferred: bool },
+    AlignOf {
+        ty: Box<TypeName>,
+        is_preferred: bool,
+    },
     OffsetOf(Box<TypeName>, Vec<Designator>),
     /// `_Generic`. The association without a type is the default.
     Generic(Box<Expression>, Vec<(Option<TypeName>, Expression)>),

@@ -269,7 +269,8 @@ impl Function {
     /// Whether the declaration that first sets a register is under way at this position.
     pub fn first_sets(&self, position: usize, register: RegisterId) -> bool {
         let sets = |it: &Instruction| matches!(it.operation, Operation::Assign(id, _) | Operation::Indeterminate(id) if id == register);
-        !self.parameters.contains(&register) && self.instructions.iter().position(sets).is_some_and(|first| first >= position)
+        !self.parameters.contains(&register)
+            && self.instructions.iter().position(sets).is_some_and(|first| first >= position)
     }
 }
 

@@ -46,6 +46,9 @@ pub(crate) enum Form {
     Widened(Arc<Value>),
     /// The bytes of a pointer's object.
     Size(Arc<Value>),
+    /// How far ahead the last terminator was stored, or -1 unless the pointer is valid that far and its
+    /// object has a region of its own. An object of zeros starts with one in its last byte.
+    ToZero(Arc<Value>),
     SameObject(Arc<[Value; 2]>),
 }
 
@@ -162,13 +165,19 @@ impl Value {
             | Form::Unary(_, it)
             | Form::Convert(it)
             | Form::Widened(it)
-            | Form::Size(it) => std::slice::from_ref(it),
+            | Form::Size(it)
+            | Form::ToZero(it) => std::slice::from_ref(it),
             Form::Binary(_, both)
             | Form::Moved(both, _)
             | Form::Narrowed(both, _)
             | Form::SameObject(both) => &both[..],
             Form::Select(parts) => &parts[..],
         }
+    }
+
+    /// Whether to store it is to end a string.
+    pub fn is_terminator(&self) -> bool {
+        self.as_constant() == Some(0) && self.sort.scalar().is_some_and(|it| it.bits() == 8)
     }
 
     /// Visits it, and all within it.

@@ -146,7 +146,27 @@ impl Machine<'_> {
             Datum::Number(word) => self.state.memory.write(at, bytes, word),
             Datum::Pointer(pointer) => self.state.memory.write_pointer(at, pointer),
         }
+        if value.is_terminator() {
+            self.state.memory.slots[at.slot as usize].last_zero = at.offset;
+        }
         self.tell(|narrator, state| narrator.stored(state, at, value, span));
+    }
+
+    pub fn distance_to_zero(&mut self, pointer: &Value) -> Word {
+        let (at, placements) = (self.pointer(pointer), &self.interpreter.program.cells.placements);
+        let last = self
+            .state
+            .memory
+            .get(at)
+            .filter(|it| !placements[it.object].is_shared)
+            .map_or(-1, |it| it.last_zero);
+        let (low, high) =
+            at.bounds.filter(|_| self.state.code.checks.bounds).unwrap_or((0, i64::MAX));
+        (if (low.max(0)..=last).contains(&at.offset) && last < high {
+            last - at.offset
+        } else {
+            -1
+        }) as Word
     }
 
     pub fn allocate(&mut self, id: ObjectId, count: &Value, unit: u64) {
@@ -168,6 +188,7 @@ impl Machine<'_> {
             (object.is_zeroed, object.kind == ObjectKind::Given);
         (allocation.generation, allocation.ordinal) =
             (self.resets[placement.region].saturating_sub(1), self.heap_objects);
+        allocation.last_zero = if object.is_zeroed { size - 1 } else { -1 };
         self.state.set(object.handle, Datum::Pointer(pointer));
     }
 
@@ -202,10 +223,12 @@ impl Machine<'_> {
         let (code, memory) = (self.state.code, &self.state.memory);
         let is_open = |id: &usize| {
             {
-            // A temporary may hold what the program has long dropped.
-            let register = &code.registers[*id];
-            register.owner.is_none_or(|owner| owner == ENTRY || self.open[owner] > 0 && !register.name.is_empty())
-        }
+                // A temporary may hold what the program has long dropped.
+                let register = &code.registers[*id];
+                register.owner.is_none_or(|owner| {
+                    owner == ENTRY || self.open[owner] > 0 && !register.name.is_empty()
+                })
+            }
         };
         let held = (0..code.registers.len())
             .filter(is_open)

@@ -65,6 +65,7 @@ impl Machine<'_> {
                 let pointer = self.pointer(pointer);
                 self.state.memory.get(pointer).map_or(0, |allocation| allocation.size as Word)
             }
+            Form::ToZero(pointer) => self.distance_to_zero(pointer),
             Form::SameObject(both) => {
                 (self.pointer(&both[0]).number == self.pointer(&both[1]).number).into()
             }

@@ -43,6 +43,8 @@ pub(super) struct Allocation {
     pub number: u32,
     pub size: i64,
     pub generation: usize,
+    /// The offset of its last terminator, or -1.
+    pub last_zero: i64,
     /// Among those on the heap, from 1.
     pub ordinal: usize,
     pub is_zeroed: bool,
@@ -210,7 +212,8 @@ impl Memory {
         let shift = self.model.offset_bits();
         let fits = self.model == DataModel::Lp64
             || pointer.number == 0
-            || pointer.number >> (32 - shift) == 0 && pointer.offset.saturating_add(self.model.offsets_below()) >> shift == 0;
+            || pointer.number >> (32 - shift) == 0
+                && pointer.offset.saturating_add(self.model.offsets_below()) >> shift == 0;
         fits.then(|| {
             self.model
                 .long(false)
@@ -221,7 +224,8 @@ impl Memory {
     pub fn at_address(&self, address: Word) -> Pointer {
         let (below, shift) = (self.model.offsets_below(), self.model.offset_bits());
         let address = self.model.long(false).wrap(address.wrapping_add_signed(below));
-        let (number, offset) = ((address >> shift) as u32, (address & ((1 << shift) - 1)) as i64 - below);
+        let (number, offset) =
+            ((address >> shift) as u32, (address & ((1 << shift) - 1)) as i64 - below);
         let (slot, serial) = self
             .by_number
             .get(&number)

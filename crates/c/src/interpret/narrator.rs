@@ -41,8 +41,8 @@ pub(super) struct Narrator {
     /// How many of the user's calls are open.
     open: usize,
     given: Vec<(Subject, String)>,
-    /// The register that holds the last of those, for as long as it has not got a variable's name.
-    unnamed: Option<RegisterId>,
+    /// The registers that hold the last of those, for as long as it has not got a variable's name.
+    unnamed: Vec<RegisterId>,
     stdin: Option<Vec<u8>>,
     /// The first function's position among the roots, and memory as it was when that was called.
     root: Option<(usize, Memory)>,
@@ -171,10 +171,8 @@ impl Narrator {
         let (id, function) = (state.at.0, &state.code.functions[state.at.0]);
         if function.is_built_in {
             let mut results = function.results.iter().zip(results_wanted(state));
-            self.unnamed = results
-                .find(|(from, _)| self.unnamed == Some(**from))
-                .map(|(_, &to)| to)
-                .or(self.unnamed);
+            let passed = results.find(|(from, _)| self.unnamed.contains(from));
+            passed.into_iter().for_each(|(_, &to)| self.unnamed = vec![to]);
             return;
         }
         self.open -= 1;
@@ -210,10 +208,11 @@ impl Narrator {
             self.stdin.get_or_insert_default();
         }
         if matches!(label, Label::Result | Label::Read) {
-            self.unnamed = (self.given.len() < MOST_NAMED).then_some(register);
+            self.unnamed = Vec::from_iter((self.given.len() < MOST_NAMED).then_some(register));
             let scalar = state.code.registers[register].sort.scalar().unwrap_or(Scalar::INT);
             self.given.extend(
                 self.unnamed
+                    .iter()
                     .map(|_| (Subject::Call(state.span()), scalar.show(state.numbers[register]))),
             );
         }
@@ -222,7 +221,7 @@ impl Narrator {
     fn is_unnamed(&self, value: &Value) -> bool {
         match &value.form {
             Form::Convert(operand) => self.is_unnamed(operand),
-            Form::Register(register) => self.unnamed == Some(*register),
+            Form::Register(register) => self.unnamed.contains(register),
             _ => false,
         }
     }
@@ -230,14 +229,16 @@ impl Narrator {
     fn name(&mut self, name: Subject, value: String) {
         self.given.pop();
         self.given.push((name, value));
-        self.unnamed = None;
+        self.unnamed.clear();
     }
 
     #[inline]
     pub fn assigned(&mut self, state: &State, id: RegisterId, value: &Value) {
-        if self.unnamed.is_some() && self.is_unnamed(value) {
+        if !self.unnamed.is_empty() && self.is_unnamed(value) {
             match (&*state.code.registers[id].name, value.sort.scalar()) {
-                ("", _) | (_, None) => self.unnamed = Some(id),
+                ("", _) | (_, None) => {
+                    self.unnamed.extend((!self.unnamed.contains(&id)).then_some(id))
+                }
                 (name, Some(scalar)) => {
                     self.name(Subject::Object(name.into()), scalar.show(state.numbers[id]))
                 }
@@ -248,7 +249,7 @@ impl Narrator {
     #[inline]
     pub fn stored(&mut self, state: &State, at: Pointer, value: &Value, target: Span) {
         let Some(scalar) =
-            value.sort.scalar().filter(|_| self.unnamed.is_some() && self.is_unnamed(value))
+            value.sort.scalar().filter(|_| !self.unnamed.is_empty() && self.is_unnamed(value))
         else {
             return;
         };

@@ -46,7 +46,15 @@ impl<'s> Shower<'s> {
         foreknown: Option<&'s Memory>,
         function: FunctionId,
     ) -> Shower<'s> {
-        Shower { state, memory, foreknown, function, pointed: Vec::new(), variable: "", out: String::new() }
+        Shower {
+            state,
+            memory,
+            foreknown,
+            function,
+            pointed: Vec::new(),
+            variable: "",
+            out: String::new(),
+        }
     }
 
     pub fn scope(&mut self, visible: Visible) -> Vec<(String, String)> {
@@ -234,7 +242,9 @@ impl<'s> Shower<'s> {
         };
         let object = &code.objects[allocation.object];
         let is_inside = (0..=allocation.size).contains(&pointer.offset);
-        let is_own = object.name.is_empty() || !self.out.is_empty() || object.name == self.variable && pointer.offset == 0;
+        let is_own = object.name.is_empty()
+            || !self.out.is_empty()
+            || object.name == self.variable && pointer.offset == 0;
         match (&object.kind, &object.ty) {
             // These have no name but that of the pointer that they came with.
             (ObjectKind::Given | ObjectKind::Literal(..), Some(ty))
@@ -309,7 +319,7 @@ fn path(code: &Code, ty: &Type, bytes: i64, offset: i64, part: &Type) -> String 
         }
         _ if offset == 0 => String::new(),
         _ if offset == size => " + 1".into(),
- _ => format!(" + {offset} bytes"),
+        _ => format!(" + {offset} bytes"),
     }
 }
 

@@ -68,8 +68,8 @@ impl<'a, 't> Builder<'a, 't> {
             constants: FxHashMap::default(),
             scopes: Vec::new(),
             lasting: Vec::new(),
- flags: Vec::new(),
- variable_arrays: Vec::new(),
+            flags: Vec::new(),
+            variable_arrays: Vec::new(),
             targets: Vec::new(),
             context: Context::default(),
         }

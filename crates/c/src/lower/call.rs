@@ -168,17 +168,19 @@ impl Builder<'_, '_> {
     /// Puts the arguments for `...` into an object.
     pub fn pack(&mut self, written: &[Expression], values: Vec<Vec<Value>>, span: Span) -> Value {
         let layouts = &self.shared.typed.layouts;
-        let bytes = |it: &Expression| SLOT_BYTES + layouts.size(&it.ty).next_multiple_of(SLOT_BYTES);
+        let bytes =
+            |it: &Expression| SLOT_BYTES + layouts.size(&it.ty).next_multiple_of(SLOT_BYTES);
         let ty = Type::from(Scalar::BYTE).array_of(Length::Fixed(written.iter().map(bytes).sum()));
         let (start, mut offset) = (self.lasting_object(&ty), 0);
         for (argument, values) in written.iter().zip(values) {
-            self.store(start.clone().plus(offset), Value::constant(Scalar::BYTE, layouts.argument_kind(&argument.ty).into()), true, span);
-            Place::Memory { pointer: start.clone().plus(offset + SLOT_BYTES), bits: None, span }.write(
-                self,
-                &argument.ty,
-                values,
+            self.store(
+                start.clone().plus(offset),
+                Value::constant(Scalar::BYTE, layouts.argument_kind(&argument.ty).into()),
                 true,
+                span,
             );
+            Place::Memory { pointer: start.clone().plus(offset + SLOT_BYTES), bits: None, span }
+                .write(self, &argument.ty, values, true);
             offset += bytes(argument);
         }
         start

@@ -10,8 +10,8 @@ const COUNTS: &[&str] = &["n", "m", "count", "cnt", "rows", "nmemb", "cap", "cap
 const NUMBERS: &[&str] = &["num", "number"];
 const COLUMNS: &[&str] = &["cols", "columns"];
 const NO_COUNTS: &[&str] = &[
-    "i", "j", "lo", "hi", "low", "high", "l", "r", "left", "right", "start", "end", "first", "last", "idx", "index",
-    "pos", "x", "v", "key", "target", "val", "value",
+    "i", "j", "lo", "hi", "low", "high", "l", "r", "left", "right", "start", "end", "first",
+    "last", "idx", "index", "pos", "x", "v", "key", "target", "val", "value",
 ];
 const ARRAYS: &[&str] = &["data", "arr", "array", "buf", "buffer", "table", "list"];
 
@@ -48,9 +48,12 @@ pub(super) fn of_parameter(parameters: &[&Variable], position: usize) -> Option<
     }
     // As in `f(int n, int *a, int m, int *b)`.
     let comes_first = is_count(&0) && parameters[parameters.len() - 1].ty.is_pointer();
-    let before = position.checked_sub(1).filter(|at| comes_first && is_count(at) && of_columns(parameters, position).is_none());
+    let before = position
+        .checked_sub(1)
+        .filter(|at| comes_first && is_count(at) && of_columns(parameters, position).is_none());
     let others = || (position + 1..parameters.len()).chain((0..position).rev());
-    let is_likely = |&at: &usize| is_integer(&parameters[at].ty) && !has_word(&parameters[at].name, NO_COUNTS);
+    let is_likely =
+        |&at: &usize| is_integer(&parameters[at].ty) && !has_word(&parameters[at].name, NO_COUNTS);
     before.or(others().find(is_count)).or(others().find(is_number)).or(next.filter(is_likely))
 }
 
@@ -58,12 +61,17 @@ pub(super) fn of_parameter(parameters: &[&Variable], position: usize) -> Option<
 pub(super) fn of_columns(parameters: &[&Variable], position: usize) -> Option<usize> {
     let pointer = parameters[position];
     let rows = parameters.iter().position(|it| is_called(it, &[&["rows"]]));
-    let is_matrix = pointer.uses.in_arithmetic && (rows.is_some() || pointer.ty.pointee()?.is_pointer());
+    let is_matrix =
+        pointer.uses.in_arithmetic && (rows.is_some() || pointer.ty.pointee()?.is_pointer());
     parameters.iter().position(|it| is_matrix && is_called(it, &[COLUMNS]))
 }
 
 /// The same among the members of a struct. A capacity goes before a length.
-pub(super) fn of_member<'f>(layouts: &Layouts, fields: &'f [Field], position: usize) -> Option<&'f Field> {
+pub(super) fn of_member<'f>(
+    layouts: &Layouts,
+    fields: &'f [Field],
+    position: usize,
+) -> Option<&'f Field> {
     let (name, pointee) = (&fields[position].name, fields[position].ty.pointee()?);
     let is_many = name.ends_with('s') || has_word(name, ARRAYS);
     let called = |words: &[&str]| {
@@ -72,7 +80,9 @@ pub(super) fn of_member<'f>(layouts: &Layouts, fields: &'f [Field], position: us
     };
     let length = called(LENGTHS).or(called(COUNTS)).or(called(NUMBERS));
     match pointee.shape {
-        _ if pointee.is_character() && !is_many => called(LENGTHS).filter(|it| it.offset > fields[position].offset),
+        _ if pointee.is_character() && !is_many => {
+            called(LENGTHS).filter(|it| it.offset > fields[position].offset)
+        }
         Shape::Record(_) if layouts.is_node(pointee) || !is_many => None,
         _ => called(CAPACITIES).or(length),
     }

@@ -221,7 +221,9 @@ impl Builder<'_, '_> {
         let (value, address) = (self.value(operand)?, self.shared.code.layouts.model.long(true));
         Ok(match (operand.ty.pointee(), to.scalar()) {
             // That is how the struct around a member is found.
-            (Some(from), None) if to.pointee().is_some_and(|to| to.is_record() && to.shape != from.shape) && !self.is_library() =>
+            (Some(from), None)
+                if to.pointee().is_some_and(|to| to.is_record() && to.shape != from.shape)
+                    && !self.is_library() =>
             {
                 Value::new(Sort::Pointer, Form::Widened(Arc::new(value)))
             }

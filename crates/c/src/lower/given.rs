@@ -60,14 +60,26 @@ impl Builder<'_, '_> {
                 }
                 Storage::Register(register) if let Some(pointee) = parameter.ty.pointee() => {
                     let mut count = self.count_of(&parameters, ids, position);
-                    giving.columns = count::of_columns(&parameters, position).and_then(|at| self.named_count(ids[at]));
-                    if let (Some((rows, first)), Some((columns, second)), true) = (&count, &giving.columns, pointee.number().is_some()) {
-                        let cells = rows.clone().convert(Scalar::WIDE).binary(BinaryOp::Multiply, columns.clone().convert(Scalar::WIDE));
+                    giving.columns = count::of_columns(&parameters, position)
+                        .and_then(|at| self.named_count(ids[at]));
+                    if let (Some((rows, first)), Some((columns, second)), true) =
+                        (&count, &giving.columns, pointee.number().is_some())
+                    {
+                        let cells = rows
+                            .clone()
+                            .convert(Scalar::WIDE)
+                            .binary(BinaryOp::Multiply, columns.clone().convert(Scalar::WIDE));
                         count = Some((cells, format!("{first} times {second}")));
                     }
                     if count.is_none() && parameter.uses.in_arithmetic && !pointee.is_character() {
-                        let message = format!("no parameter looks like the length of `{}`, so it is taken to point to one object", parameter.name);
-                        self.shared.code.caveats.warnings.push(Fault::new(parameter.span, message).with_hint("add a length called `n`, or write a `main`"));
+                        let message = format!(
+                            "no parameter looks like the length of `{}`, so it is taken to point to one object",
+                            parameter.name
+                        );
+                        self.shared.code.caveats.warnings.push(
+                            Fault::new(parameter.span, message)
+                                .with_hint("add a length called `n`, or write a `main`"),
+                        );
                     }
                     let pointer =
                         self.give_parameter(&mut giving, parameter, pointee, count, root)?;
@@ -82,8 +94,11 @@ impl Builder<'_, '_> {
 
     /// A body begins by evaluating the lengths in its parameters' types, which have no place.
     fn set_lengths(&mut self, root: &Function) -> Lowered<()> {
-        for statement in
-            root.body.iter().flat_map(|body| &body.statements).take_while(|it| it.span == Span::default())
+        for statement in root
+            .body
+            .iter()
+            .flat_map(|body| &body.statements)
+            .take_while(|it| it.span == Span::default())
         {
             let StatementKind::Expression(length) = &statement.kind else { break };
             let first = self.instructions.len();
@@ -107,7 +122,8 @@ impl Builder<'_, '_> {
 
     fn named_count(&mut self, id: VariableId) -> Count {
         let Variable { name, ty, span, .. } = &self.shared.typed.variables[id];
-        let name = if name.is_empty() { "the declared number of".into() } else { format!("`{name}`") };
+        let name =
+            if name.is_empty() { "the declared number of".into() } else { format!("`{name}`") };
         Some((self.variable_place(id, *span).read(self, ty).remove(0), name))
     }
 
@@ -123,7 +139,10 @@ impl Builder<'_, '_> {
             pointee.has_variable_size() || self.shared.typed.layouts.extent(pointee).is_ok();
         let what = match &pointee.shape {
             _ if !parameter.uses.at_all => return Ok(Value::NULL),
-            _ if count.is_none() && parameter.uses.in_test && self.shared.typed.layouts.is_node(pointee) => {
+            _ if count.is_none()
+                && parameter.uses.in_test
+                && self.shared.typed.layouts.is_node(pointee) =>
+            {
                 return self.give_node(giving, pointee, &parameter.name, true);
             }
             Shape::Function(_) => "checking a function for all functions that it may be passed",
@@ -194,8 +213,7 @@ impl Builder<'_, '_> {
 
     /// What a function without a body returns: null, or a new object.
     pub fn foreign(&mut self, pointee: &Type, span: Span) -> Lowered<Value> {
-        let mut giving =
-            Giving { span, ..Giving::default() };
+        let mut giving = Giving { span, ..Giving::default() };
         let count = pointee.is_void().then(|| (self.choice(Scalar::UNSIGNED), String::new()));
         self.null_or(|this| this.give(&mut giving, pointee, count, ""))
     }
@@ -285,7 +303,13 @@ impl Builder<'_, '_> {
     /// Sets the pointers within an object.
     fn fill(&mut self, giving: &mut Giving, at: Value, ty: &Type, name: &str) -> Lowered<()> {
         match &ty.shape {
-            Shape::Pointer(pointee) => self.fill_pointer(giving, at, pointee, giving.columns.clone().filter(|_| giving.open.is_empty()), name),
+            Shape::Pointer(pointee) => self.fill_pointer(
+                giving,
+                at,
+                pointee,
+                giving.columns.clone().filter(|_| giving.open.is_empty()),
+                name,
+            ),
             Shape::Array(element, Length::Fixed(length)) => {
                 self.fill_elements(giving, at, Value::wide(*length), element, name)
             }
@@ -300,7 +324,10 @@ impl Builder<'_, '_> {
                 giving.open.push(ty.shape.clone());
                 for (position, field) in fields.iter().enumerate() {
                     let pointer = at.clone().plus(field.offset);
-                    match (field.ty.pointee(), count::of_member(&self.shared.typed.layouts, fields, position)) {
+                    match (
+                        field.ty.pointee(),
+                        count::of_member(&self.shared.typed.layouts, fields, position),
+                    ) {
                         (Some(pointee), Some(count)) => {
                             let place = Place::Memory {
                                 pointer: at.clone().plus(count.offset),
@@ -330,11 +357,19 @@ impl Builder<'_, '_> {
     }
 
     /// A list or a tree may be empty.
-    fn give_node(&mut self, giving: &mut Giving, node: &Type, name: &str, is_told: bool) -> Lowered<Value> {
+    fn give_node(
+        &mut self,
+        giving: &mut Giving,
+        node: &Type,
+        name: &str,
+        is_told: bool,
+    ) -> Lowered<Value> {
         let facts = giving.facts.len();
         let pointer = self.null_or(|this| this.give(giving, node, None, name))?;
         giving.facts.retain(|fact| !fact.starts_with(&format!("`{name}` ")));
-        giving.facts.splice(facts..facts, is_told.then(|| format!("`{name}` is null or points to a node")));
+        giving
+            .facts
+            .splice(facts..facts, is_told.then(|| format!("`{name}` is null or points to a node")));
         Ok(pointer)
     }
 
@@ -351,11 +386,11 @@ impl Builder<'_, '_> {
         let pointer = match nodes {
             // It is left indeterminate.
             _ if pointee.is_function() || pointee.is_void() && count.is_none() => return Ok(()),
-            0 if count.is_some() || !self.shared.typed.layouts.is_node(pointee) => self.give(giving, pointee, count, name)?,
-            MOST_NODES.. => Value::NULL,
-            _ => {
-                self.give_node(giving, pointee, name, nodes < 2)?
+            0 if count.is_some() || !self.shared.typed.layouts.is_node(pointee) => {
+                self.give(giving, pointee, count, name)?
             }
+            MOST_NODES.. => Value::NULL,
+            _ => self.give_node(giving, pointee, name, nodes < 2)?,
         };
         self.store(at, pointer, true, giving.span);
         Ok(())

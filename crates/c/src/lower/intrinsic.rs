@@ -49,6 +49,7 @@ impl Builder<'_, '_> {
                 let size = Value::new(Sort::Number(Scalar::WIDE), Form::Size(Arc::new(next())));
                 size.convert(sort.scalar().unwrap_or(Scalar::WIDE))
             }
+            Intrinsic::ToZero => Value::new(sort, Form::ToZero(Arc::new(next()))),
             Intrinsic::SameObject => Value::new(sort, Form::SameObject(Arc::new([next(), next()]))),
             _ => {
                 match intrinsic {
@@ -95,7 +96,7 @@ impl Builder<'_, '_> {
         self.shared.code.objects[object].is_zeroed = is_zeroed;
         self.lasting.extend(is_on_stack.then_some(object));
         // Only the last block from one `alloca` ends with the call.
-        if is_on_stack && self.shared.code.checks.bounds  {
+        if is_on_stack && self.shared.code.checks.bounds {
             let has_run = self.temporary(Sort::Number(Scalar::Bool));
             self.flags.push(has_run);
             self.require(self.read(has_run).unary(UnaryOp::Not), SiteKind::Limit, span);

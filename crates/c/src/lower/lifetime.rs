@@ -164,10 +164,17 @@ impl<'t> Builder<'_, 't> {
         };
         self.leave_scopes(kept);
         // A jump back to before such an array's declaration ends it.
-        let is_behind = |&&(_, declared): &&(ObjectId, usize)| (1..=declared).contains(&self.positions[label]);
-        let passed: Vec<_> = self.variable_arrays.iter().filter(is_behind).map(|&(object, _)| object).collect();
-        let passed: Vec<_> = passed.into_iter().filter(|it| self.scopes.iter().any(|scope| scope.objects.contains(it))).collect();
-        self.unwritten(|this| passed.into_iter().for_each(|object| this.emit(Operation::Release(object))));
+        let is_behind =
+            |&&(_, declared): &&(ObjectId, usize)| (1..=declared).contains(&self.positions[label]);
+        let passed: Vec<_> =
+            self.variable_arrays.iter().filter(is_behind).map(|&(object, _)| object).collect();
+        let passed: Vec<_> = passed
+            .into_iter()
+            .filter(|it| self.scopes.iter().any(|scope| scope.objects.contains(it)))
+            .collect();
+        self.unwritten(|this| {
+            passed.into_iter().for_each(|object| this.emit(Operation::Release(object)))
+        });
         entered.into_iter().rev().for_each(|id| _ = self.enter_scope(id));
         self.emit(Operation::Jump(label));
     }
@@ -201,7 +208,8 @@ impl<'t> Builder<'_, 't> {
             }
             Storage::Object(object) if ty.has_variable_size() => {
                 self.variable_arrays.push((object, self.instructions.len()));
- self.emit(Operation::Release(object)); self.allocate_as(object, ty);
+                self.emit(Operation::Release(object));
+                self.allocate_as(object, ty);
             }
             Storage::Object(object) if initials.is_none() => {
                 self.emit(Operation::Scramble(Value::object(object)))
@@ -214,7 +222,9 @@ impl<'t> Builder<'_, 't> {
     /// Whether they set every member. Then the padding stays indeterminate, as it does under gcc.
     fn covers(&self, initials: &[Initial], ty: &Type) -> bool {
         let layouts = &self.shared.code.layouts;
-        let bits = |it: &Initial| it.bits.map_or(layouts.value_bits(&it.value.ty), |bits| bits.width.into());
+        let bits = |it: &Initial| {
+            it.bits.map_or(layouts.value_bits(&it.value.ty), |bits| bits.width.into())
+        };
         initials.iter().map(bits).sum::<u64>() == layouts.value_bits(ty)
     }
 

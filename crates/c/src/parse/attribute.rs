@@ -22,11 +22,11 @@ impl Parser {
             match classify(&self.peek().text) {
                 Some(Word::Const) => is_const = true,
                 Some(Word::Ignored) => {}
- Some(Word::Alignas) => {
- self.advance();
- self.alignment(attributes)?;
- continue;
- }
+                Some(Word::Alignas) => {
+                    self.advance();
+                    self.alignment(attributes)?;
+                    continue;
+                }
                 _ => return Ok(is_const),
             }
             self.advance();

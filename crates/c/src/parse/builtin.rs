@@ -16,7 +16,7 @@ impl Parser {
         let parse: fn(&mut Parser) -> Parsed<Form> = match &*self.peek().text {
             "_Generic" => Self::generic,
             "_Alignof" => |parser| parser.align_of(false),
- "__alignof__" | "__alignof" => |parser| parser.align_of(true),
+            "__alignof__" | "__alignof" => |parser| parser.align_of(true),
             "__builtin_offsetof" => Self::offset_of,
             "__builtin_va_arg" => Self::next_argument,
             _ => return Ok(None),
@@ -43,7 +43,10 @@ impl Parser {
             self.type_name()?
         } else {
             self.expression()?;
-            TypeName { base: Base::Unsupported("the alignment of an expression"), declarator: Default::default() }
+            TypeName {
+                base: Base::Unsupported("the alignment of an expression"),
+                declarator: Default::default(),
+            }
         };
         Ok(Form::AlignOf { ty: Box::new(ty), is_preferred })
     }

@@ -183,10 +183,12 @@ impl Parser {
         }
         let name = Box::new(self.bracketed_type()?);
         Ok(if is_size && self.peek().is("{") {
-            let (start, form) = (self.peek().span, Form::CompoundLiteral(name, Box::new(self.initialiser()?)));
+            let (start, form) =
+                (self.peek().span, Form::CompoundLiteral(name, Box::new(self.initialiser()?)));
             let literal = self.node(form, start)?;
             Form::SizeOf(Box::new(self.postfixed(literal, start)?))
-        } else if is_size { Form::SizeOfType(name)
+        } else if is_size {
+            Form::SizeOfType(name)
         } else if self.peek().is("{") {
             Form::CompoundLiteral(name, Box::new(self.initialiser()?))
         } else {
@@ -251,7 +253,12 @@ impl Parser {
     fn atom(&mut self) -> Parsed<Form> {
         let mut token = self.peek().clone();
         // gcc writes `DBL_MAX` and its kin as `(double)1.7e308L`.
-        if let [.., ty, close] = &self.tokens[..self.at] && ty.is("double") && close.is(")") && token.kind == Kind::Number && token.text.contains('.') {
+        if let [.., ty, close] = &self.tokens[..self.at]
+            && ty.is("double")
+            && close.is(")")
+            && token.kind == Kind::Number
+            && token.text.contains('.')
+        {
             token.text = token.text.trim_end_matches('L').into();
         }
         let form = match token.kind {

@@ -20,7 +20,7 @@ pub(super) enum Word {
     Const,
     Ignored,
     Attribute,
- Alignas,
+    Alignas,
     Basic,
     Tagged,
     Typeof,
@@ -37,7 +37,7 @@ pub(super) fn classify(word: &str) -> Option<Word> {
         | "__restrict" | "__restrict__" | "inline" | "__inline" | "__inline__" | "_Noreturn"
         | "_Thread_local" | "__thread" => Word::Ignored,
         "__attribute__" | "__attribute" => Word::Attribute,
- "_Alignas" => Word::Alignas,
+        "_Alignas" => Word::Alignas,
         "void" | "_Bool" | "char" | "short" | "int" | "long" | "float" | "double" | "signed"
         | "__signed" | "__signed__" | "unsigned" => Word::Basic,
         "struct" | "union" | "enum" => Word::Tagged,

@@ -142,8 +142,8 @@ const HEADERS: &[(&str, &str)] = &[
     ("strings.h", "#include <bits/size.h>"),
     ("cprover.h", ""),
     ("ctype.h", "#include <bits/endian.h>"),
- ("bits/endian.h", include_str!("../../include/bits/endian.h")),
- ("endian.h", include_str!("../../include/endian.h")),
+    ("bits/endian.h", include_str!("../../include/bits/endian.h")),
+    ("endian.h", include_str!("../../include/endian.h")),
     ("esbmc.h", ""),
     // These may be included, but what they declare is refused where it is used.
     ("locale.h", ""),

@@ -218,7 +218,10 @@ impl<'a> Macros<'a> {
             {
                 body.next();
                 let escape = |token: &Token| match token.kind {
-                    Kind::Text | Kind::Character => Token { text: token.text.replace('\\', "\\\\").replace('"', "\\\"").into(), ..token.clone() },
+                    Kind::Text | Kind::Character => Token {
+                        text: token.text.replace('\\', "\\\\").replace('"', "\\\"").into(),
+                        ..token.clone()
+                    },
                     _ => token.clone(),
                 };
                 let text = spell(&Vec::from_iter(arguments[at].iter().map(escape)));

@@ -24,7 +24,9 @@ fn paste<'h>(
     open: &mut Vec<&'h str>,
     out: &mut String,
 ) -> Result<(), Fault> {
-    for (number, line) in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n').enumerate() {
+    for (number, line) in
+        text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n').enumerate()
+    {
         let written = directive(line, "include").unwrap_or_default();
         let name = written.split(['"', '<', '>']).nth(1).unwrap_or_default();
         let is_own = |_: &&Header| written.starts_with('"') || headers::find(name).is_none();

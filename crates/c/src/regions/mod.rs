@@ -26,8 +26,8 @@ use crate::code::{Code, ENTRY, Form, ObjectId, ObjectKind, Operation, Sort, Valu
 pub(crate) use classes::Class;
 use classes::Usage;
 pub(crate) use offsets::{Access, Offsets, gcd};
-pub(crate) use points_to::{PointsTo, objects};
 use points_to::Punning;
+pub(crate) use points_to::{PointsTo, objects};
 use repeats::Repeats;
 use union::Sets;
 
@@ -41,6 +41,8 @@ pub(crate) struct Regions<'c> {
     pub is_reachable: Vec<Vec<bool>>,
     /// By function: only the entry calls it.
     pub is_first: Vec<bool>,
+    /// By object: whether the library may look for the end of a string in it.
+    pub may_be_string: Vec<bool>,
     /// By object.
     pub placements: Vec<Placement>,
     /// Each at the position of its first object.
@@ -88,7 +90,11 @@ impl<'c> Regions<'c> {
         let mut punned = vec![Punning::Never; code.objects.len()];
         loop {
             let regions = Regions::given(code, punned.clone());
-            let found = punned.iter().enumerate().map(|(id, &known)| known.max(regions.punning(id))).collect();
+            let found = punned
+                .iter()
+                .enumerate()
+                .map(|(id, &known)| known.max(regions.punning(id)))
+                .collect();
             if std::mem::replace(&mut punned, found) == punned {
                 return regions;
             }
@@ -102,7 +108,12 @@ impl<'c> Regions<'c> {
             piece if self.code.bytes(piece) == self.code.bytes(Sort::Pointer) => Punning::Whole,
             _ => Punning::InPieces,
         };
-        self.regions[self.placements[object].region].classes.iter().map(punning).max().unwrap_or_default()
+        self.regions[self.placements[object].region]
+            .classes
+            .iter()
+            .map(punning)
+            .max()
+            .unwrap_or_default()
     }
 
     fn given(code: &'c Code, punned: Vec<Punning>) -> Regions<'c> {
@@ -120,10 +131,22 @@ impl<'c> Regions<'c> {
             points_to,
             is_reachable,
             is_first: repeats.is_first.clone(),
+            may_be_string: vec![false; code.objects.len()],
             placements: Vec::new(),
             regions: Vec::new(),
         };
         let accesses = accesses(code, &operations);
+        for value in operations.iter().flat_map(|it| it.operands()) {
+            value.walk(&mut |part| {
+                if let Form::ToZero(pointer) = &part.form {
+                    regions
+                        .points_to
+                        .targets(pointer)
+                        .into_iter()
+                        .for_each(|(object, _)| regions.may_be_string[object] = true);
+                }
+            });
+        }
         let is_once = regions.place(&repeats, &operations);
         regions.share(accesses.iter().map(|it| it.0).chain(whole_objects(&operations)), &is_once);
         let mut usages: Vec<Vec<Usage>> = code.objects.iter().map(|_| Vec::new()).collect();
@@ -247,7 +270,8 @@ impl<'c> Regions<'c> {
                 let object = &code.objects[target];
                 is_held[target] = true;
                 may_outlive[target] |= register.owner.is_none_or(|owner| {
-                    let is_outer = !register.name.is_empty() && id < object.handle || register.leaves_a_scope;
+                    let is_outer =
+                        !register.name.is_empty() && id < object.handle || register.leaves_a_scope;
                     owner == object.owner
                         && (is_outer || code.functions[owner].results.contains(&id))
                 });

@@ -46,8 +46,12 @@ enum Holder {
 impl<'c> PointsTo<'c> {
     pub fn new(code: &'c Code, operations: &[&Operation], punned: Vec<Punning>) -> PointsTo<'c> {
         let registers = vec![Targets::new(); code.registers.len()];
-        let mut found =
-            PointsTo { code, punned, registers, contents: vec![BTreeMap::new(); code.objects.len()] };
+        let mut found = PointsTo {
+            code,
+            punned,
+            registers,
+            contents: vec![BTreeMap::new(); code.objects.len()],
+        };
         let slot = |holder| match holder {
             Holder::Register(id) => id,
             Holder::Object(id) => code.registers.len() + id,
@@ -152,7 +156,9 @@ impl<'c> PointsTo<'c> {
         };
         match &value.form {
             _ if value.sort == Sort::Number(Scalar::Bool) => Targets::new(),
-            Form::Constant(_) | Form::Size(_) | Form::SameObject(_) => Targets::new(),
+            Form::Constant(_) | Form::Size(_) | Form::ToZero(_) | Form::SameObject(_) => {
+                Targets::new()
+            }
             Form::Object(object) => [(*object, Offsets::default())].into(),
             Form::Register(register) => {
                 read(Holder::Register(*register));
@@ -163,7 +169,9 @@ impl<'c> PointsTo<'c> {
                 for (object, offsets) in self.evaluate(pointer, read) {
                     read(Holder::Object(object));
                     let stores = self.contents[object].iter();
-                    let stored = stores.filter(|(at, _)| at.may_overlap(Access { offsets, size })).flat_map(|(_, it)| it);
+                    let stored = stores
+                        .filter(|(at, _)| at.may_overlap(Access { offsets, size }))
+                        .flat_map(|(_, it)| it);
                     loaded.extend(stored.map(|&(target, offsets)| match self.punned[object] {
                         Punning::Never => (target, offsets),
                         Punning::Whole => (target, offsets.widened()),

@@ -82,6 +82,21 @@ impl Translator<'_> {
                 }
             }
         }
+        for case in cases.iter().filter(|it| {
+            value.is_terminator()
+                && self.regions.may_be_string[it.region]
+                && !self.regions.placements[it.region].is_shared
+        }) {
+            let (last, is_here) = (
+                self.variables.ledger(Ledger::LastZero(case.region)),
+                self.is_from(&pointer, case.region),
+            );
+            writes.push((
+                last,
+                None,
+                is_here.select(pointer.offset.expr(), self.variables.read(last, None)),
+            ));
+        }
         self.set_all(writes);
     }
 
@@ -200,13 +215,24 @@ impl Translator<'_> {
                 case.offset.map_or(pointer.offset.clone(), Linear::from),
                 self.size_in(pointer, case),
             );
-            let is_exact = if size.is_constant() && offset.has_one_term() { Expr::truth(true) } else { offset.is_moderate() };
-            let is_inside = Linear::default().at_most(&offset).and(offset.offset(bytes as i64).at_most(&size)).and(is_exact);
+            let is_exact = if size.is_constant() && offset.has_one_term() {
+                Expr::truth(true)
+            } else {
+                offset.is_moderate()
+            };
+            let is_inside = Linear::default()
+                .at_most(&offset)
+                .and(offset.offset(bytes as i64).at_most(&size))
+                .and(is_exact);
             let is_live =
                 if is_named { Expr::truth(true) } else { self.is_live_in(pointer, case, cases) };
             is_valid = self.small(is_valid.or(is_live.and(is_inside)));
         }
-        self.require(is_valid.and(pointer.is_within_bounds(bytes as i64)), SiteKind::Bounds, span);
+        self.require(
+            is_valid.and(pointer.is_within_bounds(&pointer.offset.clone().offset(bytes as i64))),
+            SiteKind::Bounds,
+            span,
+        );
     }
 
     fn check_writable(&mut self, pointer: &Pointer, cases: &[Case], span: Span) {

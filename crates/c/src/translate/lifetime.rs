@@ -94,6 +94,27 @@ impl Translator<'_> {
         })
     }
 
+    pub fn distance_to_zero(&mut self, address: &Value) -> Expr {
+        let (pointer, cases) = (self.pointer(address), self.regions.cases(address, 0));
+        let own = cases.iter().filter(|case| !self.regions.placements[case.region].is_shared);
+        own.fold(Expr::constant(Scalar::WIDE, u64::MAX), |otherwise, case| {
+            let (last, size) = (
+                Linear::from(self.value_of(Ledger::LastZero(case.region))),
+                self.size_in(&pointer, case),
+            );
+            let end = last.clone().offset(1);
+            let is_ahead = Linear::default()
+                .at_most(&pointer.offset)
+                .and(pointer.offset.at_most(&last))
+                .and(end.at_most(&size));
+            let is_valid = self
+                .is_live_in(&pointer, case, &cases)
+                .and(is_ahead)
+                .and(pointer.is_within_bounds(&end));
+            self.small(is_valid.select(last.minus(&pointer.offset).expr(), otherwise))
+        })
+    }
+
     /// What the entry does before all else.
     pub fn start_memory(&mut self) {
         let mut ledgers: Vec<_> =
@@ -109,7 +130,7 @@ impl Translator<'_> {
                     self.emit(Action::Fill(variable, 0))
                 }
                 Ledger::Outstanding(_) => self.note(ledger, None, zero),
-                Ledger::IsLive(_) | Ledger::Count(_) => {}
+                Ledger::IsLive(_) | Ledger::Count(_) | Ledger::LastZero(_) => {}
             }
         }
         for (id, placement) in self.regions.placements.iter().enumerate() {
@@ -154,6 +175,11 @@ impl Translator<'_> {
             self.reset(id, usize::from(!object.is_zeroed));
             if placement.can_die {
                 self.note(Ledger::IsLive(id), None, Expr::truth(true));
+            }
+            if self.regions.may_be_string[id] {
+                let size = Linear::default()
+                    .plus(count.clone(), if object.is_zeroed { unit as i64 } else { 0 });
+                self.note(Ledger::LastZero(id), None, size.offset(-1).expr());
             }
             if object.size.is_none() {
                 self.note(Ledger::Count(id), None, count.convert(Scalar::WIDE));

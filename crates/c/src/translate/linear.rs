@@ -78,7 +78,6 @@ impl Linear {
 
     /// Whether the sum is far from wrapping, which comparisons take for granted.
     pub fn is_moderate(&self) -> Expr {
-        
         let within = |(term, factor): &(Expr, i64)| {
             let (term, most) = (Linear::from(term.clone()), (1 << 60) / factor.abs());
             Linear::from(-most).at_most(&term).and(term.at_most(&most.into()))

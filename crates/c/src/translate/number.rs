@@ -40,6 +40,7 @@ impl Translator<'_> {
                 condition.select(yes, no)
             }
             Form::Size(pointer) => self.size(pointer),
+            Form::ToZero(pointer) => self.distance_to_zero(pointer),
             Form::SameObject(both) => {
                 self.pointer(&both[0]).object.equals(&self.pointer(&both[1]).object)
             }

@@ -33,11 +33,9 @@ impl Pointer {
         self.object.equals(&self.object.like(number.into()))
     }
 
-    /// Whether so many bytes from here are within its members and rows.
-    pub fn is_within_bounds(&self, bytes: i64) -> Expr {
-        let within = |[low, high]: &[Linear; 2]| {
-            low.at_most(&self.offset).and(self.offset.clone().offset(bytes).at_most(high))
-        };
+    /// Whether the bytes from here to before an offset are within its members and rows.
+    pub fn is_within_bounds(&self, end: &Linear) -> Expr {
+        let within = |[low, high]: &[Linear; 2]| low.at_most(&self.offset).and(end.at_most(high));
         let stored = self
             .stored_bounds
             .iter()
@@ -116,7 +114,11 @@ impl Translator<'_> {
                 let Pointer { object, offset, .. } = self.pointer(pointer);
                 Pointer::new(object, offset)
             }
-            Form::Unary(..) | Form::Binary(..) | Form::Size(_) | Form::SameObject(_) => {
+            Form::Unary(..)
+            | Form::Binary(..)
+            | Form::Size(_)
+            | Form::ToZero(_)
+            | Form::SameObject(_) => {
                 unreachable!("these are numbers")
             }
         }
@@ -151,7 +153,8 @@ impl Translator<'_> {
         let (scalar, shift) = (model.long(false), model.offset_bits());
         if model == DataModel::Ilp32 {
             let biased = pointer.offset.clone().offset(model.offsets_below());
-            let is_near = Linear::default().at_most(&biased).and(biased.at_most(&((1 << shift) - 1).into()));
+            let is_near =
+                Linear::default().at_most(&biased).and(biased.at_most(&((1 << shift) - 1).into()));
             let fits = pointer.object.below(&pointer.object.like(1 << (32 - shift))).and(is_near);
             self.require(pointer.is_in(0).or(fits), SiteKind::Limit, self.span);
         }
@@ -166,9 +169,13 @@ impl Translator<'_> {
     pub fn at_address(&mut self, address: Expr) -> Pointer {
         let model = self.code.layouts.model;
         let (address, shift) = (address.convert(model.long(false)), model.offset_bits());
-        let address = address.clone().binary(BinaryOp::Add, address.like(model.offsets_below() as u64));
+        let address =
+            address.clone().binary(BinaryOp::Add, address.like(model.offsets_below() as u64));
         let object = address.clone().binary(BinaryOp::ShiftRight, address.like(shift.into()));
         let offset = address.clone().binary(BinaryOp::BitAnd, address.like((1 << shift) - 1));
-        Pointer::new(object.convert(OBJECT), Linear::from(offset.convert(Scalar::WIDE)).offset(-model.offsets_below()))
+        Pointer::new(
+            object.convert(OBJECT),
+            Linear::from(offset.convert(Scalar::WIDE)).offset(-model.offsets_below()),
+        )
     }
 }

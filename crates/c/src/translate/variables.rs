@@ -20,6 +20,8 @@ pub(super) enum Ledger {
     IsLive(ObjectId),
     /// In the units of its allocation.
     Count(ObjectId),
+    /// The offset of its last terminator, or -1.
+    LastZero(ObjectId),
     /// How many objects from this allocation are on the heap.
     Outstanding(ObjectId),
     /// The last number that was given out.
@@ -187,6 +189,7 @@ impl<'c> Variables<'c> {
         let (name, scalar, index) = match ledger {
             Ledger::IsLive(id) => (of(id, "live"), Scalar::Bool, None),
             Ledger::Count(id) => (of(id, "size"), Scalar::WIDE, None),
+            Ledger::LastZero(id) => (of(id, "end"), Scalar::WIDE, None),
             Ledger::Outstanding(id) => (of(id, "blocks"), OBJECT, None),
             Ledger::LastNumber => ("objects".into(), OBJECT, None),
             Ledger::Origins => ("origins".into(), OBJECT, Some(OBJECT)),
@@ -194,7 +197,7 @@ impl<'c> Variables<'c> {
             Ledger::StartsAsZeros => ("zeroed".into(), Scalar::Bool, Some(OBJECT)),
         };
         let owner = match ledger {
-            Ledger::Count(id) if self.cells.placements[id].is_private => {
+            Ledger::Count(id) | Ledger::LastZero(id) if self.cells.placements[id].is_private => {
                 Some(self.code.objects[id].owner)
             }
             _ => None,

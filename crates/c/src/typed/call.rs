@@ -75,16 +75,33 @@ impl Checker<'_> {
     }
 
     /// Before its definition, a function that has no prototype gets its arguments unconverted.
-    fn check_without_prototype(&self, name: &Name, id: FunctionId, arguments: &[Expression], span: Span) -> Typed<()> {
+    fn check_without_prototype(
+        &self,
+        name: &Name,
+        id: FunctionId,
+        arguments: &[Expression],
+        span: Span,
+    ) -> Typed<()> {
         let function = &self.functions[id];
-        let passed = |ty: &Type| (ty.scalar().is_some_and(Scalar::is_float), self.layouts.size(ty).max(4));
+        let passed =
+            |ty: &Type| (ty.scalar().is_some_and(Scalar::is_float), self.layouts.size(ty).max(4));
         let differs = |(argument, ty): (&Expression, &Type)| match argument.ty.scalar() {
             Some(Scalar::Float | Scalar::Double) => ty.scalar() != Some(Scalar::Double),
-            _ => passed(&argument.ty) != passed(ty) && argument.as_constant().is_none_or(|it| it != 0 || passed(ty).0),
+            _ => {
+                passed(&argument.ty) != passed(ty)
+                    && argument.as_constant().is_none_or(|it| it != 0 || passed(ty).0)
+            }
         };
-        let is_unknown = !self.file.is_library && span.start < function.span.start && !self.file.prototypes.contains(name);
+        let is_unknown = !self.file.is_library
+            && span.start < function.span.start
+            && !self.file.prototypes.contains(name);
         if is_unknown && arguments.iter().zip(&function.signature.parameters).any(differs) {
-            let fault = Fault::new(span, format!("`{name}` has no prototype here, and its arguments have other types than its parameters"));
+            let fault = Fault::new(
+                span,
+                format!(
+                    "`{name}` has no prototype here, and its arguments have other types than its parameters"
+                ),
+            );
             return Err(fault.with_hint("declare it with its parameters before the call"));
         }
         Ok(())
@@ -210,6 +227,12 @@ impl Checker<'_> {
         span: Span,
     ) -> Typed<Expression> {
         let plain = name.strip_prefix("__builtin_").unwrap_or(name);
+        // A float that is subnormal is a normal double.
+        if matches!(plain, "isnormal" | "fpclassify")
+            && arguments.last().is_some_and(|it| it.ty.scalar() == Some(Scalar::Float))
+        {
+            return self.call_undefined(&format!("{name}f").into(), arguments, span);
+        }
         let size = GENERIC.iter().find(|it| it.0 == plain).map(|it| it.1);
         let element = size.and_then(|size| self.element_of(&arguments, size));
         if plain.starts_with("mem")

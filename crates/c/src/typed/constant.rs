@@ -48,8 +48,10 @@ impl Checker<'_> {
                 self.evaluate(&parts[if self.evaluate(&parts[0])? == 1 { 1 } else { 2 }])
             }
             Kind::Convert(operand) => {
-                let (from, to, word) = (scalar(operand)?, scalar(expression)?, self.evaluate(operand)?);
-                let is_lost = operand.truncates_to(&expression.ty) && !to.holds_truncated(arithmetic::to_double(from, word));
+                let (from, to, word) =
+                    (scalar(operand)?, scalar(expression)?, self.evaluate(operand)?);
+                let is_lost = operand.truncates_to(&expression.ty)
+                    && !to.holds_truncated(arithmetic::to_double(from, word));
                 (!is_lost).then(|| arithmetic::cast(from, to, word))
             }
             Kind::Read(_) => {
@@ -81,13 +83,24 @@ impl Checker<'_> {
                 let is_fixed = |id: usize| object.ty.is_const || self.variables[id].name.is_empty();
                 matches!(object.kind, Kind::Variable(id) if is_fixed(id) && self.statics.contains_key(&id))
             }
-            Kind::Address(it) | Kind::Decay(it) | Kind::Dereference(it) | Kind::Convert(it) => self.is_known(it),
+            Kind::Address(it) | Kind::Decay(it) | Kind::Dereference(it) | Kind::Convert(it) => {
+                self.is_known(it)
+            }
             Kind::Member { of: it, .. } | Kind::Unary(_, it) => self.is_known(it),
-            Kind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _) if expression.ty.is_integer() => self.evaluate(expression).is_some(),
-            Kind::Offset(both, _) | Kind::Binary(_, both) => both.iter().all(|it| self.is_known(it)),
+            Kind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _)
+                if expression.ty.is_integer() =>
+            {
+                self.evaluate(expression).is_some()
+            }
+            Kind::Offset(both, _) | Kind::Binary(_, both) => {
+                both.iter().all(|it| self.is_known(it))
+            }
             Kind::Call { callee, arguments, .. } if let Kind::Function(id) = callee.kind => {
-                let is_pure = expression.ty.scalar().is_some_and(Scalar::is_float) || &*self.functions[id].name == "strlen";
-                is_pure && self.functions[id].is_library && arguments.iter().all(|it| self.is_known(it))
+                let is_pure = expression.ty.scalar().is_some_and(Scalar::is_float)
+                    || &*self.functions[id].name == "strlen";
+                is_pure
+                    && self.functions[id].is_library
+                    && arguments.iter().all(|it| self.is_known(it))
             }
             _ => false,
         }

@@ -108,9 +108,7 @@ impl Checker<'_> {
                 self.convert(value, &Scalar::Int { bits: 32, signed: scalar.is_signed() }.into())
             }
             // gcc computes with just so many bits.
-            (Some(33..64), _) => {
-                Err(Fault::unsupported(value.span, WIDE_BIT_FIELD))
-            }
+            (Some(33..64), _) => Err(Fault::unsupported(value.span, WIDE_BIT_FIELD)),
             _ => Ok(value),
         }
     }
@@ -150,7 +148,9 @@ impl Checker<'_> {
         match value.ty.scalar() {
             Some(Scalar::Float) => self.convert(value, &Scalar::Double.into()),
             Some(_) => self.promote(value),
-            None if !value.ty.is_pointer() && !value.ty.is_record() => Err(mismatch(&value, "a value")),
+            None if !value.ty.is_pointer() && !value.ty.is_record() => {
+                Err(mismatch(&value, "a value"))
+            }
             None => Ok(value),
         }
     }

@@ -34,7 +34,9 @@ impl Checker<'_> {
             match storage {
                 Storage::Typedef => self.define_type(name, ty, declarator),
                 _ if let Shape::Function(signature) = &ty.shape => {
-                    self.file.prototypes.extend((!signature.parameters.is_empty()).then(|| name.clone()));
+                    self.file
+                        .prototypes
+                        .extend((!signature.parameters.is_empty()).then(|| name.clone()));
                     self.file.names.bind(name, Binding::Function(ty));
                 }
                 Storage::Automatic if self.frame.is_in_function() => {
@@ -156,8 +158,10 @@ impl Checker<'_> {
             (self.variables[id].is_static, self.variables[id].text) =
                 (true, Some((bytes.to_vec(), 0)));
             let (initials, mentions) = (Ok(characters(bytes, 0, span).collect()), Vec::new());
-            self.statics
-                .insert(id, Static { initials, has_initialiser: true, is_private: true, order: 0, mentions });
+            self.statics.insert(
+                id,
+                Static { initials, has_initialiser: true, is_private: true, order: 0, mentions },
+            );
             self.literals.insert(bytes.to_vec(), id);
             id
         });

@@ -314,8 +314,12 @@ impl Checker<'_> {
 
     fn align_of(&mut self, ty: &TypeName, is_preferred: bool, span: Span) -> Typed<Expression> {
         let ty = self.unevaluated(|this| this.type_name(ty))?;
-        let (extent, is_number) = (self.extent(ty.innermost(), span)?, ty.innermost().number().is_some());
-        Ok(self.size_constant(if is_preferred && is_number { extent.size } else { extent.alignment }, span))
+        let (extent, is_number) =
+            (self.extent(ty.innermost(), span)?, ty.innermost().number().is_some());
+        Ok(self.size_constant(
+            if is_preferred && is_number { extent.size } else { extent.alignment },
+            span,
+        ))
     }
 
     fn offset_of(&mut self, ty: &TypeName, path: &[Designator], span: Span) -> Typed<Expression> {
@@ -352,7 +356,10 @@ impl Checker<'_> {
             fitting.extend(self.type_name(name)?.is_compatible(&ty).then_some(choice));
         }
         if fitting.len() > 1 {
-            return Err(Fault::unsupported(span, "a `_Generic` that tells enums or `volatile` types apart"));
+            return Err(Fault::unsupported(
+                span,
+                "a `_Generic` that tells enums or `volatile` types apart",
+            ));
         }
         let chosen = fitting.pop().or(choices.iter().find(|(ty, _)| ty.is_none()));
         self.operand(

@@ -110,8 +110,12 @@ impl Checker<'_> {
             let count = self.designate(&mut open, designators, span)?;
             let depth = open.len();
             for Cursor(part, position) in &open {
-                let is_union = self.layouts.record(&part.ty).is_some_and(|it| it.is_union) && !designators.is_empty();
-                if is_union && active.insert((part.offset, part.ty.clone()), *position).unwrap_or(0) != *position {
+                let is_union = self.layouts.record(&part.ty).is_some_and(|it| it.is_union)
+                    && !designators.is_empty();
+                if is_union
+                    && active.insert((part.offset, part.ty.clone()), *position).unwrap_or(0)
+                        != *position
+                {
                     self.clear(part, values);
                 }
             }

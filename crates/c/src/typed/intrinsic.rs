@@ -70,7 +70,8 @@ impl Checker<'_> {
             }
             "constant_p" => {
                 count(1)?;
-                let is_constant = self.unevaluated(|this| this.value(&written[0]))?.as_constant().is_some();
+                let is_constant =
+                    self.unevaluated(|this| this.value(&written[0]))?.as_constant().is_some();
                 self.int(is_constant.into(), span)
             }
             "expect" => {
@@ -107,19 +108,34 @@ impl Checker<'_> {
     }
 
     /// `va_arg`. The arguments lie in an object, each after a slot that says what kind it is of.
-    pub(super) fn next_argument(&mut self, list: &Written, ty: &TypeName, span: Span) -> Typed<Expression> {
+    pub(super) fn next_argument(
+        &mut self,
+        list: &Written,
+        ty: &TypeName,
+        span: Span,
+    ) -> Typed<Expression> {
         let (list, ty) = (self.position_in(list)?, self.type_name(ty)?);
         if ty.scalar().is_some_and(|it| it == Scalar::Float || it.bits() < 32) {
             return Err(Fault::new(span, "no argument has this type, since `...` promotes it"));
         }
         let (add, size) = (Operator::plain(BinaryOp::Add), self.extent(&ty, span)?.size);
-        let (start, bytes) = (self.temporary(list.ty.clone(), span), self.size_constant(SLOT_BYTES + size.next_multiple_of(SLOT_BYTES), span));
+        let (start, bytes) = (
+            self.temporary(list.ty.clone(), span),
+            self.size_constant(SLOT_BYTES + size.next_multiple_of(SLOT_BYTES), span),
+        );
         let moved = self.update(add, list, bytes, true, span)?;
         let moved = self.set(start, moved, span)?;
         let kind = self.read(self.dereference(moved, span)?)?;
-        let is_right = self.operate(Operator::plain(BinaryOp::Equal), kind, self.int(self.layouts.argument_kind(&ty).into(), span), span)?;
-        let check = procedure(Intrinsic::Require(SiteKind::Memory), vec![self.truth(is_right)?], span);
-        let slot = self.operate(add, self.get(start, span), self.size_constant(SLOT_BYTES, span), span)?;
+        let is_right = self.operate(
+            Operator::plain(BinaryOp::Equal),
+            kind,
+            self.int(self.layouts.argument_kind(&ty).into(), span),
+            span,
+        )?;
+        let check =
+            procedure(Intrinsic::Require(SiteKind::Memory), vec![self.truth(is_right)?], span);
+        let slot =
+            self.operate(add, self.get(start, span), self.size_constant(SLOT_BYTES, span), span)?;
         let slot = self.convert(slot, &ty.pointer_to())?;
         Ok(sequence(vec![check, self.read(self.dereference(slot, span)?)?], span))
     }
@@ -148,6 +164,7 @@ impl Checker<'_> {
             "allocate_zeroed" => (Intrinsic::Allocate { is_zeroed: true }, vec![size], pointer),
             "free" => (Intrinsic::Free, vec![pointer], Type::VOID),
             "size" => (Intrinsic::Size, vec![pointer], size),
+            "to_zero" => (Intrinsic::ToZero, vec![pointer], Scalar::WIDE.into()),
             "same_object" => (Intrinsic::SameObject, vec![pointer; 2], truth),
             "assume" => (Intrinsic::Assume, vec![truth], Type::VOID),
             "check_memory" => (Intrinsic::Require(SiteKind::Memory), vec![truth], Type::VOID),

@@ -105,7 +105,9 @@ impl Layouts {
     /// Without the padding of structs.
     pub fn value_bits(&self, ty: &Type) -> u64 {
         match &ty.shape {
-            Shape::Array(element, Length::Fixed(length)) => self.value_bits(element).saturating_mul(*length),
+            Shape::Array(element, Length::Fixed(length)) => {
+                self.value_bits(element).saturating_mul(*length)
+            }
             Shape::Record(id) => self.records[*id].value_bits,
             _ => self.size(ty) * 8,
         }
@@ -132,7 +134,8 @@ impl Layouts {
 
     /// Whether it is a struct that points to others of its type.
     pub fn is_node(&self, ty: &Type) -> bool {
-        let is_link = |field: &Field| field.ty.innermost().pointee().is_some_and(|it| it.shape == ty.shape);
+        let is_link =
+            |field: &Field| field.ty.innermost().pointee().is_some_and(|it| it.shape == ty.shape);
         self.record(ty).is_some_and(|record| record.fields.iter().any(is_link))
     }
 
@@ -211,7 +214,8 @@ impl Layouts {
             |it: &Field| it.ty.depth() + self.record(it.ty.innermost()).map_or(0, |it| it.depth);
         let depth = 1 + fields.iter().map(inner).max().unwrap_or(0);
         let bits = |it: &Field| it.bits.map_or(self.value_bits(&it.ty), |bits| bits.width.into());
-        let value_bits = if is_union { size * 8 } else { fields.iter().map(bits).fold(0, u64::saturating_add) };
+        let value_bits =
+            if is_union { size * 8 } else { fields.iter().map(bits).fold(0, u64::saturating_add) };
         let record = &mut self.records[id];
         record.value_bits = value_bits;
         let named = fields.iter().enumerate().filter(|(_, field)| !field.name.is_empty());

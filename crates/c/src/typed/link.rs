@@ -78,7 +78,9 @@ impl<'a> Checker<'a> {
         for name in BUILT_IN_TYPES {
             let ty = match name {
                 // Under LP64 it is an array, so a function that is passed one moves its caller's on.
-                "__builtin_va_list" if self.layouts.model == DataModel::Lp64 => Type::from(Scalar::BYTE).pointer_to().array_of(Length::Fixed(3)),
+                "__builtin_va_list" if self.layouts.model == DataModel::Lp64 => {
+                    Type::from(Scalar::BYTE).pointer_to().array_of(Length::Fixed(3))
+                }
                 "__builtin_va_list" => Type::from(Scalar::BYTE).pointer_to(),
                 ELEMENT_TYPE => Scalar::BYTE.into(),
                 _ => Shape::Unsupported("an extended float").into(),

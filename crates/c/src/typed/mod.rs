@@ -87,7 +87,7 @@ pub(crate) fn check(
         functions: Vec::new(),
         sources: Vec::new(),
         statics: FxHashMap::default(),
- definitions: 0,
+        definitions: 0,
         literals: FxHashMap::default(),
         file: File::default(),
         other_file: None,

@@ -87,7 +87,9 @@ impl Checker<'_> {
 
     fn comparable(&mut self, left: Expression, right: Expression) -> Typed<[Expression; 2]> {
         let any = Type::VOID.pointer_to();
-        if let ((Some(0), tested), _) | (_, (Some(0), tested)) = ((left.as_constant(), &right), (right.as_constant(), &left)) {
+        if let ((Some(0), tested), _) | (_, (Some(0), tested)) =
+            ((left.as_constant(), &right), (right.as_constant(), &left))
+        {
             self.note_test(tested);
         }
         if left.ty.is_pointer() || right.ty.is_pointer() {
@@ -128,7 +130,9 @@ impl Checker<'_> {
     ) -> Typed<Expression> {
         match (left.ty.pointee(), op, right.ty.is_pointer()) {
             // An old way to make a number of an address.
-            (Some(element), BinaryOp::Subtract, true) if right.as_constant() == Some(0) && element.is_character() => {
+            (Some(element), BinaryOp::Subtract, true)
+                if right.as_constant() == Some(0) && element.is_character() =>
+            {
                 self.convert(Expression { span, ..left }, &self.size_type(true))
             }
             (Some(element), BinaryOp::Subtract, true) => {
@@ -142,7 +146,12 @@ impl Checker<'_> {
                 self.note_arithmetic(&left);
                 let (mut count, difference) = (self.promote_integer(right)?, self.size_type(true));
                 // The machine's addresses wrap, so a count that is as wide as they are has a sign.
-                if let Some(bits) = count.ty.scalar().map(Scalar::bits).filter(|&it| Some(it) >= difference.scalar().map(Scalar::bits)) {
+                if let Some(bits) = count
+                    .ty
+                    .scalar()
+                    .map(Scalar::bits)
+                    .filter(|&it| Some(it) >= difference.scalar().map(Scalar::bits))
+                {
                     count = self.convert(count, &Scalar::Int { bits, signed: true }.into())?;
                 }
                 let ty = left.ty.clone();
@@ -203,7 +212,9 @@ impl Checker<'_> {
         let assignment =
             Expression::new(Kind::Assign { target: Box::new(target), value, yields_old }, ty, span);
         match width {
-            Some(33..64) => Ok(Expression { ty: Shape::Unsupported(WIDE_BIT_FIELD).into(), ..assignment }),
+            Some(33..64) => {
+                Ok(Expression { ty: Shape::Unsupported(WIDE_BIT_FIELD).into(), ..assignment })
+            }
             _ => self.as_bit_field(assignment, width),
         }
     }

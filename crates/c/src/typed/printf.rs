@@ -218,13 +218,21 @@ impl Checker<'_> {
             return Err(mismatch(&value, &format!("a pointer for `%{}`", char::from(letter))));
         }
         let fits = match letter {
-            b's' => value.ty.pointee().is_some_and(|it| it.is_void() || it.innermost().is_character()),
+            b's' => {
+                value.ty.pointee().is_some_and(|it| it.is_void() || it.innermost().is_character())
+            }
             b'p' | b'n' => value.ty.is_pointer(),
-            _ if b"diuxXoc".contains(&letter) => value.ty.is_integer() && value.ty.scalar().map(Scalar::bits) == Some(bits.max(32)),
+            _ if b"diuxXoc".contains(&letter) => {
+                value.ty.is_integer() && value.ty.scalar().map(Scalar::bits) == Some(bits.max(32))
+            }
             _ => value.ty.scalar() == Some(Scalar::Double) && size != b"L",
         };
         if !fits {
-            let message = format!("the argument for `%{}{}` has another type, so C leaves open what is printed", size.escape_ascii(), char::from(letter));
+            let message = format!(
+                "the argument for `%{}{}` has another type, so C leaves open what is printed",
+                size.escape_ascii(),
+                char::from(letter)
+            );
             self.warnings.push(Fault::new(span, message));
         }
         match (letter, printing.sink) {

@@ -63,7 +63,8 @@ impl Checker<'_> {
                 _ => return Err(Fault::new(*span, format!("`{name}` is not a type"))),
             },
             Base::Typeof(operand) => {
-                let Expression { ty, has_effects, .. } = self.unevaluated(|this| this.operand(operand))?;
+                let Expression { ty, has_effects, .. } =
+                    self.unevaluated(|this| this.operand(operand))?;
                 if ty.has_variable_length() && (operand.has_effects || has_effects) {
                     return Err(Fault::unsupported(
                         operand.span,
@@ -150,8 +151,8 @@ impl Checker<'_> {
     ) -> Typed<Type> {
         let outer = std::mem::replace(&mut self.frame.in_prototype, true);
         self.file.names.open();
- self.file.tags.open();
- let parameters = written.iter().map(|parameter| {
+        self.file.tags.open();
+        let parameters = written.iter().map(|parameter| {
             let ty = adjusted(&self.type_name(parameter)?).unqualified();
             // It hides a constant from the lengths that follow.
             if let Some(name) = &parameter.declarator.name {
@@ -162,7 +163,8 @@ impl Checker<'_> {
         });
         let parameters: Typed<Vec<Type>> = parameters.collect();
         self.file.tags.close();
- self.file.names.close(); self.frame.in_prototype = outer;
+        self.file.names.close();
+        self.frame.in_prototype = outer;
         let mut parameters = parameters?;
         parameters.retain(|ty| !ty.is_void());
         let signature = Signature { returns: returns.unqualified(), parameters, is_variadic };
@@ -198,8 +200,13 @@ impl Checker<'_> {
         let members = self.members(fields, attributes.is_packed);
         self.frame.in_prototype = outer;
         let members = match members {
-            Err(fault) if fault.unsupported && !self.frame.is_in_function() && !fault.message.contains("the limit is") => {
-                self.layouts.records[id].extent = Some(Err(Sizeless::Unsupported("a member of this struct or union")));
+            Err(fault)
+                if fault.unsupported
+                    && !self.frame.is_in_function()
+                    && !fault.message.contains("the limit is") =>
+            {
+                self.layouts.records[id].extent =
+                    Some(Err(Sizeless::Unsupported("a member of this struct or union")));
                 return Ok(ty);
             }
             other => other?,
@@ -280,7 +287,10 @@ impl Checker<'_> {
             if let Some(tag) = tag.filter(|tag| self.file.tags.get(tag).is_none()) {
                 self.file.tags.bind(tag, Scalar::UNSIGNED.into());
             }
-            return Ok(tag.and_then(|tag| self.file.tags.get(tag)).cloned().unwrap_or(Scalar::UNSIGNED.into()));
+            return Ok(tag
+                .and_then(|tag| self.file.tags.get(tag))
+                .cloned()
+                .unwrap_or(Scalar::UNSIGNED.into()));
         };
         let fitting = |least: i128, most: i128, narrowest: u32| {
             let scalars = [8, 16, 32].map(|bits| Scalar::Int { bits, signed: least < 0 });
@@ -297,15 +307,21 @@ impl Checker<'_> {
         }
         let whole = fitting(least, most, if is_packed { 8 } else { 32 });
         for (name, ..) in constants {
-            if let Some(&Binding::Constant(Scalar::UNSIGNED | Scalar::Int { bits: 64, .. }, word)) = self.file.names.get(name) {
+            if let Some(&Binding::Constant(Scalar::UNSIGNED | Scalar::Int { bits: 64, .. }, word)) =
+                self.file.names.get(name)
+            {
                 self.file.names.bind(name, Binding::Constant(whole, word));
             }
         }
         let ty = Type::from(whole);
-        if let (Some(earlier), Some((_, span, _))) = (tag.and_then(|tag| self.file.tags.get_here(tag)), constants.first())
+        if let (Some(earlier), Some((_, span, _))) =
+            (tag.and_then(|tag| self.file.tags.get_here(tag)), constants.first())
             && *earlier != ty
         {
-            return Err(Fault::unsupported(*span, "an enum like this one that is named before its definition"));
+            return Err(Fault::unsupported(
+                *span,
+                "an enum like this one that is named before its definition",
+            ));
         }
         tag.into_iter().for_each(|tag| self.file.tags.bind(tag, ty.clone()));
         Ok(ty)

@@ -144,10 +144,21 @@ impl Checker<'_> {
                 .with_hint("write `&` before it"));
         }
         let wanted = element.unwrap_or(Scalar::CHAR);
-        let is_alike = |it: Scalar| (it.is_float(), it.bytes()) == (wanted.is_float(), wanted.bytes());
-        if target.ty.pointee().is_some_and(|it| !it.is_void() && !it.innermost().scalar().is_some_and(is_alike)) {
-            let message = format!("a conversion here stores a value of type `{}`, but its argument points to another", wanted.c_name());
-            self.warnings.push(Fault::new(span, message).with_hint("a `double` needs `%lf`, and a `long` needs `%ld`"));
+        let is_alike =
+            |it: Scalar| (it.is_float(), it.bytes()) == (wanted.is_float(), wanted.bytes());
+        if target
+            .ty
+            .pointee()
+            .is_some_and(|it| !it.is_void() && !it.innermost().scalar().is_some_and(is_alike))
+        {
+            let message = format!(
+                "a conversion here stores a value of type `{}`, but its argument points to another",
+                wanted.c_name()
+            );
+            self.warnings.push(
+                Fault::new(span, message)
+                    .with_hint("a `double` needs `%lf`, and a `long` needs `%ld`"),
+            );
         }
         rest.splice(..0, [target, width]);
         self.scan_part(scanning, what, element.map(Type::from), rest, assigns)

@@ -33,7 +33,8 @@ impl Checker<'_> {
             this.frame.rest =
                 signature.is_variadic.then(|| this.add_variable("".into(), rest, span));
             let lengths = this.lengths.drain(..).map(StatementKind::Expression);
-            let mut statements: Vec<_> = lengths.map(|kind| Statement { kind, span: Span::default() }).collect();
+            let mut statements: Vec<_> =
+                lengths.map(|kind| Statement { kind, span: Span::default() }).collect();
             statements.append(&mut this.statements(&definition.body)?);
             Ok((parameters, statements))
         })?;

@@ -221,6 +221,7 @@ pub(crate) enum Intrinsic {
     Free,
     Size,
     SameObject,
+    ToZero,
     Copy,
     Fill,
     /// Evaluates its operands as the arguments of a call are.

@@ -139,7 +139,8 @@ impl Type {
 
     /// Behind pointers too.
     pub fn has_variable_length(&self) -> bool {
-        self.has_variable_size() || self.innermost().pointee().is_some_and(Type::has_variable_length)
+        self.has_variable_size()
+            || self.innermost().pointee().is_some_and(Type::has_variable_length)
     }
 
     pub fn has_variable_size(&self) -> bool {

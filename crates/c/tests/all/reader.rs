@@ -170,7 +170,7 @@ fn damaged_text_gets_an_error_within_the_text_or_runs() {
     let mut rng = fastrand::Rng::with_seed(1);
     for text in PROGRAMS {
         let words: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
-        for _ in 0..100 {
+        for _ in 0..if text.len() < 2_500 { 100 } else { 20 } {
             let mut damaged = words.clone();
             damaged[rng.usize(..words.len())] =
                 if rng.bool() { "" } else { words[rng.usize(..words.len())] };

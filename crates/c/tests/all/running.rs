@@ -8,10 +8,11 @@ use entail_c::{Checks, DataModel, Header, Interpreter, Options, Outcome, Script,
 use entail_c::{harness, read};
 
 /// Every assertion in them holds.
-pub const PROGRAMS: [&str; 9] = [
+pub const PROGRAMS: [&str; 10] = [
     include_str!("../programs/control.c"),
     include_str!("../programs/floats.c"),
     include_str!("../programs/integers.c"),
+    include_str!("../programs/language.c"),
     include_str!("../programs/library_ctype_math.c"),
     include_str!("../programs/library_format.c"),
     include_str!("../programs/library_stdlib.c"),
@@ -28,7 +29,13 @@ pub fn checked() -> Options {
 }
 
 pub fn program(text: &str, options: &Options) -> Program {
-    read(text, options).unwrap_or_else(|fault| panic!("{}\n{text}", fault.locate(text)))
+    read(text, options).unwrap_or_else(|fault| {
+        panic!(
+            "{} at {}",
+            fault.clone().locate(text),
+            text.lines().nth(fault.locate(text).line - 1).unwrap_or(text)
+        )
+    })
 }
 
 /// With its last steps.
@@ -144,6 +151,7 @@ fn the_harness_fails_on_the_failing_inputs_and_on_no_others() {
             "struct n { struct n *next; int v; };\nvoid f(struct n l) { assert(!l.next || l.next->v != 4); }",
             &[1, 0, 0, 0, 0, 0, 0, 4],
         ),
+        ("#include <stdio.h>\nint n = 1; assert(scanf(\"%d\", &n) == 1);", &[-1]),
         ("int main(int c, char **v) { assert(c < 2 || *v[1] != '-'); }", &[2, 0, 1, 45]),
     ] {
         let program = program(text, &options);

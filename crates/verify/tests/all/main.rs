@@ -1,5 +1,6 @@
 //! The tests of the engines, in one binary.
 
+mod c_memory;
 mod c_programs;
 mod dss;
 mod horn_engines;

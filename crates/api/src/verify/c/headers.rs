@@ -36,7 +36,10 @@ impl CHeader {
             let rest = directive.strip_prefix("include")?.trim_start().strip_prefix('"')?;
             Some(rest.split_once('"')?.0.to_string())
         };
-        without_comments(text.trim_start_matches('\u{feff}')).split(['\n', '\r']).filter_map(quoted).collect()
+        without_comments(text.trim_start_matches('\u{feff}'))
+            .split(['\n', '\r'])
+            .filter_map(quoted)
+            .collect()
     }
 }
 
