@@ -120,9 +120,16 @@ static int digit_value(int c) {
     return is_digit(c) ? c - '0' : is_lower(c) ? c - 'a' + 10 : is_upper(c) ? c - 'A' + 10 : 36;
 }
 
+/* An index at which a string has surely ended, or SIZE_MAX. A loop that stops there at the latest
+   does the same as without it, but has an invariant without a quantifier. */
+static size_t known_end(const char *s) {
+    long distance = __entail_to_zero(s);
+    return distance >= 0 && !s[distance] ? distance : SIZE_MAX;
+}
+
 static const char *after_space(const char *s) {
-    size_t i = 0;
-    while (is_space(s[i])) i++;
+    size_t i = 0, end = known_end(s);
+    while (i < end && is_space(s[i])) i++;
     return s + i;
 }
 
@@ -149,7 +156,7 @@ static unsigned long long parse_integer(const char *s, char **end, int base, int
     if (is_signed && is_negative) max++;
     unsigned long long value = 0;
     int overflows = 0;
-    for (;; i++) {
+    for (size_t stop = known_end(s); i < stop; i++) {
         int digit = digit_value(field_at(s, i, width));
         if (digit >= base) break;
         if (value > (max - digit) / base) overflows = 1;

@@ -7,13 +7,6 @@
 #define ARE_APART(a, a_count, b, b_count) \
     (!__entail_same_object(a, b) || (a) + (a_count) <= (b) || (b) + (b_count) <= (a))
 
-/* An index at which a string has surely ended, or SIZE_MAX. A loop that stops there at the latest
-   does the same as without it, but has an invariant without a quantifier. */
-static size_t known_end(const char *s) {
-    long distance = __entail_to_zero(s);
-    return distance >= 0 && !s[distance] ? distance : SIZE_MAX;
-}
-
 void *memcpy(void *target, const void *source, size_t size) {
     __entail_element *to = target;
     const __entail_element *from = source;

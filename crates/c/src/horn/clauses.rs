@@ -141,8 +141,8 @@ impl Builder<'_> {
         let (current, kind) = match role {
             Role::Precondition => (Vec::new(), "called"),
             Role::Summary => (graph.outputs(procedure), "summary"),
-            Role::Loop(_) => (procedure.live[node].ones().collect(), "loop"),
-            Role::Return(_) => (procedure.live[node].ones().collect(), "return"),
+            Role::Loop(_) => (procedure.live[node].iter().collect(), "loop"),
+            Role::Return(_) => (procedure.live[node].iter().collect(), "return"),
         };
         let old = if index == 0 { Vec::new() } else { graph.inputs(procedure) };
         let variables: Vec<_> = old

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fixedbitset::FixedBitSet;
-
+use super::set::VariableSet;
 use super::{liveness, order};
 use crate::automaton::{Action, Expr, ExprKind, FunctionId, Node, Program, Turn, VariableId, Word};
 
@@ -29,7 +28,7 @@ pub(super) struct Procedure {
     pub origins: Vec<(FunctionId, Node)>,
     pub is_head: Vec<bool>,
     pub ranks: Vec<usize>,
-    pub live: Vec<FixedBitSet>,
+    pub live: Vec<VariableSet>,
     /// The globals that it or its callees read or write, and those that they write.
     pub touched: Vec<VariableId>,
     pub written: Vec<VariableId>,
@@ -101,7 +100,7 @@ impl Graph {
     pub fn reads_uninitialised(&self) -> bool {
         self.procedures.iter().any(|procedure| {
             procedure.links.iter().flatten().any(|link| {
-                matches!(*self.action(link), Action::Uninitialised(it) if procedure.live[link.to][it])
+                matches!(*self.action(link), Action::Uninitialised(it) if procedure.live[link.to].contains(it))
             })
         })
     }
@@ -111,7 +110,9 @@ impl Graph {
         let entry = &self.procedures[0];
         entry.links.iter().enumerate().any(|(node, links)| {
             let calls = links.iter().any(|link| matches!(self.action(link), Action::Call { .. }));
-            calls && entry.origins[node].0 == self.program.entry && entry.live[node][global]
+            calls
+                && entry.origins[node].0 == self.program.entry
+                && entry.live[node].contains(global)
         })
     }
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use fixedbitset::FixedBitSet;
-
 use super::graph::{Effect, Graph, Link};
+use super::set::VariableSet;
 use crate::automaton::{Action, Expr, ExprKind, VariableId};
 
 pub(super) fn live(
@@ -12,9 +11,9 @@ pub(super) fn live(
     procedure: usize,
     postorder: &[usize],
     predecessors: &[Vec<usize>],
-) -> Vec<FixedBitSet> {
+) -> Vec<VariableSet> {
     let (is_entry, procedure) = (procedure == 0, &graph.procedures[procedure]);
-    let none = FixedBitSet::with_capacity(graph.program.variables.len());
+    let none = VariableSet::default();
     let mut live = vec![none; procedure.links.len()];
     if !is_entry {
         live[procedure.exit].extend(graph.outputs(procedure));
@@ -35,8 +34,7 @@ pub(super) fn live(
         let node = postorder[position];
         for link in &procedure.links[node] {
             let needed = before(graph, link, live[link.to].clone());
-            if !needed.is_subset(&live[node]) {
-                live[node].union_with(&needed);
+            if live[node].absorb(&needed) {
                 pending.extend(predecessors[node].iter().filter_map(|&from| positions[from]));
             }
         }
@@ -44,18 +42,19 @@ pub(super) fn live(
     live
 }
 
-fn before(graph: &Graph, link: &Link, mut live: FixedBitSet) -> FixedBitSet {
+fn before(graph: &Graph, link: &Link, mut live: VariableSet) -> VariableSet {
     match &link.effect {
         Effect::Plain => {
             let action = graph.action(link);
             let target = target(action);
-            if target.is_none_or(|variable| live[variable]) {
+            if target.is_none_or(|variable| live.contains(variable)) {
                 target.into_iter().for_each(|variable| live.remove(variable));
                 action_reads(action, &mut |variable| live.insert(variable));
             }
         }
         Effect::Copy(pairs) => {
-            let used: Vec<_> = pairs.iter().filter(|(variable, _)| live[*variable]).collect();
+            let used: Vec<_> =
+                pairs.iter().filter(|(variable, _)| live.contains(*variable)).collect();
             used.iter().for_each(|(variable, _)| live.remove(*variable));
             used.iter()
                 .for_each(|(_, value)| walk(value, &mut |part| live.extend(variable_of(part))));

@@ -130,7 +130,7 @@ impl<'a> Machine<'a> {
                 state.guard = self.guards.extend(self.encoder.pool, state.guard, taken);
                 self.encoder.narrow(&mut state.values, condition, truth);
                 self.encoder.assumed.clear();
-                state.values.retain(|&variable, _| procedure.live[link.to][variable]);
+                state.values.retain(|&variable, _| procedure.live[link.to].contains(variable));
             }
             let (function, edge) = link.edge;
             if self.graph.program.functions[function].edges[edge].branch.is_some() {
@@ -145,7 +145,7 @@ impl<'a> Machine<'a> {
     fn execute(&mut self, procedure: &Procedure, link: &Link, state: &mut State) -> bool {
         let (live, action) = (&procedure.live[link.to], self.graph.action(link));
         if let Effect::Copy(pairs) = &link.effect {
-            let used = pairs.iter().filter(|(variable, _)| live[*variable]);
+            let used = pairs.iter().filter(|(variable, _)| live.contains(*variable));
             let values: Vec<_> =
                 used.map(|(to, value)| (*to, self.encoder.value(&state.values, value))).collect();
             self.assignments.extend(values.iter().map(|&(variable, it)| (variable, it.term)));
@@ -159,7 +159,7 @@ impl<'a> Machine<'a> {
             return false;
         };
         let (encoder, scalar) = (&mut self.encoder, self.graph.program.variables[variable].scalar);
-        let value = live[variable].then(|| match action {
+        let value = live.contains(variable).then(|| match action {
             Action::Assign(_, value) => encoder.value(&state.values, value),
             Action::Store { index, value, .. } => {
                 let [index, value] = [index, value].map(|it| encoder.value(&state.values, it).term);
@@ -193,8 +193,9 @@ impl<'a> Machine<'a> {
         if let Some((_, other)) = agenda.remove(&procedure.ranks[node]) {
             let (guard, is_other) = self.guards.join(self.encoder.pool, other.guard, state.guard);
             state.guard = guard;
-            state.values.retain(|&variable, _| procedure.live[node][variable]);
-            for (variable, old) in other.values.into_iter().filter(|it| procedure.live[node][it.0])
+            state.values.retain(|&variable, _| procedure.live[node].contains(variable));
+            for (variable, old) in
+                other.values.into_iter().filter(|it| procedure.live[node].contains(it.0))
             {
                 let new = state.values.entry(variable).or_insert(old);
                 *new = old.hull(*new, self.encoder.ite(is_other, old.term, new.term));

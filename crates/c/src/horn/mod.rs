@@ -27,6 +27,7 @@ mod machine;
 mod order;
 mod outline;
 mod script;
+mod set;
 mod show;
 mod unroll;
 

@@ -1,6 +1,7 @@
 //! Warns where a result can depend on the order in which operands are evaluated, which C leaves open.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use entail_logic::Fault;
 
@@ -16,18 +17,32 @@ enum Location {
 }
 
 /// What some instructions do, apart from what the functions that they call do.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Footprint {
     reads: BTreeSet<Location>,
     writes: BTreeSet<Location>,
-    allocates: BTreeSet<ObjectId>,
     calls: BTreeSet<FunctionId>,
 }
 
+struct Operand {
+    own: Footprint,
+    /// Directly or not.
+    called: BTreeSet<FunctionId>,
+}
+
+struct Search<'a> {
+    regions: &'a Regions<'a>,
+    /// By function, without its own registers.
+    bodies: Vec<OnceCell<Footprint>>,
+}
+
 pub(super) fn warnings(regions: &Regions) -> Vec<Fault> {
-    let mut whole = BTreeMap::new();
+    let search = Search {
+        regions,
+        bodies: regions.code.functions.iter().map(|_| OnceCell::new()).collect(),
+    };
     let warning = |unordered: &Unordered| {
-        let name = match conflict(regions, unordered, &mut whole)? {
+        let name = match search.conflict(unordered)? {
             Location::Register(id) => &regions.code.registers[id].name,
             Location::Memory(id, _) => &regions.code.objects[id].name,
         };
@@ -43,66 +58,91 @@ pub(super) fn warnings(regions: &Regions) -> Vec<Fault> {
     regions.code.unordered.iter().filter_map(warning).collect()
 }
 
-/// `whole` remembers what a call of each function does.
-fn conflict(
-    regions: &Regions,
-    unordered: &Unordered,
-    whole: &mut BTreeMap<FunctionId, Footprint>,
-) -> Option<Location> {
-    let instructions = &regions.code.functions[unordered.function].instructions;
-    let mut operands = Vec::new();
-    for (range, values) in &unordered.operands {
-        let mut own = Footprint::default();
-        instructions[range.clone()].iter().for_each(|it| own.add(regions, &it.operation));
-        values.iter().for_each(|value| own.add_reads(regions, value));
-        // `a[i]++ + a[j]` is more likely about two elements than about one.
-        own.writes
-            .retain(|it| !matches!(it, Location::Memory(_, access) if access.offsets.stride() > 0));
-        operands.push(own);
-    }
-    operands.retain(|it| !it.reads.is_empty() || !it.writes.is_empty() || !it.calls.is_empty());
-    if operands.len() < 2 {
-        return None;
-    }
-    for own in &mut operands {
-        for callee in std::mem::take(&mut own.calls) {
-            let called = whole.entry(callee).or_insert_with(|| of_call(regions, callee));
-            own.reads.extend(&called.reads);
-            own.writes.extend(&called.writes);
+impl Search<'_> {
+    fn conflict(&self, unordered: &Unordered) -> Option<Location> {
+        let instructions = &self.regions.code.functions[unordered.function].instructions;
+        let mut footprints = Vec::new();
+        for (range, values) in &unordered.operands {
+            let mut own = Footprint::default();
+            instructions[range.clone()].iter().for_each(|it| own.add(self.regions, &it.operation));
+            values.iter().for_each(|value| own.add_reads(self.regions, value));
+            // `a[i]++ + a[j]` is more likely about two elements than about one.
+            own.writes.retain(
+                |it| !matches!(it, Location::Memory(_, access) if access.offsets.stride() > 0),
+            );
+            footprints.push(own);
         }
+        footprints
+            .retain(|it| !it.reads.is_empty() || !it.writes.is_empty() || !it.calls.is_empty());
+        if footprints.len() < 2 {
+            return None;
+        }
+        let operands: Vec<_> = footprints
+            .into_iter()
+            .map(|own| Operand { called: self.all_called(&own), own })
+            .collect();
+        let pairs = operands
+            .iter()
+            .enumerate()
+            .flat_map(|(at, a)| operands[..at].iter().flat_map(move |b| [(a, b), (b, a)]));
+        pairs.into_iter().find_map(|(writer, user)| self.changed_and_used(writer, user))
     }
-    let writers = operands
-        .iter()
-        .enumerate()
-        .flat_map(|(at, it)| it.writes.iter().map(move |&written| (at, written)));
-    let mut conflicts = writers.filter(|&(at, written)| {
-        operands.iter().enumerate().any(|(other, it)| {
-            other != at && (touches(&it.reads, written) || touches(&it.writes, written))
+
+    fn body(&self, function: FunctionId) -> &Footprint {
+        self.bodies[function].get_or_init(|| {
+            let (code, mut body) = (self.regions.code, Footprint::default());
+            code.functions[function].instructions.iter().for_each(|it| body.add(self.regions, &it.operation));
+            let is_shared = |it: &Location| !matches!(*it, Location::Register(id) if code.registers[id].owner.is_some());
+            body.reads.retain(is_shared);
+            body.writes.retain(is_shared);
+            body
         })
-    });
-    conflicts.next().map(|(_, location)| location)
+    }
+
+    fn all_called(&self, own: &Footprint) -> BTreeSet<FunctionId> {
+        let (mut called, mut pending) =
+            (own.calls.clone(), Vec::from_iter(own.calls.iter().copied()));
+        while let Some(function) = pending.pop() {
+            pending.extend(self.body(function).calls.iter().filter(|&&it| called.insert(it)));
+        }
+        called
+    }
+
+    fn changed_and_used(&self, writer: &Operand, user: &Operand) -> Option<Location> {
+        // What a call allocates itself, no other operand can have.
+        let is_older = |operand: &Operand, location: &Location| match *location {
+            Location::Memory(id, _) => {
+                let object = &self.regions.code.objects[id];
+                object.kind == ObjectKind::Static || !operand.called.contains(&object.owner)
+            }
+            Location::Register(_) => true,
+        };
+        let mut writes = [&writer.own]
+            .into_iter()
+            .chain(writer.called.iter().map(|&it| self.body(it)))
+            .map(|it| &it.writes);
+        let uses = [&user.own].into_iter().chain(user.called.iter().map(|&it| self.body(it)));
+        let uses: Vec<_> =
+            uses.flat_map(|it| [&it.reads, &it.writes]).filter(|it| !it.is_empty()).collect();
+        writes.find_map(|writes| {
+            uses.iter().filter(|_| !writes.is_empty()).find_map(|&uses| {
+                let (few, many) =
+                    if writes.len() < uses.len() { (writes, uses) } else { (uses, writes) };
+                few.iter()
+                    .copied()
+                    .find(|it| touches(many, *it) && is_older(writer, it) && is_older(user, it))
+            })
+        })
+    }
 }
 
 fn touches(locations: &BTreeSet<Location>, location: Location) -> bool {
     let Location::Memory(object, access) = location else { return locations.contains(&location) };
-    locations.iter().any(|it| matches!(it, Location::Memory(other, at) if *other == object && at.may_overlap(access)))
-}
-
-/// Without what the call allocates itself, which no other operand can have.
-fn of_call(regions: &Regions, function: FunctionId) -> Footprint {
-    let (code, mut all) = (regions.code, Footprint::default());
-    let (mut pending, mut seen) = (vec![function], BTreeSet::from([function]));
-    while let Some(function) = pending.pop() {
-        code.functions[function].instructions.iter().for_each(|it| all.add(regions, &it.operation));
-        pending.extend(std::mem::take(&mut all.calls).into_iter().filter(|&it| seen.insert(it)));
-    }
-    let is_shared = |location: &Location| match *location {
-        Location::Register(id) => code.registers[id].owner.is_none(),
-        Location::Memory(id, _) => !all.allocates.contains(&id),
-    };
-    all.reads.retain(is_shared);
-    all.writes.retain(is_shared);
-    all
+    let first =
+        |object| Location::Memory(object, Access { offsets: Offsets::at(i64::MIN), size: 0 });
+    locations
+        .range(first(object)..first(object + 1))
+        .any(|it| matches!(it, Location::Memory(_, at) if at.may_overlap(access)))
 }
 
 impl Footprint {
@@ -115,7 +155,7 @@ impl Footprint {
             Operation::Store { pointer, value, initialises: false, .. } => {
                 self.writes.extend(parts(regions, pointer, value))
             }
-            Operation::Allocate { object, .. } => _ = self.allocates.insert(*object),
+
             Operation::Free(pointer, _) | Operation::Scramble(pointer) => {
                 let all = Access { offsets: Offsets::ANY, size: 1 };
                 let targets = objects(&regions.points_to.targets(pointer)).into_iter();

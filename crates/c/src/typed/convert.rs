@@ -52,8 +52,9 @@ impl Checker<'_> {
 
     pub(super) fn check_supported(&self, ty: &Type, span: Span) -> Typed<()> {
         match ty.shape {
-            Shape::LongDouble => Err(Fault::unsupported(span, "`long double`")),
-            Shape::Unsupported(what) => Err(Fault::unsupported(span, what)),
+            Shape::Opaque(what, _) | Shape::Unsupported(what) => {
+                Err(Fault::unsupported(span, what))
+            }
             _ => Ok(()),
         }
     }

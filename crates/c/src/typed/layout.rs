@@ -43,7 +43,7 @@ pub(crate) struct Bits {
     pub width: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Extent {
     pub size: u64,
     pub alignment: u64,
@@ -67,6 +67,10 @@ pub(super) struct Member {
     pub aligned: u64,
 }
 
+impl Extent {
+    pub const QUAD: Extent = Extent { size: 16, alignment: 16 };
+}
+
 impl Bits {
     pub fn bytes(self) -> u64 {
         u64::from((self.shift + self.width).div_ceil(8))
@@ -75,13 +79,11 @@ impl Bits {
 
 impl Layouts {
     pub fn extent(&self, ty: &Type) -> Result<Extent, Sizeless> {
-        let is_narrow = self.model == DataModel::Ilp32;
         let natural = |size: u64| Extent { size, alignment: size.min(self.model.pointer_bytes()) };
         Ok(match &ty.shape {
             Shape::Number(number) => natural(number.scalar.bytes()),
             Shape::Pointer(_) => natural(self.model.pointer_bytes()),
-            Shape::LongDouble if is_narrow => natural(12),
-            Shape::LongDouble => Extent { size: 16, alignment: 16 },
+            Shape::Opaque(_, extent) => *extent,
             Shape::Array(element, Length::Fixed(length)) => {
                 let element = self.extent(element)?;
                 let size =

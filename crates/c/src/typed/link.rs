@@ -7,6 +7,7 @@ use std::sync::Arc;
 use entail_logic::{Fault, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::layout::Extent;
 use super::scope::{Binding, Scoped};
 use super::tree::{Function, FunctionId, Initial, VariableId};
 use super::types::{Length, Shape, Signature, Type};
@@ -83,6 +84,7 @@ impl<'a> Checker<'a> {
                 }
                 "__builtin_va_list" => Type::from(Scalar::BYTE).pointer_to(),
                 ELEMENT_TYPE => Scalar::BYTE.into(),
+                "_Float128" | "__float128" => Shape::Opaque("a 128-bit float", Extent::QUAD).into(),
                 _ => Shape::Unsupported("an extended float").into(),
             };
             self.file.names.bind(&name.into(), Binding::Type(ty));

@@ -10,9 +10,9 @@ use super::tree::{Expression, Intrinsic, Kind};
 use super::types::{Length, Number, Shape, Signature, Type};
 use super::{Checker, Typed};
 use crate::automaton::{BinaryOp, Scalar, SiteKind};
-use crate::limits;
 use crate::syntax::{self, Attributes, Base, Declaration, Declarator, Derived, Operator, TypeName};
 use crate::token::Name;
+use crate::{DataModel, limits};
 
 type Constants = [(Name, Span, Option<syntax::Expression>)];
 
@@ -55,7 +55,10 @@ impl Checker<'_> {
         Ok(match base {
             Base::Void => Type::VOID,
             Base::Arithmetic(number) => (*number).into(),
-            Base::LongDouble => Shape::LongDouble.into(),
+            Base::LongDouble if self.layouts.model == DataModel::Ilp32 => {
+                Shape::Opaque("`long double`", Extent { size: 12, alignment: 4 }).into()
+            }
+            Base::LongDouble => Shape::Opaque("`long double`", Extent::QUAD).into(),
             Base::Const(inner) => self.base(inner, span)?.constant(),
             Base::Unsupported(what) => Shape::Unsupported(what).into(),
             Base::Named(name, span) => match self.file.names.get(name) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::layout::Extent;
 use super::tree::VariableId;
 use crate::automaton::Scalar;
 pub(crate) use crate::syntax::Number;
@@ -22,8 +23,8 @@ pub(crate) enum Shape {
     /// A struct or union, by its position among the layouts.
     Record(usize),
     Function(Arc<Signature>),
-    /// It has a layout, but no values.
-    LongDouble,
+    /// A wide float, which has a layout but no values.
+    Opaque(&'static str, Extent),
     /// Refused only where it is used, since preprocessed headers are full of such types.
     Unsupported(&'static str),
 }
