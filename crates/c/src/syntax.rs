@@ -15,7 +15,7 @@ pub(crate) struct Unit {
 
 pub(crate) enum Item {
     Declaration(Declaration),
-    Function(Definition),
+    Function(Box<Definition>),
 }
 
 pub(crate) struct Definition {
@@ -286,7 +286,7 @@ impl Unit {
 
     pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
         self.items.iter().filter_map(|item| match item {
-            Item::Function(definition) => Some(definition),
+            Item::Function(definition) => Some(&**definition),
             Item::Declaration(_) => None,
         })
     }

@@ -29,7 +29,9 @@ impl Parser {
             }
             if matches!(declarator.derived.last(), Some(Derived::Function { .. })) {
                 if self.peek().is("{") && at_top && declarators.is_empty() {
-                    return self.definition(specifiers, declarator).map(Item::Function);
+                    return self
+                        .definition(specifiers, declarator)
+                        .map(|it| Item::Function(Box::new(it)));
                 } else if self.peek().is("{") {
                     return Err(Fault::unsupported(
                         declarator.span,

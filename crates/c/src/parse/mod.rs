@@ -167,7 +167,7 @@ impl Parser {
             return Err(Fault::new(span, "this is outside any function"));
         }
         let derived = vec![Derived::Function { parameters: Vec::new(), variadic: false }];
-        items.push(Item::Function(Definition {
+        items.push(Item::Function(Box::new(Definition {
             name: "main".into(),
             is_static: false,
             base: Base::Arithmetic(Scalar::INT.into()),
@@ -182,7 +182,7 @@ impl Parser {
             calls: std::mem::take(&mut self.calls),
             mentions: std::mem::take(&mut self.mentions),
             error_label: self.error_label,
-        }));
+        })));
         Ok(Unit { items, bare_start })
     }
 

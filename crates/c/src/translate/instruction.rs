@@ -126,14 +126,14 @@ impl Translator<'_> {
     /// Whether nothing follows but the return from a function that only the entry calls.
     fn is_at_the_end(&self, mut position: usize) -> bool {
         let instructions = &self.code.functions[self.function].instructions;
-        while self.regions.is_first[self.function] {
+        loop {
             match instructions[position].operation {
                 Operation::Release(_) => position += 1,
                 Operation::Jump(target) if target > position => position = target,
-                ref other => return matches!(other, Operation::Return),
+                Operation::Return => return self.regions.is_first[self.function],
+                _ => return false,
             }
         }
-        false
     }
 
     fn assign(&mut self, register: RegisterId, parts: Vec<Expr>) {

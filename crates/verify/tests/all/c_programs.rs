@@ -117,13 +117,14 @@ fn random_programs_run_as_their_encodings_say() {
     assert!(compared[0] > 80 && compared[1] > 0, "{compared:?}");
 }
 
-/// `ENTAIL_C_PROGRAMS` sets how many of each kind are tried.
+/// The programs that the interpreter is held against gcc on. `ENTAIL_C_PROGRAMS` sets how many of each
+/// kind are tried under each data model.
 #[test]
 fn random_programs_with_memory_run_as_their_encodings_say() {
-    let count = std::env::var("ENTAIL_C_PROGRAMS").map_or(24, |count| count.parse().unwrap());
+    let count = std::env::var("ENTAIL_C_PROGRAMS").map_or(12, |count| count.parse().unwrap());
     let mut compared = 0;
-    for seed in 0..count {
-        let data_model = [DataModel::Lp64, DataModel::Ilp32][seed as usize % 2];
+    for seed in 0..2 * count {
+        let data_model = if seed < count { DataModel::Ilp32 } else { DataModel::Lp64 };
         let memory = Checks { overflow: false, shift: false, leak: true, ..Checks::DEFAULT };
         let memory = if seed % 3 == 0 { Checks::default() } else { memory };
         for (text, checks) in
@@ -144,7 +145,7 @@ fn random_programs_with_memory_run_as_their_encodings_say() {
             }
         }
     }
-    assert!(compared as u64 > 5 * count, "{compared}");
+    assert!(compared as u64 > 10 * count, "{compared}");
     println!("{compared} runs were compared");
 }
 
