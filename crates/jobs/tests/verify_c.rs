@@ -3,6 +3,8 @@
 mod common;
 #[path = "verify_c/defaults.rs"]
 mod defaults;
+#[path = "verify_c/stories.rs"]
+mod stories;
 
 use common::{failure, report};
 use entail_api::Safety::{Safe, Unsafe};

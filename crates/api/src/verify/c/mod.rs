@@ -86,7 +86,7 @@ pub struct CEdge {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct CFailure {
-    /// What the `__VERIFIER_nondet_*` calls return, in call order.
+    /// In the order of the run: what the `__VERIFIER_nondet_*` calls return, and all other inputs.
     pub inputs: Vec<String>,
     /// The inputs by name, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

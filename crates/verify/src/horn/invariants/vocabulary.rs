@@ -10,6 +10,7 @@ use crate::guess::{Vocabulary, is_comparison, is_number, monomials, thresholds};
 const MOST_ATOMS: usize = 150;
 const MOST_PREFERRED: usize = 12;
 const MOST_FLAGS: usize = 10;
+const MOST_SENTINELS: usize = 4;
 /// A number that is tested for so many values is taken for a program counter.
 const COUNTER_VALUES: usize = 4;
 
@@ -83,6 +84,10 @@ pub(crate) fn words(pool: &mut Pool, system: &HornSystem) -> Vec<Words> {
                 words.goals.push(pool.not(bad));
             }
         }
+    }
+    for words in &mut all {
+        let sentinels = words.sentinels(pool);
+        words.atoms.extend(sentinels);
     }
     // What matters at one place mostly matters before and after it too.
     for clause in clauses.iter().rev().chain(&clauses) {
@@ -173,6 +178,35 @@ impl Words {
         }
         words.numbers.retain(|number| !words.modes.contains(number));
         words
+    }
+
+    /// A loop that looks for a value in an array, such as the end of a string, stops because the
+    /// value stands at some other index, or just before it.
+    fn sentinels(&self, pool: &mut Pool) -> Vec<Term> {
+        let sought = |&atom: &Term| match (pool.op(atom), pool.args(atom)) {
+            (Op::Eq, &[a, b]) => [(a, b), (b, a)].into_iter().find_map(|(element, value)| {
+                let is_sought = pool.op(element) == Op::Select && pool.value(value).is_some();
+                is_sought.then(|| (pool.args(element)[0], pool.args(element)[1], value))
+            }),
+            _ => None,
+        };
+        let (searches, mut atoms): (Vec<_>, _) =
+            (self.atoms.iter().filter_map(sought).take(2).collect(), Vec::new());
+        for (array, index, value) in searches {
+            let is_other = |&it: &Term| {
+                it != index && *pool.sort(it) == Sort::Int && *pool.sort(index) == Sort::Int
+            };
+            for other in Vec::from_iter(
+                self.parameters.iter().copied().filter(is_other).take(MOST_SENTINELS),
+            ) {
+                let one = pool.int(1);
+                for at in [other, pool.app(Op::Sub, &[other, one])] {
+                    let element = pool.app(Op::Select, &[array, at]);
+                    atoms.push(pool.eq(element, value));
+                }
+            }
+        }
+        atoms
     }
 
     fn is_counter(&self, pool: &Pool, parameter: Term) -> bool {
