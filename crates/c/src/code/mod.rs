@@ -71,6 +71,8 @@ pub(crate) struct Object {
     pub size: Option<u64>,
     pub is_zeroed: bool,
     pub is_read_only: bool,
+    /// A jump may end it before its scope ends.
+    pub ends_early: bool,
     /// The function that allocates it.
     pub owner: FunctionId,
     /// Points to the latest one.

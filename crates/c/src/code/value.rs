@@ -42,8 +42,9 @@ pub(crate) enum Form {
     Moved(Arc<[Value; 2]>, i64),
     /// A pointer that may reach only a count of so many bytes from where it points.
     Narrowed(Arc<[Value; 2]>, i64),
-    /// A pointer that may reach all of its object again.
-    Widened(Arc<Value>),
+    /// A pointer to so many bytes. If they go beyond its member or row, it may reach all of its object
+    /// again.
+    Widened(Arc<Value>, i64),
     /// The bytes of a pointer's object.
     Size(Arc<Value>),
     /// How far ahead the last terminator was stored, or -1 unless the pointer is valid that far and its
@@ -164,7 +165,7 @@ impl Value {
             Form::Load(it)
             | Form::Unary(_, it)
             | Form::Convert(it)
-            | Form::Widened(it)
+            | Form::Widened(it, _)
             | Form::Size(it)
             | Form::ToZero(it) => std::slice::from_ref(it),
             Form::Binary(_, both)

@@ -167,7 +167,13 @@ impl Machine<'_> {
                 object => self.state.pointer(object.handle),
             },
             Form::Load(pointer) => self.load_pointer(pointer, value.span),
-            Form::Widened(pointer) => Pointer { bounds: None, ..self.pointer(pointer) },
+            Form::Widened(pointer, bytes) => {
+                let pointer = self.pointer(pointer);
+                let fits = |&(low, high): &(i64, i64)| {
+                    low <= pointer.offset && pointer.offset <= high.saturating_sub(*bytes)
+                };
+                Pointer { bounds: pointer.bounds.filter(fits), ..pointer }
+            }
             Form::Convert(address) => {
                 let address = self.number(address);
                 self.state.memory.at_address(address)

@@ -229,6 +229,7 @@ impl<'a, 't> Builder<'a, 't> {
             ty: ty.cloned(),
             size: ty.and_then(|ty| code.layouts.extent(ty).ok()).map(|it| it.size),
             is_zeroed: false,
+            ends_early: false,
             owner: self.id,
             handle,
         });

@@ -225,7 +225,8 @@ impl Builder<'_, '_> {
                 if to.pointee().is_some_and(|to| to.is_record() && to.shape != from.shape)
                     && !self.is_library() =>
             {
-                Value::new(Sort::Pointer, Form::Widened(Arc::new(value)))
+                let bytes = to.pointee().map_or(0, |it| self.shared.code.layouts.size(it));
+                Value::new(Sort::Pointer, Form::Widened(Arc::new(value), bytes as i64))
             }
             (Some(_), None) => value,
             (Some(_), Some(Scalar::Bool)) => {

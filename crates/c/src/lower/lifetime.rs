@@ -207,6 +207,7 @@ impl<'t> Builder<'_, 't> {
                 self.begin_life(object, ty);
             }
             Storage::Object(object) if ty.has_variable_size() => {
+                self.shared.code.objects[object].ends_early = true;
                 self.variable_arrays.push((object, self.instructions.len()));
                 self.emit(Operation::Release(object));
                 self.allocate_as(object, ty);

@@ -270,8 +270,9 @@ impl<'c> Regions<'c> {
                 let object = &code.objects[target];
                 is_held[target] = true;
                 may_outlive[target] |= register.owner.is_none_or(|owner| {
-                    let is_outer =
-                        !register.name.is_empty() && id < object.handle || register.leaves_a_scope;
+                    let is_outer = !register.name.is_empty()
+                        && (id < object.handle || object.ends_early)
+                        || register.leaves_a_scope;
                     owner == object.owner
                         && (is_outer || code.functions[owner].results.contains(&id))
                 });

@@ -187,7 +187,7 @@ impl<'c> PointsTo<'c> {
                 changed(&both[0], &|it| it.narrowed(*bytes))
             }
             Form::Narrowed(both, _) => changed(&both[0], &|it| it),
-            Form::Widened(pointer) => changed(pointer, &Offsets::widened),
+            Form::Widened(pointer, _) => changed(pointer, &Offsets::widened),
             Form::Convert(operand) if holds_address(operand) && holds_address(value) => {
                 changed(operand, &Offsets::widened)
             }

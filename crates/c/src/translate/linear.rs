@@ -67,6 +67,13 @@ impl Linear {
         sum.binary(BinaryOp::Add, wide(self.constant))
     }
 
+    pub fn scaled_terms(&self) -> Linear {
+        Linear {
+            constant: 0,
+            terms: self.terms.iter().filter(|(_, factor)| factor.abs() > 1).cloned().collect(),
+        }
+    }
+
     pub fn is_constant(&self) -> bool {
         self.terms.is_empty()
     }

@@ -44,7 +44,7 @@ impl Translator<'_> {
             Form::SameObject(both) => {
                 self.pointer(&both[0]).object.equals(&self.pointer(&both[1]).object)
             }
-            Form::Object(_) | Form::Moved(..) | Form::Narrowed(..) | Form::Widened(_) => {
+            Form::Object(_) | Form::Moved(..) | Form::Narrowed(..) | Form::Widened(..) => {
                 unreachable!("these are pointers")
             }
         };

@@ -55,7 +55,14 @@ impl Translator<'_> {
     }
 
     pub fn parts_of(&mut self, pointer: Pointer) -> Vec<Expr> {
-        let mut parts = vec![pointer.object, pointer.offset.expr()];
+        // An offset that wraps must not come out as a valid one.
+        let (offset, is_checked) = (pointer.offset.expr(), self.code.checks.bounds);
+        let is_exact = if is_checked {
+            pointer.offset.scaled_terms().is_moderate()
+        } else {
+            Expr::truth(true)
+        };
+        let mut parts = vec![pointer.object, is_exact.select(offset.clone(), offset.like(1 << 61))];
         if self.variables.has_bounds {
             let zero = Expr::constant(Scalar::WIDE, 0);
             let [mut low, mut high] = pointer.stored_bounds.unwrap_or([zero.clone(), zero.clone()]);
@@ -110,9 +117,16 @@ impl Translator<'_> {
                 pointer.bounds.push([pointer.offset.clone(), end]);
                 pointer
             }
-            Form::Widened(pointer) => {
-                let Pointer { object, offset, .. } = self.pointer(pointer);
-                Pointer::new(object, offset)
+            Form::Widened(pointer, bytes) => {
+                let pointer = self.pointer(pointer);
+                let fits = pointer.is_within_bounds(&pointer.offset.clone().offset(*bytes));
+                let parts = self.parts_of(pointer.clone());
+                let kept = |part: &Expr| fits.clone().select(part.clone(), part.like(0));
+                let stored_bounds = parts
+                    .get(2)
+                    .zip(parts.get(3))
+                    .map(|(low, high)| [low, high].map(|it| self.small(kept(it))));
+                Pointer { stored_bounds, ..Pointer::new(pointer.object, pointer.offset) }
             }
             Form::Unary(..)
             | Form::Binary(..)

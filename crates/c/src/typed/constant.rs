@@ -87,11 +87,10 @@ impl Checker<'_> {
                 self.is_known(it)
             }
             Kind::Member { of: it, .. } | Kind::Unary(_, it) => self.is_known(it),
-            Kind::Binary(BinaryOp::Divide | BinaryOp::Remainder, _)
-                if expression.ty.is_integer() =>
-            {
-                self.evaluate(expression).is_some()
-            }
+            Kind::Binary(
+                BinaryOp::Divide | BinaryOp::Remainder | BinaryOp::ShiftLeft | BinaryOp::ShiftRight,
+                _,
+            ) if expression.ty.is_integer() => self.evaluate(expression).is_some(),
             Kind::Offset(both, _) | Kind::Binary(_, both) => {
                 both.iter().all(|it| self.is_known(it))
             }

@@ -90,7 +90,11 @@ impl Checker<'_> {
                 let list = self.position_in(&written[0])?;
                 self.assign(list, from, false, span)?
             }
-            "va_end" => sequence(self.effects(written)?, span),
+            "va_end" => {
+                count(1)?;
+                let list = self.position_in(&written[0])?;
+                self.assign(list, self.int(0, span), false, span)?
+            }
             _ => return Ok(None),
         }))
     }

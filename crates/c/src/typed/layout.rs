@@ -117,7 +117,7 @@ impl Layouts {
 
     /// `va_arg` must ask for the kind that was passed. A pointer passes for an integer of its size.
     pub fn argument_kind(&self, ty: &Type) -> u8 {
-        (self.size(ty) as u8) << 1 | u8::from(ty.scalar().is_some_and(Scalar::is_float))
+        (self.size(ty) as u8) << 1 | u8::from(self.has_floats(ty))
     }
 
     pub fn record(&self, ty: &Type) -> Option<&Record> {

@@ -143,6 +143,7 @@ fn what_would_be_misread_is_refused() {
         ("enum e; typedef enum e t; enum e { A = -1 }; t x = A; x++;", "before its definition"),
         ("struct { long b : 40; } s; assert((s.b = 1) - 2);", "33 to 63"),
         ("enum a { A } a; enum b { B }; _Generic(a, enum b: 1, enum a: 2);", "tells enums"),
+        ("static int x = 1 << 33; x++;", "must be a constant"),
         ("int n = 2, m[2][2]; typeof((int (*)[n])m) p = m; n++;", "`typeof`"),
         ("struct s { char c;\n#pragma pack(1)\nint i; };", "within a struct"),
         ("printf(\"%d %d\", 1);", "more conversions"),

@@ -51,6 +51,18 @@ fn the_automata_have_the_runs_that_fail() {
             "int a[2] = {0}; union { int *p; char low; } u = {a}; u.low += 4; *u.p = 1; assert(!a[1]);",
             Options::default(),
         ),
+        (
+            "int a[2]; unsigned long i = nondet_ulong(); if (i * 4 == 4) { int *p = &a[i]; *p = 1; }",
+            checked(),
+        ),
+        (
+            "struct t { int x; }; struct { struct t a[2]; int z; } s; void *v = s.a; struct t *p = v; p[2].x = 1;",
+            checked(),
+        ),
+        (
+            "int n = 2, k = 0, *p = 0; again: if (k) return *p; int a[n]; p = a; k = 1; goto again;",
+            checked(),
+        ),
         ("int n = *({ int x = 1; &x; }); n++;", checked()),
         (
             "struct { char a; int b; } x = {1, 2}, y = {1, 2}; assert(!memcmp(&x, &y, sizeof x));",
