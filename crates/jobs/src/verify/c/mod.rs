@@ -275,7 +275,7 @@ impl<'a> Subject<'a> {
         let unchecked = [
             (!checks.division, " A division by zero ends the run."),
             (!checks.shift, " A shift's count is taken modulo the width."),
-            (!checks.bounds || !checks.null, " An invalid access reaches a cell of its own."),
+            (!checks.bounds || !checks.null, " Runs are taken to make no invalid access."),
         ];
         let unchecked: String = unchecked.iter().filter(|it| it.0).map(|it| it.1).collect();
         format!(
