@@ -6,7 +6,7 @@ use crate::automaton::{Scalar, Word};
 use crate::code::Label;
 
 /// For all tries together. Each try counts as at least `STEPS_PER_TRY`.
-const MOST_STEPS: u64 = 2_000_000;
+const MOST_STEPS: u64 = 500_000;
 const STEPS_PER_TRY: u64 = 200;
 /// Inputs that only fail together are looked for among the first few.
 const MOST_PAIRED: usize = 6;
@@ -16,6 +16,7 @@ const NEWLINE: Word = -2_i64 as Word;
 
 struct Shrinker<'a> {
     interpreter: &'a Interpreter<'a>,
+    is_fit: &'a dyn Fn(&Run) -> bool,
     best: Run,
     steps_left: u64,
 }
@@ -23,8 +24,10 @@ struct Shrinker<'a> {
 impl Interpreter<'_> {
     /// A run with the same outcome, of which no input could be brought nearer to 0 in the steps
     /// that are allowed for trying.
-    pub fn shrink(&self, run: Run) -> Run {
-        let mut shrinker = Shrinker { interpreter: self, best: run, steps_left: MOST_STEPS };
+    /// Each run that takes the place of another must be fit.
+    pub fn shrink(&self, run: Run, is_fit: &dyn Fn(&Run) -> bool) -> Run {
+        let mut shrinker =
+            Shrinker { interpreter: self, is_fit, best: run, steps_left: MOST_STEPS };
         shrinker.attempt(|script| script.indeterminates.clear());
         // The cheap ways go first, and again whenever a dearer one has changed something.
         let (ways, mut next) = (
@@ -87,7 +90,9 @@ impl Shrinker<'_> {
             );
             (is_rubbish, run.inputs.len(), weights)
         };
-        let is_better = run.outcome == self.best.outcome && size(&run) < size(&self.best);
+        let is_better = run.outcome == self.best.outcome
+            && size(&run) < size(&self.best)
+            && (self.is_fit)(&run);
         if is_better {
             self.best = run;
         }

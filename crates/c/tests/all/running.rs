@@ -220,7 +220,7 @@ fn inputs_shrink_and_get_names() {
     ] {
         let program = program(text, &checked());
         let interpreter = Interpreter::new(&program);
-        let script = interpreter.shrink(run(&program, inputs).run).script();
+        let script = interpreter.shrink(run(&program, inputs).run, &|_| true).script();
         let name = |(subject, value): (Subject, String)| match subject {
             Subject::Object(name) => format!("{name} = {value}"),
             Subject::Target(_) | Subject::Call(_) => value,

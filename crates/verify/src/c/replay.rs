@@ -63,18 +63,27 @@ pub(super) fn counterexample(
     budget: &Budget,
 ) -> Option<Counterexample> {
     let Outcome::Failed(site) = run.outcome else { return None };
-    let run = interpreter.shrink(run);
-    let (script, never) = (run.script(), &mut || false);
+    let was_portable = is_portable(interpreter, &run, budget);
+    let run =
+        interpreter.shrink(run, &|run| !was_portable || is_portable(interpreter, run, budget));
     let untold = run.steps.saturating_sub(interpreter.steps_to_tell());
-    let story = interpreter.narrate(&script, run.steps, untold);
-    let mut fails_with = |rubbish| {
-        let (following, steps) = (&mut script.follow(never), run.steps.saturating_mul(2) + 10_000);
-        interpreter
-            .run(&mut Bounded { rubbish: Some(rubbish), ..Bounded::new(following, budget) }, steps)
-            .outcome
-            == run.outcome
+    let story = interpreter.narrate(&run.script(), run.steps, untold);
+    Some(Counterexample {
+        engine,
+        site,
+        story,
+        is_portable: was_portable || is_portable(interpreter, &run, budget),
+    })
+}
+
+/// Whether its inputs seem to make it fail under gcc, whatever is indeterminate there.
+pub(super) fn is_portable(interpreter: &Interpreter, run: &Run, budget: &Budget) -> bool {
+    let fails_with = |rubbish| {
+        let (script, never) = (run.script(), &mut || false);
+        let following = &mut script.follow(never);
+        let environment =
+            &mut Bounded { rubbish: Some(rubbish), ..Bounded::new(following, budget) };
+        interpreter.run(environment, run.steps.saturating_mul(2) + 10_000).outcome == run.outcome
     };
-    let is_portable = !run.has_strayed
-        && (run.indeterminates.is_empty() || RUBBISH.into_iter().all(&mut fails_with));
-    Some(Counterexample { engine, site, story, is_portable })
+    !run.has_strayed && (run.indeterminates.is_empty() || RUBBISH.into_iter().all(fails_with))
 }

@@ -8,7 +8,7 @@ use entail_solver::Budget;
 use fastrand::Rng;
 
 use super::race::{Report, Task};
-use super::replay::counterexample;
+use super::replay::{counterexample, is_portable};
 
 const ENGINE: &str = "runs";
 /// No proof may be believed then.
@@ -27,9 +27,6 @@ const STAGES: [(u64, u64); 7] = [
 const STEPS_PER_ROUND: u64 = 8;
 /// A run that takes more values is no use as a counterexample.
 const MOST_CHOICES: usize = 500_000;
-
-/// So many failures that rest on indeterminate values are looked at, in the hope of one that does not.
-const FRAGILE_TRIES: usize = 8;
 
 pub(super) struct Random<'a> {
     rng: Rng,
@@ -93,8 +90,9 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
     let graph = &*task.graph;
     let (interpreter, constants) = (Interpreter::new(&graph.program), graph.constants());
     let mut rng = Rng::with_seed(task.settings.seed.into());
-    let (reads_uninitialised, mut fragile, mut tries) =
-        (graph.reads_uninitialised(), None, FRAGILE_TRIES);
+    let (reads_uninitialised, mut fragile) = (graph.reads_uninitialised(), None);
+    let report =
+        |run| Ok(Report::failed(Vec::from_iter(counterexample(&interpreter, run, ENGINE, budget))));
     'stages: for (steps, time) in STAGES {
         let until = Instant::now() + Duration::from_millis(time);
         while Instant::now() < until && !budget.is_spent() {
@@ -107,13 +105,11 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
             }
             match run.outcome {
                 Outcome::Unforeseen(..) => return Err(UNFORESEEN.into()),
-                Outcome::Failed(site) if task.sites.contains(&site) && tries > 0 => {
-                    match counterexample(&interpreter, run, ENGINE, budget) {
-                        Some(failure) if failure.is_portable => {
-                            return Ok(Report::failed(vec![failure]));
-                        }
-                        other => (fragile, tries) = (fragile.or(other), tries - 1),
+                Outcome::Failed(site) if task.sites.contains(&site) => {
+                    if is_portable(&interpreter, &run, budget) {
+                        return report(run);
                     }
+                    fragile.get_or_insert(run);
                 }
                 _ => {}
             }
@@ -125,5 +121,5 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
             break;
         }
     }
-    fragile.map(|failure| Report::failed(vec![failure])).ok_or("no run that was tried fails".into())
+    fragile.map_or(Err("no run that was tried fails".into()), report)
 }
