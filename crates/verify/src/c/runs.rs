@@ -23,6 +23,9 @@ const STAGES: [(u64, u64); 7] = [
     (100_000, 300),
     (2_000_000, 1_000),
 ];
+/// After so many stages the provers get the cores for a moment, in which most proofs are found.
+const QUICK_STAGES: usize = 2;
+const PAUSE: Duration = Duration::from_millis(90);
 /// A guess, so that an input can bound a loop which ends just within the run's steps.
 const STEPS_PER_ROUND: u64 = 8;
 /// A run that takes more values is no use as a counterexample.
@@ -93,7 +96,10 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
     let (reads_uninitialised, mut fragile) = (graph.reads_uninitialised(), None);
     let report =
         |run| Ok(Report::failed(Vec::from_iter(counterexample(&interpreter, run, ENGINE, budget))));
-    'stages: for (steps, time) in STAGES {
+    'stages: for (stage, (steps, time)) in STAGES.into_iter().enumerate() {
+        if stage == QUICK_STAGES && !budget.is_spent() {
+            std::thread::sleep(PAUSE.min(budget.remaining() / 20));
+        }
         let until = Instant::now() + Duration::from_millis(time);
         while Instant::now() < until && !budget.is_spent() {
             let mut run =
