@@ -33,7 +33,7 @@ test("a failing run is stepped through, and its path opens elsewhere", async ({ 
   await bench.run("Unsafe");
   await expect(page.locator(".sign-safe")).toHaveText(["5", "7"]);
   await expect(page.locator(".sign-unsafe")).toHaveText("8");
-  await expect(page.locator(".inputs code")).toHaveText(["41"]);
+  await expect(page.locator(".inputs code")).toHaveText(["x = 41"]);
   expect(await bench.download(bench.button("Download harness"))).toContain("gcc");
 
   const [lit, variables] = [page.locator(".cm-line.lit"), bench.group("Variables")];
@@ -107,7 +107,7 @@ test("checks are on until turned off, under the chosen data model", async ({ ben
 test("nesting that the browser's stack cannot hold is left to the server", async ({ bench }) => {
   await bench.open("Verify");
   const nested = (depth: number, name: string) =>
-    `int x;\n${"if (x) ".repeat(depth)}\nx = ${name}${" - x".repeat(190)};`;
+    `int x = 0;\n${"if (x) ".repeat(depth)}\nx = ${name}${" - x".repeat(190)};`;
   await bench.paste("Program", nested(3_000, "x"));
   await bench.run("Safe");
   await bench.paste("Program", nested(480, "z"));
