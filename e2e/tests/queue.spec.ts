@@ -15,7 +15,7 @@ test("a waiting run shows its place, and a full queue explains itself", async ({
   server,
 }) => {
   await server.remove();
-  server.environment = { ENTAIL_WORKERS: "1", ENTAIL_QUEUE_LIMIT: "6" };
+  server.environment = { ENTAIL_WORKERS: "1", ENTAIL_QUEUE_LIMIT: "6", ENTAIL_FIRST_TRY: "0" };
   await server.start();
   await bench.open("Solve");
   const first = page.waitForRequest("**/api/v1/runs");
@@ -34,7 +34,7 @@ test("a waiting run shows its place, and a full queue explains itself", async ({
   await page.reload();
   await bench.paste("Script", "(check-sat)");
   await bench.start();
-  await expect(bench.result).toContainText("Waiting for a free worker: number 2 in line");
+  await expect(bench.result).toContainText(/free worker: number 2 in line, about \d+ (s|min)/);
   await expect(bench.result.locator(".badge")).toHaveText("Waiting");
 
   await bench.paste("Script", "(assert false) (check-sat)");

@@ -7,6 +7,7 @@ mod http;
 mod in_order;
 mod logging;
 mod metrics;
+mod packed;
 mod queue;
 mod run_file;
 mod serve;

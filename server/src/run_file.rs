@@ -14,6 +14,15 @@ const LATEST_MS: i64 = 253_402_300_799_999;
 #[derive(Serialize, Deserialize, utoipa::ToSchema)]
 pub struct RunFile {
     #[serde(flatten)]
+    pub cover: Cover,
+    pub request: Request,
+    pub result: Outcome,
+}
+
+/// All of a file but its two long parts.
+#[derive(Debug, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Cover {
+    #[serde(flatten)]
     pub header: Header,
     #[serde(default)]
     pub title: String,
@@ -24,11 +33,9 @@ pub struct RunFile {
     pub server: String,
     pub created_ms: i64,
     pub versions: Versions,
-    pub request: Request,
-    pub result: Outcome,
 }
 
-#[derive(Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Debug, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Header {
     /// Always `entail-run`.
     format: String,
@@ -61,19 +68,17 @@ impl RunFile {
             )));
         }
         let mut file: RunFile = parse(bytes, "the run file is damaged, or from a newer Entail")?;
-        if !(0..=LATEST_MS).contains(&file.created_ms) {
+        let cover = &mut file.cover;
+        if !(0..=LATEST_MS).contains(&cover.created_ms) {
             return Err(Failure::input("the file's `created_ms` is no date"));
         }
-        Caption { title: file.title, notes: file.notes } = file.caption().tidied()?;
-        for name in [&mut file.server, &mut file.versions.entail, &mut file.versions.z3] {
+        let caption = Caption { title: cover.title.clone(), notes: cover.notes.clone() };
+        Caption { title: cover.title, notes: cover.notes } = caption.tidied()?;
+        for name in [&mut cover.server, &mut cover.versions.entail, &mut cover.versions.z3] {
             let is_plain = |c: &char| c.is_ascii_alphanumeric() || ".:-+[]_".contains(*c);
             *name = name.chars().filter(is_plain).take(NAME_CHARS).collect();
         }
         Ok(file)
-    }
-
-    pub fn caption(&self) -> Caption {
-        Caption { title: self.title.clone(), notes: self.notes.clone() }
     }
 
     pub fn too_large() -> Failure {

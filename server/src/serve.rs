@@ -14,12 +14,12 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use crate::http::{self, App, Proxies, RateLimit};
+use crate::http::{self, App, Gates, LocalNames, Proxies, RateLimit};
 use crate::metrics::Metrics;
 use crate::queue::{Queue, StoredLedger, slots};
 use crate::stopping::Signals;
-use crate::store::Folder;
-use crate::worker::{Host, MemoryCap};
+use crate::store::{self, Folder};
+use crate::worker::{Host, Leave, MemoryCap};
 use crate::{cluster, logging};
 
 /// How long a server that has drained waits for clients to take their answers.
@@ -36,6 +36,9 @@ pub struct Settings {
     /// How many runs are worked on at once [default: one per core, from 2 to 4]
     #[arg(long, env = "ENTAIL_WORKERS", value_name = "N", conflicts_with = "nats")]
     workers: Option<NonZeroUsize>,
+    /// The processor time that a new run gets ahead of the long ones; 0 turns first tries off
+    #[arg(long, env = "ENTAIL_FIRST_TRY", value_name = "MS", default_value_t = 125)]
+    first_try: u16,
     /// How many runs one address may start in a minute; 0 turns the limit off
     #[arg(long, env = "ENTAIL_RATE_LIMIT", value_name = "PER_MINUTE", default_value_t = 3000)]
     rate_limit: u32,
@@ -49,6 +52,10 @@ pub struct Settings {
     /// How long accepted runs are still worked on after SIGTERM
     #[arg(long, env = "ENTAIL_DRAIN", value_name = "SECONDS", default_value_t = 25)]
     drain: u32,
+    #[command(flatten)]
+    storage: store::Settings,
+    #[command(flatten)]
+    leave: Leave,
     #[command(flatten)]
     proxies: Proxies,
     #[command(flatten)]
@@ -71,8 +78,14 @@ pub async fn run(settings: Settings) -> Result<()> {
         .with_context(|| format!("cannot listen on {}", settings.listen))?;
     // A class connects all at once, and a connection past the backlog waits a second or more.
     SockRef::from(&listener).listen(libc::SOMAXCONN)?;
-    let signals = Signals::listen()?;
-    let store = settings.folder.open_for_server().await?;
+    let is_local =
+        listener.local_addr()?.ip().to_canonical().is_loopback() && settings.proxies.is_empty();
+    let mut signals = Signals::listen()?;
+    // An upgrade of a large database takes a while, and may stop at any moment.
+    let store = tokio::select! {
+        store = settings.folder.open_for_server(settings.storage, settings.memory) => store?,
+        _ = signals.next() => return Ok(()),
+    };
 
     let has_broker = settings.broker.names_a_broker();
     let (store, metrics) = (Arc::new(store), Arc::new(Metrics::new(has_broker)));
@@ -80,13 +93,17 @@ pub async fn run(settings: Settings) -> Result<()> {
     let model = Model::new(&settings.llm, ledger).map_err(|failure| anyhow!(failure.message))?;
     let counted = metrics.clone();
     let host = Host::new(model).counting(move |attempt| counted.count_attempt(attempt));
-    let queue = Queue::recover(store.clone(), metrics.clone(), settings.queue_limit.get()).await?;
+    let (limit, first_try) =
+        (settings.queue_limit, Duration::from_millis(settings.first_try.into()));
+    let queue = Queue::recover(store.clone(), metrics.clone(), limit.get(), first_try).await?;
+    tokio::spawn(store.clone().keep_tidy());
     let roster = if has_broker {
         Some(cluster::start_dispatch(&settings.broker, &queue, &host, metrics.clone()).await?)
     } else {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let workers = settings.workers.map_or(cores.clamp(2, 4), NonZeroUsize::get);
-        slots::start(&queue, workers, settings.memory, &host).await?;
+        let leave = Leave { is_given: settings.leave.is_given || is_local };
+        slots::start(&queue, workers, settings.memory, leave, &host).await?;
         None
     };
 
@@ -98,9 +115,12 @@ pub async fn run(settings: Settings) -> Result<()> {
         metrics,
         roster,
         host,
+        memory: settings.memory,
+        gates: Gates::default(),
         rate_limit,
         max_timeout_s,
         proxies: settings.proxies,
+        local_names: is_local.then(|| LocalNames::and_that_of(&settings.listen)),
         settings: settings.http,
     };
     writeln!(io::stdout(), "Entail is listening on http://{}", listener.local_addr()?)?;
@@ -110,5 +130,5 @@ pub async fn run(settings: Settings) -> Result<()> {
     queue.drain(signals.first(Duration::from_secs(settings.drain.into())).await).await;
     let _ = stop.send(());
     let _ = timeout(LAST_ANSWERS, serving).await;
-    store.checkpoint().await.context("cannot tidy the database; the next start will")
+    store.purge().await.map(drop).context("cannot tidy the database; the next start will")
 }

@@ -20,19 +20,23 @@ impl Signals {
         Ok(Signals { terminate: signal(terminate)?, interrupt: signal(interrupt)? })
     }
 
+    /// Whether the signal allows for patience, which Ctrl-C does not.
+    pub async fn next(&mut self) -> bool {
+        tokio::select! {
+            _ = self.terminate.recv() => true,
+            _ = self.interrupt.recv() => false,
+        }
+    }
+
     /// Waits for a signal. What it gives then waits out `patience`, which Ctrl-C and a second
     /// signal cut short.
     pub async fn first(mut self, patience: Duration) -> impl Future<Output = ()> {
-        let patience = tokio::select! {
-            _ = self.terminate.recv() => patience,
-            _ = self.interrupt.recv() => Duration::ZERO,
-        };
+        let patience = if self.next().await { patience } else { Duration::ZERO };
         tracing::info!(seconds = patience.as_secs(), "draining");
         async move {
             tokio::select! {
                 () = sleep(patience) => {}
-                _ = self.terminate.recv() => {}
-                _ = self.interrupt.recv() => {}
+                _ = self.next() => {}
             }
         }
     }

@@ -64,7 +64,7 @@ impl Drop for Server {
 
 impl Client {
     pub fn get(&self, path: &str) -> Result<Vec<u8>> {
-        Ok(self.agent.get(format!("{}{path}", self.url)).call()?.body_mut().read_to_vec()?)
+        whole_body(self.agent.get(format!("{}{path}", self.url)).call()?)
     }
 
     pub fn send(
@@ -79,7 +79,7 @@ impl Client {
             .uri(format!("{}{path}", self.url))
             .header("content-type", "application/json")
             .header(header.0, header.1);
-        let text = self.agent.run(request.body(body.to_string())?)?.body_mut().read_to_vec()?;
+        let text = whole_body(self.agent.run(request.body(body.to_string())?)?)?;
         Ok(if text.is_empty() { Value::Null } else { serde_json::from_slice(&text)? })
     }
 
@@ -110,12 +110,24 @@ impl Client {
     }
 }
 
+fn whole_body(mut response: ureq::http::Response<ureq::Body>) -> Result<Vec<u8>> {
+    Ok(response.body_mut().with_config().limit(u64::MAX).read_to_vec()?)
+}
+
 pub fn id(run: &Value) -> &str {
     run["id"].as_str().unwrap_or_default()
 }
 
 pub fn resident_bytes(process: u32) -> Result<f64> {
+    memory(process, "VmRSS:")
+}
+
+pub fn peak_bytes(process: u32) -> Result<f64> {
+    memory(process, "VmHWM:")
+}
+
+fn memory(process: u32, field: &str) -> Result<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status"))?;
-    let mut words = status.split_whitespace().skip_while(|&word| word != "VmRSS:");
+    let mut words = status.split_whitespace().skip_while(|&word| word != field);
     Ok(words.nth(1).context("the process has died")?.parse::<f64>()? * 1024.0)
 }

@@ -14,6 +14,9 @@ pub struct Run {
     /// While it is queued: 1 if it is next. Runs of other clients may yet come before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<usize>,
+    /// While it is queued: in about how many seconds it gets a worker, if that can be told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wait_s: Option<u32>,
     /// `null` until the run has ended.
     pub result: Option<Outcome>,
     /// Whether the result, with its timings, was computed for another, identical run.
@@ -21,6 +24,9 @@ pub struct Run {
     pub shared: bool,
     /// Milliseconds since 1970, UTC.
     pub created_ms: i64,
+    /// When it will be deleted, if the server's operator has set a lifetime.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires_ms: Option<i64>,
     pub versions: Versions,
     /// Plain text, as are the notes. The creator can change both at any time.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -79,6 +85,8 @@ pub enum Event {
     Status(Status),
     /// Where a queued run stands: 1 if it is next.
     Place(usize),
+    /// In about how many seconds a queued run gets a worker.
+    WaitS(u32),
     Progress(Progress),
 }
 

@@ -8,7 +8,7 @@ use super::Dialog;
 use crate::bridge::on_server;
 use crate::state::{Route, Watch};
 use crate::widgets::{CopyButton, Glyph, Icon, prose};
-use crate::{client, exercise, presenting};
+use crate::{client, exercise, format, presenting};
 
 /// The end of each file's address, its name, and what it is for.
 const FILES: [(&str, &str, &str); 4] = [
@@ -45,6 +45,9 @@ fn ways(route: &Route, watch: Option<Watch>) -> AnyView {
         line("Embed", "Copy embed", frame, "For slides and course pages. Visitors can edit it and run it.")
     });
     let ended = watch.and_then(|watch| untrack(|| watch.ended()));
+    let expiry = watch.and_then(|watch| watch.run.get_untracked()?.expires_ms).map(|moment| {
+        view! { <p>"This server deletes the run on " {format::moment(moment)} "."</p> }
+    });
     let is_large = RwSignal::new(false);
     view! {
         <div class="share" class:large=is_large>
@@ -54,6 +57,7 @@ fn ways(route: &Route, watch: Option<Watch>) -> AnyView {
             </button>
             <div class="stack">
                 {line("Link", "Copy this link", link, "Anyone who has it can open this page.")}
+                {expiry}
                 {embed}
             </div>
             {ended.map(|run| of_result(&run, &origin))}

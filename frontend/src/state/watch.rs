@@ -81,22 +81,45 @@ impl Watch {
     /// False if the stream broke first.
     async fn hear_the_end(self, id: &str) -> bool {
         let Some(mut events) = Events::open(id) else { return false };
+        let (mut place, mut wait_s) = (None, None);
         while let Some(event) = events.next().await {
             match event {
                 Event::Status(Status::Queued) => {
                     self.partial.set(None);
+                    (place, wait_s) = (None, None);
                     self.stage.set(WAITING.into());
                 }
-                Event::Place(1) => self.stage.set(format!("{WAITING}: next in line")),
-                Event::Place(place) => self.stage.set(format!("{WAITING}: number {place} in line")),
+                Event::Place(number) => {
+                    place = Some(number);
+                    self.stage.set(waiting(place, wait_s));
+                }
+                Event::WaitS(seconds) => {
+                    wait_s = Some(seconds);
+                    self.stage.set(waiting(place, wait_s));
+                }
                 Event::Status(Status::Running) => self.stage.set("Working".into()),
                 Event::Status(_) => return true,
-                Event::Progress(Progress::Stage(stage)) => self.stage.set(stage),
+                Event::Progress(Progress::Stage(stage)) => {
+                    wait_s = None;
+                    self.stage.set(stage);
+                }
                 Event::Progress(Progress::Partial(report)) => {
                     self.partial.set(Some(report.into()));
                 }
             }
         }
         false
+    }
+}
+
+fn waiting(place: Option<usize>, wait_s: Option<u32>) -> String {
+    let place = match place {
+        Some(number @ 2..) => format!("number {number} in line"),
+        _ => "next in line".into(),
+    };
+    match wait_s {
+        None => format!("{WAITING}: {place}"),
+        Some(seconds @ ..=90) => format!("{WAITING}: {place}, about {seconds} s"),
+        Some(seconds) => format!("{WAITING}: {place}, about {} min", seconds.div_ceil(60)),
     }
 }

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use entail_api::{Failure, Outcome, Progress, Request};
+use entail_api::{Failure, Outcome, Request};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::files::{self, Files};
@@ -13,7 +13,7 @@ use super::print;
 use crate::cluster::Remote;
 use crate::locked;
 use crate::queue::WAITING;
-use crate::worker::{Host, MemoryCap, Worker};
+use crate::worker::{Host, MemoryCap, Progress, Worker};
 
 #[derive(Clone)]
 pub struct Asker {

@@ -16,6 +16,7 @@ mod replay;
 mod sequences;
 mod simplified;
 mod simplify;
+mod statistics;
 mod upkeep;
 mod verify;
 
@@ -46,6 +47,8 @@ enum Command {
     Backup(upkeep::Backup),
     /// Delete runs or comparisons from a server's database, even while it runs
     Remove(upkeep::Remove),
+    /// Show what a server's database holds, and what takes its room
+    Stats(statistics::Command),
     /// Print the script with which a shell completes commands and flags
     Completions { shell: clap_complete::Shell },
     #[command(name = worker::SUBCOMMAND, hide = true)]
@@ -63,6 +66,7 @@ pub fn main() -> ExitCode {
         Ok(Command::Worker(settings)) => exit_code(cluster::worker::run(settings)),
         Ok(Command::Backup(command)) => exit_code(command.run()),
         Ok(Command::Remove(command)) => exit_code(command.run()),
+        Ok(Command::Stats(command)) => exit_code(command.run()),
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             print::json(&usage_failure(&error).into()).into()
         }

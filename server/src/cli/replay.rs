@@ -10,6 +10,7 @@ use entail_jobs::replay::{Finding, Method, Replay, request_to_repeat};
 use serde::Serialize;
 
 use super::{files, print};
+use crate::packed::Text;
 use crate::run_file::RunFile;
 use crate::worker::{MemoryCap, Worker};
 
@@ -73,13 +74,15 @@ impl Command {
         request.options.timeout = self.timeout.or(request.options.timeout);
         request.validate()?;
         let fresh = Worker::spawn(self.memory)?.run(&request, || false, drop);
-        let replay = Worker::replay(self.memory, &request, &file.result, &fresh, || false);
+        let texts = [&file.result, &fresh].map(Text::of_json);
+        let evidence = Worker::examine(self.memory, &request, texts, || false);
+        let replay = Replay::new(&file.result, &fresh, evidence);
         let headline = file.result.headline();
         let (verdict, sentence) = (headline.verdict, headline.sentence);
         let recorded = file.result.warnings();
         let new = fresh.warnings().iter().filter(|warning| !recorded.contains(warning));
         let warnings = recorded.iter().chain(new).cloned().collect();
-        Ok(Replayed { title: file.title, verdict, sentence, warnings, replay })
+        Ok(Replayed { title: file.cover.title, verdict, sentence, warnings, replay })
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {

@@ -1,11 +1,16 @@
 //! `entail backup` and `entail remove`, which work whether or not a server is running.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::print;
 use crate::store::{Folder, Kind, Store};
+
+const NOT_ERASED: &str = "the links are dead, but their text is still on the disk";
+/// How long `remove` waits for other readers of the database.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(after_help = "To restore, copy the file into an empty folder as entail.sqlite, \
@@ -44,11 +49,20 @@ impl Remove {
         for id in self.ids.iter().map(|link| id_in(link)) {
             found.push((id, kind_of(&store, id).await?));
         }
-        for (id, kind) in found {
-            store.delete(kind, id).await?;
-            print::to_standard_output(&format!("Removed {id}\n"))?;
+        for &(id, kind) in &found {
+            store.delete(kind, &[id.into()]).await?;
         }
-        store.checkpoint().await
+        let started = Instant::now();
+        while !store.purge().await.context(NOT_ERASED)? {
+            ensure!(
+                started.elapsed() < PATIENCE,
+                "{NOT_ERASED}: another program, such as a backup, is reading the database. \
+                 Run this again when it has finished"
+            );
+            tokio::time::sleep(PATIENCE / 20).await;
+        }
+        let lines: String = found.iter().map(|(id, _)| format!("Removed {id}\n")).collect();
+        Ok(print::to_standard_output(&lines)?)
     }
 }
 

@@ -44,7 +44,8 @@ pub async fn start_dispatch(
 async fn carry_out(mut assignment: Assignment, seat: Seat, placer: Placer) {
     let attempt = match assignment.start().await {
         Ok(task) => {
-            let (should_stop, report) = (|| assignment.should_stop(), |it| assignment.report(it));
+            let (should_stop, report) =
+                (|| assignment.should_stop(None), |it| assignment.report(it));
             placer.attempt(&task, seat, should_stop, report).await
         }
         Err(failure) => Attempt::failed(failure),

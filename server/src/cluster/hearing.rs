@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use async_nats::Subject;
-use entail_api::Progress;
 
 use super::messages::{BEAT, SILENCE};
 use crate::queue::waiting_because;
+use crate::worker::Progress;
 
 pub struct Hearing<Watcher> {
     watcher: Watcher,

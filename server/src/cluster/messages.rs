@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use entail_api::{Progress, Versions};
+use entail_api::Versions;
 use entail_jobs::{Question, Reply};
 use serde::{Deserialize, Serialize};
 
 use crate::queue::Seat;
-use crate::worker::Attempt;
+use crate::worker::{Attempt, Progress};
 
 /// How often whoever is at work gives a sign of life.
 pub const BEAT: Duration = Duration::from_secs(1);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use async_nats::jetstream::stream::LastRawMessageErrorKind::NoMessageFound;
 use async_nats::{Subject, Subscriber};
-use entail_api::{Failure, Progress};
+use entail_api::Failure;
 use entail_jobs::Question;
 use futures_util::StreamExt;
 use tokio::task::spawn_blocking;
@@ -20,7 +20,7 @@ use super::messages::{BEAT, Direction, Report, SILENCE, TRIES};
 use super::post::is_bounce;
 use crate::locked;
 use crate::queue::Seat;
-use crate::worker::{Attempt, Host, Task};
+use crate::worker::{Attempt, Host, Progress, Task};
 
 const LOOK_AT_WISHES: Duration = Duration::from_millis(20);
 

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, anyhow};
-use entail_api::{Failure, Outcome, Progress, Request};
+use entail_api::{Failure, Outcome, Request};
 use tokio::runtime::Runtime;
 
 use super::broker::Broker;
@@ -11,7 +11,7 @@ use super::placing::Placer;
 use super::roster::Roster;
 use super::settings::{IfDown, Settings};
 use crate::queue::Seat;
-use crate::worker::{Attempt, Host, Task};
+use crate::worker::{Attempt, Host, Progress, Task};
 
 pub struct Remote {
     placer: Placer,
@@ -41,7 +41,7 @@ impl Remote {
             let attempt = self.placer.attempt(&task, Seat::Regular, || false, &on_progress);
             match self.runtime.block_on(attempt) {
                 Attempt::Ended { outcome, .. } | Attempt::WorkerDied { outcome, .. } => {
-                    return outcome;
+                    return outcome.unpack();
                 }
                 // Its worker is shutting down.
                 Attempt::Stopped => {}

@@ -20,7 +20,7 @@ use super::workshop::Workshop;
 use crate::logging;
 use crate::queue::Seat;
 use crate::stopping::Signals;
-use crate::worker::MemoryCap;
+use crate::worker::{Leave, MemoryCap};
 
 #[derive(clap::Args)]
 #[command(mut_arg("nats", |nats| nats.required(true)))]
@@ -36,6 +36,8 @@ pub struct Settings {
     drain: u32,
     #[command(flatten)]
     memory: MemoryCap,
+    #[command(flatten)]
+    leave: Leave,
     #[command(flatten)]
     log: logging::Settings,
     #[command(flatten)]
@@ -59,7 +61,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     });
     let mut slots = JoinSet::new();
     for seat in std::iter::repeat_n(Seat::Regular, count).chain([Seat::Extra]) {
-        let workshop = Workshop::open(seat, settings.memory).await?;
+        let workshop = Workshop::open(seat, settings.memory, settings.leave).await?;
         slots.spawn(Slot { floor: floor.clone(), seat, workshop }.serve());
     }
     let (described, versions) = (floor.clone(), entail_jobs::versions());

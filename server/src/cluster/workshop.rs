@@ -4,13 +4,15 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 use anyhow::Result;
-use entail_api::{Failure, Progress, Request};
+use entail_api::{Failure, Request};
 use entail_jobs::Question;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
 use crate::queue::Seat;
-use crate::worker::{Attempt, Inlet, Letter, MemoryCap, Relay, Station, Task, Worker};
+use crate::worker::{
+    Attempt, Inlet, Leave, Letter, MemoryCap, Progress, Relay, Station, Task, Worker,
+};
 
 type Work = Box<dyn FnOnce(Result<Worker, Failure>) + Send>;
 
@@ -37,11 +39,11 @@ struct Outlet(UnboundedSender<Output>);
 
 impl Workshop {
     /// A regular seat keeps a fresh worker at the ready. The extra one is seldom needed.
-    pub async fn open(seat: Seat, memory: MemoryCap) -> Result<Workshop> {
+    pub async fn open(seat: Seat, memory: MemoryCap, leave: Leave) -> Result<Workshop> {
         let ((work, queue), (tell, opened)) = (mpsc::channel::<Work>(), oneshot::channel());
         thread::Builder::new().name("slot".into()).spawn(move || {
             let mut station = Station::new(memory);
-            let _ = tell.send(if seat == Seat::Regular { station.open() } else { Ok(()) });
+            let _ = tell.send(if seat == Seat::Regular { station.open(leave) } else { Ok(()) });
             for work in queue {
                 work(station.take_worker());
                 if seat == Seat::Regular {

@@ -9,7 +9,7 @@ use entail_api::{
 use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
 
 use super::{Section, Sheet, printable};
-use crate::store::StoredRun;
+use crate::run_file::RunFile;
 
 const FORMULA_COLUMNS: usize = 68;
 /// A longer text is shown as it was given, so that the server's process does little reading.
@@ -21,12 +21,12 @@ const CERTIFIED: &str = "A fresh solver answered `unsat` to every check of the c
 const EVALUATED: &str = "Each model was confirmed by evaluation.";
 const REPLAYED: &str = "Each counterexample was replayed, step by step.";
 
-pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
+pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: String) -> Sheet {
     let sentence = |text: &str| printable(&format!("{text:.SENTENCE_CHARS$}"));
     let mut headline = outcome.headline();
     headline.sentence = sentence(&headline.sentence);
-    let mut sections = inputs(&run.request.unwrapped(), outcome.warnings().is_empty());
-    sections.push(options(&run.request));
+    let mut sections = inputs(&request.unwrapped(), outcome.warnings().is_empty());
+    sections.push(options(request));
     let (remarks, evidence) = match outcome {
         Outcome::Failed { error } => (whereabouts(error), Vec::new()),
         Outcome::Answered(report) => {
@@ -39,14 +39,14 @@ pub fn sheet(run: &StoredRun, outcome: &Outcome, link: String) -> Sheet {
         }
     };
     sections.retain(|section| !section.text.trim().is_empty());
-    let title = match &run.request.exercise {
+    let title = match &request.exercise {
         _ if !run.title.is_empty() => run.title.as_str(),
         Some(exercise) => exercise.heading(),
-        None => run.request.job.summary(),
+        None => request.job.summary(),
     };
     let notes = run.notes.lines().map(|line| printable(line).trim().to_string());
     let made = UNIX_EPOCH + Duration::from_millis(run.created_ms.unsigned_abs());
-    let (entail, z3, job) = (&run.versions.entail, &run.versions.z3, run.request.job.name());
+    let (entail, z3, job) = (&run.versions.entail, &run.versions.z3, request.job.name());
     let made = httpdate::fmt_http_date(made);
     Sheet {
         title: printable(title),

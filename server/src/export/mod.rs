@@ -8,14 +8,14 @@ mod markdown;
 mod maths;
 mod svg;
 
-use entail_api::{Headline, Outcome};
-use serde::Deserialize;
+use entail_api::Headline;
+use serde::{Deserialize, Serialize};
 
-use crate::store::StoredRun;
+use crate::run_file::RunFile;
 
 const SECTION_CHARS: usize = 20_000;
 
-#[derive(Clone, Copy, Deserialize, utoipa::ToSchema)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
     Md,
@@ -40,8 +40,8 @@ impl ExportFormat {
         }
     }
 
-    pub fn write(self, run: &StoredRun, outcome: &Outcome, link: String) -> String {
-        let sheet = contents::sheet(run, outcome, link);
+    pub fn write(self, run: &RunFile, link: String) -> String {
+        let sheet = contents::sheet(run, link);
         match self {
             ExportFormat::Md => markdown::write(&sheet),
             ExportFormat::Tex => latex::write(&sheet),

@@ -28,6 +28,10 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
 }
 
 impl Proxies {
+    pub fn is_empty(&self) -> bool {
+        self.trusted.is_empty()
+    }
+
     /// Each proxy appends its peer. All to the left of the first stranger is the stranger's word.
     fn sender(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let lines = headers.get_all("x-forwarded-for").into_iter().rev();

@@ -2,13 +2,16 @@
 
 use axum::extract::rejection::PathRejection;
 use axum::extract::{Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::IntoResponse;
-use tokio::task::spawn_blocking;
 
+use super::access::missing;
 use super::site::{Site, SiteParameters};
-use super::{AppState, Refusal, runs};
+use super::{AppState, Refusal, errands, files, runs};
 use crate::export::ExportFormat;
+use crate::queue::Client;
+use crate::store::{Kind, Part};
+use crate::worker::Errand;
 
 /// Export a run's result
 #[utoipa::path(
@@ -26,16 +29,23 @@ use crate::export::ExportFormat;
 pub async fn export(
     State(app): AppState,
     path: Result<Path<(String, ExportFormat)>, PathRejection>,
+    client: Client,
     Site(site): Site,
 ) -> Result<impl IntoResponse, Refusal> {
     let Path((id, format)) = path?;
     let run = runs::stored(&app, &id).await?;
-    let name = format!("{}-{:.8}.{}", run.request.job.name(), run.id, format.extension());
-    let link = format!("{site}{}/r/{}", app.settings.base_path, run.id);
-    let write =
-        move || anyhow::Ok(run.outcome()?.map(|outcome| format.write(&run, &outcome, link)));
-    let text = spawn_blocking(write).await.map_err(anyhow::Error::from)??;
-    let text = text.ok_or_else(|| Refusal::input(StatusCode::CONFLICT, "the run has not ended"))?;
+    run.result.ok_or_else(files::not_ended)?;
+    let name = format!("{}-{id:.8}.{}", run.job, format.extension());
+    let link = format!("{site}{}/r/{id}", app.settings.base_path);
+    let cover = files::cover(run.facts, String::new());
+    // Its texts are loaded only in its turn.
+    let _turn = app.gates.exports.enter(client.address).await;
+    let (request, result) = (app.store.text(&id, Part::Request), app.store.text(&id, Part::Result));
+    let (Some(request), Some(result)) = (request.await?, result.await?) else {
+        return Err(missing(&app, Kind::Run, &id).await);
+    };
+    let errand = Errand::Export { cover, request, result, format, link };
+    let text: String = errands::run(&app, client.address, errand).await?;
     let headers = [
         (header::CONTENT_TYPE, format.media_type().into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),

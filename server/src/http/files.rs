@@ -3,20 +3,23 @@
 //! An import is a new run of the file's request. Only that run's result is ever served, so no file
 //! can put a verdict or evidence behind a link.
 
+use axum::Extension;
 use axum::body::{Body, to_bytes};
 use axum::extract::rejection::{PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
-use entail_api::{Failure, Origin, Request, Run, limits};
-use entail_jobs::replay::request_to_repeat;
-use tokio::task::spawn_blocking;
+use entail_api::{Run, limits};
 
 use super::runs::{self, CreateParameters};
-use super::{AppState, Refusal};
-use crate::queue::Client;
-use crate::run_file::{Header, RunFile};
-use crate::store::{Import, StoredRun};
+use super::sending::Passage;
+use super::uploads::HeldRoom;
+use super::{AppState, Refusal, errands};
+use crate::packed::Text;
+use crate::queue::{Client, Submission};
+use crate::run_file::{Cover, Header, RunFile};
+use crate::store::{Import, RunFacts};
+use crate::worker::{Errand, Intake};
 
 const JSON: &str = "application/json";
 
@@ -35,26 +38,31 @@ const JSON: &str = "application/json";
 pub async fn download(
     State(app): AppState,
     id: Result<Path<String>, PathRejection>,
+    client: Client,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refusal> {
     let run = runs::stored(&app, &id?).await?;
-    if !run.status.has_ended() {
-        return Err(Refusal::input(StatusCode::CONFLICT, "the run has not ended"));
-    }
-    let name = format!("{}-{:.8}.entail.json", run.request.job.name(), run.id);
+    let (_, result) = run.result.ok_or_else(not_ended)?;
+    let name = format!("{}-{:.8}.entail.json", run.job, run.facts.id);
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
     let server = host.unwrap_or_default().to_string() + &app.settings.base_path;
-    let text = spawn_blocking(|| file_of(run, server)).await.map_err(anyhow::Error::from)??;
-    let disposition = format!("attachment; filename=\"{name}\"");
-    Ok(([(header::CONTENT_TYPE, JSON.into()), (header::CONTENT_DISPOSITION, disposition)], text))
+    let file = Passage::opening(&cover(run.facts, server))?
+        .then(",\n\"request\":")
+        .then(run.request)
+        .then(",\n\"result\":")
+        .then(result)
+        .then("}\n");
+    let disposition = [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
+    Ok((disposition, file.send_as_json(&app, client.address).await?))
 }
 
-fn file_of(run: StoredRun, server: String) -> anyhow::Result<String> {
-    let result = run.outcome()?.ok_or_else(|| anyhow::anyhow!("a result was not stored"))?;
-    let StoredRun { title, notes, created_ms, versions, request, .. } = run;
-    let header = Header::current();
-    let file = RunFile { header, title, notes, server, created_ms, versions, request, result };
-    Ok(serde_json::to_string_pretty(&file)? + "\n")
+pub(super) fn cover(run: RunFacts, server: String) -> Cover {
+    let RunFacts { title, notes, created_ms, versions, .. } = run;
+    Cover { header: Header::current(), title, notes, server, created_ms, versions }
+}
+
+pub(super) fn not_ended() -> Refusal {
+    Refusal::input(StatusCode::CONFLICT, "the run has not ended")
 }
 
 /// Import a run file
@@ -77,6 +85,7 @@ pub async fn import(
     client: Client,
     parameters: Result<Query<CreateParameters>, QueryRejection>,
     headers: HeaderMap,
+    Extension(room): Extension<HeldRoom>,
     body: Body,
 ) -> Result<impl IntoResponse, Refusal> {
     let Query(parameters) = parameters?;
@@ -91,18 +100,20 @@ pub async fn import(
     let bytes = to_bytes(body, limits::RUN_FILE_BYTES).await;
     let bytes =
         bytes.map_err(|_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, RunFile::too_large()))?;
-    let read = spawn_blocking(move || import_of(&bytes)).await.map_err(anyhow::Error::from)?;
-    let (mut request, import) = read.map_err(Refusal::bad_request)?;
-    request.options.timeout = request.options.timeout.map(|asked| asked.min(app.max_timeout_s));
-    runs::fit_to_limits(&mut request, app.max_timeout_s)?;
-    runs::submit(&app, client, request, Some(import), parameters).await
-}
-
-fn import_of(bytes: &[u8]) -> Result<(Request, Import), Failure> {
-    let file = RunFile::read(bytes)?;
-    let (caption, request) = (file.caption(), request_to_repeat(&file.request, &file.result));
-    let RunFile { server, created_ms, versions, result, .. } = file;
-    let recorded = serde_json::to_string(&result).map_err(|it| Failure::input(it.to_string()))?;
-    let origin = Origin { server, created_ms, versions, standing: None, reason: None };
-    Ok((request, Import { caption, origin, recorded }))
+    let file = errands::in_turn(&app.gates.reading, client.address, move || Text::pack(&bytes));
+    let file = Errand::ReadFile(file.await?);
+    let Intake { mut request, caption, origin, recorded } =
+        errands::run(&app, client.address, file).await?;
+    let max_timeout_s = app.max_timeout_s;
+    let submission = errands::in_turn(&app.gates.reading, client.address, move || {
+        let _room = room;
+        request.options.timeout = request.options.timeout.map(|asked| asked.min(max_timeout_s));
+        runs::fit_to_limits(&mut request, max_timeout_s)?;
+        Ok::<_, Refusal>(Submission::new(
+            &request,
+            Some(Import { caption, origin, recorded }),
+            true,
+        ))
+    });
+    runs::submit(&app, client, submission.await??, parameters.wait).await
 }

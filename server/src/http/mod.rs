@@ -4,9 +4,12 @@ mod access;
 mod assets;
 mod client;
 mod connections;
+mod errands;
 mod events;
 mod exports;
 mod files;
+mod gate;
+mod hosts;
 mod model;
 mod mount;
 mod operations;
@@ -18,6 +21,7 @@ mod rate_limit;
 mod records;
 mod refusal;
 mod runs;
+mod sending;
 mod settings;
 mod site;
 mod status;
@@ -42,6 +46,8 @@ use utoipa_axum::routes;
 
 pub use self::client::Proxies;
 pub use self::connections::serve;
+pub use self::gate::Gates;
+pub use self::hosts::LocalNames;
 pub use self::rate_limit::RateLimit;
 use self::refusal::Refusal;
 pub use self::settings::Settings;
@@ -50,7 +56,7 @@ use crate::cluster::Roster;
 use crate::metrics::Metrics;
 use crate::queue::Queue;
 use crate::store::Store;
-use crate::worker::Host;
+use crate::worker::{Host, MemoryCap};
 
 pub struct App {
     pub store: Arc<Store>,
@@ -59,9 +65,13 @@ pub struct App {
     /// `None` if the server has workers of its own.
     pub roster: Option<Arc<Roster>>,
     pub host: Host,
+    pub memory: MemoryCap,
+    pub gates: Gates,
     pub rate_limit: RateLimit,
     pub max_timeout_s: f64,
     pub proxies: Proxies,
+    /// If the server is for this machine alone.
+    pub local_names: Option<LocalNames>,
     pub settings: Settings,
 }
 
@@ -75,6 +85,7 @@ fn router(app: App) -> Router {
     let app = Arc::new(app);
     let (api, mut schema) = OpenApiRouter::with_openapi(Schema::openapi())
         .routes(routes!(runs::create))
+        .layer(DefaultBodyLimit::max(runs::BODY_BYTES))
         .routes(routes!(runs::read, records::delete_run))
         .routes(routes!(runs::cancel))
         .routes(routes!(records::retitle_run))
@@ -89,6 +100,7 @@ fn router(app: App) -> Router {
         .routes(routes!(model::name))
         .routes(routes!(status::read))
         .routes(routes!(operations::health))
+        .routes(routes!(operations::readiness))
         .routes(routes!(operations::metrics))
         .split_for_parts();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
@@ -108,12 +120,16 @@ fn router(app: App) -> Router {
         .method_not_allowed_fallback(async || {
             Refusal::input(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
         })
-        .layer(DefaultBodyLimit::max(runs::BODY_BYTES))
+        .layer(DefaultBodyLimit::max(records::BODY_BYTES))
         .layer(from_fn_with_state(Uploads::new(app.settings.body_timeout()), uploads::watch))
         .layer(policy::own_site_only())
         .layer(from_fn_with_state(app.clone(), watching::record))
         .with_state(app.clone());
-    policy::with_headers(mount::under(base_path, routes))
+    let routes = mount::under(&app, routes);
+    policy::with_headers(match app.local_names.clone() {
+        Some(names) => routes.layer(from_fn_with_state(names, hosts::check)),
+        None => routes,
+    })
 }
 
 async fn no_such_route() -> Refusal {

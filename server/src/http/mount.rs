@@ -1,15 +1,18 @@
 //! Puts the routes under the operator's base path.
 
+use std::sync::Arc;
+
 use axum::Router;
 use axum::http::header;
 use axum::middleware::map_response;
 use axum::response::{Redirect, Response};
 use axum::routing::get;
 
-use super::{no_such_route, operations};
+use super::{App, no_such_route, operations};
 
-/// The health check also stays at the root, where a container's probe looks for it.
-pub fn under(base_path: &str, routes: Router) -> Router {
+/// The probes also stay at the root, where a container's engine looks for them.
+pub fn under(app: &Arc<App>, routes: Router) -> Router {
+    let base_path = &app.settings.base_path;
     if base_path.is_empty() {
         return routes;
     }
@@ -18,6 +21,7 @@ pub fn under(base_path: &str, routes: Router) -> Router {
     Router::new()
         .route("/", get(Redirect::temporary(&format!("{base_path}/"))))
         .route("/healthz", get(operations::health))
+        .route("/readyz", get(operations::readiness).with_state(app.clone()))
         .nest_service(base_path, routes.layer(relocate))
         .fallback(no_such_route)
 }

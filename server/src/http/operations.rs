@@ -19,6 +19,21 @@ pub async fn health() -> &'static str {
     "ok\n"
 }
 
+/// Tell whether a new run would be taken
+#[utoipa::path(
+    get,
+    path = "/readyz",
+    responses(
+        (status = 200, body = String, description = "`ok`"),
+        (status = 503, body = Refusal, description = "Why not; stored runs may still open"),
+    ),
+)]
+pub async fn readiness(State(app): AppState) -> Result<&'static str, Refusal> {
+    app.queue.has_room()?;
+    app.store.check_room().await?;
+    Ok("ok\n")
+}
+
 /// Read the metrics
 #[utoipa::path(
     get,

@@ -11,7 +11,6 @@ use axum::routing::get;
 use entail_api::Failure;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use tokio::task::spawn_blocking;
 
 use super::access::missing;
 use super::preview::Preview;
@@ -67,8 +66,7 @@ async fn run_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {
     let Some(run) = app.store.run(&id).await? else {
         return missing_page(&app, Kind::Run, &id).await;
     };
-    let preview = spawn_blocking(move || Preview::of_run(&run)).await;
-    page_with(&app, StatusCode::OK, &preview.map_err(anyhow::Error::from)??)
+    page_with(&app, StatusCode::OK, &Preview::of_run(&run))
 }
 
 async fn comparison_page(State(app): AppState, id: Id) -> Result<Response, Refusal> {

@@ -1,6 +1,6 @@
 //! What a chat or a search engine shows for a link: Open Graph tags in the page's head.
 
-use entail_api::{Comparison, Outcome, counted};
+use entail_api::{Comparison, counted};
 use html_escape::{encode_quoted_attribute, encode_text};
 
 use crate::store::StoredRun;
@@ -20,23 +20,14 @@ impl Preview {
     }
 
     /// The description starts with the verdict, whatever the title and the notes claim.
-    pub fn of_run(run: &StoredRun) -> anyhow::Result<Preview> {
-        let outcome = run.outcome()?;
-        let (mut verdict, sentence) = match outcome.as_ref().map(Outcome::headline) {
-            Some(headline) => (headline.verdict, headline.sentence),
-            None => ("Running".into(), "The run has not ended.".into()),
+    pub fn of_run(run: &StoredRun) -> Preview {
+        let (verdict, sentence) = match &run.result {
+            Some((headline, _)) => (&*headline.verdict, &*headline.sentence),
+            None => ("Running", "The run has not ended."),
         };
-        let warnings = outcome.as_ref().map_or(&[][..], Outcome::warnings);
-        if !warnings.is_empty() {
-            verdict += &format!(", with {}", counted(warnings.len(), "warning"));
-        }
-        // Before the sentence, since the description is cut short.
-        let warnings: String = warnings.iter().map(|it| format!("Warning, {it}. ")).collect();
-        let exercise = run.request.exercise.as_ref().map_or("", |exercise| &exercise.title);
-        let given = [&run.title, exercise].into_iter().find(|title| !title.is_empty());
-        let title =
-            given.map_or_else(|| format!("{}: {verdict}", run.request.job.name()), String::from);
-        Ok(Preview { title, description: format!("{verdict}. {warnings}{sentence} {}", run.notes) })
+        let given = [&run.facts.title, &run.exercise_title].into_iter().find(|it| !it.is_empty());
+        let title = given.map_or_else(|| format!("{}: {verdict}", run.job), String::from);
+        Preview { title, description: format!("{verdict}. {sentence} {}", run.facts.notes) }
     }
 
     pub fn of_comparison(comparison: &Comparison) -> Preview {

@@ -11,6 +11,9 @@ use super::{App, AppState, Refusal};
 use crate::queue::Client;
 use crate::store::Kind;
 
+/// Leaves room for JSON's escapes in the longest notes.
+pub const BODY_BYTES: usize = 256 << 10;
+
 type Id = Result<Path<String>, PathRejection>;
 type Body<T> = Result<Json<T>, JsonRejection>;
 
@@ -29,10 +32,11 @@ type Body<T> = Result<Json<T>, JsonRejection>;
 pub async fn retitle_run(
     State(app): AppState,
     id: Id,
+    client: Client,
     headers: HeaderMap,
     body: Body<Caption>,
 ) -> Result<Json<Caption>, Refusal> {
-    retitle(&app, Kind::Run, &id?, &headers, body).await
+    retitle(&app, Kind::Run, &id?, client, &headers, body).await
 }
 
 /// Delete a run
@@ -53,9 +57,9 @@ pub async fn delete_run(
 ) -> Result<StatusCode, Refusal> {
     let Path(id) = id?;
     authorize(&app, Kind::Run, &id, &headers, "delete").await?;
-    app.queue.cancel(&id).await?;
-    app.store.delete(Kind::Run, &id).await?;
-    Ok(StatusCode::NO_CONTENT)
+    // It leaves the line even if that cannot be stored, as on a full disk.
+    let _ = app.queue.cancel(&id).await;
+    delete(&app, Kind::Run, id).await
 }
 
 /// Store a comparison
@@ -85,7 +89,10 @@ pub async fn create_comparison(
             return Err(missing(&app, Kind::Run, id).await);
         }
     }
-    Ok((StatusCode::CREATED, Json(app.store.create_comparison(runs, caption).await?)))
+    Ok((
+        StatusCode::CREATED,
+        Json(app.store.create_comparison(client.address, runs, caption).await?),
+    ))
 }
 
 /// Read a comparison
@@ -122,10 +129,11 @@ pub async fn read_comparison(State(app): AppState, id: Id) -> Result<Json<Compar
 pub async fn retitle_comparison(
     State(app): AppState,
     id: Id,
+    client: Client,
     headers: HeaderMap,
     body: Body<Caption>,
 ) -> Result<Json<Caption>, Refusal> {
-    retitle(&app, Kind::Comparison, &id?, &headers, body).await
+    retitle(&app, Kind::Comparison, &id?, client, &headers, body).await
 }
 
 /// Delete a comparison
@@ -146,7 +154,19 @@ pub async fn delete_comparison(
 ) -> Result<StatusCode, Refusal> {
     let Path(id) = id?;
     authorize(&app, Kind::Comparison, &id, &headers, "delete").await?;
-    app.store.delete(Kind::Comparison, &id).await?;
+    delete(&app, Kind::Comparison, id).await
+}
+
+async fn delete(app: &App, kind: Kind, id: String) -> Result<StatusCode, Refusal> {
+    // In a task of its own, so that a client that hangs up leaves nothing half done.
+    let store = app.store.clone();
+    let deleting = tokio::spawn(async move {
+        store.delete(kind, &[id]).await?;
+        // The store tries again by itself if this is not enough.
+        let _ = store.purge().await;
+        anyhow::Ok(())
+    });
+    deleting.await.map_err(anyhow::Error::from)??;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -154,12 +174,13 @@ async fn retitle(
     app: &App,
     kind: Kind,
     id: &str,
+    client: Client,
     headers: &HeaderMap,
     body: Body<Caption>,
 ) -> Result<Json<Caption>, Refusal> {
     authorize(app, kind, id, headers, "retitle").await?;
     let caption = tidied(&body?.0)?;
-    app.store.set_caption(kind, id, &caption).await?;
+    app.store.set_caption(client.address, kind, id, &caption).await?;
     Ok(Json(caption))
 }
 

@@ -6,11 +6,11 @@ use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use entail_api::{Failure, limits};
+use entail_api::{Failure, FailureKind, limits};
 use serde::Serialize;
 
 use crate::queue::{Delay, NoRoom};
-use crate::store::{DISK_TROUBLE, explain};
+use crate::store::{Shortage, explain};
 
 const QUEUE_WAIT: Duration = Duration::from_secs(4);
 /// An operator may have to step in.
@@ -39,6 +39,14 @@ impl Refusal {
         Refusal::new(StatusCode::BAD_REQUEST, error)
     }
 
+    /// Of an errand, whose input is at fault or not.
+    pub fn of_errand(error: Failure) -> Refusal {
+        match error.kind {
+            FailureKind::Input => Refusal::bad_request(error),
+            _ => Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error),
+        }
+    }
+
     pub fn status(&self) -> StatusCode {
         self.status
     }
@@ -60,7 +68,11 @@ impl Refusal {
 
     pub fn for_now(status: StatusCode, reason: &str, wait: Duration) -> Refusal {
         let seconds = wait.as_secs() + 1;
-        let error = Failure::limit(format!("{reason}; try again in {seconds} s"));
+        let pause = match seconds {
+            ..=3600 => format!("{seconds} s"),
+            _ => format!("{} hours", seconds.div_ceil(3600)),
+        };
+        let error = Failure::limit(format!("{reason}; try again in {pause}"));
         Refusal { retry_after_s: Some(seconds), ..Refusal::new(status, error) }
     }
 }
@@ -82,7 +94,17 @@ impl IntoResponse for Refusal {
 /// The store's errors. Their details are for the operator.
 impl From<anyhow::Error> for Refusal {
     fn from(error: anyhow::Error) -> Refusal {
-        tracing::error!("cannot use the database: {error:#}");
+        match error.downcast_ref() {
+            Some(&shortage @ Shortage::Allowance { renewed_in }) => {
+                return Refusal::for_now(
+                    StatusCode::TOO_MANY_REQUESTS,
+                    shortage.reason(),
+                    renewed_in,
+                );
+            }
+            Some(shortage) => tracing::warn!("{shortage}"),
+            None => tracing::error!("cannot use the database: {error:#}"),
+        }
         Refusal::of_store(explain(&error))
     }
 }
@@ -103,7 +125,7 @@ impl From<NoRoom> for Refusal {
 impl From<Delay> for Refusal {
     fn from(why: Delay) -> Refusal {
         match why {
-            Delay::Unwritable => Refusal::of_store(DISK_TROUBLE),
+            Delay::Unwritable => Refusal::of_store(Shortage::Disk.reason()),
             Delay::Stopping => NoRoom::Closed.into(),
         }
     }
@@ -112,7 +134,9 @@ impl From<Delay> for Refusal {
 impl From<JsonRejection> for Refusal {
     fn from(rejection: JsonRejection) -> Refusal {
         match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large(),
+            status @ StatusCode::PAYLOAD_TOO_LARGE => {
+                Refusal::input(status, "the request is too large")
+            }
             _ => Refusal::input(StatusCode::BAD_REQUEST, rejection.body_text()),
         }
     }

@@ -1,17 +1,20 @@
 //! Creates, reads and cancels runs. No route lists them: a run's id is its key.
 
-use axum::Json;
 use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use entail_api::{Request, Run, limits};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::access::{authorize, missing};
-use super::{App, AppState, Refusal};
+use super::sending::Passage;
+use super::uploads::{HeldRoom, OWN_BYTES};
+use super::{App, AppState, Refusal, errands};
 use crate::queue::{Client, Delay, Submission};
-use crate::store::{Import, Kind, StoredRun};
+use crate::store::{Kind, RunFacts, StoredRun};
 
 /// Leaves room for JSON's escapes in an input of the largest size.
 pub const BODY_BYTES: usize = 3 * limits::INPUT_BYTES;
@@ -21,7 +24,7 @@ pub const BODY_BYTES: usize = 3 * limits::INPUT_BYTES;
 pub struct CreateParameters {
     /// Answer only when the run has ended.
     #[serde(default)]
-    wait: bool,
+    pub(super) wait: bool,
     /// Compute it anew, as for a timing, even if an identical request has a result to share.
     #[serde(default)]
     fresh: bool,
@@ -41,7 +44,7 @@ pub struct CreateParameters {
         (status = 202, body = Run, description = "The run, which is stored and queued"),
         (status = 400, body = Refusal, description = "The request is malformed"),
         (status = 413, body = Refusal, description = "The input is too large"),
-        (status = 429, body = Refusal, description = "Too many runs from this address"),
+        (status = 429, body = Refusal, description = "Too many runs or bytes from this address"),
         (status = 503, body = Refusal, description = "The queue is full, or the database fails"),
     ),
 )]
@@ -49,42 +52,65 @@ pub async fn create(
     State(app): AppState,
     client: Client,
     parameters: Result<Query<CreateParameters>, QueryRejection>,
+    Extension(room): Extension<HeldRoom>,
     // `Json` insists on its content type, which another site cannot make a browser send.
-    body: Result<Json<Request>, JsonRejection>,
-) -> Result<impl IntoResponse, Refusal> {
-    let (Query(parameters), Json(mut request)) = (parameters?, body?);
-    fit_to_limits(&mut request, app.max_timeout_s)?;
-    app.host.admit(&request).map_err(Refusal::bad_request)?;
-    app.rate_limit.admit(client.address)?;
-    submit(&app, client, request, None, parameters).await
+    body: Result<Json<Box<RawValue>>, JsonRejection>,
+) -> Result<Response, Refusal> {
+    let too_large = |refusal: Refusal| match refusal.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large(),
+        _ => refusal,
+    };
+    let (Query(parameters), Json(body)) = (parameters?, body.map_err(|it| too_large(it.into()))?);
+    let (is_small, server) = (body.get().len() <= OWN_BYTES, app.clone());
+    let read = move || {
+        let Json::<Request>(mut request) = Json::from_bytes(body.get().as_bytes())?;
+        drop((body, room));
+        fit_to_limits(&mut request, server.max_timeout_s)?;
+        server.host.admit(&request).map_err(Refusal::bad_request)?;
+        server.rate_limit.admit(client.address)?;
+        Ok::<_, Refusal>(Submission::new(&request, None, parameters.fresh))
+    };
+    let submission = match is_small {
+        true => read()?,
+        false => errands::in_turn(&app.gates.reading, client.address, read).await??,
+    };
+    submit(&app, client, submission, parameters.wait).await
 }
 
 /// Stores and queues a request that has passed the limits.
 pub(super) async fn submit(
     app: &App,
     client: Client,
-    request: Request,
-    import: Option<Import>,
-    CreateParameters { wait, fresh }: CreateParameters,
-) -> Result<impl IntoResponse + use<>, Refusal> {
-    let permit = app.queue.reserve(client)?;
-    let (mut run, ticket) = app.queue.submit(permit, Submission { request, import, fresh }).await?;
-    let location = [(header::LOCATION, format!("/api/v1/runs/{}", run.id))];
-    if !wait {
-        run.place = app.queue.place(&run.id);
-        return Ok((StatusCode::ACCEPTED, location, Json(run)));
-    }
-    let token = run.token.take();
-    // A waiting client should not keep its input in memory.
-    drop(run);
-    let status = match ticket.ended().await {
-        Ok(()) => StatusCode::OK,
-        Err(Delay::Stopping) => StatusCode::ACCEPTED,
-        Err(delay) => return Err(delay.into()),
+    submission: Submission,
+    wait: bool,
+) -> Result<Response, Refusal> {
+    let (mut facts, ticket) = app.queue.submit(app.queue.reserve(client)?, submission).await?;
+    let location = [(header::LOCATION, format!("/api/v1/runs/{}", facts.id))];
+    let status = match if wait { Some(ticket.ended().await) } else { None } {
+        Some(Ok(())) => StatusCode::OK,
+        None | Some(Err(Delay::Stopping)) => StatusCode::ACCEPTED,
+        Some(Err(delay)) => return Err(delay.into()),
     };
-    let mut run = stored(app, &ticket.id).await?;
-    run.token = token;
-    Ok((status, location, Json(run)))
+    let mut run = stored(app, &facts.id).await?;
+    if wait {
+        run.facts.token = facts.token;
+    } else {
+        // It is answered as it was accepted, even if it has ended by now.
+        add_outlook(app, &mut facts);
+        (run.facts, run.result) = (facts, None);
+    }
+    Ok((status, location, send(app, client, run).await?).into_response())
+}
+
+async fn send(app: &App, client: Client, run: StoredRun) -> Result<Response, Refusal> {
+    let result = run.result.map(|(_, text)| text.into());
+    Passage::of_run(&run.facts, run.request.into(), result)?.send_as_json(app, client.address).await
+}
+
+fn add_outlook(app: &App, run: &mut RunFacts) {
+    if let Some(outlook) = app.queue.outlook(&run.id) {
+        (run.place, run.wait_s) = (Some(outlook.place), outlook.wait_s);
+    }
 }
 
 /// Read a run
@@ -100,9 +126,10 @@ pub(super) async fn submit(
 )]
 pub async fn read(
     State(app): AppState,
+    client: Client,
     id: Result<Path<String>, PathRejection>,
-) -> Result<Json<StoredRun>, Refusal> {
-    stored(&app, &id?).await.map(Json)
+) -> Result<Response, Refusal> {
+    send(&app, client, stored(&app, &id?).await?).await
 }
 
 pub(super) async fn stored(app: &App, id: &str) -> Result<StoredRun, Refusal> {
@@ -111,8 +138,9 @@ pub(super) async fn stored(app: &App, id: &str) -> Result<StoredRun, Refusal> {
     };
     // Only the queue knows of a run that has joined a computation.
     let live = app.queue.ticket(id).map(|ticket| ticket.status());
-    if let Some(status) = live.filter(|status| !status.has_ended() && !run.status.has_ended()) {
-        (run.status, run.place) = (status, app.queue.place(id));
+    if let Some(status) = live.filter(|status| !status.has_ended() && run.result.is_none()) {
+        run.facts.status = status;
+        add_outlook(app, &mut run.facts);
     }
     Ok(run)
 }
@@ -133,12 +161,13 @@ pub(super) async fn stored(app: &App, id: &str) -> Result<StoredRun, Refusal> {
 pub async fn cancel(
     State(app): AppState,
     id: Result<Path<String>, PathRejection>,
+    client: Client,
     headers: HeaderMap,
-) -> Result<Json<StoredRun>, Refusal> {
+) -> Result<Response, Refusal> {
     let Path(id) = id?;
     authorize(&app, Kind::Run, &id, &headers, "cancel").await?;
     app.queue.cancel(&id).await?;
-    stored(&app, &id).await.map(Json)
+    send(&app, client, stored(&app, &id).await?).await
 }
 
 pub(super) fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result<(), Refusal> {

@@ -40,7 +40,7 @@ fn base_path(text: &str) -> Result<String, &'static str> {
         return Err("write a path such as /tools/entail, of ASCII letters, digits and `-_.~`");
     }
     match names.flat_map(|name| ["/", name]).collect::<String>() {
-        path if path == "/healthz" => Err("the health check has this path"),
+        path if path == "/healthz" || path == "/readyz" => Err("a probe has this path"),
         path => Ok(path),
     }
 }

@@ -1,6 +1,6 @@
 //! Bounds how long a request's body may take, and the memory of all bodies that are coming in.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::body::{Body, BodyDataStream, Bytes};
@@ -14,10 +14,11 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::Refusal;
+use crate::locked;
 
-const SHARED_BYTES: usize = 256 << 20;
+const SHARED_BYTES: usize = 128 << 20;
 /// Of each body, so that large uploads keep no ordinary run out.
-const OWN_BYTES: usize = 64 << 10;
+pub const OWN_BYTES: usize = 64 << 10;
 const BUSY_WAIT: Duration = Duration::from_secs(9);
 
 #[derive(Clone)]
@@ -34,7 +35,13 @@ impl Uploads {
 
     fn begin(&self, body: Body) -> Upload {
         let (chunks, deadline) = (body.into_data_stream(), Instant::now() + self.time_limit);
-        Upload { chunks, deadline, uploads: self.clone(), own: OWN_BYTES, held: None }
+        Upload {
+            chunks,
+            deadline,
+            uploads: self.clone(),
+            own: OWN_BYTES,
+            held: HeldRoom::default(),
+        }
     }
 }
 
@@ -44,8 +51,12 @@ struct Upload {
     deadline: Instant,
     uploads: Uploads,
     own: usize,
-    held: Option<OwnedSemaphorePermit>,
+    held: HeldRoom,
 }
+
+/// An extension of the request. A route that keeps a body after it has arrived keeps this too.
+#[derive(Clone, Default)]
+pub struct HeldRoom(Arc<Mutex<Option<OwnedSemaphorePermit>>>);
 
 impl Upload {
     async fn next(&mut self) -> Result<Option<Bytes>, Refusal> {
@@ -67,10 +78,11 @@ impl Upload {
             let reason = "too many large requests are coming in";
             Refusal::for_now(StatusCode::SERVICE_UNAVAILABLE, reason, BUSY_WAIT)
         })?;
-        if let Some(earlier) = self.held.take() {
+        let mut held = locked(&self.held.0);
+        if let Some(earlier) = held.take() {
             room.merge(earlier);
         }
-        self.held = Some(room);
+        *held = Some(room);
         Ok(())
     }
 }
@@ -78,20 +90,19 @@ impl Upload {
 /// A route sees only that the body failed. The reason replaces its answer.
 pub async fn watch(State(uploads): State<Uploads>, request: Request, next: Next) -> Response {
     let (refuse, mut refused) = oneshot::channel();
-    let request = request.map(|body| {
-        let start = (uploads.begin(body), refuse);
-        let chunks = stream::try_unfold(start, |(mut upload, refuse)| async move {
-            match upload.next().await {
-                Ok(chunk) => Ok(chunk.map(|chunk| (chunk, (upload, refuse)))),
-                Err(refusal) => {
-                    let _ = refuse.send(refusal);
-                    Err("refused")
-                }
+    let (mut head, body) = request.into_parts();
+    let upload = uploads.begin(body);
+    head.extensions.insert(upload.held.clone());
+    let chunks = stream::try_unfold((upload, refuse), |(mut upload, refuse)| async move {
+        match upload.next().await {
+            Ok(chunk) => Ok(chunk.map(|chunk| (chunk, (upload, refuse)))),
+            Err(refusal) => {
+                let _ = refuse.send(refusal);
+                Err("refused")
             }
-        });
-        Body::from_stream(chunks)
+        }
     });
-    let response = next.run(request).await;
+    let response = next.run(Request::from_parts(head, Body::from_stream(chunks))).await;
     refused.try_recv().map_or(response, Refusal::into_response)
 }
 

@@ -3,13 +3,15 @@
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use entail_api::{Failure, Outcome, Progress, Status};
+use anyhow::{Result, anyhow};
+use entail_api::{Failure, Status};
+use futures_util::future::join_all;
 
 use super::line::{Entry, Seat};
 use super::{Queue, abbreviated, sharing};
-use crate::store::{Ending, explain};
-use crate::worker::{Attempt, Task};
+use crate::packed::PackedOutcome;
+use crate::store::{Part, explain};
+use crate::worker::{Attempt, Progress, Task};
 
 /// How often an idle worker looks at a line that has nothing for it yet.
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(50);
@@ -63,11 +65,13 @@ impl Assignment {
     }
 
     /// Nobody wants it any more, or others need the worker, or the server is stopping.
-    pub fn should_stop(&self) -> bool {
-        let state = self.queue.state();
+    /// `worked` is its processor time. On another machine, half the time on the clock stands for that.
+    pub fn should_stop(&self, worked: Option<Duration>) -> bool {
+        let (state, now) = (self.queue.state(), Instant::now());
+        let worked = worked.unwrap_or((now - self.started) / 2);
         state.is_stopping
             || state.line.entries(self.computation).is_empty()
-            || state.line.must_make_way(self.computation, Instant::now())
+            || state.line.must_make_way(self.computation, now, worked)
     }
 
     pub async fn finish(self, attempt: Attempt) {
@@ -89,14 +93,16 @@ impl Assignment {
                 self.queue.metrics.worker_deaths.inc();
                 if self.deserves_another_worker() {
                     self.requeue(|entry| Entry { has_lost_a_worker: true, ..entry }).await;
-                } else if outcome.headline().tone.is_decided() {
+                } else if outcome.headline.tone.is_decided() {
                     self.end(&outcome, false).await;
                 } else {
                     let why = format!("{}; this run has lost its worker twice", cause.message);
                     self.end(&Failure::internal(why).into(), false).await;
                 }
             }
-            Attempt::Stopped => self.requeue(|entry| Entry { may_try: false, ..entry }).await,
+            Attempt::Stopped => {
+                self.requeue(|entry| Entry { stops: entry.stops.saturating_add(1), ..entry }).await;
+            }
         }
     }
 
@@ -109,7 +115,8 @@ impl Assignment {
     async fn load(&self) -> Result<Option<(String, Task)>> {
         let (store, mut gone) = (&self.queue.store, Vec::new());
         while let Some(id) = self.ids().into_iter().find(|id| !gone.contains(id)) {
-            if let Some(request) = store.request(&id).await? {
+            if let Some(request) = store.text(&id, Part::Request).await? {
+                let request = request.parse().map_err(|failure| anyhow!(failure.message))?;
                 let import = store.unchecked_import(&id).await?;
                 return Ok(Some((id, Task { request, import })));
             }
@@ -134,22 +141,22 @@ impl Assignment {
     async fn requeue(&self, changed: impl Fn(Entry) -> Entry) {
         self.note(Status::Queued).await;
         self.queue.change(|state| {
-            for entry in state.line.finish(self.computation, Instant::now()) {
+            for entry in state.line.finish(self.computation, Instant::now(), false) {
                 state.line.push(changed(entry));
             }
         });
     }
 
-    async fn end(&self, outcome: &Outcome, is_settled: bool) {
-        let ending = Arc::new(Ending::new(outcome));
+    async fn end(&self, outcome: &PackedOutcome, is_settled: bool) {
         let entries = self.queue.change(|state| {
-            let entries = state.line.finish(self.computation, Instant::now());
-            if is_settled && let Some(fingerprint) = entries.first().and_then(|it| it.fingerprint) {
-                state.recent.keep(fingerprint, ending.clone(), Instant::now());
+            let entries = state.line.finish(self.computation, Instant::now(), true);
+            let fingerprint = entries.first().and_then(|it| it.terms.fingerprint);
+            if is_settled && let Some(fingerprint) = fingerprint {
+                state.recent.keep(fingerprint, outcome.clone(), Instant::now());
             }
             entries
         });
-        let runs = entries.into_iter().enumerate().map(|(index, it)| (it.ticket, index > 0));
-        self.queue.end(&runs.collect::<Vec<_>>(), &ending).await;
+        let runs = entries.iter().enumerate();
+        join_all(runs.map(|(index, it)| self.queue.end(&it.ticket, outcome, index > 0))).await;
     }
 }

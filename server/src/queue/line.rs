@@ -1,25 +1,23 @@
 //! Which runs wait, and which share each computation that is under way. It does no input or output.
-//!
-//! When long runs hold every worker, an extra one serves the clients that have none of them. A run
-//! that proves long there too makes way, and waits for a regular worker.
+
+mod first_tries;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use entail_api::{Progress, Status};
+use entail_api::Status;
 
 use super::client::Client;
-use super::fairness::Usage;
-use super::sharing::Fingerprint;
+use super::fairness::{Candidate, Usage};
+use super::forecast::{Experience, Load, in_round_seconds};
 use super::ticket::Ticket;
+use crate::store::Pending;
+use crate::worker::Progress;
 
 /// How a stage begins that says why a run waits.
 pub const WAITING: &str = "Waiting for a free worker";
-/// How long all regular workers must have been at their runs before the extra one steps in.
-const PATIENCE: Duration = Duration::from_millis(250);
-/// How long a run is safe on the extra worker.
-const TRIAL: Duration = Duration::from_secs(1);
+const FORECAST_LASTS: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seat {
@@ -39,13 +37,21 @@ impl Seat {
 /// One run. Its request stays in the store until its turn, so a long line takes little memory.
 pub struct Entry {
     pub ticket: Arc<Ticket>,
-    pub client: Client,
-    pub fingerprint: Option<Fingerprint>,
-    /// Whether the extra worker may take it.
-    pub may_try: bool,
+    pub terms: Pending,
+    /// How often it has made way.
+    pub stops: u8,
     pub has_lost_a_worker: bool,
     /// Counts up as runs come.
     pub arrival: u64,
+}
+
+/// Where a waiting run stands, if nobody else comes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    /// 1 is next.
+    pub place: usize,
+    /// `None` while there is no worker.
+    pub wait_s: Option<u32>,
 }
 
 struct Computation {
@@ -66,14 +72,28 @@ pub struct Line {
     running: BTreeMap<u64, Computation>,
     computations: u64,
     usage: Usage,
-    /// By id. It is worked out when someone asks, and forgotten at each change.
-    places: Option<HashMap<String, usize>>,
+    /// Of processor time. Zero if there are none.
+    first_try: Duration,
+    first_tries: usize,
+    experience: Experience,
+    /// By id. They are worked out when someone asks, and forgotten at each change.
+    outlooks: Option<(Instant, HashMap<String, Outlook>)>,
 }
 
 impl Line {
-    pub fn new(workers: usize, now: Instant) -> Line {
-        let (waiting, running, usage) = (Vec::new(), BTreeMap::new(), Usage::new(now));
-        Line { workers, standstill: None, waiting, running, computations: 0, usage, places: None }
+    pub fn new(workers: usize, first_try: Duration, now: Instant) -> Line {
+        Line {
+            workers,
+            standstill: None,
+            waiting: Vec::new(),
+            running: BTreeMap::new(),
+            computations: 0,
+            usage: Usage::new(now),
+            first_try,
+            first_tries: 0,
+            experience: Experience::new(first_try),
+            outlooks: None,
+        }
     }
 
     pub fn set_workers(&mut self, workers: Result<usize, &str>) {
@@ -94,16 +114,19 @@ impl Line {
     }
 
     /// Joins an identical computation that is under way, or else waits.
-    pub fn push(&mut self, entry: Entry) {
+    pub fn push(&mut self, mut entry: Entry) {
         let is_joinable = |it: &&mut Computation| it.entries.iter().any(|it| it.is_like(&entry));
         if let Some(computation) = self.running.values_mut().find(is_joinable) {
             entry.ticket.catch_up_with(&computation.entries[0].ticket);
             computation.entries.push(entry);
         } else {
+            // A try that an identical run has had would end no better.
+            let tried = self.waiting.iter().find(|other| other.is_like(&entry));
+            entry.stops = entry.stops.max(tried.map_or(0, |other| other.stops));
             self.mark_waiting(&entry);
             let index = self.waiting.partition_point(|other| other.arrival < entry.arrival);
             self.waiting.insert(index, entry);
-            self.places = None;
+            self.outlooks = None;
         }
     }
 
@@ -118,15 +141,16 @@ impl Line {
             return None;
         }
         self.usage.fade(now);
-        let next = *self.order(|entry| seat == Seat::Regular || self.may_try(entry)).first()?;
-        let first = self.waiting.remove(next);
+        let next = *self.order(|run| seat == Seat::Regular || run.is_new).first()?;
+        self.first_tries += usize::from(next.is_new);
+        let first = self.waiting.remove(next.index);
         let mut entries: Vec<_> = self.waiting.extract_if(.., |it| it.is_like(&first)).collect();
-        let client = first.client;
+        let client = first.terms.client;
         entries.insert(0, first);
         entries.iter().for_each(|entry| entry.ticket.set_status(Status::Running));
         self.computations += 1;
         self.running.insert(self.computations, Computation { seat, client, started: now, entries });
-        self.places = None;
+        self.outlooks = None;
         Some(self.computations)
     }
 
@@ -139,25 +163,26 @@ impl Line {
         self.entries(computation).iter().for_each(|entry| entry.ticket.report(progress));
     }
 
-    pub fn must_make_way(&self, computation: u64, now: Instant) -> bool {
-        let is_over = |it: &Computation| it.seat == Seat::Extra && now - it.started >= TRIAL;
-        self.running.get(&computation).is_some_and(is_over)
-            && self.is_blocked(now)
-            && self.waiting.iter().any(|entry| self.may_try(entry))
-    }
-
     /// The caller must end the runs, or push them again.
-    pub fn finish(&mut self, computation: u64, now: Instant) -> Vec<Entry> {
+    pub fn finish(&mut self, computation: u64, now: Instant, is_answered: bool) -> Vec<Entry> {
         let Some(finished) = self.running.remove(&computation) else { return Vec::new() };
+        let took = now - finished.started;
         self.usage.fade(now);
-        self.usage.charge(finished.client, now - finished.started);
-        self.places = None;
+        self.usage.charge(finished.client, took);
+        match finished.entries.first() {
+            Some(it) if self.is_new(it) && took <= 4 * self.first_try => {
+                self.experience.note_first_try(took);
+            }
+            Some(it) if is_answered => self.experience.note_long_run(took, it.terms.time_limit),
+            _ => {}
+        }
+        self.outlooks = None;
         finished.entries
     }
 
     /// Takes a run out. If it was there, the caller must end it.
     pub fn withdraw(&mut self, id: &str) -> Option<Entry> {
-        self.places = None;
+        self.outlooks = None;
         let running = self.running.values_mut().map(|computation| &mut computation.entries);
         running.chain([&mut self.waiting]).find_map(|entries| {
             let index = entries.iter().position(|entry| entry.ticket.id == id)?;
@@ -165,13 +190,41 @@ impl Line {
         })
     }
 
-    /// 1 is next, if nobody else comes. `None` unless the run is waiting.
-    pub fn place(&mut self, id: &str) -> Option<usize> {
-        let places = self.places.take().unwrap_or_else(|| {
-            let in_turn = self.order(|_| true).into_iter();
-            in_turn.map(|index| self.waiting[index].ticket.id.clone()).zip(1..).collect()
-        });
-        self.places.insert(places).get(id).copied()
+    /// `None` unless the run is waiting.
+    pub fn outlook(&mut self, id: &str, now: Instant) -> Option<Outlook> {
+        let known = self.outlooks.take().filter(|(made, _)| now - *made < FORECAST_LASTS);
+        let outlooks = known.unwrap_or_else(|| (now, self.forecast(now)));
+        self.outlooks.insert(outlooks).1.get(id).copied()
+    }
+
+    fn forecast(&self, now: Instant) -> HashMap<String, Outlook> {
+        let load = |entry: &Entry, elapsed| Load {
+            is_new: self.is_new(entry),
+            time_limit: entry.terms.time_limit,
+            elapsed,
+            arrival: entry.arrival,
+        };
+        let regular = self.running.values().filter(|it| it.seat == Seat::Regular);
+        let running = regular.filter_map(|it| Some(load(it.entries.first()?, now - it.started)));
+        let in_turn: Vec<_> =
+            self.order(|_| true).iter().map(|it| &self.waiting[it.index]).collect();
+        // Identical runs start together, so only the first of them is a load.
+        let (mut loads, mut twins) = (Vec::new(), HashMap::new());
+        let mut number_of_load = |entry: &Entry| {
+            let next = loads.len();
+            let number =
+                entry.terms.fingerprint.map_or(next, |it| *twins.entry(it).or_insert(next));
+            loads.extend((number == next).then(|| load(entry, Duration::ZERO)));
+            number
+        };
+        let numbers: Vec<_> = in_turn.iter().map(|entry| number_of_load(entry)).collect();
+        let waits = (self.workers > 0)
+            .then(|| self.experience.waits(self.workers, &running.collect::<Vec<_>>(), &loads));
+        let outlook = |((entry, number), place): ((&Entry, usize), usize)| {
+            let wait_s = waits.as_ref().map(|waits| in_round_seconds(waits[number]));
+            (entry.ticket.id.clone(), Outlook { place, wait_s })
+        };
+        in_turn.into_iter().zip(numbers).zip(1..).map(outlook).collect()
     }
 
     fn mark_waiting(&self, entry: &Entry) {
@@ -179,19 +232,14 @@ impl Line {
         self.standstill.iter().for_each(|why| entry.ticket.report(why));
     }
 
-    fn order(&self, is_eligible: impl Fn(&Entry) -> bool) -> Vec<usize> {
-        let eligible = self.waiting.iter().enumerate().filter(|(_, entry)| is_eligible(entry));
+    fn candidates(&self) -> impl Iterator<Item = Candidate> {
+        let numbered = self.waiting.iter().enumerate();
+        numbered.map(|(index, entry)| entry.candidate(index, self.is_new(entry)))
+    }
+
+    fn order(&self, is_eligible: impl Fn(&Candidate) -> bool) -> Vec<Candidate> {
         let running = self.running.values().map(|computation| computation.client);
-        self.usage.order(eligible.map(|(index, entry)| (index, entry.client)), running)
-    }
-
-    fn is_blocked(&self, now: Instant) -> bool {
-        let is_long = |it: &&Computation| it.seat == Seat::Regular && now - it.started >= PATIENCE;
-        self.workers > 0 && self.running.values().filter(is_long).count() >= self.workers
-    }
-
-    fn may_try(&self, entry: &Entry) -> bool {
-        entry.may_try && self.running.values().all(|it| it.client != entry.client)
+        self.usage.order(self.candidates().filter(is_eligible), running, self.first_tries)
     }
 }
 
@@ -201,7 +249,12 @@ pub fn waiting_because(why: &str) -> Progress {
 
 impl Entry {
     fn is_like(&self, other: &Entry) -> bool {
-        self.fingerprint.is_some() && self.fingerprint == other.fingerprint
+        self.terms.fingerprint.is_some() && self.terms.fingerprint == other.terms.fingerprint
+    }
+
+    fn candidate(&self, index: usize, is_new: bool) -> Candidate {
+        let Pending { client, request_bytes, .. } = self.terms;
+        Candidate { index, client, is_new, request_bytes }
     }
 }
 

@@ -6,11 +6,13 @@
 mod assignment;
 mod client;
 mod fairness;
+mod forecast;
 mod ledger;
 mod line;
 mod room;
 mod sharing;
 pub mod slots;
+mod submission;
 mod ticket;
 
 use std::collections::HashMap;
@@ -18,26 +20,27 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use entail_api::{Failure, Progress, Request};
+use entail_api::Failure;
 use tokio::time::{sleep, timeout};
 
 pub use self::assignment::Assignment;
 pub use self::client::Client;
 pub use self::ledger::StoredLedger;
 use self::line::{Entry, Line};
-pub use self::line::{Seat, WAITING, waiting_because};
+pub use self::line::{Outlook, Seat, WAITING, waiting_because};
 use self::room::Room;
 pub use self::room::{NoRoom, Permit};
 use self::sharing::RecentResults;
+pub use self::submission::Submission;
 pub use self::ticket::{Delay, Snapshot, Ticket};
 use crate::metrics::Metrics;
-use crate::store::{Ending, Import, Pending, Store, StoredRun, explain, status_name};
+use crate::packed::PackedOutcome;
+use crate::store::{Pending, RunFacts, Store, explain, status_name};
+use crate::worker::Progress;
 use crate::{locked, worker};
 
 /// A run that was under way at this many of the server's deaths may be their cause.
 const SERVER_DEATHS: u32 = 3;
-/// A result up to this size waits for room on the disk. A larger one is given up if that helps.
-const SMALL_RESULT_BYTES: usize = 64 << 10;
 const WRITE_AGAIN_AFTER: Duration = Duration::from_secs(1);
 /// How long workers may take to stop.
 const STOP_LIMIT: Duration = Duration::from_secs(2);
@@ -58,33 +61,28 @@ struct State {
     is_stopping: bool,
 }
 
-/// A request that has passed the limits.
-pub struct Submission {
-    pub request: Request,
-    pub import: Option<Import>,
-    /// Whether it must have a computation of its own.
-    pub fresh: bool,
-}
-
 impl Queue {
     /// Starts with the runs that an earlier server left unended, and with no workers.
     pub async fn recover(
         store: Arc<Store>,
         metrics: Arc<Metrics>,
         limit: usize,
+        first_try: Duration,
     ) -> Result<Arc<Queue>> {
         let (unended, recent, change) = Default::default();
-        let line = Line::new(0, Instant::now());
+        let line = Line::new(0, first_try, Instant::now());
         let state = Mutex::new(State { unended, arrivals: 0, line, recent, is_stopping: false });
         let queue = Arc::new(Queue { store, metrics, room: Room::new(limit), state, change });
         for (id, pending) in queue.store.requeue_unended().await? {
             if pending.server_deaths < SERVER_DEATHS {
                 tracing::info!(run = abbreviated(&id), "queued again after a restart");
-                queue.push(id, &pending, queue.room.insist(pending.client));
+                queue.push(id, pending, queue.room.insist(pending.client));
             } else {
                 let why = format!("the server went down {SERVER_DEATHS} times during this run");
-                let ending = Arc::new(Ending::new(&Failure::internal(why).into()));
-                queue.end_soon(Arc::new(Ticket::new(id)), ending, false).await?;
+                let (ticket, permit) =
+                    (Arc::new(Ticket::new(id)), queue.room.insist(pending.client));
+                queue.state().unended.insert(ticket.id.clone(), (ticket.clone(), permit));
+                queue.end_soon(ticket, Failure::internal(why).into(), false);
             }
         }
         Ok(queue)
@@ -100,23 +98,21 @@ impl Queue {
         self.room.reserve(client)
     }
 
+    pub fn has_room(&self) -> Result<(), NoRoom> {
+        self.room.is_open()
+    }
+
     pub async fn submit(
         self: &Arc<Self>,
         permit: Permit,
-        Submission { request, import, fresh }: Submission,
-    ) -> Result<(StoredRun, Arc<Ticket>)> {
+        submission: Submission,
+    ) -> Result<(RunFacts, Arc<Ticket>)> {
         // In a task of its own, so that a client that hangs up leaves no run stored but not queued.
         let queue = self.clone();
         let task = tokio::spawn(async move {
-            let may_share = !fresh && import.is_none();
-            let pending = Pending {
-                client: permit.client,
-                fingerprint: may_share.then(|| sharing::fingerprint(&request)).flatten(),
-                may_try: !sharing::asks_a_model(&request),
-                server_deaths: 0,
-            };
-            let run = queue.store.create(request, import, &pending).await?;
-            let ticket = queue.push(run.id.clone(), &pending, permit);
+            let pending = submission.pending(permit.client);
+            let run = queue.store.create(submission.run, &pending).await?;
+            let ticket = queue.push(run.id.clone(), pending, permit);
             Ok((run, ticket))
         });
         task.await?
@@ -127,9 +123,9 @@ impl Queue {
         self.state().unended.get(id).map(|(ticket, _)| ticket.clone())
     }
 
-    /// 1 is next. `None` unless the run is waiting.
-    pub fn place(&self, id: &str) -> Option<usize> {
-        self.state().line.place(id)
+    /// `None` unless the run is waiting.
+    pub fn outlook(&self, id: &str) -> Option<Outlook> {
+        self.state().line.outlook(id, Instant::now())
     }
 
     /// Returns when the run has ended, by this or by itself. Its computation goes on for as long
@@ -137,8 +133,7 @@ impl Queue {
     pub async fn cancel(self: &Arc<Self>, id: &str) -> Result<(), Delay> {
         let Some(ticket) = self.ticket(id) else { return Ok(()) };
         if self.change(|state| state.line.withdraw(id)).is_some() {
-            let ending = Arc::new(Ending::new(&worker::cancelled().into()));
-            self.end_soon(ticket.clone(), ending, false);
+            self.end_soon(ticket.clone(), worker::cancelled().into(), false);
         }
         ticket.ended().await
     }
@@ -158,69 +153,52 @@ impl Queue {
         state.unended.values().for_each(|(ticket, _)| ticket.delay(Delay::Stopping));
     }
 
-    fn push(self: &Arc<Self>, id: String, pending: &Pending, permit: Permit) -> Arc<Ticket> {
+    fn push(self: &Arc<Self>, id: String, terms: Pending, permit: Permit) -> Arc<Ticket> {
         let ticket = Arc::new(Ticket::new(id.clone()));
-        let Pending { client, fingerprint, may_try, .. } = *pending;
         self.change(|state| {
             state.unended.insert(id, (ticket.clone(), permit));
             state.arrivals += 1;
             let (ticket, arrival, has_lost_a_worker) = (ticket.clone(), state.arrivals, false);
-            match fingerprint.and_then(|it| state.recent.find(it, Instant::now())) {
-                Some(ending) => drop(self.end_soon(ticket, ending, true)),
-                None => state.line.push(Entry {
-                    ticket,
-                    client,
-                    fingerprint,
-                    may_try,
-                    has_lost_a_worker,
-                    arrival,
-                }),
+            match terms.fingerprint.and_then(|it| state.recent.find(it, Instant::now())) {
+                Some(outcome) => self.end_soon(ticket, outcome, true),
+                None => {
+                    state.line.push(Entry { ticket, terms, stops: 0, has_lost_a_worker, arrival })
+                }
             }
         });
         ticket
     }
 
-    fn end_soon(
-        self: &Arc<Self>,
-        ticket: Arc<Ticket>,
-        ending: Arc<Ending>,
-        shared: bool,
-    ) -> tokio::task::JoinHandle<()> {
+    fn end_soon(self: &Arc<Self>, ticket: Arc<Ticket>, outcome: PackedOutcome, shared: bool) {
         let queue = self.clone();
-        tokio::spawn(async move { queue.end(&[(ticket, shared)], &ending).await })
+        tokio::spawn(async move { queue.end(&ticket, &outcome, shared).await });
     }
 
-    /// Each run comes with whether the computation was another's. Returns when all are stored.
-    async fn end(&self, runs: &[(Arc<Ticket>, bool)], ending: &Ending) {
-        for (index, (ticket, shared)) in runs.iter().enumerate() {
-            let run = abbreviated(&ticket.id);
-            let status = loop {
-                let Err(error) = self.store.end(&ticket.id, ending, *shared).await else {
-                    break ending.status;
-                };
-                let why = format!("the result could not be stored, because {}", explain(&error));
-                let short = Ending::new(&Failure::internal(why).into());
-                if ticket.watch().borrow().delay.is_none() {
-                    tracing::error!(run, "cannot store the result: {error:#}");
-                }
-                if ending.bytes() > SMALL_RESULT_BYTES
-                    && self.store.end(&ticket.id, &short, false).await.is_ok()
-                {
-                    break short.status;
-                }
-                let stage = Arc::new(Progress::Stage(format!("Waiting: {}", explain(&error))));
-                for (ticket, _) in &runs[index..] {
-                    ticket.report(&stage);
-                    ticket.delay(Delay::Unwritable);
-                }
-                sleep(WRITE_AGAIN_AFTER).await;
+    /// `shared` if the computation was another run's. Returns when the end is stored.
+    async fn end(&self, ticket: &Ticket, outcome: &PackedOutcome, shared: bool) {
+        let (id, run) = (&ticket.id, abbreviated(&ticket.id));
+        let payer = self.state().unended.get(id).map(|(_, permit)| permit.client.address);
+        let status = loop {
+            let Err(error) = self.store.end(id, payer, outcome, shared).await else {
+                break outcome.status;
             };
-            self.metrics.ended.get_or_create(&[("status", status_name(status))]).inc();
-            self.metrics.shared.inc_by((*shared).into());
-            self.state().unended.remove(&ticket.id);
-            ticket.set_status(status);
-            tracing::info!(run, status = status_name(status), "ended");
-        }
+            if ticket.watch().borrow().delay.is_none() {
+                tracing::error!(run, "cannot store the result: {error:#}");
+            }
+            let why = format!("the result could not be stored, because {}", explain(&error));
+            let short = PackedOutcome::from(Failure::limit(why));
+            if outcome.is_large() && self.store.end(id, payer, &short, false).await.is_ok() {
+                break short.status;
+            }
+            ticket.report(&Arc::new(Progress::Stage(format!("Waiting: {}", explain(&error)))));
+            ticket.delay(Delay::Unwritable);
+            sleep(WRITE_AGAIN_AFTER).await;
+        };
+        self.metrics.ended.get_or_create(&[("status", status_name(status))]).inc();
+        self.metrics.shared.inc_by(shared.into());
+        self.state().unended.remove(id);
+        ticket.set_status(status);
+        tracing::info!(run, status = status_name(status), "ended");
     }
 
     /// Tells the workers and the metrics of what `change` does.

@@ -64,6 +64,15 @@ impl Room {
         locked(&self.0).is_closed = true;
     }
 
+    /// Whether a newcomer would get room.
+    pub fn is_open(&self) -> Result<(), NoRoom> {
+        match &*locked(&self.0) {
+            counts if counts.is_closed => Err(NoRoom::Closed),
+            counts if counts.total >= counts.limit => Err(NoRoom::Full),
+            _ => Ok(()),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         locked(&self.0).total == 0
     }

@@ -1,13 +1,12 @@
 //! Which requests may share a computation, and the results that are kept for those who come late.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use entail_api::{LANGUAGE_MODEL, Outcome, Request};
+use entail_api::{LANGUAGE_MODEL, Request};
 use sha2::{Digest, Sha256};
 
-use crate::store::Ending;
+use crate::packed::{PackedOutcome, Text};
 
 const KEPT_FOR: Duration = Duration::from_secs(600);
 const KEPT_RESULTS: usize = 1000;
@@ -20,42 +19,41 @@ pub fn asks_a_model(request: &Request) -> bool {
     request.options.strategy_name() == LANGUAGE_MODEL
 }
 
-/// `None` if the request needs a computation of its own.
-pub fn fingerprint(request: &Request) -> Option<Fingerprint> {
-    if asks_a_model(request) || request.options.measure || request.options.repeats.is_some() {
-        return None;
-    }
-    let mut hash = Sha256::new();
-    serde_json::to_writer(&mut hash, request).ok()?;
-    Some(hash.finalize().into())
+pub fn may_share(request: &Request) -> bool {
+    !asks_a_model(request) && !request.options.measure && request.options.repeats.is_none()
+}
+
+pub fn fingerprint(request: &Text) -> Fingerprint {
+    let pieces = request.pieces().iter();
+    pieces.fold(Sha256::new(), |hash, piece| hash.chain_update(piece.sha256)).finalize().into()
 }
 
 /// Whether another try has nothing to gain. One that came near its limit may do better when the
 /// machine is less busy.
-pub fn is_settled(request: &Request, outcome: &Outcome, took: Duration) -> bool {
-    took < request.options.time_limit() / 2 && outcome.headline().tone.is_decided()
+pub fn is_settled(request: &Request, outcome: &PackedOutcome, took: Duration) -> bool {
+    took < request.options.time_limit() / 2 && outcome.headline.tone.is_decided()
 }
 
 /// Oldest first. They are kept in memory, so none comes from another build or other settings.
 #[derive(Default)]
 pub struct RecentResults {
-    results: VecDeque<(Fingerprint, Instant, Arc<Ending>)>,
+    results: VecDeque<(Fingerprint, Instant, PackedOutcome)>,
     bytes: usize,
 }
 
 impl RecentResults {
-    pub fn keep(&mut self, fingerprint: Fingerprint, ending: Arc<Ending>, now: Instant) {
-        if ending.bytes() <= KEPT_BYTES / 4 {
-            self.bytes += ending.bytes();
-            self.results.push_back((fingerprint, now, ending));
+    pub fn keep(&mut self, fingerprint: Fingerprint, outcome: PackedOutcome, now: Instant) {
+        if outcome.json.packed_bytes() <= KEPT_BYTES / 4 {
+            self.bytes += outcome.json.packed_bytes();
+            self.results.push_back((fingerprint, now, outcome));
             self.forget_some(now);
         }
     }
 
-    pub fn find(&mut self, fingerprint: Fingerprint, now: Instant) -> Option<Arc<Ending>> {
+    pub fn find(&mut self, fingerprint: Fingerprint, now: Instant) -> Option<PackedOutcome> {
         self.forget_some(now);
-        let (.., ending) = self.results.iter().find(|(other, ..)| *other == fingerprint)?;
-        Some(ending.clone())
+        let (.., outcome) = self.results.iter().find(|(other, ..)| *other == fingerprint)?;
+        Some(outcome.clone())
     }
 
     fn forget_some(&mut self, now: Instant) {
@@ -64,7 +62,7 @@ impl RecentResults {
                 || self.results.len() > KEPT_RESULTS
                 || self.bytes > KEPT_BYTES)
         {
-            self.bytes -= oldest.bytes();
+            self.bytes -= oldest.json.packed_bytes();
             self.results.pop_front();
         }
     }
@@ -78,7 +76,11 @@ mod tests {
 
     #[test]
     fn results_are_forgotten_by_age_and_by_size() {
-        let of_size = |bytes| Arc::new(Ending::new(&Failure::input("x".repeat(bytes)).into()));
+        let of_size = |bytes| {
+            let mut random = fastrand::Rng::with_seed(1);
+            let noise: Vec<u8> = (0..bytes).map(|_| random.u8(..)).collect();
+            PackedOutcome { json: Text::pack(&noise), ..Failure::input("").into() }
+        };
         let (mut recent, now) = (RecentResults::default(), Instant::now());
         let (large, too_large) = (of_size(KEPT_BYTES / 5), of_size(KEPT_BYTES / 4));
         (0..5).for_each(|number| recent.keep([number; 32], large.clone(), now));

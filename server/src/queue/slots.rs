@@ -8,7 +8,7 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 use super::{Queue, Seat};
-use crate::worker::{Attempt, Host, MemoryCap, Station};
+use crate::worker::{Attempt, Host, Leave, MemoryCap, ProcessorTime, Station};
 
 #[derive(Clone)]
 struct Slot {
@@ -18,7 +18,13 @@ struct Slot {
 }
 
 /// Returns when every regular slot has its first worker.
-pub async fn start(queue: &Arc<Queue>, count: usize, memory: MemoryCap, host: &Host) -> Result<()> {
+pub async fn start(
+    queue: &Arc<Queue>,
+    count: usize,
+    memory: MemoryCap,
+    leave: Leave,
+    host: &Host,
+) -> Result<()> {
     let slot = Slot { queue: queue.clone(), host: host.clone(), runtime: Handle::current() };
     let new_thread = || thread::Builder::new().name("slot".into());
     queue.set_workers(Ok(count));
@@ -26,7 +32,7 @@ pub async fn start(queue: &Arc<Queue>, count: usize, memory: MemoryCap, host: &H
         let (slot, (tell, ready)) = (slot.clone(), oneshot::channel());
         new_thread().spawn(move || {
             let mut station = Station::new(memory);
-            match station.open() {
+            match station.open(leave) {
                 Ok(()) => drop(tell.send(Ok(()))),
                 failed => return drop(tell.send(failed)),
             }
@@ -46,11 +52,11 @@ impl Slot {
             let mut worker = station.take_worker().map(|worker| worker.with_host(&self.host));
             let attempt = match &mut worker {
                 Ok(worker) => match self.runtime.block_on(assignment.start()) {
-                    Ok(task) => worker.attempt(
-                        &task,
-                        || assignment.should_stop(),
-                        |it| assignment.report(it),
-                    ),
+                    Ok(task) => {
+                        let time = ProcessorTime::of(worker);
+                        let should_stop = || assignment.should_stop(time.used());
+                        worker.attempt(&task, should_stop, |it| assignment.report(it))
+                    }
                     Err(failure) => Attempt::failed(failure),
                 },
                 Err(failure) => Attempt::without_worker(failure.clone()),

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use entail_api::{Progress, Status};
+use entail_api::Status;
 use tokio::sync::watch;
+
+use crate::worker::Progress;
 
 pub struct Ticket {
     pub id: String,

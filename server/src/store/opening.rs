@@ -1,36 +1,36 @@
 //! Opens the database, for a server or for an operator's command beside one.
 
-use std::fs::{self, File};
-use std::path::PathBuf;
+use std::fs::File;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use sqlx::SqlitePool;
 use sqlx::migrate::Migrator;
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
 
-use super::Store;
+use super::reserve::Reserve;
+use super::space::Space;
+use super::{Allowances, Eraser, Folder, Settings, Store, Writer, conversion};
+use crate::worker::MemoryCap;
 
 static MIGRATOR: Migrator = sqlx::migrate!("../migrations");
 
-#[derive(clap::Args)]
-pub struct Folder {
-    /// The folder of the database; a server creates it if need be
-    #[arg(long, value_name = "DIR", env = "ENTAIL_DATA", default_value = "entail-data")]
-    data: PathBuf,
-}
-
 impl Folder {
     /// Creates the database, or brings it up to this version.
-    pub async fn open_for_server(&self) -> Result<Store> {
+    pub async fn open_for_server(&self, settings: Settings, memory: MemoryCap) -> Result<Store> {
         let opened = async {
-            fs::create_dir_all(&self.data)?;
-            let lock = File::create(self.data.join("lock"))?;
-            lock.try_lock().context("another server is using it")?;
-            let options = self.options().create_if_missing(true);
-            let writer = pool(1, options.journal_mode(SqliteJournalMode::Wal)).await?;
-            refuse_if_newer(&writer).await?;
-            MIGRATOR.run(&writer).await?;
-            self.store(writer, Some(lock)).await
+            let lock = self.claim()?;
+            let options = self.options().journal_mode(SqliteJournalMode::Wal);
+            let store = self.open(options, settings, Some(lock)).await?;
+            if store.schema().await? <= conversion::SCHEMA {
+                MIGRATOR.run_to(conversion::SCHEMA, &store.writer.pool).await?;
+                store.move_texts(memory).await.context("the next start goes on from here")?;
+            }
+            MIGRATOR.run(&store.writer.pool).await?;
+            if let Err(error) = store.let_file_shrink().await {
+                tracing::warn!("the database keeps the room of deleted runs for now: {error:#}");
+            }
+            store.make_ready().await
         };
         opened.await.with_context(|| self.cannot_open())
     }
@@ -38,31 +38,46 @@ impl Folder {
     /// Leaves the schema as it is, since an older server may be using it.
     pub async fn open_for_command(&self) -> Result<Store> {
         let opened = async {
-            ensure!(self.file().exists(), "there is none; `--data` names the server's folder");
-            let writer = pool(1, self.options()).await?;
-            refuse_if_newer(&writer).await?;
-            self.store(writer, None).await
+            ensure!(self.database().exists(), "there is none; `--data` names the server's folder");
+            self.open(self.options(), Settings::default(), None).await?.make_ready().await
         };
         opened.await.with_context(|| self.cannot_open())
     }
 
-    async fn store(&self, writer: SqlitePool, lock: Option<File>) -> Result<Store> {
-        let readers = pool(4, self.options().read_only(true)).await?;
-        Ok(Store { writer, readers, versions: entail_jobs::versions(), _lock: lock })
-    }
-
-    fn file(&self) -> PathBuf {
-        self.data.join("entail.sqlite")
+    async fn open(
+        &self,
+        options: SqliteConnectOptions,
+        settings: Settings,
+        lock: Option<File>,
+    ) -> Result<Store> {
+        let (folder, reserve) = (self.clone(), Reserve::new(self.clone()));
+        reserve.lend_if_full();
+        let space = Arc::new(Space { folder, cap_bytes: settings.cap_bytes(), reserve });
+        let store = Store {
+            writer: Writer::start(pool(1, options).await?, space.clone()),
+            readers: pool(4, self.options().read_only(true)).await?,
+            eraser: Eraser::new(space),
+            allowances: Allowances::new(settings.allowance_bytes()),
+            lifetime: settings.lifetime(),
+            versions: entail_jobs::versions(),
+            _lock: lock,
+        };
+        let (found, known) = (store.schema().await?, latest_schema());
+        ensure!(
+            found <= known,
+            "it is from a newer version of Entail (schema {found}; this one knows up to {known}). \
+             Upgrade Entail, or restore a backup from before the upgrade"
+        );
+        Ok(store)
     }
 
     fn options(&self) -> SqliteConnectOptions {
         SqliteConnectOptions::new()
-            .filename(self.file())
+            .filename(self.database())
             // Overwrites what a user has deleted.
             .pragma("secure_delete", "on")
             // Gives back the room that a large run took in the write-ahead log.
-            .pragma("journal_size_limit", "16777216")
-            .synchronous(SqliteSynchronous::Normal)
+            .pragma("journal_size_limit", "8388608")
     }
 
     fn cannot_open(&self) -> String {
@@ -70,23 +85,43 @@ impl Folder {
     }
 }
 
-async fn pool(size: u32, options: SqliteConnectOptions) -> sqlx::Result<SqlitePool> {
-    let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-    pool.connect_with(options).await
+impl Store {
+    /// The number of the last migration that it has had.
+    pub(super) async fn schema(&self) -> Result<i64> {
+        let query = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'");
+        if query.fetch_all(&self.writer.pool).await?.is_empty() {
+            return Ok(0);
+        }
+        let query = sqlx::query_scalar("SELECT ifnull(max(version), 0) FROM _sqlx_migrations");
+        Ok(query.fetch_all(&self.writer.pool).await?[0])
+    }
+
+    /// From here on every change is small, and needs no temporary file that a full disk could refuse.
+    async fn make_ready(self) -> Result<Store> {
+        sqlx::raw_sql("PRAGMA temp_store = MEMORY").execute(&self.writer.pool).await?;
+        self.eraser.space.reserve.take_back();
+        Ok(self)
+    }
+
+    /// SQLite can give pages back only in a file that has been written for that, which is done once.
+    async fn let_file_shrink(&self) -> Result<()> {
+        const INCREMENTAL: i64 = 2;
+        let mode = sqlx::query_scalar("PRAGMA auto_vacuum").persistent(false);
+        let mode: Vec<i64> = mode.fetch_all(&self.writer.pool).await?;
+        if mode != [INCREMENTAL] {
+            let rewrite = sqlx::raw_sql("PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
+            rewrite.execute(&self.writer.pool).await?;
+        }
+        Ok(())
+    }
 }
 
-async fn refuse_if_newer(database: &SqlitePool) -> Result<()> {
-    let query = sqlx::query("SELECT 1 FROM sqlite_schema WHERE name = '_sqlx_migrations'");
-    if query.fetch_all(database).await?.is_empty() {
-        return Ok(());
-    }
-    let query = sqlx::query_scalar("SELECT ifnull(max(version), 0) FROM _sqlx_migrations");
-    let found: i64 = query.fetch_one(database).await?;
-    let known = MIGRATOR.iter().map(|migration| migration.version).max().unwrap_or(0);
-    ensure!(
-        found <= known,
-        "it is from a newer version of Entail (schema {found}; this one knows up to {known}). \
-         Upgrade Entail, or restore a backup from before the upgrade"
-    );
-    Ok(())
+pub(super) fn latest_schema() -> i64 {
+    MIGRATOR.iter().map(|migration| migration.version).max().unwrap_or(0)
+}
+
+async fn pool(size: u32, options: SqliteConnectOptions) -> sqlx::Result<SqlitePool> {
+    let pool = SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
+    // A last connection that closes takes the log's files along, and a full disk gives no new ones.
+    pool.idle_timeout(None).max_lifetime(None).connect_with(options).await
 }

@@ -1,11 +1,14 @@
-//! What is kept beside runs: captions, imports, comparisons and deletions.
+//! What is kept beside runs: captions, imports and comparisons.
+
+use std::net::IpAddr;
 
 use anyhow::Result;
-use entail_api::{Caption, Comparison, Origin, Outcome};
+use entail_api::{Caption, Comparison, Origin};
 use sha2::{Digest, Sha256};
-use sqlx::{Row, SqliteConnection};
+use sqlx::Row;
 
-use super::{Store, now_ms, secret};
+use super::{Change, Need, Part, ROW_BYTES, Statement, Store, now_ms, secret, texts};
+use crate::packed::Text;
 
 /// What has an id, and a token that lets its creator retitle and delete it.
 #[derive(Clone, Copy)]
@@ -18,26 +21,23 @@ pub enum Kind {
 pub struct Import {
     pub caption: Caption,
     pub origin: Origin,
-    /// The file's result, as JSON.
-    pub recorded: String,
+    /// The file's result.
+    pub recorded: Text,
 }
 
 impl Import {
-    pub(super) async fn insert(&self, id: &str, database: &mut SqliteConnection) -> Result<()> {
-        sqlx::query("INSERT INTO captions VALUES (?, ?, ?)")
-            .bind(id)
-            .bind(&self.caption.title)
-            .bind(&self.caption.notes)
-            .execute(&mut *database)
-            .await?;
-        sqlx::query("INSERT INTO imports VALUES (?, ?, ?)")
-            .bind(id)
-            .bind(serde_json::to_string(&self.origin)?)
-            .bind(&self.recorded)
-            .execute(database)
-            .await?;
-        Ok(())
+    pub(super) fn insertion(&self, id: &str) -> Result<Vec<Statement>> {
+        let caption = captioning("INSERT INTO captions VALUES (?3, ?1, ?2)", &self.caption, id);
+        let origin = Statement::new("INSERT INTO imports VALUES (?, ?)");
+        let origin = origin.bind(id).bind(serde_json::to_string(&self.origin)?).adding(ROW_BYTES);
+        let recorded = texts::insertion(id, Part::Recorded, &self.recorded);
+        Ok([caption, origin].into_iter().chain(recorded).collect())
     }
+}
+
+/// Binds the title, the notes and the id.
+fn captioning(sql: &'static str, Caption { title, notes }: &Caption, id: &str) -> Statement {
+    Statement::new(sql).bind(title).bind(notes).bind(id).adding(title.len() + notes.len())
 }
 
 impl Store {
@@ -51,26 +51,21 @@ impl Store {
         Ok(query.fetch_optional(&self.readers).await?)
     }
 
-    pub async fn set_caption(&self, kind: Kind, id: &str, caption: &Caption) -> Result<()> {
-        let query = sqlx::query(match kind {
+    pub async fn set_caption(
+        &self,
+        payer: IpAddr,
+        kind: Kind,
+        id: &str,
+        caption: &Caption,
+    ) -> Result<()> {
+        let sql = match kind {
             Kind::Run => "INSERT OR REPLACE INTO captions SELECT id, ?, ? FROM runs WHERE id = ?",
             Kind::Comparison => "UPDATE comparisons SET title = ?, notes = ? WHERE id = ?",
-        });
-        query.bind(&caption.title).bind(&caption.notes).bind(id).execute(&self.writer).await?;
+        };
+        let need = if *caption == Caption::default() { Need::Nothing } else { Need::Room };
+        self.write_for(Some(payer), Change::new(need, [captioning(sql, caption, id)])).await?;
+        self.eraser.note_traces();
         Ok(())
-    }
-
-    /// Keeps only the id and the time.
-    pub async fn delete(&self, kind: Kind, id: &str) -> Result<()> {
-        let mut both = self.writer.begin().await?;
-        let query = sqlx::query(match kind {
-            Kind::Run => "DELETE FROM runs WHERE id = ?",
-            Kind::Comparison => "DELETE FROM comparisons WHERE id = ?",
-        });
-        query.bind(id).execute(&mut *both).await?;
-        let query = sqlx::query("INSERT OR IGNORE INTO deletions VALUES (?, ?)");
-        query.bind(id).bind(now_ms()).execute(&mut *both).await?;
-        Ok(both.commit().await?)
     }
 
     pub async fn was_deleted(&self, id: &str) -> Result<bool> {
@@ -81,19 +76,19 @@ impl Store {
     /// The token in what it returns cannot be had again.
     pub async fn create_comparison(
         &self,
+        payer: IpAddr,
         runs: Vec<String>,
         caption: Caption,
     ) -> Result<Comparison> {
-        let (id, token, Caption { title, notes }) = (secret(), secret(), caption);
-        sqlx::query("INSERT INTO comparisons VALUES (?, ?, ?, ?, ?, ?)")
-            .bind(&id)
-            .bind(Sha256::digest(&token).to_vec())
-            .bind(now_ms())
-            .bind(serde_json::to_string(&runs)?)
-            .bind(&title)
-            .bind(&notes)
-            .execute(&self.writer)
-            .await?;
+        let (id, token) = (secret(), secret());
+        let row =
+            captioning("INSERT INTO comparisons VALUES (?3, ?4, ?5, ?6, ?1, ?2)", &caption, &id)
+                .bind(Sha256::digest(&token).to_vec())
+                .bind(now_ms())
+                .bind(serde_json::to_string(&runs)?)
+                .adding(ROW_BYTES);
+        self.write_for(Some(payer), Change::new(Need::Room, [row])).await?;
+        let Caption { title, notes } = caption;
         Ok(Comparison { id, runs, title, notes, token: Some(token) })
     }
 
@@ -110,21 +105,21 @@ impl Store {
     }
 
     /// The origin and the file's result, if the run is an import that has yet to be checked.
-    pub async fn unchecked_import(&self, id: &str) -> Result<Option<(Origin, Outcome)>> {
-        let query = "SELECT origin, recorded FROM imports WHERE run_id = ? AND recorded NOT NULL";
-        let Some(row) = sqlx::query(query).bind(id).fetch_optional(&self.readers).await? else {
+    pub async fn unchecked_import(&self, id: &str) -> Result<Option<(Origin, Text)>> {
+        let query = sqlx::query_scalar("SELECT origin FROM imports WHERE run_id = ?").bind(id);
+        let Some::<String>(origin) = query.fetch_optional(&self.readers).await? else {
             return Ok(None);
         };
-        let origin = serde_json::from_str(row.try_get("origin")?)?;
-        Ok(Some((origin, serde_json::from_str(row.try_get("recorded")?)?)))
+        let origin = serde_json::from_str(&origin)?;
+        Ok(self.text(id, Part::Recorded).await?.map(|recorded| (origin, recorded)))
     }
 
     pub async fn settle_import(&self, id: &str, origin: &Origin) -> Result<()> {
-        sqlx::query("UPDATE imports SET origin = ?, recorded = NULL WHERE run_id = ?")
-            .bind(serde_json::to_string(origin)?)
-            .bind(id)
-            .execute(&self.writer)
-            .await?;
+        let standing = Statement::new("UPDATE imports SET origin = ? WHERE run_id = ?");
+        let recorded = Statement::new("DELETE FROM texts WHERE run_id = ? AND part = 'recorded'");
+        let both = [standing.bind(serde_json::to_string(origin)?).bind(id), recorded.bind(id)];
+        self.writer.write(Change::new(Need::Nothing, both)).await?;
+        self.eraser.note_traces();
         Ok(())
     }
 }

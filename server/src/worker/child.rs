@@ -2,11 +2,13 @@
 
 use std::io::{self, BufRead};
 
+use entail_api::Status;
 use entail_jobs::{Helpers, Runner, replay};
 
 use super::parent::{self, send};
-use super::protocol::{Letter, Message, Order};
+use super::protocol::{Letter, Message, Order, Progress};
 use super::{MemoryCap, sandbox};
+use crate::packed::PackedOutcome;
 
 /// Serves the parent at the other end of standard input.
 pub fn main(memory: MemoryCap) -> ! {
@@ -28,7 +30,7 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
     entail_jobs::limit_solver_memory(memory.mebibytes / 4 * 3);
     let runner = match Runner::prepare() {
         Ok(runner) => runner,
-        Err(failure) => return send(Message::Outcome(failure.into())),
+        Err(failure) => return send(Message::Done(Err(failure))),
     };
     send(Message::Ready { missing_protections })?;
 
@@ -46,10 +48,23 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
             return Ok(());
         }
         Order::Examine { request, recorded, fresh } => {
-            return send(Message::Findings(replay::examine(&request, &recorded, &fresh)));
+            let findings = recorded
+                .parse()
+                .and_then(|recorded| Ok(replay::examine(&request, &recorded, &fresh.parse()?)));
+            return send(Message::Findings(findings.unwrap_or_else(|it| replay::unexamined(&it))));
         }
+        Order::Errand(errand) => return send(Message::Done(errand.perform())),
     };
     let runner = runner.with_host(parent::listen()?);
-    let outcome = runner.run(request.into_owned(), |it| parent::tell(Message::Progress(it)));
-    send(Message::Outcome(outcome))
+    send(Message::Outcome(PackedOutcome::new(&runner.run(request.into_owned(), report))))
+}
+
+fn report(progress: entail_api::Progress) {
+    parent::tell(Message::Progress(match progress {
+        entail_api::Progress::Stage(stage) => Progress::Stage(stage),
+        entail_api::Progress::Partial(report) => match PackedOutcome::new(&(*report).into()) {
+            PackedOutcome { status: Status::Done, json, .. } => Progress::Partial(json),
+            _too_large => return,
+        },
+    }));
 }

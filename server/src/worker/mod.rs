@@ -4,6 +4,7 @@
 //! asynchronous, so the command line uses it without a runtime.
 
 pub mod child;
+mod errand;
 mod host;
 mod parent;
 mod process;
@@ -12,9 +13,11 @@ mod sandbox;
 mod station;
 mod supervise;
 
+pub use errand::{Errand, Intake};
 pub use host::{Host, Relay};
-pub use process::{Inlet, Worker};
-pub use protocol::{Letter, News};
+pub use process::{Inlet, ProcessorTime, Worker};
+pub use protocol::{Letter, News, Progress};
+pub use sandbox::Leave;
 pub use station::{Attempt, Station, Task};
 pub use supervise::cancelled;
 

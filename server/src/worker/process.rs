@@ -7,10 +7,12 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use entail_api::Failure;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{Id, WaitPidFlag, WaitStatus, waitid, waitpid};
+use nix::time::ClockId;
 use nix::unistd::{ForkResult, Pid, dup2_stderr, dup2_stdin, dup2_stdout, fork};
 
 use super::{Host, MemoryCap, News, Relay, SUBCOMMAND, child, protocol};
@@ -43,6 +45,26 @@ pub struct Worker {
 /// they do not wait long.
 #[derive(Clone)]
 pub struct Inlet(Arc<Mutex<UnixStream>>);
+
+/// What all threads of a worker have used since this was made.
+pub struct ProcessorTime {
+    pid: Pid,
+    before: Option<Duration>,
+}
+
+impl ProcessorTime {
+    pub fn of(worker: &Worker) -> ProcessorTime {
+        ProcessorTime { pid: worker.pid, before: processor_time(worker.pid) }
+    }
+
+    pub fn used(&self) -> Option<Duration> {
+        processor_time(self.pid)?.checked_sub(self.before?)
+    }
+}
+
+fn processor_time(pid: Pid) -> Option<Duration> {
+    ClockId::pid_cpu_clock_id(pid).and_then(ClockId::now).ok().map(Duration::from)
+}
 
 impl Inlet {
     pub fn tell(&self, news: &News) {

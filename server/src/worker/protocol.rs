@@ -1,7 +1,7 @@
 //! What a worker and its parent say to each other: lines of JSON on a socket pair.
 //!
-//! The worker says `Ready`, reads one `Order`, reports progress and ends with an `Outcome` or
-//! with `Findings`. On the way it may ask a `Question`, and reads the reply before it asks
+//! The worker says `Ready`, reads one `Order`, reports progress and ends with an `Outcome`,
+//! `Findings` or `Done`. On the way it may ask a `Question`, and reads the reply before it asks
 //! another. The workers of one verification exchange `Letter`s through their parents.
 //!
 //! A worker's end of the pair is its standard input, which leaves standard output and error to
@@ -10,12 +10,16 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use entail_api::{Outcome, Progress, Request};
+use entail_api::{Failure, Request};
 use entail_jobs::replay::Finding;
 use entail_jobs::{Question, Reply};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-/// The longest line that a parent reads. A result holds a proof beside its output.
+use super::Errand;
+use crate::packed::{PackedOutcome, Text};
+
+/// The longest line that a parent reads.
 pub const MESSAGE_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -29,9 +33,10 @@ pub enum Order<'a> {
     /// Check the evidence of a result that came from a file.
     Examine {
         request: Cow<'a, Request>,
-        recorded: Cow<'a, Outcome>,
-        fresh: Cow<'a, Outcome>,
+        recorded: Text,
+        fresh: Text,
     },
+    Errand(Errand),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -40,8 +45,16 @@ pub enum Message {
     Progress(Progress),
     Question(Question),
     Letter(Letter),
-    Outcome(Outcome),
+    Outcome(PackedOutcome),
     Findings(Vec<Finding>),
+    Done(Result<Box<RawValue>, Failure>),
+}
+
+/// An `entail_api::Progress`, whose partial result is packed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Progress {
+    Stage(String),
+    Partial(Text),
 }
 
 /// What a worker hears after its order.
@@ -62,16 +75,6 @@ pub struct Letter {
 impl Letter {
     /// The number of a helper's only conversation.
     pub const LEADER: usize = 0;
-}
-
-impl Order<'_> {
-    pub fn request(&self) -> &Request {
-        let (Order::Run(request)
-        | Order::Lead(request)
-        | Order::Help(request)
-        | Order::Examine { request, .. }) = self;
-        request
-    }
 }
 
 pub fn send(mut channel: impl Write, message: &impl Serialize) -> io::Result<()> {

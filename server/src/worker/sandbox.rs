@@ -50,6 +50,30 @@ const ALLOWED_CALLS: &[libc::c_long] = &[
     libc::SYS_exit_group,
 ];
 
+const SECCOMP: &str = "seccomp";
+
+/// Whether workers may take runs on a kernel without seccomp. Only that layer keeps them from
+/// sockets and other processes.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Leave {
+    /// Take runs from other machines even if the kernel cannot confine workers with seccomp
+    #[arg(long = "allow-unsandboxed", env = "ENTAIL_ALLOW_UNSANDBOXED")]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
+    pub is_given: bool,
+}
+
+impl Leave {
+    pub(super) fn check(self, missing_protections: &[String]) -> anyhow::Result<()> {
+        match missing_protections.iter().find(|missing| missing.starts_with(SECCOMP)) {
+            Some(missing) if !self.is_given => anyhow::bail!(
+                "workers would run without {missing}, which is not safe for others' input. \
+                 Serve on loopback without a proxy, or give --allow-unsandboxed"
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Call this before starting a thread or opening anything. Returns the protections that this kernel
 /// does not offer.
 pub fn enter() -> io::Result<Vec<String>> {
@@ -63,7 +87,7 @@ pub fn enter() -> io::Result<Vec<String>> {
     let layers = [
         ("close_range", close_inherited_descriptors()),
         ("Landlock", deny_files()),
-        ("seccomp", deny_system_calls()),
+        (SECCOMP, deny_system_calls()),
     ];
     Ok(layers
         .into_iter()

@@ -2,25 +2,27 @@
 
 use std::cell::Cell;
 
-use entail_api::{Failure, Origin, Outcome, Progress, Request};
+use entail_api::{Failure, Origin, Request, Standing};
 use serde::{Deserialize, Serialize};
 
-use super::{MemoryCap, Worker};
+use super::errand::Judgement;
+use super::{Errand, Leave, MemoryCap, Progress, Worker};
+use crate::packed::{PackedOutcome, Text};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Task {
     pub request: Request,
     /// If the run came from a file: what the file says of itself, and its result.
-    pub import: Option<(Origin, Outcome)>,
+    pub import: Option<(Origin, Text)>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[allow(clippy::large_enum_variant, reason = "there is one for each worker")]
 pub enum Attempt {
     /// An import also has the origin with its standing.
-    Ended { outcome: Outcome, origin: Option<Origin> },
+    Ended { outcome: PackedOutcome, origin: Option<Origin> },
     /// The outcome has the best answer so far, if there was one.
-    WorkerDied { cause: Failure, outcome: Outcome },
+    WorkerDied { cause: Failure, outcome: PackedOutcome },
     /// It was asked to stop.
     Stopped,
 }
@@ -54,9 +56,10 @@ impl Station {
     }
 
     /// As `get_ready`, for the first time. The log is told what the sandbox lacks.
-    pub fn open(&mut self) -> anyhow::Result<()> {
+    pub fn open(&mut self, leave: Leave) -> anyhow::Result<()> {
         static WARNED: std::sync::Once = std::sync::Once::new();
         let worker = self.get_ready().map_err(|failure| anyhow::anyhow!(failure.message))?;
+        leave.check(&worker.missing_protections)?;
         WARNED.call_once(|| {
             for protection in &worker.missing_protections {
                 tracing::warn!("workers run without {protection}");
@@ -83,14 +86,19 @@ impl Worker {
             stopped.set(should_stop());
             stopped.get()
         };
-        let outcome = self.run(&task.request, stop, &report);
+        let outcome = self.run_packed(&task.request, stop, &report);
         if let Some(cause) = self.death.take() {
             return Attempt::WorkerDied { cause, outcome };
         }
         let origin = task.import.as_ref().filter(|_| !stopped.get()).map(|(origin, recorded)| {
             report(Progress::Stage("Checking the file's result".into()));
-            let replay = Worker::replay(self.memory, &task.request, recorded, &outcome, stop);
-            Origin { standing: Some(replay.standing), reason: replay.reason(), ..origin.clone() }
+            let (recorded, fresh) = (recorded.clone(), outcome.json.clone());
+            let both = [recorded.clone(), fresh.clone()];
+            let evidence = Worker::examine(self.memory, &task.request, both, stop);
+            let (standing, reason): Judgement = (Errand::Judge { recorded, fresh, evidence })
+                .run(self.memory)
+                .unwrap_or_else(|failure| (Standing::Unconfirmed, Some(failure.message)));
+            Origin { standing: Some(standing), reason, ..origin.clone() }
         });
         if stopped.get() { Attempt::Stopped } else { Attempt::Ended { outcome, origin } }
     }

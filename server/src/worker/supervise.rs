@@ -4,13 +4,15 @@ use std::borrow::Cow::Borrowed;
 use std::io::{BufRead, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
-use entail_api::{Answer, Failure, FailureKind, Outcome, Progress, Report, Request};
-use entail_jobs::replay::{Replay, unexamined};
+use entail_api::{Failure, FailureKind, Outcome, Request};
+use entail_jobs::replay::{Finding, unexamined};
 use serde::Serialize;
+use serde_json::value::RawValue;
 
 use super::process::cannot_start;
-use super::protocol::{self, MESSAGE_BYTES, Message, News, Order};
-use super::{MemoryCap, Worker};
+use super::protocol::{self, MESSAGE_BYTES, Message, News, Order, Progress};
+use super::{Errand, MemoryCap, Worker};
+use crate::packed::{PackedOutcome, Text};
 
 /// How often the limits are checked.
 const TICK: Duration = Duration::from_millis(20);
@@ -18,6 +20,7 @@ const TICK: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_secs(1);
 /// How long a worker may take to get ready, and to take in its request.
 const START_LIMIT: Duration = Duration::from_secs(10);
+const ERRAND_LIMIT: Duration = Duration::from_secs(60);
 
 pub fn cancelled() -> Failure {
     Failure::new(FailureKind::Cancelled, "the run was cancelled")
@@ -35,7 +38,7 @@ impl Worker {
                     self.missing_protections = missing_protections;
                     return Ok(self);
                 }
-                Some(Message::Outcome(Outcome::Failed { error })) => return Err(error),
+                Some(Message::Done(Err(failure))) => return Err(failure),
                 Some(_) => return Err(garbled()),
                 None => {}
             }
@@ -43,35 +46,45 @@ impl Worker {
         Err(cannot_start("it did not get ready in time"))
     }
 
-    /// Uses the worker up. Dropping it then waits for the kernel to clear the process away, which
-    /// a caller does best after passing the outcome on.
+    /// As `run_packed`, for a caller that reads the result.
     pub fn run(
         &mut self,
         request: &Request,
         is_cancelled: impl Fn() -> bool,
-        mut on_progress: impl FnMut(Progress),
+        on_progress: impl FnMut(Progress),
     ) -> Outcome {
-        let started = Instant::now();
-        let mut best: Option<Box<Report>> = None;
-        let order = if self.relay.is_some() { Order::Lead } else { Order::Run };
-        let ended = self.converse(&order(Borrowed(request)), is_cancelled, |progress| {
-            if let Progress::Partial(report) = &progress {
-                best = Some(report.clone());
-            }
-            on_progress(progress);
+        self.run_packed(request, is_cancelled, on_progress).unpack()
+    }
+
+    /// Uses the worker up. Dropping it then waits for the kernel to clear the process away, which
+    /// a caller does best after passing the outcome on.
+    pub(super) fn run_packed(
+        &mut self,
+        request: &Request,
+        is_cancelled: impl Fn() -> bool,
+        mut on_progress: impl FnMut(Progress),
+    ) -> PackedOutcome {
+        let (started, mut best) = (Instant::now(), None);
+        let (admitted, order) = match self.relay {
+            Some(_) => (Ok(()), Order::Lead(Borrowed(request))),
+            None => (self.host.admit(request), Order::Run(Borrowed(request))),
+        };
+        let ended = admitted.and_then(|()| self.give(&order)).and_then(|()| {
+            self.listen(request.options.time_limit(), is_cancelled, |progress| {
+                if let Progress::Partial(report) = &progress {
+                    best = Some(report.clone());
+                }
+                on_progress(progress);
+            })
         });
         self.kill();
         match (ended, best) {
-            (Ok(Message::Outcome(outcome)), _) => outcome,
+            (Ok(Message::Outcome(outcome)), _) if outcome.is_plausible() => outcome,
             (Ok(_), _) => garbled().into(),
-            (Err(failure), Some(mut report)) if failure.kind != FailureKind::Cancelled => {
-                report.time_ms = started.elapsed().as_micros() as f64 / 1000.0;
-                let reason = failure.message;
-                if let Answer::Solve(answer) = &mut report.answer {
-                    answer.cut_short(&reason);
-                }
-                report.notes.push(format!("This is the best answer so far, because {reason}."));
-                Outcome::Answered(report)
+            (Err(failure), Some(partial)) if failure.kind != FailureKind::Cancelled => {
+                let time_ms = started.elapsed().as_micros() as f64 / 1000.0;
+                let errand = Errand::CutShort { partial, reason: failure.message.clone(), time_ms };
+                errand.run(self.memory).unwrap_or_else(|_| failure.into())
             }
             (Err(failure), _) => failure.into(),
         }
@@ -88,55 +101,45 @@ impl Worker {
         if self.give(&Order::Help(Borrowed(request))).is_ok() {
             ready();
             // The leader does without a helper that has ended, whatever the reason.
-            let _ = self.listen(request, should_stop, drop);
+            let _ = self.listen(request.options.time_limit(), should_stop, drop);
         }
         self.kill();
     }
 
-    /// Checks a `recorded` outcome in a worker of its own. `fresh` is that of a new run.
-    pub fn replay(
+    /// Checks the evidence of a recorded result in a worker of its own. `fresh` is a new run's.
+    pub fn examine(
         memory: MemoryCap,
         request: &Request,
-        recorded: &Outcome,
-        fresh: &Outcome,
+        [recorded, fresh]: [Text; 2],
         is_cancelled: impl Fn() -> bool,
-    ) -> Replay {
-        let order = Order::Examine {
-            request: Borrowed(request),
-            recorded: Borrowed(recorded),
-            fresh: Borrowed(fresh),
-        };
-        let ended =
-            Worker::spawn(memory).and_then(|mut it| it.converse(&order, is_cancelled, drop));
-        let evidence = match ended {
+    ) -> Vec<Finding> {
+        let ended = Worker::spawn(memory).and_then(|mut worker| {
+            worker.give(&Order::Examine { request: Borrowed(request), recorded, fresh })?;
+            worker.listen(request.options.time_limit(), is_cancelled, drop)
+        });
+        match ended {
             Ok(Message::Findings(findings)) => findings,
             Ok(_) => unexamined(&garbled()),
             Err(failure) => unexamined(&failure),
-        };
-        Replay::new(recorded, fresh, evidence)
+        }
     }
 
-    /// Returns the worker's last message.
-    fn converse(
-        &mut self,
-        order: &Order,
-        is_cancelled: impl Fn() -> bool,
-        on_progress: impl FnMut(Progress),
-    ) -> Result<Message, Failure> {
-        if self.relay.is_none() {
-            self.host.admit(order.request())?;
+    pub(super) fn send_on(mut self, errand: Errand) -> Result<Box<RawValue>, Failure> {
+        self.give(&Order::Errand(errand))?;
+        match self.listen(ERRAND_LIMIT, || false, drop)? {
+            Message::Done(done) => done,
+            _ => Err(garbled()),
         }
-        self.give(order)?;
-        self.listen(order.request(), is_cancelled, on_progress)
     }
 
     fn give(&mut self, message: &impl Serialize) -> Result<(), Failure> {
         protocol::send(self.channel.get_ref(), message).map_err(|_| self.died())
     }
 
+    /// Returns the worker's last message.
     fn listen(
         &mut self,
-        request: &Request,
+        time_limit: Duration,
         is_cancelled: impl Fn() -> bool,
         mut on_progress: impl FnMut(Progress),
     ) -> Result<Message, Failure> {
@@ -145,7 +148,9 @@ impl Worker {
         let mut awaited = None;
         loop {
             match self.receive(&mut line)? {
-                Some(last @ (Message::Outcome(_) | Message::Findings(_))) => return Ok(last),
+                Some(last @ (Message::Outcome(_) | Message::Findings(_) | Message::Done(_))) => {
+                    return Ok(last);
+                }
                 Some(Message::Progress(progress)) => on_progress(progress),
                 Some(Message::Letter(letter)) if let Some(relay) = &self.relay => {
                     relay.post(letter)
@@ -166,7 +171,7 @@ impl Worker {
             }
             if checked.elapsed() >= TICK / 2 {
                 checked = Instant::now();
-                self.check_limits(started, request.options.time_limit())?;
+                self.check_limits(started, time_limit)?;
             }
         }
     }

@@ -1,11 +1,10 @@
-//! The database through the years: a full disk, backups, removals, and other versions.
+//! The database through the years: failing writes, backups, removals, and newer versions.
 
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use entail_api::{Job, Run};
-use serde_json::{Value, json};
+use serde_json::json;
 use sqlx::{Connection, SqliteConnection};
 
 use crate::inputs;
@@ -14,7 +13,7 @@ use crate::server::{JSON, Server, assert_error, entail, id, path, serve_command}
 
 /// Returns the first column of each row.
 #[tokio::main(flavor = "current_thread")]
-async fn query(folder: &Path, sql: &'static str) -> Vec<String> {
+pub async fn query(folder: &Path, sql: &'static str) -> Vec<String> {
     let url = format!("sqlite:{}", folder.join("entail.sqlite").display());
     let mut database = SqliteConnection::connect(&url).await.unwrap();
     let rows = sqlx::query_scalar(sql).fetch_all(&mut database).await.unwrap();
@@ -22,12 +21,16 @@ async fn query(folder: &Path, sql: &'static str) -> Vec<String> {
     rows
 }
 
-fn operate(server: &Server, arguments: &[&str]) -> Output {
-    entail().args(arguments).arg("--data").arg(server.data.path()).output().unwrap()
+pub fn operate(server: &Server, arguments: &[&str]) -> Output {
+    operate_in(server.data.path(), arguments)
+}
+
+pub fn operate_in(folder: &Path, arguments: &[&str]) -> Output {
+    entail().args(arguments).arg("--data").arg(folder).output().unwrap()
 }
 
 #[track_caller]
-fn assert_refused(output: Output, words: &str) {
+pub fn assert_refused(output: Output, words: &str) {
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(2) && errors.contains(words), "{errors}");
 }
@@ -64,10 +67,10 @@ fn a_full_disk_refuses_new_runs_and_loses_no_old_one() {
 }
 
 #[test]
-fn a_write_that_fills_the_disk_half_way_leaves_nothing_behind() {
+fn a_run_that_does_not_fit_leaves_nothing_behind() {
     let mut server = Server::start(&[]);
     limit_files(&server, "1000000");
-    let large = json!({"job": "solve", "input": " ".repeat(2_000_000)});
+    let large = json!({"job": "solve", "input": inputs::noise(1, 2_000_000)});
     assert_error(&server.post(&large).json(503), "internal", "may be full");
     server.assert_still_solves();
     server.kill();
@@ -98,7 +101,7 @@ fn a_backup_of_a_live_server_restores() {
 #[test]
 fn the_operator_removes_any_run_beside_a_live_server() {
     let server = Server::start(&[]);
-    let ended = server.complete(&json!({"job": "solve", "input": "; an insult"}));
+    let ended = server.complete(&json!({"job": "solve", "input": "; unwanted"}));
     let kept = server.complete(&inputs::easy());
     let runs = json!({"runs": [id(&ended), id(&kept)]}).to_string();
     let comparison = server.send("POST", "/api/v1/comparisons", &[JSON], &runs).json(201);
@@ -114,10 +117,6 @@ fn the_operator_removes_any_run_beside_a_live_server() {
     let statuses = [path(&ended), path(&waiting), comparison, path(&kept)];
     assert_eq!(statuses.map(|path| server.get(&path).status), [410, 410, 410, 200]);
     eventually(|| (server.metric("entail_runs_waiting") == 0.0).then_some(()));
-    for file in fs::read_dir(&server.data).unwrap() {
-        let bytes = fs::read(file.unwrap().path()).unwrap();
-        assert!(!String::from_utf8_lossy(&bytes).contains("an insult"));
-    }
 }
 
 #[test]
@@ -134,48 +133,4 @@ fn a_database_from_a_newer_version_is_refused_and_left_alone() {
     assert_refused(serve_command(&server.data).output().unwrap(), "newer version of Entail");
     assert_refused(operate(&server, &["remove", id(&run)]), "newer version of Entail");
     assert!(contents() == before);
-}
-
-/// Whether `new` has all that `old` has. It may have more fields.
-fn keeps(new: &Value, old: &Value) -> bool {
-    match (new, old) {
-        (Value::Object(_), Value::Object(old)) => old.iter().all(|(key, it)| keeps(&new[key], it)),
-        (Value::Array(new), Value::Array(old)) => {
-            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
-        }
-        _ => new == old,
-    }
-}
-
-#[test]
-fn the_databases_of_all_releases_still_open() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/databases");
-    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut jobs_of_this_release = Vec::new();
-    for file in files.filter(|file| file.extension().is_some_and(|it| it == "sqlite")) {
-        let server = Server::restored_from(&file);
-        let links: Vec<Value> =
-            serde_json::from_slice(&fs::read(file.with_extension("json")).unwrap()).unwrap();
-        for link in links {
-            let page = link["page"].as_str().unwrap();
-            assert_eq!(server.get(page).status, if link["deleted"] == true { 410 } else { 200 });
-            let Some(verdict) = link["verdict"].as_str() else { continue };
-            let address = format!("/api/v1/runs/{}", &page[3..]);
-            let stored = server.get(&address).json(200);
-            let run: Run = serde_json::from_value(stored.clone()).expect(page);
-            assert!(keeps(&json!(run), &stored), "{page} loses a field");
-            assert_eq!(run.result.unwrap().headline().verdict, verdict, "{page}");
-            assert_eq!(run.title, link["title"].as_str().unwrap_or_default());
-            for form in ["file", "export.md"] {
-                assert_eq!(server.get(&format!("{address}/{form}")).status, 200, "{page}");
-            }
-            if file.file_stem().is_some_and(|it| it == env!("CARGO_PKG_VERSION")) {
-                jobs_of_this_release.push(run.request.job);
-            }
-        }
-        server.assert_still_solves();
-    }
-    for job in Job::ALL.iter().chain(&[Job::Exercise]) {
-        assert!(jobs_of_this_release.contains(job), "no {job:?}: see `cargo xtask fixture`");
-    }
 }

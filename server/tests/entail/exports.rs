@@ -134,7 +134,7 @@ fn only_an_ended_run_is_exported() {
 
 #[test]
 fn links_lead_only_to_this_server() {
-    let server = Server::start(&[]);
+    let server = Server::start(&["--trusted-proxy", "127.0.0.1"]);
     let run = server.complete(&inputs::easy());
     let as_proxy = |address: &str| server.send("GET", address, &[("host", "entail.test")], "");
     let markdown = as_proxy(&format!("{}/export.md?origin=https://entail.test", path(&run))).text();

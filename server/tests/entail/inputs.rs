@@ -33,3 +33,16 @@ pub fn easy() -> Value {
 pub fn hard(timeout: f64) -> Value {
     json!({"job": "solve", "input": pigeons(), "options": {"timeout": timeout}})
 }
+
+/// Letters and digits that do not compress.
+pub fn noise(seed: u64, bytes: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..bytes).map(|_| random.alphanumeric()).collect()
+}
+
+/// A few lines that print 3 MB.
+pub fn verbose() -> Value {
+    let script = "(define-fun x () (_ BitVec 4000) (_ bv0 4000)) (check-sat)".to_string();
+    let values = format!(" (get-value ({}))", "x ".repeat(50));
+    json!({"job": "solve", "input": script + &values.repeat(60), "options": {"timeout": 60}})
+}

@@ -4,7 +4,7 @@ use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use crate::inputs;
-use crate::processes::{await_death, eventually, signal};
+use crate::processes::{await_busy, await_death, eventually, signal};
 use crate::server::{JSON, Reply, Server, assert_error, path};
 
 const FRESH: &str = "/api/v1/runs?wait=true&fresh=true";
@@ -58,8 +58,7 @@ fn a_shared_computation_lasts_until_the_last_run_is_cancelled_or_deleted() {
     let (first, worker) = server.occupy();
     let [second, third] = ["b", "c"].map(|name| submit_as(&server, name, &inputs::hard(60.0)));
     assert_eq!(server.cancel(&first).json(200)["status"], "cancelled");
-    let token = format!("Bearer {}", second["token"].as_str().unwrap());
-    assert_eq!(server.send("DELETE", &path(&second), &[("authorization", &token)], "").status, 204);
+    assert_eq!(server.delete(&second).status, 204);
 
     assert_eq!(server.get(&path(&third)).json(200)["status"], "running");
     assert!(server.events(&third).any(|event| event["progress"].is_object()));
@@ -76,7 +75,9 @@ fn a_waiting_run_shows_its_place_and_its_time_limit_starts_later() {
     let run =
         server.submit(&json!({"job": "solve", "input": inputs::EASY, "options": {"timeout": 1}}));
     assert_eq!((&ahead["place"], &run["place"]), (&json!(1), &json!(2)));
-    let mut events = server.events(&run).skip(1);
+    assert!((1..=60).contains(&run["wait_s"].as_u64().unwrap()), "{run}");
+    assert!(server.events(&run).nth(2).unwrap()["wait_s"].is_u64());
+    let mut events = server.events(&run).filter(|event| event["place"].is_u64());
     assert_eq!(events.next(), Some(json!({"place": 2})));
     server.cancel(&ahead).json(200);
     assert_eq!(events.next(), Some(json!({"place": 1})));
@@ -89,15 +90,15 @@ fn a_waiting_run_shows_its_place_and_its_time_limit_starts_later() {
 }
 
 #[test]
-fn long_runs_on_every_worker_hold_up_no_other_client() {
-    let server = Server::start(&[]);
+fn long_runs_on_every_worker_hold_up_no_new_run_even_of_their_own_client() {
+    let server = Server::start(&["--first-try", "20"]);
     let (first, worker) = server.occupy();
+    await_busy(worker);
     // Frozen, it takes no core from the other tests.
     signal(worker, Signal::SIGSTOP);
-    let second = submit_as(&server, "another", &inputs::hard(59.0));
+    let second = server.submit(&inputs::hard(59.0));
     server.await_start(&second);
-    let quick = submit_as(&server, "a third", &inputs::easy());
-    assert_eq!(server.await_end(&quick)["result"]["answers"][0], "sat");
+    server.assert_still_solves();
 
     let status = |run| server.get(&path(run)).json(200)["status"].clone();
     assert_eq!([status(&first), status(&second)], ["running", "queued"]);

@@ -65,7 +65,7 @@ fn events_go_from_queued_through_progress_to_the_end() {
     let server = Server::start(&[]);
     let (first, _) = server.occupy();
     let second = server.submit(&inputs::hard(59.0));
-    let mut events = server.events(&second);
+    let mut events = server.events(&second).filter(|event| event["wait_s"].is_null());
     assert_eq!(events.next(), Some(json!({"status": "queued"})));
     assert_eq!(events.next(), Some(json!({"place": 1})));
     server.cancel(&first).json(200);
@@ -121,8 +121,14 @@ async fn the_database_has_lengths_as_columns_and_guards_ended_runs() {
     assert!(after < before);
     assert_ne!(hash, run["token"].as_str().unwrap().as_bytes());
 
-    let change = sqlx::query("UPDATE runs SET result = '{}'").execute(&mut database).await;
-    assert!(change.unwrap_err().to_string().contains("cannot be changed"));
+    for sql in [
+        "UPDATE runs SET shared = 1",
+        "UPDATE pieces SET bytes = 1",
+        "UPDATE texts SET position = 9",
+    ] {
+        let change = sqlx::query(sql).execute(&mut database).await;
+        assert!(change.unwrap_err().to_string().contains("cannot be changed"));
+    }
 }
 
 #[test]
@@ -166,6 +172,7 @@ fn the_schema_has_every_route_and_no_dangling_reference() {
         "/api/v1/status",
         "/healthz",
         "/metrics",
+        "/readyz",
     ];
     assert_eq!(paths, expected);
     let text = reply.text();

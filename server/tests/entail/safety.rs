@@ -116,7 +116,7 @@ fn changing_routes(schema: &Value) -> Vec<(String, &str)> {
 
 #[test]
 fn no_route_changes_anything_for_another_site() {
-    let server = Server::start(&[]);
+    let server = Server::start(&["--trusted-proxy", "127.0.0.1"]);
     let (run, _) = server.occupy();
     let token = format!("Bearer {}", run["token"].as_str().unwrap());
     let schema = server.get("/api/v1/openapi.json").json(200);

@@ -1,4 +1,6 @@
 //! A running `entail serve` with one worker, and a client for it.
+//!
+//! It gives no first tries unless a test asks for them, so a run waits behind one that is under way.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -36,7 +38,7 @@ pub fn entail() -> Command {
 pub fn serve_command(data: &TempDir) -> Command {
     let mut command = entail();
     command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data.path());
-    command.env("ENTAIL_WORKERS", "1");
+    command.env("ENTAIL_WORKERS", "1").env("ENTAIL_FIRST_TRY", "0");
     command
 }
 
@@ -51,7 +53,11 @@ fn launch(data: &TempDir, flags: &[&str], environment: &[(String, String)]) -> (
     if environment.iter().any(|(name, _)| name == "ENTAIL_NATS") {
         command.env_remove("ENTAIL_WORKERS");
     }
-    let mut process = command.args(flags).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+    listening(command.args(flags).stderr(log))
+}
+
+fn listening(command: &mut Command) -> (Child, String) {
+    let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
     let url = line.trim_end().strip_prefix("Entail is listening on ").expect("the server starts");
@@ -82,8 +88,18 @@ impl Server {
     pub fn restored_from(backup: &Path) -> Server {
         let data = tempfile::tempdir().unwrap();
         std::fs::copy(backup, data.path().join("entail.sqlite")).unwrap();
+        Server::in_folder(data)
+    }
+
+    pub fn in_folder(data: TempDir) -> Server {
         let (process, url) = launch(&data, &[], &[]);
         Server { process, url, environment: Vec::new(), data }
+    }
+
+    /// The command names a folder of its own.
+    pub fn of_command(mut command: Command) -> Server {
+        let (process, url) = listening(command.stderr(Stdio::null()));
+        Server { process, url, environment: Vec::new(), data: tempfile::tempdir().unwrap() }
     }
 
     pub fn pid(&self) -> u32 {
@@ -100,7 +116,11 @@ impl Server {
     }
 
     pub fn start_again(&mut self) {
-        (self.process, self.url) = launch(&self.data, &[], &self.environment);
+        self.start_again_with(&[]);
+    }
+
+    pub fn start_again_with(&mut self, flags: &[&str]) {
+        (self.process, self.url) = launch(&self.data, flags, &self.environment);
     }
 
     pub fn address(&self) -> &str {
@@ -171,6 +191,11 @@ impl Server {
     pub fn cancel(&self, run: &Value) -> Reply {
         let token = format!("Bearer {}", run["token"].as_str().unwrap());
         self.send("POST", &format!("{}/cancel", path(run)), &[("authorization", &token)], "")
+    }
+
+    pub fn delete(&self, run: &Value) -> Reply {
+        let token = format!("Bearer {}", run["token"].as_str().unwrap());
+        self.send("DELETE", &path(run), &[("authorization", &token)], "")
     }
 
     #[track_caller]

@@ -26,6 +26,7 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
         ["mpa", folder] => mpa::run(sh, &binary(sh)?, Path::new(folder)),
         ["sequences", folders @ ..] => sequences::run(sh, &binary(sh)?, folders),
         ["page"] => crate::npm::in_browser(sh, &binary(sh)?, "bench"),
+        ["room"] => load::room::run(sh, &binary(sh)?),
         ["server"] => server::run(sh, &binary(sh)?),
         ["simplify", folder, singles @ ..] => {
             simplify::run(sh, &binary(sh)?, Path::new(folder), singles)

@@ -45,16 +45,22 @@ fn fill(sh: &Shell, entail: &Path, data: &Path, count: usize) -> Result<Vec<Stri
     }
     drop(server);
     let columns = "job, status, token_sha256, created_ms, ended_ms, entail_version, z3_version, \
-        request, result";
+        headline";
     let statements = [
         "PRAGMA cache_size = -200000".to_string(),
-        format!("CREATE TEMP TABLE real AS SELECT {columns} FROM runs"),
+        format!("CREATE TEMP TABLE real AS SELECT id, {columns} FROM runs"),
         format!(
             "WITH RECURSIVE copies(n) AS
                  (SELECT {REAL_RUNS} UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < {count})
              INSERT INTO runs (id, {columns})
              SELECT substr(lower(hex(randomblob(13))), 2), {columns}
              FROM copies JOIN real ON real.rowid = n % {REAL_RUNS} + 1"
+        ),
+        format!(
+            "INSERT INTO texts SELECT runs.id, part, position, piece_id
+             FROM runs JOIN real ON real.rowid = (runs.rowid - 1) % {REAL_RUNS} + 1
+                 JOIN texts ON run_id = real.id
+             WHERE runs.rowid > {REAL_RUNS}"
         ),
         format!("SELECT id FROM runs ORDER BY random() LIMIT {FEW}"),
     ];

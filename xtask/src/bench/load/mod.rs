@@ -2,7 +2,9 @@
 
 pub mod chaos;
 pub mod class;
+mod homework;
 pub mod links;
+pub mod room;
 
 use anyhow::Result;
 use serde_json::{Value, json};

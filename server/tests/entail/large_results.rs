@@ -1,0 +1,37 @@
+//! Results that the server must pass on without reading or holding them.
+
+use entail_api::Run;
+
+use crate::inputs;
+use crate::processes::status;
+use crate::server::{JSON, Server, path};
+
+fn peak_megabytes(server: &Server) -> usize {
+    status(server.pid(), "VmHWM").unwrap().trim_end_matches(" kB").parse::<usize>().unwrap() / 1000
+}
+
+#[test]
+fn a_large_result_goes_every_way_out_and_in_and_never_fills_the_server() {
+    let server = Server::start(&[]);
+    server.assert_still_solves();
+    let idle = peak_megabytes(&server);
+    let run = server.complete(&inputs::verbose());
+    let (address, stored) = (path(&run), server.get(&path(&run)));
+    assert!(stored.body.len() > 3_000_000, "{}", stored.body.len());
+    assert_eq!(stored.header("content-length"), stored.body.len().to_string());
+    let typed: Run = serde_json::from_slice(&stored.body).unwrap();
+    let page = format!("/r/{}", typed.id);
+    std::thread::scope(|scope| {
+        for _ in 0..30 {
+            scope.spawn(|| assert!(server.get(&address).body == stored.body));
+            scope.spawn(|| assert!(server.get(&page).text().contains("Satisfiable")));
+        }
+    });
+    assert!(server.get(&format!("{address}/export.md")).text().contains("Satisfiable"));
+    let file = server.get(&format!("{address}/file"));
+    assert!(file.json(200)["result"] == run["result"]);
+    let import = server.send("POST", "/api/v1/imports?wait=true", &[JSON], &file.text()).json(200);
+    assert_eq!(import["origin"]["standing"], "confirmed", "{}", import["origin"]);
+    // The import's body is the one thing that it holds whole.
+    assert!(peak_megabytes(&server) < idle + 50, "{idle} {}", peak_megabytes(&server));
+}
