@@ -2,6 +2,9 @@
 
 mod common;
 
+use std::io::Write;
+use std::process::{Command, Stdio};
+
 use common::{HARD, failure, report};
 use entail_api::{Answer, Evidence, FailureKind, Job, Request, Satisfiability, SolveAnswer};
 
@@ -118,6 +121,37 @@ fn rewriting_and_printing() {
     check("(echo \"(error \"\"none\"\")\") (echo \"é\")", "(error \"none\") é");
     check("(set-option :print-success true) (set-info :a b) (check-sat)", "success success sat");
     check("(set-info :status unsat) (check-sat)", "sat");
+}
+
+#[test]
+fn options_get_the_responses_of_the_z3_program() {
+    let script = r#"(get-option :global-declarations) (set-option :print-success true)
+        (set-option :global-declarations true) (get-option :global-declarations)
+        (get-option :global-decls) (set-option :produce-assertions true)
+        (get-option :produce-assertions) (set-option :smt.qi.profile true)
+        (set-option :regular-output-channel "stdout") (get-option :regular-output-channel)
+        (get-option :diagnostic-output-channel) (set-option :verbosity 0) (set-option :trace false)
+        (declare-const x Int) (push) (assert (! (> x 0) :named positive)) (pop)
+        (assert (not positive)) (check-sat) (assert (= x 1)) (check-sat) (exit)"#;
+    let mut z3 = Command::new(env!("ENTAIL_TEST_Z3"));
+    let mut z3 = z3.arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    z3.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    let expected = String::from_utf8(z3.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(answer(request(script)).output, expected);
+    assert!(report(request(script)).warnings.is_empty());
+}
+
+#[test]
+fn under_print_success_an_ignored_command_has_a_response_too() {
+    let ignored = "(set-option :incremental true) (set-option :tlimit 5) (set-logic NONE)
+        (set-option :smt.mbqi 7) (exit)";
+    check(ignored, "");
+    let output = answer(request(&format!("(set-option :print-success true) {ignored}"))).output;
+    let responses: Vec<_> = output.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(
+        responses,
+        ["success", "success", "unsupported", "unsupported", "(error", "success"]
+    );
 }
 
 #[test]

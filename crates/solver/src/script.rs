@@ -20,6 +20,7 @@ pub struct Session {
     /// Under `:global-declarations`, those made since a `push`, each with its level. Z3 as a
     /// library lacks that option, so they are made again after `pop`.
     lasting: Option<Vec<(u64, String)>>,
+    produces_assertions: bool,
 }
 
 pub struct Reply {
@@ -37,6 +38,7 @@ impl Session {
             level: 0,
             own_names: OwnNames::default(),
             lasting: None,
+            produces_assertions: false,
         }
     }
 
@@ -45,6 +47,9 @@ impl Session {
         match policy::vet(command) {
             Ok(None) => {}
             refused => return Reply { output: String::new(), error: refused.err() },
+        }
+        if let Some(value) = self.own_option(command) {
+            return Reply { output: format!("{value}\n"), error: None };
         }
         if matches!(policy::role(command), Ok((_, policy::Role::Check))) {
             budget.count_calls(1);
@@ -71,6 +76,24 @@ impl Session {
         outputs.filter(|output| output.as_deref() != Some("success\n")).collect()
     }
 
+    /// Whether a command that has nothing else to say prints `success`.
+    pub fn prints_success(&self, budget: &Budget) -> bool {
+        self.evaluate(NO_OPERATION, budget).0 == "success\n"
+    }
+
+    /// The answer to a `get-option` about what is kept from Z3.
+    fn own_option(&self, command: Sexp) -> Option<String> {
+        let [_, option] = command.items()[..] else { return None };
+        match option.text() {
+            _ if command.head() != Some("get-option") => None,
+            name if is_global_declarations(name) => Some(self.lasting.is_some().to_string()),
+            name if is_produce_assertions(name) => Some(self.produces_assertions.to_string()),
+            ":regular-output-channel" => Some("stdout".into()),
+            ":diagnostic-output-channel" => Some("stderr".into()),
+            _ => None,
+        }
+    }
+
     /// What Z3 printed, and whether it failed.
     fn evaluate(&self, text: &str, budget: &Budget) -> (String, bool) {
         let context = &self.context;
@@ -89,7 +112,11 @@ impl Session {
         let levels = operand(1).parse().unwrap_or(1);
         match command.head().unwrap_or_default() {
             "set-option" if is_global_declarations(operand(1)) => {
-                self.lasting = (operand(2) == "true").then(Vec::new);
+                let so_far = self.lasting.take().unwrap_or_default();
+                self.lasting = (operand(2) == "true").then_some(so_far);
+            }
+            "set-option" if is_produce_assertions(operand(1)) => {
+                self.produces_assertions = operand(2) == "true";
             }
             "set-option" => self.has_set_options = true,
             "reset" => (self.level, self.lasting, self.own_names) = (0, None, OwnNames::default()),
@@ -106,6 +133,15 @@ impl Session {
                 }
                 if !popped.is_empty() {
                     self.evaluate(&popped, budget);
+                }
+            }
+            "assert" if self.level > 0 => {
+                if let Some(lasting) = &mut self.lasting
+                    && let Some((name, formula)) = command.children().nth(1).and_then(named)
+                {
+                    let [name, formula] = [name, formula]
+                        .map(|it| respelled(it, |token| self.own_names.alias(token)).0);
+                    lasting.push((self.level, format!("(define-fun {name} () Bool {formula})")));
                 }
             }
             name if self.level > 0
@@ -132,12 +168,23 @@ pub(crate) fn is_global_declarations(option: &str) -> bool {
     option == ":global-declarations" || option == ":global-decls"
 }
 
+fn is_produce_assertions(option: &str) -> bool {
+    option == ":produce-assertions" || option == ":interactive-mode"
+}
+
+/// The name and the formula of `(! FORMULA :named NAME)`.
+fn named(term: Sexp<'_>) -> Option<(Sexp<'_>, Sexp<'_>)> {
+    let formula = term.children().nth(1).filter(|_| term.head() == Some("!"))?;
+    Some((term.children().skip_while(|item| item.text() != ":named").nth(1)?, formula))
+}
+
 /// Z3 as a library refuses these options, and takes a wrong `:status` for an error.
 fn is_kept_from_z3(command: Sexp) -> bool {
     match (command.head(), command.children().nth(1).map(Sexp::text)) {
         (Some("set-info"), _) => true,
-        (Some("set-option"), Some(":produce-assertions" | ":interactive-mode")) => true,
-        (Some("set-option"), Some(option)) => is_global_declarations(option),
+        (Some("set-option"), Some(option)) => {
+            is_global_declarations(option) || is_produce_assertions(option)
+        }
         _ => false,
     }
 }

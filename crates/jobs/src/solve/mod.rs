@@ -47,6 +47,7 @@ struct Script<'a, 's> {
     /// Of the models in `answer`.
     model_bytes: usize,
     warnings: usize,
+    harmless_options: usize,
     is_late: bool,
 }
 
@@ -77,6 +78,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         withheld: false,
         model_bytes: 0,
         warnings: 0,
+        harmless_options: 0,
         is_late: false,
     };
     for command in commands {
@@ -92,6 +94,9 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
                 limits::OUTPUT_BYTES >> 20
             )));
         }
+    }
+    if !script.is_late && syntax.top_level().any(|command| command.head() == Some("exit")) {
+        script.acknowledge(work, "success");
     }
     Ok(Answer::Solve(script.answer))
 }
@@ -133,11 +138,19 @@ impl<'s> Script<'_, 's> {
             self.answer.output += if role == Role::Check { "unknown\n" } else { "" };
             return Ok(());
         }
-        if name == "set-option" && policy::vet(command)?.is_some() {
-            match command.children().nth(1).map_or("", Sexp::text) {
-                // Z3 always is.
-                ":incremental" => work.note("The option :incremental is ignored."),
-                key => self.warn(work, command.fault(format!("the option `{key}` is ignored"))),
+        if name == "set-option"
+            && let Some(note) = policy::vet(command)?
+            && let Some(key) = command.children().nth(1)
+        {
+            if policy::is_harmless(key) {
+                self.harmless_options += 1;
+                if self.harmless_options <= limits::WARNINGS {
+                    work.note(note);
+                }
+                self.acknowledge(work, "success");
+            } else {
+                self.warn(work, command.fault(format!("the option `{}` is ignored", key.text())));
+                self.acknowledge(work, "unsupported");
             }
             return Ok(());
         }
@@ -163,14 +176,12 @@ impl<'s> Script<'_, 's> {
         match reply.error {
             Some(_) if work.budget.is_spent() => return self.execute(work, command),
             Some(fault) if role == Role::Query => {
-                let (line, column) = fault.span.position(self.text);
-                let message = fault.message.replace('"', "\"\"");
-                self.answer.output +=
-                    &format!("(error \"line {line} column {column}: {message}\")\n");
+                self.answer.output.extend([&self.error_line(&fault), "\n"]);
                 let message = format!("`{name}` failed: {}", fault.message.trim_end_matches('.'));
                 self.warn(work, Fault { message, ..fault });
             }
             Some(fault) if name == "set-option" => {
+                self.acknowledge(work, &self.error_line(&fault));
                 self.warn(
                     work,
                     command.fault(format!("this option is ignored: {}", fault.message)),
@@ -185,6 +196,7 @@ impl<'s> Script<'_, 's> {
                 self.conclude(work, command, &reply.output, started.elapsed())
             }
             None if is_unknown_to_z3 => {
+                self.acknowledge(work, "unsupported");
                 let message =
                     format!("Z3 does not know `{:.100}` and ignored it", command.spelled());
                 self.warn(work, command.fault(message));
@@ -197,6 +209,18 @@ impl<'s> Script<'_, 's> {
             }
         }
         Ok(())
+    }
+
+    /// Under `:print-success` every command has a response, and the script's author counts on it.
+    fn acknowledge(&mut self, work: &Work, response: &str) {
+        if self.session.prints_success(&work.budget) {
+            self.answer.output.extend([response, "\n"]);
+        }
+    }
+
+    fn error_line(&self, fault: &Fault) -> String {
+        let (line, column) = fault.span.position(self.text);
+        format!("(error \"line {line} column {column}: {}\")", fault.message.replace('"', "\"\""))
     }
 
     /// Finding a place takes time, so it is not done for warnings that would not be listed.

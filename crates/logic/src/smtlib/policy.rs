@@ -34,11 +34,20 @@ const COMMANDS: &[(Role, &[&str])] = &[
     ]),
 ];
 
-const REFUSED_COMMANDS: &[&str] = &["include", "get-proof-graph", "display-dimacs"];
+const FILES: &str = "it reads or writes files";
+const CONSOLE: &str = "it prints to the console";
+const THREADS: &str = "it starts threads";
+const PROCESS: &str = "it changes how the process runs";
 
-/// Tactics that print to the console or start threads.
-const REFUSED_TACTICS: &[&str] =
-    &["collect-statistics", "subpaving", "par-or", "par-then", "psat", "psmt", "pqffd"];
+/// Each with the reason.
+const REFUSED_COMMANDS: &[(&str, &str)] =
+    &[("include", FILES), ("get-proof-graph", FILES), ("display-dimacs", CONSOLE)];
+
+#[rustfmt::skip]
+const REFUSED_TACTICS: &[(&str, &str)] = &[
+    ("collect-statistics", CONSOLE), ("subpaving", CONSOLE), ("par", THREADS), ("par-or", THREADS),
+    ("par-then", THREADS), ("psat", THREADS), ("psmt", THREADS), ("pqffd", THREADS),
+];
 
 /// Commands that take tactics or their parameters.
 const TAKE_TACTICS: &[&str] = &["apply", "check-sat-using", "declare-tactic", "set-simplifier"];
@@ -46,13 +55,26 @@ const TAKE_PARAMETERS: &[&str] = &["simplify", "eval", "query"];
 const TERM_ATTRIBUTES: &[&str] =
     &[":named", ":pattern", ":no-pattern", ":qid", ":skolemid", ":weight"];
 
-/// Parts of the names of options that reach files, the console or the process.
+/// Parts of the names of options that never reach Z3, by what they would do. The first match counts.
 #[rustfmt::skip]
-const REFUSED_WORDS: &[&str] = &[
-    "file", "channel", "dump", "trace", "console", "_log", ".log", "log_", "drat", "dimacs",
-    "memory", "thread", "parallel", "ctrl_c", "error_behavior", "solution_prefix", ".out", "save",
-    "print_stat", "verbose", "debug", "json", "aig",
+const WITHHELD_WORDS: &[(&str, &[&str])] = &[
+    (CONSOLE, &[
+        "profile", "console", "verbos", "debug", "print_stat", "print_warning", "dump_models",
+        "dump_lemmas", "dump_bound_lemmas", "dump_mathematica", "mbqi.trace", "proof_trace",
+        "nl.log", "log_lemma",
+    ]),
+    (THREADS, &["thread", "parallel"]),
+    (PROCESS, &["memory", "ctrl_c", "error_behavior"]),
+    (FILES, &[
+        "file", "channel", "dump", "trace", "_log", ".log", "log_", "solution_prefix", ".out",
+        "json", "aig",
+    ]),
 ];
+/// The values with which an option on files asks for none.
+const NO_FILE: &[&str] = &["false", "", "stdout", "stderr", "/dev/null"];
+/// Z3 always is incremental, Entail checks models itself, and the rest is diagnostics.
+const NEEDLESS: &[&str] =
+    &["incremental", "model_validate", "well_sorted_check", "stats", "warning"];
 
 /// Options and tactic parameters that are passed on. One that ends in `.` or `_` is a prefix.
 #[rustfmt::skip]
@@ -93,8 +115,8 @@ pub fn role<'s>(command: Sexp<'s>) -> Result<(&'s str, Role), Fault> {
     if let Some((role, _)) = COMMANDS.iter().find(|(_, names)| names.contains(&name)) {
         return Ok((name, *role));
     }
-    if REFUSED_COMMANDS.contains(&name) {
-        return Err(refused(head));
+    if let Some(reason) = listed(REFUSED_COMMANDS, name) {
+        return Err(refused(head, reason));
     }
     let fault = head.fault(format!("`{name}` is not a command that Entail runs"));
     Err(if super::is_operator(name) {
@@ -115,8 +137,7 @@ pub fn vet(command: Sexp) -> Result<Option<String>, Fault> {
         return vet_option(command);
     }
     if TAKE_TACTICS.contains(&name) {
-        let is_refused = |sexp: &Sexp| sexp.symbol().is_some_and(|s| REFUSED_TACTICS.contains(&s));
-        command.descendants().find(is_refused).map_or(Ok(()), |tactic| Err(refused(tactic)))?;
+        command.descendants().try_for_each(vet_tactic)?;
     }
     if TAKE_TACTICS.contains(&name) || TAKE_PARAMETERS.contains(&name) {
         let keywords = command.descendants().filter(|sexp| sexp.kind() == Kind::Keyword);
@@ -127,13 +148,33 @@ pub fn vet(command: Sexp) -> Result<Option<String>, Fault> {
     Ok(None)
 }
 
+/// Whether a script prints the same when this option is skipped.
+pub fn is_harmless(key: Sexp) -> bool {
+    let name = normal_name(key);
+    NEEDLESS.contains(&name.as_str()) || withheld(key).is_some() && !name.ends_with("dump_models")
+}
+
+fn vet_tactic(sexp: Sexp) -> Result<(), Fault> {
+    let name = sexp.symbol().unwrap_or_default();
+    let Some(reason) = listed(REFUSED_TACTICS, name) else { return Ok(()) };
+    Err(match name {
+        "par-then" => refused(sexp, reason).with_hint("write `then`"),
+        "par-or" | "par" => refused(sexp, reason).with_hint("write `or-else`"),
+        _ => refused(sexp, reason),
+    })
+}
+
 fn vet_option(command: Sexp) -> Result<Option<String>, Fault> {
     match command.items()[..] {
         [_, key, value] if key.kind() == Kind::Keyword => {
+            // Whoever asks for a file would miss it. The rest of what is withheld can be skipped.
+            if withheld(key) == Some(FILES) && !NO_FILE.contains(&value.text().trim_matches('"')) {
+                return Err(refused(key, FILES));
+            }
             let is_plain = !matches!(value.kind(), Kind::List | Kind::Keyword);
             // This one makes Z3 unsound, and as an option would reach the solver that checks it.
             let changes_meaning = key.text().to_lowercase().ends_with("array.extensional");
-            let passes = is_allowed(key)? && is_plain && !changes_meaning;
+            let passes = is_allowed(key) && is_plain && !changes_meaning;
             Ok((!passes).then(|| format!("The option {} is ignored.", key.text())))
         }
         _ => Err(command.fault("expected (set-option :NAME VALUE)")),
@@ -141,29 +182,48 @@ fn vet_option(command: Sexp) -> Result<Option<String>, Fault> {
 }
 
 fn vet_parameter(key: Sexp) -> Result<(), Fault> {
-    if is_allowed(key)? {
-        return Ok(());
+    match withheld(key) {
+        Some(reason) => Err(refused(key, reason)),
+        None if is_allowed(key) => Ok(()),
+        None => {
+            Err(key
+                .fault(format!("the parameter `{}` is not one that Entail passes on", key.text())))
+        }
     }
-    Err(key.fault(format!("the parameter `{}` is not one that Entail passes on", key.text())))
 }
 
-fn refused(name: Sexp) -> Fault {
-    name.fault(format!("`{}` is refused: it touches files or the process", name.text()))
+fn refused(name: Sexp, reason: &str) -> Fault {
+    name.fault(format!("`{}` is refused: {reason}", name.text()))
 }
 
-fn is_allowed(key: Sexp) -> Result<bool, Fault> {
-    // Z3 ignores case, and takes `-` for `_`.
-    let name = key.text()[1..].to_lowercase().replace('-', "_");
-    if REFUSED_WORDS.iter().any(|word| name.contains(word)) {
-        return Err(refused(key));
-    }
+fn listed(refused: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    refused.iter().find(|(known, _)| *known == name).map(|&(_, reason)| reason)
+}
+
+/// Z3 ignores case, and takes `-` for `_`.
+fn normal_name(key: Sexp) -> String {
+    key.text()[1..].to_lowercase().replace('-', "_")
+}
+
+/// Why the option never reaches Z3.
+fn withheld(key: Sexp) -> Option<&'static str> {
+    let name = normal_name(key);
+    // A logic is no log.
+    let name = name.trim_end_matches("logic");
+    let mut groups = WITHHELD_WORDS.iter();
+    groups.find(|(_, words)| words.iter().any(|word| name.contains(word))).map(|group| group.0)
+}
+
+fn is_allowed(key: Sexp) -> bool {
+    let name = normal_name(key);
     let name = MODULES.iter().find_map(|module| name.strip_prefix(module)).unwrap_or(&name);
     let matches =
         |&known: &&str| name == known || known.ends_with(['.', '_']) && name.starts_with(known);
     // Z3's self-checks print to the console, and abort when they fail.
-    Ok(PARAMETERS.iter().any(matches) && !name.contains("validate"))
+    withheld(key).is_none() && PARAMETERS.iter().any(matches) && !name.contains("validate")
 }
 
 pub fn is_command(name: &str) -> bool {
-    REFUSED_COMMANDS.contains(&name) || COMMANDS.iter().any(|(_, names)| names.contains(&name))
+    listed(REFUSED_COMMANDS, name).is_some()
+        || COMMANDS.iter().any(|(_, names)| names.contains(&name))
 }

@@ -51,6 +51,42 @@ fn options_of_other_solvers_are_ignored() {
 }
 
 #[test]
+fn an_option_that_asks_for_no_file_is_no_reason_to_refuse_a_script() {
+    let commands = [
+        "(set-option :smt.qi.profile true)",
+        "(set-option :smt.qi.profile_freq 1000)",
+        "(set-option :regular-output-channel \"stdout\")",
+        "(set-option :diagnostic-output-channel \"stderr\")",
+        "(set-option :diagnostic-output-channel \"/dev/null\")",
+        "(set-option :trace false)",
+        "(set-option :verbose 10)",
+        "(set-option :smt.logic QF_LIA)",
+        "(set-option :smt.mbqi.trace true)",
+        "(set-option :parallel.enable true)",
+        "(set-option :sat.threads 4)",
+        "(set-option :memory_max_size 2048)",
+        "(set-option :error-behavior immediate-exit)",
+        "(set-option :fp.print_statistics true)",
+    ];
+    check(&commands, Fate::Ignored);
+}
+
+#[test]
+fn a_refusal_gives_its_own_reason() {
+    for (command, reason) in [
+        ("(apply (par-then simplify smt))", "threads"),
+        ("(check-sat-using (par smt sat))", "threads"),
+        ("(check-sat-using (! sat :threads 2))", "threads"),
+        ("(apply collect-statistics)", "console"),
+        ("(check-sat-using (! smt :qi.profile true))", "console"),
+        ("(set-option :trace true)", "files"),
+    ] {
+        let fault = policy::vet(Syntax::parse(command).unwrap().top_level().next().unwrap());
+        assert!(fault.unwrap_err().message.contains(reason), "{command}");
+    }
+}
+
+#[test]
 fn an_option_that_would_mislead_the_checking_solver_is_ignored() {
     check(&["(set-option :smt.array.extensional false)"], Fate::Ignored);
 }
@@ -64,7 +100,7 @@ fn what_touches_files_or_the_process_is_refused_however_it_is_spelled() {
         "(dbg-params)",
         "(set-option :regular-output-channel \"a\")",
         "(set-option :Diagnostic_Output-Channel \"a\")",
-        "(set-option :error-behavior immediate-exit)",
+        "(set-option :sat.drat.file stdout.txt)",
         "(set-option :timeout 1 :trace true)",
         "(apply (then simplify (using-params sat :drat.file a)))",
         "(check-sat-using (! smt :SMTLIB2-LOG a))",
