@@ -1,5 +1,7 @@
 //! What a language model is asked, and what came of each of its replies.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::ModelValues;
@@ -49,6 +51,26 @@ pub struct Attempt {
     /// As the service counted them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tokens: Option<Tokens>,
+    /// How long the service asked us to wait.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_after_ms: Option<u64>,
+    /// The operator's key, model or endpoint is wrong, so no other question would fare better.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub misconfigured: bool,
+}
+
+impl Attempt {
+    /// Whether the service would refuse the next question too, if that were sent at once.
+    pub fn is_setback(&self) -> bool {
+        self.misconfigured
+            || self.retry_after_ms.is_some()
+            || matches!(self.kind, AttemptKind::RateLimited | AttemptKind::QuotaGone)
+    }
+
+    /// Zero if the service named no delay.
+    pub fn retry_after(&self) -> Duration {
+        Duration::from_millis(self.retry_after_ms.unwrap_or(0))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +97,8 @@ pub enum AttemptKind {
     /// The solver could neither prove nor refute it.
     Undecided,
     Empty,
+    /// The service ended the reply before the model did, so it is no proposal.
+    CutOff,
     Timeout,
     RateLimited,
     /// The service's own quota.
@@ -88,7 +112,7 @@ pub enum AttemptKind {
 }
 
 impl AttemptKind {
-    pub const ALL: [AttemptKind; 15] = {
+    pub const ALL: [AttemptKind; 16] = {
         use AttemptKind::*;
         [
             Accepted,
@@ -100,6 +124,7 @@ impl AttemptKind {
             TooWeak,
             Undecided,
             Empty,
+            CutOff,
             Timeout,
             RateLimited,
             QuotaGone,
@@ -118,7 +143,7 @@ impl AttemptKind {
         self.words().1
     }
 
-    /// Whether the service gave no text, so that the formula may fare better later.
+    /// Whether the service gave no whole reply, so that the formula may fare better later.
     pub fn is_service_failure(self) -> bool {
         self >= AttemptKind::Empty
     }
@@ -134,6 +159,7 @@ impl AttemptKind {
             AttemptKind::TooWeak => ("too_weak", "Too weak"),
             AttemptKind::Undecided => ("undecided", "Not proved"),
             AttemptKind::Empty => ("empty", "Empty reply"),
+            AttemptKind::CutOff => ("cut_off", "Reply cut off"),
             AttemptKind::Timeout => ("timeout", "Timed out"),
             AttemptKind::RateLimited => ("rate_limited", "Rate limited"),
             AttemptKind::QuotaGone => ("quota_gone", "Quota used up"),
@@ -166,11 +192,14 @@ pub struct NoText {
     pub reason: String,
     /// How long the service asked us to wait.
     pub retry_after_ms: Option<u64>,
+    /// As in [`Attempt`].
+    #[serde(default)]
+    pub misconfigured: bool,
 }
 
 impl NoText {
     pub fn new(kind: AttemptKind, reason: impl Into<String>) -> NoText {
-        NoText { kind, reason: reason.into(), retry_after_ms: None }
+        NoText { kind, reason: reason.into(), retry_after_ms: None, misconfigured: false }
     }
 }
 

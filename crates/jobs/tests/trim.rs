@@ -4,12 +4,13 @@ mod common;
 
 use std::sync::mpsc;
 
-use common::{HARD, check_implies, failure, report};
+use common::{HARD, check_implies, failure, report, run_with_host};
 use entail_api::ImpliesVerdict::{Fails, Holds};
 use entail_api::{
-    Answer, Guarantee, Job, Options, Progress, Request, TRIM_EVIDENCE_BYTES, TRIM_MESSAGES,
-    TrimAnswer, TrimResult,
+    Answer, AttemptKind, Guarantee, Job, NoText, Options, Progress, Request, TRIM_EVIDENCE_BYTES,
+    TRIM_MESSAGES, TrimAnswer, TrimResult,
 };
+use entail_jobs::{Question, Reply};
 use serde_json::{Value, json};
 
 const STATE: &str = "state0.org.sosy_lab.cpachecker.cpa.predicate.PredicateAbstractState";
@@ -161,4 +162,28 @@ fn evidence_is_capped_and_trimming_goes_on() {
     let has_evidence = answer.messages.iter().map(|row| row.formulas[0].evidence.is_some());
     assert_eq!(has_evidence.collect::<Vec<_>>(), [true, false]);
     assert_eq!(answer.statistics.successes(), 2);
+}
+
+#[test]
+fn a_model_that_would_refuse_every_message_is_asked_once() {
+    let refusals = [
+        NoText { misconfigured: true, ..NoText::new(AttemptKind::ServiceError, "wrong key") },
+        NoText::new(AttemptKind::QuotaGone, "no quota"),
+        NoText { retry_after_ms: Some(900_000), ..NoText::new(AttemptKind::RateLimited, "later") },
+    ];
+    for refusal in refusals {
+        let options = Options { strategy: Some("llm".into()), ..Options::default() };
+        let request = Request::new(Job::Trim, message("A", &step(), SSA).repeat(3));
+        let (reason, (sender, questions)) = (refusal.reason.clone(), mpsc::channel());
+        let outcome =
+            run_with_host(Request { options, ..request }, move |question| match question {
+                Question::Complete(chat) => {
+                    sender.send(chat).unwrap();
+                    Reply::Completion(refusal.clone().into())
+                }
+                Question::Count(_) => Reply::Done,
+            });
+        assert_eq!(questions.try_iter().count(), 1);
+        assert!(outcome.report().unwrap().notes.concat().contains(&reason), "{outcome:?}");
+    }
 }

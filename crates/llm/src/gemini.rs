@@ -32,7 +32,7 @@ pub(crate) fn read(body: &Value) -> Option<Read> {
         Some(reason) => format!("the prompt was blocked ({reason})"),
         None => match candidate["finishReason"].as_str() {
             _ if candidate.is_null() => "the service gave no candidate".into(),
-            Some("MAX_TOKENS") => "the model ran out of tokens before it wrote anything".into(),
+            Some("MAX_TOKENS") => "the model ran out of tokens".into(),
             Some("STOP") | None => "the model stopped without a word".into(),
             Some(reason) => format!("the service stopped the model ({reason})"),
         },
@@ -42,7 +42,14 @@ pub(crate) fn read(body: &Value) -> Option<Read> {
         let output = ["candidatesTokenCount", "thoughtsTokenCount"].iter();
         Tokens { input, output: output.filter_map(|key| count(&usage[key])).sum() }
     });
-    Some(Read { text: text.collect(), ending, tokens })
+    let is_cut_off = candidate["finishReason"].as_str().is_some_and(|reason| reason != "STOP");
+    Some(Read { text: text.collect(), ending, is_cut_off, tokens })
+}
+
+/// Gemini answers a wrong key with 400. Its OpenAI-compatible endpoint gives no details then.
+pub(crate) fn is_key_wrong(error: &Value) -> bool {
+    details(error).any(|detail| detail["reason"] == "API_KEY_INVALID")
+        || error["message"].as_str().is_some_and(|text| text.contains("valid API key"))
 }
 
 /// Gemini words a minute's quota and a day's alike, and gives both a delay. Only the id differs.

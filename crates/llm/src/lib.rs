@@ -2,11 +2,13 @@
 //!
 //! The key stays in this crate: every text that leaves it has been searched for the key.
 
+mod agent;
 mod budget;
 mod gemini;
 mod key;
 mod model;
 mod openai;
+mod refusal;
 mod settings;
 
 pub use budget::{Allowance, InMemory, Ledger};

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::pointers::Pinned;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Live {
     /// The receiver takes the highest index of each variable in the formula.
@@ -25,11 +27,25 @@ impl Live {
         };
         entries.into_iter().map(index).collect::<Result<_, _>>().map(Live::Indices)
     }
+
+    /// Those of a formula's symbols that are live or pinned.
+    pub fn kept(&self, symbols: &[String], pinned: &Pinned) -> Vec<String> {
+        let highest = highest(symbols);
+        let is_kept = |symbol: &&String| match self {
+            _ if pinned.has(symbol) => true,
+            Live::Indices(indices) => is_live(indices, symbol),
+            Live::HighestIndex => {
+                !is_nondeterministic(symbol)
+                    && indexed(symbol).is_none_or(|(name, index)| highest[name] == index)
+            }
+        };
+        symbols.iter().filter(is_kept).cloned().collect()
+    }
 }
 
 /// Keeping a symbol is always safe, so only what the map shows to be overwritten is dead, and the
 /// values of nondeterministic calls.
-pub(crate) fn is_live(indices: &BTreeMap<String, i128>, symbol: &str) -> bool {
+fn is_live(indices: &BTreeMap<String, i128>, symbol: &str) -> bool {
     match indexed(symbol).and_then(|(name, index)| Some((index, *indices.get(name)?))) {
         Some((index, current)) => index >= current,
         None => !is_nondeterministic(symbol),

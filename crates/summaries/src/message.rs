@@ -7,6 +7,7 @@ use entail_api::Failure;
 use crate::json::{Fault, Object, Text, escaped, spelled_offset};
 use crate::live::Live;
 use crate::place::{BYTE_ORDER_MARK, Place};
+use crate::pointers::Pinned;
 
 const PAYLOAD_KEY: &str = "org.sosy_lab.cpachecker.cpa.predicate.PredicateCPA";
 const STATE_KEY_END: &str = ".org.sosy_lab.cpachecker.cpa.predicate.PredicateAbstractState.state";
@@ -26,6 +27,7 @@ pub struct Message {
 pub(crate) struct Formula {
     pub script: String,
     pub live: Live,
+    pub pinned: Pinned,
     /// In the message's text, without the quotes.
     pub span: Range<usize>,
     /// Whether it is a string in JSON that is itself a string.
@@ -83,8 +85,9 @@ impl Message {
 }
 
 impl Formula {
-    fn new(text: Text, live: Live) -> Formula {
-        Formula { script: text.value, live, span: text.span, is_nested: false }
+    fn new(text: Text, live: Live, pts: &str) -> Formula {
+        let pinned = Pinned::by(pts);
+        Formula { script: text.value, live, pinned, span: text.span, is_nested: false }
     }
 
     /// How a script is spelled in this formula's place.
@@ -128,20 +131,22 @@ fn payload(message: &Object) -> Result<Vec<Formula>, Fault> {
 
 fn payload_formulas(payload: &Object) -> Result<Vec<Formula>, Fault> {
     let text = payload.string(PAYLOAD_KEY)?;
-    Ok(text.map(|text| Formula::new(text, Live::HighestIndex)).into_iter().collect())
+    let formula = |text| Formula::new(text, Live::HighestIndex, &payload.label("pts"));
+    Ok(text.map(formula).into_iter().collect())
 }
 
 fn states(content: &Object) -> Result<Vec<Formula>, Fault> {
     let mut formulas = Vec::new();
     for key in content.keys().filter(|key| key.ends_with(STATE_KEY_END)) {
         let Some(text) = content.string(key)? else { continue };
-        let ssa = content.string(&format!("{}.ssa", key.trim_end_matches(".state")))?;
+        let state = key.trim_end_matches(".state");
+        let ssa = content.string(&format!("{state}.ssa"))?;
         let live = match ssa.filter(|ssa| !ssa.value.is_empty()) {
             Some(ssa) => Live::from_ssa(&ssa.value)
                 .map_err(|message| Fault { offset: ssa.span.start, message })?,
             None => Live::HighestIndex,
         };
-        formulas.push(Formula::new(text, live));
+        formulas.push(Formula::new(text, live, &content.label(&format!("{state}.pts"))));
     }
     Ok(formulas)
 }

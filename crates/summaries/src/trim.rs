@@ -1,12 +1,13 @@
 //! From a message to requests for `simplify`, and from their outcomes to the trimmed message.
 
 use entail_api::{
-    Answer, AttemptKind, Failure, FailureKind, Guarantee, Job, Language, Options, Outcome, Request,
-    SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
+    Answer, Attempt, AttemptKind, Failure, FailureKind, Guarantee, Job, Language, Options, Outcome,
+    Request, SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
 };
 use entail_logic::smtlib::stated_length;
 
-use crate::live::{Live, is_live, newly_highest};
+use crate::dialect::Dialect;
+use crate::live::{Live, newly_highest};
 use crate::message::{Formula, Message};
 use crate::place::line_start;
 use crate::script::Script;
@@ -67,12 +68,13 @@ impl Message {
         };
         match &formula.live {
             _ if options.equivalent => {}
-            Live::HighestIndex => options_of_formula.keep_latest = true,
+            Live::HighestIndex if formula.pinned.is_empty() => {
+                options_of_formula.keep_latest = true
+            }
             // If the script cannot be read, `simplify` says why.
-            Live::Indices(indices) => {
-                options_of_formula.keep = Script::read(&formula.script).map(|script| {
-                    script.symbols().into_iter().filter(|symbol| is_live(indices, symbol)).collect()
-                });
+            live => {
+                options_of_formula.keep = Script::read(&formula.script)
+                    .map(|script| live.kept(&script.symbols(), &formula.pinned));
             }
         }
         Request { options: options_of_formula, ..Request::new(Job::Simplify, &formula.script) }
@@ -132,7 +134,15 @@ impl Message {
         let unreadable =
             || (TrimResult::Internal, Some(Failure::internal("the result could not be read back")));
         let output = Script::read(&answer.output).ok_or_else(unreadable)?;
-        let script = output.printed();
+        let dialect = Dialect::of(&formula.script);
+        let script = match dialect.write(&output.printed()) {
+            Ok(script) => script,
+            Err(name) => {
+                return withheld(format!(
+                    "the new formula has `{name}`, which the receiver may know by another name"
+                ));
+            }
+        };
         // Layout, comments and `set-logic` do not count.
         if stated_length(&script) >= stated_length(&formula.script)
             || script.chars().count() >= formula.script.chars().count()
@@ -153,7 +163,7 @@ impl Message {
                 "in the shorter formula, the old value `{symbol}` would pass for the latest"
             ));
         }
-        let is_shorter = script.chars().count() < input.printed().chars().count();
+        let is_shorter = output.printed().chars().count() < input.printed().chars().count();
         Ok((if is_shorter { TrimResult::Shortened } else { TrimResult::Reprinted }, script))
     }
 
@@ -164,6 +174,12 @@ impl Message {
         let before = script[start..].chars().take(error.column.unwrap_or(1).saturating_sub(1));
         self.place_in(formula, start + before.map(char::len_utf8).sum::<usize>()).blame(error)
     }
+}
+
+/// The refusal of a language model's in an outcome of `simplify`, if it holds up other formulas too.
+pub fn setback(outcome: &Outcome) -> Option<&Attempt> {
+    let Answer::Simplify(answer) = &outcome.report()?.answer else { return None };
+    answer.attempts.last().filter(|attempt| attempt.is_setback())
 }
 
 fn answer_of(outcome: Outcome) -> Result<SimplifyAnswer, Unchanged> {

@@ -17,6 +17,9 @@ pub const UNLUCKY: Backoff = Backoff { first: Duration::from_secs(1), ..HOPELESS
 pub const HOPELESS: Backoff =
     Backoff { first: Duration::from_secs(600), factor: 4, longest: Duration::from_secs(86_400) };
 
+/// A pass over files or tables gives up rather than pause for longer at a service's request.
+pub const LONGEST_WAIT: Duration = Duration::from_secs(15 * 60);
+
 impl Backoff {
     pub fn pause(&self, earlier_failures: u32) -> Duration {
         self.first.saturating_mul(self.factor.saturating_pow(earlier_failures)).min(self.longest)

@@ -1,11 +1,12 @@
 //! The connection, the tables, and the few words in which SQLite and PostgreSQL differ.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sqlx::any::{AnyPoolOptions, install_default_drivers};
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions, install_default_drivers};
 use sqlx::{AnyPool, AssertSqlSafe};
 
-use crate::{Error, Settings, Table};
+use crate::{Error, Settings, Table, may_pass, tls};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(3);
 
@@ -37,29 +38,73 @@ const POSTGRES: Dialect = Dialect {
     skip_locked: "FOR NO KEY UPDATE SKIP LOCKED",
 };
 
+/// Where a database is, and the ways to connect to it.
+pub struct Address {
+    dialect: &'static Dialect,
+    /// One or two.
+    attempts: Vec<AnyConnectOptions>,
+    root_file: Option<PathBuf>,
+}
+
+impl Address {
+    pub fn new(url: &str, settings: &Settings) -> Result<Address, Error> {
+        let url = match url.split_once(':') {
+            Some(("sqlite", path)) if settings.create_tables && !path.contains('?') => {
+                format!("{url}?mode=rwc")
+            }
+            Some(("sqlite", _)) => url.to_string(),
+            Some(("postgres" | "postgresql", _)) => {
+                let tls::Plan { attempts, root_file } = tls::plan(url)?;
+                return Ok(Address { dialect: &POSTGRES, attempts, root_file });
+            }
+            _ => return Err(Error::Scheme),
+        };
+        Ok(Address { dialect: &SQLITE, attempts: vec![url.parse()?], root_file: None })
+    }
+
+    /// The only roots that may vouch for the server. sqlx trusts the system's too, so the caller
+    /// must put this file in their place.
+    pub fn root_file(&self) -> Option<&Path> {
+        self.root_file.as_deref()
+    }
+}
+
 pub struct Database {
     pub(crate) pool: AnyPool,
     pub(crate) dialect: &'static Dialect,
+    attempts: Vec<AnyConnectOptions>,
 }
 
 impl Database {
     /// Connects on first use, and again whenever a connection is lost. Needs a Tokio runtime.
-    pub fn new(url: &str, settings: &Settings) -> Result<Database, Error> {
+    pub fn new(Address { dialect, attempts, .. }: Address) -> Database {
         install_default_drivers();
-        let (dialect, url) = match url.split_once(':') {
-            Some(("sqlite", path)) if settings.create_tables && !path.contains('?') => {
-                (&SQLITE, format!("{url}?mode=rwc"))
-            }
-            Some(("sqlite", _)) => (&SQLITE, url.to_string()),
-            Some(("postgres" | "postgresql", _)) => (&POSTGRES, url.to_string()),
-            _ => return Err(Error::Scheme),
-        };
         let options = AnyPoolOptions::new().max_connections(dialect.connections);
-        Ok(Database { pool: options.acquire_timeout(CONNECT_LIMIT).connect_lazy(&url)?, dialect })
+        let pool = options.acquire_timeout(CONNECT_LIMIT).connect_lazy_with(attempts[0].clone());
+        Database { pool, dialect, attempts }
+    }
+
+    /// Under `allow` and `prefer`, finds the way that the server takes. The pool then keeps to it.
+    async fn choose_attempt(&self) -> Result<(), Error> {
+        let [first, second] = &self.attempts[..] else { return Ok(()) };
+        // An open connection would pass for a success of the first way.
+        if self.pool.size() > 0 && self.pool.acquire().await.is_ok() {
+            return Ok(());
+        }
+        self.pool.set_connect_options(first.clone());
+        let refusal = match self.pool.acquire().await {
+            Err(error) if !may_pass(&error) => error,
+            connected => return Ok(connected.map(drop)?),
+        };
+        self.pool.set_connect_options(second.clone());
+        let Err(error) = self.pool.acquire().await else { return Ok(()) };
+        self.pool.set_connect_options(first.clone());
+        Err(Error::BothAttempts(refusal.into(), error.into()))
     }
 
     /// Leaves a database that lacks the messages' tables untouched, unless told to create them.
     pub(crate) async fn prepare(&self, create_tables: bool) -> Result<(), Error> {
+        self.choose_attempt().await?;
         let mut transaction = self.pool.begin_with(self.dialect.begin_alone).await?;
         for table in Table::ALL {
             if create_tables {
@@ -87,6 +132,8 @@ impl Database {
         Ok(())
     }
 
+    /// The links are no foreign keys. A pair would hold each other in place, and a link that was
+    /// cleared instead would have the remaining row trimmed again.
     fn definition(&self, table: Table) -> AssertSqlSafe<String> {
         AssertSqlSafe(format!(
             "CREATE TABLE IF NOT EXISTS {table} (
@@ -97,8 +144,8 @@ impl Database {
                 messageContent TEXT NOT NULL,
                 timestamp TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
                 handled BOOLEAN NOT NULL DEFAULT FALSE,
-                wasShortenedTo INTEGER REFERENCES {table} (id),
-                isShortenedFrom INTEGER REFERENCES {table} (id)
+                wasShortenedTo INTEGER,
+                isShortenedFrom INTEGER
             );
             CREATE INDEX IF NOT EXISTS {table}Untrimmed ON {table} (timestamp, id)
                 WHERE wasShortenedTo IS NULL AND isShortenedFrom IS NULL",

@@ -9,12 +9,14 @@ mod claims;
 mod database;
 mod messages;
 mod service;
+mod tls;
 
+use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-pub use backoff::{Backoff, OUTAGE};
-pub use database::Database;
+pub use backoff::{Backoff, LONGEST_WAIT, OUTAGE};
+pub use database::{Address, Database};
 pub use messages::{MessageId, Table};
 pub use service::run;
 
@@ -58,8 +60,11 @@ pub enum Verdict {
     Shortened(String),
     /// The message is bad, or no shorter one was found.
     Unchanged,
-    /// A service that every message needs, such as a language model, is refusing work.
-    Unavailable,
+    /// A service that every message needs, such as a language model, is refusing work. It asks for
+    /// this pause at least.
+    Unavailable(Duration),
+    /// That service will refuse all work, for this reason, until its settings are mended.
+    Misconfigured(String),
 }
 
 /// No message holds the database's URL, since that may hold a password.
@@ -71,22 +76,42 @@ pub enum Error {
     Table(&'static str, sqlx::Error),
     #[error("cannot use the database: {0}")]
     Database(#[from] sqlx::Error),
+    #[error("cannot use the database's TLS settings: {0}")]
+    Tls(String),
+    #[error("cannot use the database: {0}; and at the second attempt: {1}")]
+    BothAttempts(Box<sqlx::Error>, Box<sqlx::Error>),
     #[error("the language model keeps refusing work")]
-    Unavailable,
+    Unavailable(Duration),
+    #[error("cannot use the language model: {0}")]
+    Misconfigured(String),
 }
 
 impl Error {
     /// Whether waiting can help, which it cannot with a wrong password or a missing table.
     pub fn may_pass(&self) -> bool {
-        /// SQLite is locked; PostgreSQL has a conflict, is full, or is stopping or starting.
-        const BUSY: &[&str] = &["5", "40001", "40P01", "53300", "57P01", "57P02", "57P03"];
         match self {
-            Error::Scheme => false,
-            Error::Unavailable => true,
-            Error::Table(_, error) | Error::Database(error) => match error {
-                sqlx::Error::Database(error) => error.code().is_some_and(|it| BUSY.contains(&&*it)),
-                _ => matches!(error, sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut),
-            },
+            Error::Scheme | Error::Tls(_) | Error::Misconfigured(_) => false,
+            Error::Unavailable(_) => true,
+            Error::Table(_, error) | Error::Database(error) => may_pass(error),
+            Error::BothAttempts(_, last) => may_pass(last),
         }
+    }
+
+    fn asked_pause(&self) -> Duration {
+        if let Error::Unavailable(pause) = self { *pause } else { Duration::ZERO }
+    }
+}
+
+fn may_pass(error: &sqlx::Error) -> bool {
+    /// SQLite is locked; PostgreSQL has a conflict, is full, or is stopping or starting.
+    const BUSY: &[&str] = &["5", "40001", "40P01", "53300", "57P01", "57P02", "57P03"];
+    match error {
+        sqlx::Error::Database(error) => error.code().is_some_and(|it| BUSY.contains(&&*it)),
+        // The first is how TLS rejects a certificate, and the others are about its files.
+        sqlx::Error::Io(error) => !matches!(
+            error.kind(),
+            ErrorKind::InvalidData | ErrorKind::PermissionDenied | ErrorKind::IsADirectory
+        ),
+        _ => matches!(error, sqlx::Error::PoolTimedOut),
     }
 }

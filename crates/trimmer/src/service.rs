@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio::task::{JoinError, JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use crate::backoff::{HOPELESS, OUTAGE, UNLUCKY};
+use crate::backoff::{HOPELESS, LONGEST_WAIT, OUTAGE, UNLUCKY};
 use crate::claims::{Claim, Claims, RENEWAL};
 use crate::{Database, Error, Settings, Table, Trimmer, Verdict};
 
@@ -66,16 +66,19 @@ impl<T: Trimmer> Service<T> {
             };
             let ended = session.await;
             // Whatever these leave unfinished, the next session gives back.
-            tasks.join_all().await;
+            let others = tasks.join_all().await;
             let Err(error) = ended else { break };
             if started.elapsed() > RECOVERED {
                 outages = 0;
             }
-            let is_misconfigured = !is_prepared && !error.may_pass();
-            if is_misconfigured || self.settings.once && outages + 1 >= PATIENCE {
+            let errors = others.iter().filter_map(|ended| ended.as_ref().err()).chain([&error]);
+            let pause = errors.map(Error::asked_pause).fold(OUTAGE.pause(outages), Duration::max);
+            let is_misconfigured =
+                matches!(error, Error::Misconfigured(_)) || !is_prepared && !error.may_pass();
+            let is_hopeless = outages + 1 >= PATIENCE || pause > LONGEST_WAIT;
+            if is_misconfigured || self.settings.once && is_hopeless {
                 return Err(error);
             }
-            let pause = OUTAGE.pause(outages);
             outages += 1;
             self.trimmer.on_outage(&error, pause);
             tokio::select! {
@@ -179,10 +182,11 @@ impl<T: Trimmer> Service<T> {
                 self.trimmer.count(message, record);
                 Ok(())
             }
-            Verdict::Unavailable => {
+            Verdict::Misconfigured(reason) => Err(Error::Misconfigured(reason)),
+            Verdict::Unavailable(pause) => {
                 claims.set_aside(message, UNLUCKY.pause(earlier_failures)).await?;
                 self.trimmer.count(message, record);
-                Err(Error::Unavailable)
+                Err(Error::Unavailable(pause))
             }
         }
     }

@@ -1,12 +1,13 @@
 //! `entail trim --database`: its flags, its signals, and the workers' side of the service.
 
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use entail_api::{AttemptKind, Failure, Tone, TrimResult, TrimmedMessage, limits, milliseconds};
 use entail_summaries::Message;
-use entail_trimmer::{Database, Error, MessageId, Settings, Table, Trimmer, Verdict};
+use entail_trimmer::{Address, Database, Error, MessageId, Settings, Table, Trimmer, Verdict};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
@@ -17,6 +18,8 @@ use crate::cli::print;
 
 /// Read only when no file is named, so that it can stay set in a shell.
 const URL_VARIABLE: &str = "ENTAIL_TRIM_DATABASE";
+/// No quota lasts longer, whatever a service says.
+const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(clap::Args)]
 #[group(id = "database-flags")]
@@ -64,7 +67,12 @@ impl Flags {
         let settings = Settings { batch_size, parallelism, interval, once, create_tables };
         let violations = shortener.for_violations();
         let workers = Workers { postconditions: shortener, violations, results: results.clone() };
-        match self.serve(&url, settings, workers)? {
+        let address = Address::new(&url, &settings);
+        let address = address.map_err(|error| Failure::input(error.to_string()))?;
+        if let Some(file) = address.root_file() {
+            trust_only(file);
+        }
+        match self.serve(address, settings, workers)? {
             Ok(()) if once => Ok(tone(results.totals().statistics.clone())),
             Ok(()) => Ok(Tone::Holds),
             Err(error) if !error.may_pass() => Err(Failure::input(error.to_string())),
@@ -82,18 +90,28 @@ impl Flags {
     #[tokio::main(flavor = "current_thread")]
     async fn serve(
         &self,
-        url: &str,
+        address: Address,
         settings: Settings,
         workers: Workers,
     ) -> Result<Result<(), Error>, Failure> {
         let stop = stop_on_signal()
             .map_err(|error| Failure::internal(format!("cannot listen for signals: {error}")))?;
-        let database = Database::new(url, &settings);
-        let database = database.map_err(|error| Failure::input(error.to_string()))?;
+        let database = Database::new(address);
         if let Some(address) = &self.metrics {
             metrics::serve(address, workers.results.clone()).await?;
         }
         Ok(entail_trimmer::run(database, settings, Arc::new(workers), stop).await)
+    }
+}
+
+/// Replaces the system's roots, which sqlx has no switch to leave out. The language model's client
+/// has read them by now, and keeps them.
+#[expect(unsafe_code)]
+fn trust_only(root_file: &Path) {
+    // SAFETY: the process has one thread until `serve` starts its runtime.
+    unsafe {
+        std::env::set_var("SSL_CERT_FILE", root_file);
+        std::env::remove_var("SSL_CERT_DIR");
     }
 }
 
@@ -134,10 +152,14 @@ impl Trimmer for Workers {
             Ok(message) => shortener.trim(&message, is_stopped),
             Err(error) => return (Verdict::Unchanged, (TrimmedMessage::unreadable(1, error), 0)),
         };
-        let verdict = match &message.row {
-            row if row.is_changed() => Verdict::Shortened(message.text),
-            row if is_model_away(row) => Verdict::Unavailable,
-            _ => Verdict::Unchanged,
+        let verdict = match message.row.setback() {
+            _ if message.row.is_changed() => Verdict::Shortened(message.text),
+            Some(refusal) if refusal.misconfigured => {
+                Verdict::Misconfigured(refusal.reason.clone())
+            }
+            Some(refusal) => Verdict::Unavailable(refusal.retry_after().min(LONGEST_PAUSE)),
+            None if is_model_away(&message.row) => Verdict::Unavailable(Duration::ZERO),
+            None => Verdict::Unchanged,
         };
         (verdict, (message.row, solver_calls))
     }
@@ -162,9 +184,9 @@ impl Trimmer for Workers {
 
 /// A time-out, an empty reply or a refused request may be due to the formula alone.
 fn is_model_away(row: &TrimmedMessage) -> bool {
-    use AttemptKind::{BudgetSpent, QuotaGone, RateLimited, Unavailable};
+    use AttemptKind::{BudgetSpent, Unavailable};
     let failed = row.formulas.iter().filter(|formula| formula.result == TrimResult::ModelFailed);
     failed
         .filter_map(|formula| formula.attempts.last())
-        .any(|attempt| matches!(attempt.kind, RateLimited | QuotaGone | Unavailable | BudgetSpent))
+        .any(|attempt| matches!(attempt.kind, Unavailable | BudgetSpent))
 }

@@ -118,6 +118,11 @@ impl Results {
 }
 
 pub fn tone(statistics: TrimStatistics) -> Tone {
+    // A model that never replied has not found that there is nothing to shorten.
+    let attempts = &statistics.attempts;
+    if !attempts.is_empty() && attempts.keys().all(|kind| kind.is_service_failure()) {
+        return Tone::Unknown;
+    }
     let answer =
         Answer::Trim(TrimAnswer { output: String::new(), messages: Vec::new(), statistics });
     Report::new(answer, 0.0, 0).headline().tone

@@ -1,12 +1,13 @@
 //! Trims one message, each of its formulas in a worker of its own.
 
+use std::iter::repeat_with;
 use std::time::{Duration, Instant};
 
 use entail_api::{
     Failure, FailureKind, LANGUAGE_MODEL, Options, Outcome, Request, TRIM_FORMULA_TIMEOUT_S,
     TRIM_MODEL_TIMEOUT_S,
 };
-use entail_summaries::{Message, Trimmed};
+use entail_summaries::{Message, Trimmed, setback};
 
 use crate::worker::{Host, MemoryCap, Worker};
 
@@ -28,7 +29,11 @@ impl Shortener {
         let (started, limit) = (Instant::now(), self.time_limit());
         let requests = message.requests(&self.options);
         let (count, mut solver_calls) = (requests.len(), 0);
+        let mut is_refused = false;
         let outcomes = requests.into_iter().enumerate().map(|(done, mut request)| {
+            if is_refused {
+                return not_asked();
+            }
             let begun = Instant::now();
             let share = limit.saturating_sub(started.elapsed()).div_f64((count - done) as f64);
             let first_try = self.first_try().min(share);
@@ -36,10 +41,18 @@ impl Shortener {
             if is_out_of_budget(&outcome) && first_try < share {
                 outcome = self.ask(&mut request, share.saturating_sub(begun.elapsed()), is_stopped);
             }
+            is_refused = setback(&outcome).is_some();
             solver_calls += outcome.report().map_or(0, |report| report.solver_calls);
             (outcome, begun.elapsed().as_micros() as f64 / 1000.0)
         });
         Shortened { message: message.finish(&self.options, outcomes), solver_calls }
+    }
+
+    /// Counts the message's formulas as not reached, without a warning for each.
+    pub fn pass_on(&self, message: &Message) -> Shortened {
+        let mut message = message.finish(&self.options, repeat_with(not_asked));
+        message.row.formulas.iter_mut().for_each(|formula| formula.error = None);
+        Shortened { message, solver_calls: 0 }
     }
 
     /// The same, except that nothing is weakened unless the user insists.
@@ -78,6 +91,10 @@ impl Shortener {
             Err(failure) => failure.into(),
         }
     }
+}
+
+fn not_asked() -> (Outcome, f64) {
+    (Failure::limit("the language model was refusing work").into(), 0.0)
 }
 
 fn is_out_of_budget(outcome: &Outcome) -> bool {

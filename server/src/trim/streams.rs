@@ -11,7 +11,7 @@ use entail_api::{Failure, Tone, TrimmedMessage};
 use entail_summaries::{Piece, Splitter};
 
 use super::output::OutputFile;
-use super::result::{Results, tone};
+use super::result::{Results, tone, warn};
 use super::shortener::{Shortened, Shortener};
 use super::throttle::Throttle;
 use crate::cli::files;
@@ -48,14 +48,26 @@ pub fn trim(
     };
     let all: Arc<[PathBuf]> = paths.into();
     let pieces = (0..all.len()).flat_map(move |file| pieces(&all[file]).map(move |it| (file, it)));
-    let throttle = Throttle::default();
+    let throttle = Arc::new(Throttle::default());
+    let shared = throttle.clone();
     let work = move |(file, piece): (usize, io::Result<Piece>)| {
-        (file, piece.map(|piece| trim_piece(&shortener, &throttle, piece)))
+        (file, piece.map(|piece| trim_piece(&shortener, &shared, piece)))
     };
 
     let (mut last_file, mut ends_line, mut first_error) = (0, true, None);
+    let (mut is_any_changed, mut is_given_up) = (false, false);
     for (file, done) in in_order::map(pieces, parallelism, work) {
         let Done { mut bytes, row } = done.map_err(|error| cannot_read(&paths[file], error))?;
+        is_any_changed |= row.as_ref().is_some_and(|(row, _)| row.is_changed());
+        if !is_given_up && let Some(refusal) = throttle.last_word() {
+            let text = format!("cannot use the language model: {}", refusal.reason);
+            // Once there is work to lose, the output is completed.
+            if refusal.misconfigured && !is_any_changed {
+                return Err(Failure::input(text));
+            }
+            warn(&format!("{text}; the remaining messages pass unchanged"));
+            is_given_up = true;
+        }
         if std::mem::replace(&mut last_file, file) != file && !ends_line {
             bytes.insert(0, b'\n');
         }
@@ -79,7 +91,7 @@ pub fn trim(
     if let Sink::File(file) = sink {
         file.commit()?;
     }
-    Ok(tone(statistics))
+    Ok(if is_given_up { Tone::Unknown } else { tone(statistics) })
 }
 
 fn pieces(path: &Path) -> Box<dyn Iterator<Item = io::Result<Piece>> + Send> {
@@ -104,8 +116,9 @@ fn trim_piece(shortener: &Shortener, throttle: &Throttle, piece: Piece) -> Done 
             Done { bytes: piece.bytes, row: Some((row, 0)) }
         }
         Some(Ok(message)) => {
+            let tried = throttle.trim(|| shortener.trim(&message, &|| false));
             let Shortened { message, solver_calls } =
-                throttle.trim(|| shortener.trim(&message, &|| false));
+                tried.unwrap_or_else(|| shortener.pass_on(&message));
             Done { bytes: message.text.into_bytes(), row: Some((message.row, solver_calls)) }
         }
     }

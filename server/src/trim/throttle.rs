@@ -1,11 +1,12 @@
-//! Holds back the messages of files while the language model answers "too many requests".
+//! Holds back the messages of files while the language model is busy, and stops asking one that
+//! will not answer.
 
 use std::sync::{Mutex, MutexGuard};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use entail_api::{AttemptKind, TrimmedMessage, milliseconds};
-use entail_trimmer::OUTAGE;
+use entail_api::{Attempt, AttemptKind, milliseconds};
+use entail_trimmer::{LONGEST_WAIT, OUTAGE};
 
 use super::result::warn;
 use super::shortener::Shortened;
@@ -17,22 +18,26 @@ const PATIENCE: u32 = 8;
 #[derive(Default)]
 pub struct Throttle(Mutex<Pauses>);
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Pauses {
     in_a_row: u32,
     last_end: Option<Instant>,
+    /// The refusal after which nothing more is sent.
+    last_word: Option<Attempt>,
 }
 
 impl Throttle {
-    /// The last try stands, with the attempts of all, so that each refusal is counted.
-    pub fn trim(&self, try_once: impl Fn() -> Shortened) -> Shortened {
+    /// The last try stands, with the attempts of all, so that each refusal is counted. `None` if the
+    /// model is no longer asked.
+    pub fn trim(&self, try_once: impl Fn() -> Shortened) -> Option<Shortened> {
         let mut earlier: Option<Shortened> = None;
         loop {
-            let end = self.pauses().last_end;
-            if let Some(end) = end {
-                thread::sleep(end.saturating_duration_since(Instant::now()));
+            let end = self.wait();
+            if self.pauses().last_word.is_some() {
+                return earlier;
             }
             let mut tried = try_once();
+            let setback = tried.message.row.setback().cloned();
             if let Some(earlier) = earlier {
                 tried.solver_calls += earlier.solver_calls;
                 let formulas = tried.message.row.formulas.iter_mut();
@@ -41,38 +46,57 @@ impl Throttle {
                 }
             }
             let row = &tried.message.row;
-            if !is_rate_limited(row) {
+            let Some(setback) = setback else {
                 if row.formulas.iter().any(|formula| !formula.attempts.is_empty()) {
                     self.pauses().in_a_row = 0;
                 }
-                return tried;
+                return Some(tried);
+            };
+            let asked = setback.retry_after();
+            if setback.misconfigured
+                || setback.kind == AttemptKind::QuotaGone
+                || asked > LONGEST_WAIT
+            {
+                self.pauses().last_word = Some(setback);
+                return Some(tried);
             }
-            if self.pause_after(end) > PATIENCE || row.is_changed() {
-                return tried;
+            if self.pause_after(end, asked) > PATIENCE || row.is_changed() {
+                return Some(tried);
             }
             earlier = Some(tried);
         }
     }
 
-    /// Threads that were refused after the same pause share the next one. Gives its number.
-    fn pause_after(&self, end: Option<Instant>) -> u32 {
-        let mut pauses = self.pauses();
-        if pauses.last_end == end {
-            let pause = OUTAGE.pause(pauses.in_a_row);
-            let shown = milliseconds(pause.as_secs_f64() * 1000.0);
-            warn(&format!("the language model has too many requests; going on in {shown}"));
-            *pauses =
-                Pauses { in_a_row: pauses.in_a_row + 1, last_end: Some(Instant::now() + pause) };
+    pub fn last_word(&self) -> Option<Attempt> {
+        self.pauses().last_word.clone()
+    }
+
+    /// Gives the end of the last pause, which another thread may have put off meanwhile.
+    fn wait(&self) -> Option<Instant> {
+        loop {
+            let end = self.pauses().last_end;
+            match end.and_then(|end| end.checked_duration_since(Instant::now())) {
+                Some(left) => thread::sleep(left),
+                None => return end,
+            }
         }
+    }
+
+    /// Threads that were refused after the same pause share the next one. Gives its number.
+    fn pause_after(&self, end: Option<Instant>, asked: Duration) -> u32 {
+        let mut pauses = self.pauses();
+        let mut pause = asked;
+        if pauses.last_end == end {
+            pause = pause.max(OUTAGE.pause(pauses.in_a_row));
+            pauses.in_a_row += 1;
+            let shown = milliseconds(pause.as_secs_f64() * 1000.0);
+            warn(&format!("the language model is busy; going on in {shown}"));
+        }
+        pauses.last_end = pauses.last_end.max(Some(Instant::now() + pause));
         pauses.in_a_row
     }
 
     fn pauses(&self) -> MutexGuard<'_, Pauses> {
         crate::locked(&self.0)
     }
-}
-
-fn is_rate_limited(row: &TrimmedMessage) -> bool {
-    let mut last_attempts = row.formulas.iter().filter_map(|formula| formula.attempts.last());
-    last_attempts.any(|attempt| attempt.kind == AttemptKind::RateLimited)
 }

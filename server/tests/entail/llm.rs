@@ -1,5 +1,6 @@
 //! The strategy `llm` against a service on loopback: settings, budget, cancelling and the key.
 
+pub mod certificates;
 mod replies;
 pub mod service;
 
@@ -7,7 +8,7 @@ use std::fs;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
-use service::{KEY, Response, Service, answering, openai};
+use service::{KEY, Response, Service, answering, openai, reasoning_model};
 
 use crate::inputs;
 use crate::processes::{eventually, worker_of};
@@ -89,6 +90,34 @@ fn a_command_has_one_budget_for_all_its_files() {
         assert_eq!(kinds, ["accepted", "accepted", "budget_spent"]);
         assert_eq!(service.received().len(), 2);
     }
+}
+
+#[test]
+fn a_reply_that_may_have_been_written_is_charged_and_a_refusal_is_not() {
+    for (first, expected) in [
+        (Response::Silence, ["timeout", "budget_spent"]),
+        (answering(504, json!({})), ["timeout", "budget_spent"]),
+        (Response::HangUp, ["unavailable", "budget_spent"]),
+        (answering(503, json!({})), ["unavailable", "accepted"]),
+    ] {
+        let service = Service::start(&[first, openai("(>= x 3)")]);
+        let flags = "--llm-timeout 2 --llm-daily-tokens 2000";
+        assert_eq!(kinds(&result(&service.environment("openai"), flags)), expected);
+    }
+}
+
+#[test]
+fn a_reasoning_model_gets_the_limit_under_the_name_that_it_takes() {
+    let service = Service::start(&[Response::Chosen(reasoning_model)]);
+    let words = "a.txt a.txt --json --timeout 60 --llm-reply-tokens 50";
+    for line in command_line(&service.environment("openai"), words).lines() {
+        assert_eq!(kinds(&serde_json::from_str(line).unwrap()), ["accepted"]);
+    }
+    let limit = |sent: &service::Received| sent.body["max_completion_tokens"].as_u64();
+    assert_eq!(
+        service.received().iter().map(limit).collect::<Vec<_>>(),
+        [None, Some(50), Some(50)]
+    );
 }
 
 #[test]

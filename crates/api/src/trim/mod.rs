@@ -143,6 +143,12 @@ impl TrimmedMessage {
         self.formulas.iter().any(|formula| formula.guarantee.is_some())
     }
 
+    /// The refusal of a language model's that holds up other messages too.
+    pub fn setback(&self) -> Option<&Attempt> {
+        let last_attempts = self.formulas.iter().filter_map(|formula| formula.attempts.last());
+        last_attempts.rev().find(|attempt| attempt.is_setback())
+    }
+
     /// Its own, and those of its formulas.
     pub fn errors(&self) -> impl Iterator<Item = &Failure> {
         self.error.iter().chain(self.formulas.iter().filter_map(|formula| formula.error.as_ref()))

@@ -123,7 +123,7 @@ impl DssMessage {
         if self.after.is_some() { &self.live_after } else { &self.live }
     }
 
-    /// In CPAchecker's format. The C type in `ssa` is not known here, and no reader needs it.
+    /// Laid out like CPAchecker's, for `trim`. CPAchecker itself would need C types and a `pts`.
     fn json(&self, number: usize) -> serde_json::Value {
         let indexed = self.sent_live().iter().filter_map(|symbol| symbol.rsplit_once('@'));
         let ssa: IndexMap<_, _> = indexed.map(|(name, at)| (name, format!("{at} auto"))).collect();
@@ -148,7 +148,7 @@ impl DssMessage {
 }
 
 impl DssDetails {
-    /// The recorded messages as they were sent, one to a line, in CPAchecker's format.
+    /// The recorded messages as they were sent, one to a line, for `trim`.
     pub fn json_lines(&self) -> String {
         let line = |(number, message): (usize, &DssMessage)| format!("{}\n", message.json(number));
         self.messages.iter().enumerate().map(line).collect()

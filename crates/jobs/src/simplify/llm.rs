@@ -4,8 +4,8 @@ use std::thread;
 use std::time::Duration;
 
 use entail_api::{
-    Answer, Attempt, AttemptKind, Chat, Completion, DEFAULT_RETRIES, Failure, Guarantee, Options,
-    Pass, SimplifyAnswer,
+    Answer, Attempt, AttemptKind, Chat, Completion, DEFAULT_RETRIES, Failure, Guarantee, NoText,
+    Options, Pass, SimplifyAnswer,
 };
 use entail_logic::{Pool, TermSet, smtlib};
 use entail_simplify::{Proof, printed_length};
@@ -95,10 +95,10 @@ fn converse(
         work.stage(format!("Asking the language model, attempt {} of {}", round + 1, retries + 1));
         let patience_ms = work.budget.remaining().mul_f64(WAITING_SHARE).as_millis() as u64;
         let completion = host::complete(work.host, Chat { turns: turns.clone(), patience_ms });
-        let delay = completion.text.as_ref().err().and_then(|why| why.retry_after_ms);
         let (attempt, proved) = assess(work, pool, standard, completion);
         (work.host)(Question::Count(attempt.clone()));
-        let kind = attempt.kind;
+        let (kind, delay, misconfigured) =
+            (attempt.kind, attempt.retry_after_ms, attempt.misconfigured);
         if let Some(reply) = &attempt.reply {
             turns.extend([reply.clone(), prompt::objection(&attempt)]);
         }
@@ -107,7 +107,7 @@ fn converse(
         use AttemptKind::*;
         let pause = match kind {
             Accepted | NoSmallerFormula | QuotaGone | BudgetSpent | ServiceError => return proved,
-            _ if round == retries => break,
+            _ if round == retries || misconfigured => break,
             RateLimited | Unavailable | Timeout => {
                 delay.map_or(FIRST_PAUSE * 2_u32.pow(round.into()), Duration::from_millis)
             }
@@ -145,10 +145,14 @@ fn assess(
         countermodel: None,
         latency_ms,
         tokens,
+        retry_after_ms: None,
+        misconfigured: false,
     };
     let text = match text {
         Ok(text) => text,
-        Err(why) => return (attempt(why.kind, why.reason), None),
+        Err(NoText { kind, reason, retry_after_ms, misconfigured }) => {
+            return (Attempt { retry_after_ms, misconfigured, ..attempt(kind, reason) }, None);
+        }
     };
     work.stage("Checking the proposal");
     let reply = Reply::new(&text);

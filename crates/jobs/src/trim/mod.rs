@@ -2,11 +2,14 @@
 
 mod file;
 
+use std::thread;
 use std::time::{Duration, Instant};
 
 use entail_api::{
-    Answer, Failure, LANGUAGE_MODEL, Outcome, Request, TRIM_MODEL_TIMEOUT_S, counted,
+    Answer, Attempt, AttemptKind, Failure, LANGUAGE_MODEL, Outcome, Request, TRIM_MODEL_TIMEOUT_S,
+    counted,
 };
+use entail_summaries::setback;
 use file::File;
 
 use crate::{Work, simplify};
@@ -29,8 +32,9 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let mut left: u32 = messages.iter().map(|(_, message)| message.formula_count() as u32).sum();
     let pause = BETWEEN_OFFERS + BETWEEN_OFFERS_PER_BYTE * request.input.len() as u32;
     let mut next_offer = Instant::now();
+    let (mut refusal, mut is_given_up): (Option<Attempt>, _) = (None, false);
     for (done, (part, message)) in messages.iter().enumerate() {
-        if budget.is_spent() {
+        if budget.is_spent() || is_given_up {
             break;
         }
         if Instant::now() >= next_offer {
@@ -39,10 +43,18 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
             next_offer = Instant::now() + pause;
         }
         let outcomes = message.requests(options).into_iter().map(|request| {
+            if let Some(refusal) = refusal.take() {
+                is_given_up = !wait_out(work, &refusal, budget.remaining());
+            }
             let remaining = budget.remaining();
             let time = (remaining * SHARES / (left + SHARES - 1)).max(least).min(remaining);
             left -= 1;
-            if time.is_zero() { file::not_reached() } else { simplified(work, &request, time) }
+            if time.is_zero() || is_given_up {
+                return file::not_reached();
+            }
+            let outcome = simplified(work, &request, time);
+            refusal = setback(&outcome.0).cloned();
+            outcome
         });
         file.replace(*part, message.finish(options, outcomes));
     }
@@ -53,6 +65,17 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         work.note(format!("The result has no room for {}.", counted(count, "checked proof")));
     }
     Ok(Answer::Trim(answer))
+}
+
+/// False if the language model cannot be asked again in the time that is left.
+fn wait_out(work: &mut Work, refusal: &Attempt, left: Duration) -> bool {
+    let pause = refusal.retry_after();
+    if refusal.misconfigured || refusal.kind == AttemptKind::QuotaGone || pause >= left {
+        work.note(format!("The language model was asked no further: {}.", refusal.reason));
+        return false;
+    }
+    thread::sleep(pause);
+    true
 }
 
 /// The outcome, and its time in milliseconds.

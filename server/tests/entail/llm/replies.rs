@@ -1,11 +1,11 @@
 //! Each documented response of both providers, through the command line.
 
-use std::net::TcpListener;
-
 use serde_json::{Value, json};
 
+use super::certificates::Certificates;
 use super::service::{
-    KEY, Response, Service, answering, gemini, gemini_candidate, openai, openai_choice,
+    KEY, Response, Service, answering, gemini, gemini_candidate, limited, openai, openai_choice,
+    wrapped_wrong_key,
 };
 use super::{command_line, kinds, result};
 
@@ -31,6 +31,12 @@ fn google_quota(id: &str, delay: &str) -> Response {
         { "@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": delay },
     ]);
     google_error(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota", details)
+}
+
+/// As Gemini's OpenAI-compatible endpoint gives an error.
+fn wrapped(error: Response) -> Response {
+    let Response::Http(status, headers, body) = error else { unreachable!() };
+    Response::Http(status, headers, format!("[{body}]"))
 }
 
 fn error(status: u16, message: &str, code: Value) -> Response {
@@ -87,6 +93,15 @@ fn each_failure_of_gemini_has_its_kind() {
     );
     check(gemini_candidate(json!({ "role": "model" }), "MAX_TOKENS"), "empty", "out of tokens");
     check(gemini_candidate(json!({ "role": "model" }), "STOP"), "empty", "without a word");
+    let whole_so_far = || json!({ "role": "model", "parts": [{ "text": "(>= x 3)" }] });
+    check(gemini_candidate(whole_so_far(), "MAX_TOKENS"), "cut_off", "out of tokens");
+    check(gemini_candidate(whole_so_far(), "SAFETY"), "cut_off", "SAFETY");
+    let details = json!([{ "reason": "API_KEY_INVALID" }]);
+    check(
+        google_error(400, "INVALID_ARGUMENT", "expired", details),
+        "service_error",
+        "operator's key",
+    );
     check(gemini_candidate(Value::Null, "RECITATION"), "empty", "RECITATION");
     check(google_quota("GenerateRequestsPerMinutePerProjectPerModel", "7s"), "rate_limited", "429");
     check(google_quota("GenerateRequestsPerDayPerProjectPerModel", "7s"), "quota_gone", "429");
@@ -103,6 +118,12 @@ fn each_failure_of_an_openai_server_has_its_kind() {
     let check = |response, kind, words| check("openai", response, kind, words);
     check(answering(200, json!({ "choices": [] })), "empty", "no candidate");
     check(openai_choice(Value::Null, "length"), "empty", "out of tokens");
+    check(openai_choice("(>= x 3)".into(), "length"), "cut_off", "out of tokens");
+    check(openai_choice("(>= x 3)".into(), "content_filter"), "cut_off", "content_filter");
+    check(wrapped_wrong_key(), "service_error", "operator's key");
+    check(wrapped(google_quota("RequestsPerDay", "7s")), "quota_gone", "429");
+    check(wrapped(error(503, "overloaded", json!(503))), "unavailable", "overloaded");
+    check(error(200, "slow down", json!(429)), "rate_limited", "429");
     check(openai(" \n"), "empty", "without a word");
     check(error(429, "slow down", json!("rate_limit_exceeded")), "rate_limited", "429");
     check(error(429, "pay up", json!("insufficient_quota")), "quota_gone", "429");
@@ -132,7 +153,7 @@ fn a_redirect_is_not_followed() {
 
 #[test]
 fn only_a_failure_that_may_pass_is_retried_and_only_after_the_delay() {
-    let limited = |after| Response::Http(429, format!("retry-after: {after}\r\n"), String::new());
+    let limited = |after| limited(429, after);
     let cases = [
         (limited("0"), &["rate_limited", "accepted"][..]),
         (error(503, "busy", Value::Null), &["unavailable", "accepted"]),
@@ -140,6 +161,7 @@ fn only_a_failure_that_may_pass_is_retried_and_only_after_the_delay() {
         (limited("600"), &["rate_limited"]),
         (limited("Thu, 01 Jan 2201 00:00:00 GMT"), &["rate_limited"]),
         (google_quota("RequestsPerMinute", "600.5s"), &["rate_limited"]),
+        (wrapped(google_quota("RequestsPerMinute", "600s")), &["rate_limited"]),
         (error(429, "pay up", json!("insufficient_quota")), &["quota_gone"]),
         (openai("no smaller formula"), &["no_smaller_formula"]),
     ];
@@ -158,17 +180,21 @@ fn silence_ends_at_either_time_limit() {
 }
 
 #[test]
-fn https_is_spoken_and_its_failure_is_an_outcome() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let flags = format!("--retries 0 --llm-endpoint https://{}", listener.local_addr().unwrap());
-    let greeting = std::thread::spawn(move || {
-        let mut first = [0];
-        std::io::Read::read_exact(&mut listener.accept().unwrap().0, &mut first).unwrap();
-        first[0]
-    });
-    let environment = [("ENTAIL_LLM_PROVIDER", "openai"), ("ENTAIL_LLM_MODEL", "tiny-1")];
-    assert_eq!(kinds(&result(&environment, &flags)), ["unavailable"]);
-    assert_eq!(greeting.join().unwrap(), 22, "a TLS handshake record");
+fn https_trusts_the_systems_roots_and_no_others() {
+    let certificates = Certificates::new();
+    let service = Service::with_tls(&[openai("(>= x 3)")], &certificates);
+    let ask = |roots, flags: &str| {
+        let roots = certificates.path(roots);
+        result(&[&service.environment("openai")[..], &[("SSL_CERT_FILE", &roots)]].concat(), flags)
+    };
+    let other_name = format!("--llm-endpoint {}", service.url.replace("127.0.0.1", "localhost"));
+    for refused in [ask("stranger.pem", ""), ask("ca.pem", &other_name)] {
+        assert_eq!(kinds(&refused), ["unavailable"]);
+        assert!(refused["attempts"][0]["reason"].as_str().unwrap().contains("certificate"));
+    }
+    assert!(ask("missing.pem", "")["error"]["hint"].as_str().unwrap().contains("ca-certificates"));
+    assert!(service.received().is_empty());
+    assert_eq!(kinds(&ask("ca.pem", "")), ["accepted"]);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! The service on SQLite and PostgreSQL: rivals, kills, bad rows and outages.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpListener;
 use std::thread;
 use std::time::Duration;
 
@@ -11,6 +9,7 @@ use serde_json::{Value, json};
 use super::postgres::{PASSWORD, Postgres};
 use super::tables::{POST, Running, Tables, VIOLATION};
 use super::{bounds_in, message, message_with, three_bounds};
+use crate::llm::service::{Service, answering, openai};
 
 fn on_both(test: fn(&Tables)) {
     thread::scope(|scope| {
@@ -79,6 +78,18 @@ fn rivals_share_the_work_and_kills_leave_no_half_pair() {
         }
         statistics(&mut tables.trim("--once"));
         tables.assert_twins(VIOLATION, 0..80);
+    });
+}
+
+#[test]
+fn either_row_of_a_pair_can_be_deleted_and_the_other_is_not_trimmed_again() {
+    on_both(|tables| {
+        tables.insert_good(POST, 0..2);
+        statistics(&mut tables.trim("--once"));
+        tables.query(&format!("DELETE FROM {POST} WHERE blockId = '0' AND wasShortenedTo > 0"));
+        tables.query(&format!("DELETE FROM {POST} WHERE blockId = '1' AND isShortenedFrom > 0"));
+        assert_eq!(statistics(&mut tables.trim("--once"))["messages"], 0);
+        assert_eq!(tables.count(POST), 2);
     });
 }
 
@@ -186,35 +197,16 @@ fn a_wrong_setting_ends_the_service_at_once() {
     assert!(complaint(&tables).contains("--create-tables"));
 }
 
-/// Refuses two requests as too many, and then proposes `x@2 = 1`.
-fn busy_model() -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/v1", listener.local_addr().unwrap());
-    let reply = json!({ "choices": [{ "message": { "content": "(assert (= x@2 1))" } }] });
-    thread::spawn(move || {
-        for (earlier, connection) in listener.incoming().enumerate() {
-            let mut connection = BufReader::new(connection.unwrap());
-            let head = (&mut connection).lines().map(|line| line.unwrap().to_lowercase());
-            let length = (head.take_while(|line| !line.is_empty()))
-                .filter_map(|line| line.strip_prefix("content-length: ")?.parse::<usize>().ok())
-                .sum();
-            connection.read_exact(&mut vec![0; length]).unwrap();
-            let (status, body) = if earlier < 2 { (429, &json!({})) } else { (200, &reply) };
-            let head = format!("HTTP/1.1 {status} -\r\nconnection: close\r\n\r\n");
-            write!(connection.get_mut(), "{head}{body}").unwrap();
-        }
-    });
-    url
-}
-
 #[test]
 fn a_busy_model_is_waited_for_and_its_message_tried_again() {
     let tables = Tables::sqlite().created();
     tables.insert(POST, [(0, message(0))]);
+    let busy = answering(429, json!({}));
+    let model = Service::start(&[busy.clone(), busy, openai("(assert (= x@2 1))")]);
     let mut trimmer = tables.trim(&format!(
         "--interval 0.05 --strategy llm --retries 0 --llm-provider openai --llm-model m \
          --llm-endpoint {}",
-        busy_model()
+        model.url
     ));
     tables.await_twins(POST, 1);
     trimmer.signal(Signal::SIGINT);

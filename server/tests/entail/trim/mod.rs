@@ -5,6 +5,7 @@ mod files;
 mod model;
 mod postgres;
 mod tables;
+mod tls;
 
 use serde_json::{Value, json};
 

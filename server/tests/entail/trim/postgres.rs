@@ -11,6 +11,7 @@ use nix::sys::signal::Signal;
 use nix::unistd::{Uid, User, chown};
 use tempfile::TempDir;
 
+use crate::llm::certificates::Certificates;
 use crate::processes::{eventually, signal};
 
 pub const PASSWORD: &str = "open-sesame";
@@ -22,11 +23,12 @@ pub struct Postgres {
 }
 
 /// Debian keeps the server's programs off the `PATH`.
-fn programs() -> PathBuf {
+pub fn programs() -> PathBuf {
     let on_path: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
     let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let mut folders = on_path.into_iter().chain(versions.map(|it| it.path().join("bin")));
-    let found = folders.find(|folder| folder.join("initdb").is_file());
+    let initdb = folders.find_map(|folder| folder.join("initdb").canonicalize().ok());
+    let found = initdb.and_then(|initdb| initdb.parent().map(PathBuf::from));
     found.expect("the tests need PostgreSQL's server; on Debian, install the package postgresql")
 }
 
@@ -57,6 +59,22 @@ impl Postgres {
 
     pub fn url(&self) -> String {
         format!("postgres://tester:{PASSWORD}@127.0.0.1:{}/postgres", self.port)
+    }
+
+    /// `access` is the text of `pg_hba.conf`.
+    pub fn restart_with_tls(&mut self, certificates: &Certificates, access: &str) {
+        self.stop();
+        let data = self.folder.path().join("data");
+        for name in ["server.pem", "server.key", "ca.pem"] {
+            fs::copy(certificates.path(name), data.join(name)).unwrap();
+            if let Some(user) = stand_in() {
+                chown(&data.join(name), Some(user.uid), Some(user.gid)).unwrap();
+            }
+        }
+        let settings = "ssl = on\nssl_cert_file = 'server.pem'\nssl_ca_file = 'ca.pem'\n";
+        fs::write(data.join("postgresql.auto.conf"), settings).unwrap();
+        fs::write(data.join("pg_hba.conf"), access).unwrap();
+        self.start_again();
     }
 
     pub fn start_again(&mut self) {
