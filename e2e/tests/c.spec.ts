@@ -188,3 +188,24 @@ test("named inputs, calls and long values fit a phone", async ({ bench, page }) 
     expect(await box.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
   }
 });
+
+test("failures that share their parts are shown whole", async ({ bench, page }) => {
+  const comment = "// A long story, with an é in it.\n".repeat(600);
+  const input = `${comment}int main(void) {
+  int seven = 7, x = __VERIFIER_nondet_int();
+  x ^= 1;
+  assert(x != 100);
+  assert(x != 200);
+}`;
+  const id = await stored(page, { job: "verify", input });
+  const { result } = await (await page.request.get(`/api/v1/runs/${id}`)).json();
+  expect(result.properties[1].failure.harness).toBeUndefined();
+  await page.goto(`/r/${id}`);
+  await page.getByRole("button", { name: "x != 200" }).click();
+  await expect(page.locator(".inputs code")).toHaveText(["x = 201"]);
+  const harness = await bench.download(bench.button("Download harness"));
+  expect(harness).toContain(input);
+  expect(harness).toContain("201ULL");
+  await bench.group("Trace").getByText("x ^= 1").click();
+  await expect(bench.group("Variables").getByRole("definition")).toHaveText(["7", "200"]);
+});

@@ -130,3 +130,16 @@ test("the browser's stack holds the deepest nesting that is allowed", async ({ b
   await bench.group("Simulation").getByLabel("x at step 0").fill("7");
   await expect(bench.group("Simulation").locator(".track-output td").first()).toHaveText("7");
 });
+
+test("an abridged trace is shown with all its streams", async ({ bench, page }) => {
+  const unused = Array.from({ length: 12 }, (_, n) => `u${n}`).join(", ");
+  const input = `node main(k, ${unused}: int) returns (n: int);
+let n = 0 -> pre n + 1; assert k = 7; check n < 320; tel`;
+  const id = await stored(page, { job: "verify", input, options: { engine: "bmc" } });
+  const { result } = await (await page.request.get(`/api/v1/runs/${id}`)).json();
+  expect(result.trace[320].values).toEqual({ n: "320" });
+  await page.goto(`/r/${id}`);
+  await expect(bench.result).toContainText("This run breaks it.");
+  await expect(bench.group("Trace").getByLabel("k at step 320")).toHaveValue("7");
+  await expect(bench.group("Trace").getByLabel("u3 at step 320")).toHaveValue("0");
+});

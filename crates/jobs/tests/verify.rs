@@ -7,6 +7,8 @@ mod doubts;
 mod exercise;
 #[path = "verify/recording.rs"]
 mod recording;
+#[path = "verify/sizes.rs"]
+mod sizes;
 
 use std::sync::mpsc;
 
@@ -121,7 +123,7 @@ fn the_naturals_need_an_invariant() {
     assert!(stream(&chain, "Natural_1.N").ends_with(&["-2", "-1"]), "{chain:?}");
 
     let proved = check(request(NATURALS, "invariants"), &[Safe]).properties.remove(0);
-    let invariants = proved.proof.unwrap().invariants;
+    let invariants = proved.proof.unwrap().invariants.unwrap();
     assert!(invariants.iter().any(|formula| formula.contains("Natural_1.N")), "{invariants:?}");
 }
 

@@ -3,6 +3,8 @@
 mod common;
 #[path = "verify_c/defaults.rs"]
 mod defaults;
+#[path = "verify_c/sizes.rs"]
+mod sizes;
 #[path = "verify_c/stories.rs"]
 mod stories;
 
@@ -75,7 +77,7 @@ fn each_assertion_has_its_own_verdict() {
     let answer = check(request(program), &[Safe, Unsafe, Safe]);
     assert_eq!(answer.inputs.unwrap(), ["-123456"]);
     let failure = answer.properties[1].failure.as_ref().unwrap();
-    assert!(!failure.uses_indeterminate && failure.harness.contains("123456"));
+    assert!(!failure.uses_indeterminate && failure.harness.as_ref().unwrap().contains("123456"));
     assert_eq!(solved(failure.path_formula.as_ref().unwrap()).trim(), "sat");
 }
 

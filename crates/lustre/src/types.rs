@@ -55,7 +55,7 @@ impl Scalar {
     }
 
     /// False, or the value nearest to zero.
-    pub(crate) fn default_value(&self) -> Value {
+    pub fn default_value(&self) -> Value {
         match self {
             Scalar::Subrange(Some(low), _) if low.is_positive() => Value::Int(low.clone()),
             Scalar::Subrange(_, Some(high)) if high.is_negative() => Value::Int(high.clone()),

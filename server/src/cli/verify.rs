@@ -129,5 +129,5 @@ fn spec(given: &str) -> Result<CSpec, String> {
 }
 
 fn first_harness(answer: &VerifyAnswer) -> Option<&str> {
-    answer.properties.iter().find_map(|property| Some(property.failure.as_ref()?.harness.as_str()))
+    answer.properties.iter().find_map(|property| property.failure.as_ref()?.harness.as_deref())
 }

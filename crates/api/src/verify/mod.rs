@@ -3,6 +3,7 @@
 mod c;
 mod dss;
 mod horn;
+mod packed;
 mod text;
 
 pub use c::{
@@ -12,6 +13,7 @@ pub use c::{
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
+pub use packed::{Common, Parts, Piece, Stretch};
 use serde::{Deserialize, Serialize};
 
 use crate::{Figure, Headline, Language, SearchRecording, Tone, counted};
@@ -42,6 +44,9 @@ pub struct VerifyAnswer {
     /// With `record`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<SearchRecording>,
+    /// In a large result: what its properties would repeat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub common: Option<Box<Common>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +83,10 @@ pub struct Property {
     /// On `unsafe`: the interpreter's run, in whose last step the property is false.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Vec<Step>>,
+    /// Lustre: whether `trace` leaves values out. An input then keeps that of the step before, and
+    /// at first has its default. The other streams follow from the inputs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub abridged: bool,
     /// On `safe`, for C: it is proved that no run gets to it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unreached: bool,
@@ -93,6 +102,9 @@ pub struct Property {
     /// On `unknown`: the last steps of a way to a failure, from a state that may be unreachable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample_to_induction: Option<Vec<Step>>,
+    /// In a result with `common`: where the rest of its evidence is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parts: Option<Box<Parts>>,
 }
 
 /// A property is k-inductive together with the invariants and the lemmas.
@@ -102,8 +114,9 @@ pub struct Proof {
     pub k: usize,
     /// Whether the induction step needs its states to differ.
     pub distinct_states: bool,
-    /// In the input's language.
-    pub invariants: Vec<String>,
+    /// In the input's language. Absent only if the property's `parts` have them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invariants: Option<Vec<String>>,
     /// How many other properties the same induction proves.
     pub lemmas: usize,
     /// The equations and assumptions that suffice for the proof, if they were found in time.
@@ -129,6 +142,10 @@ pub struct Step {
     /// In a run of a C program.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<CStep>,
+    /// In a result with `common`: if present, `values` has only what changed. The step also has the
+    /// variables of the last step that is no deeper, without these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub without: Option<Vec<String>>,
 }
 
 /// A part of the input, up to but without its end. Lines and columns count as in an error.
@@ -191,6 +208,7 @@ impl VerifyAnswer {
             inputs,
             c,
             recording,
+            common: None,
         }
     }
 

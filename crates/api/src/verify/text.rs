@@ -2,18 +2,21 @@
 
 use indexmap::IndexSet;
 
+use super::packed::length;
 use super::{Property, Step, VerifyAnswer};
 use crate::counted;
 
 /// A longer trace goes on in another table.
 const STEPS_PER_TABLE: usize = 12;
+const ABRIDGED: &str =
+    "abridged: an input that is not shown keeps its value, at first false or nearest to zero";
 
 impl VerifyAnswer {
     pub(crate) fn text(&self) -> String {
         match (&self.horn, &self.c) {
             (Some(horn), _) => horn.text(self),
             (_, Some(c)) => c.text(self),
-            _ => self.properties.iter().map(Property::text).collect(),
+            _ => self.whole_properties().flatten().map(|it| it.text()).collect(),
         }
     }
 }
@@ -21,16 +24,19 @@ impl VerifyAnswer {
 impl Property {
     /// How the verdict came about, in a few words.
     pub fn summary(&self) -> String {
-        match (&self.proof, &self.trace, self.depth) {
+        let parts = self.parts.as_ref();
+        let (invariants, steps) =
+            parts.map_or((0, 0), |parts| (length(&parts.invariants), length(&parts.trace)));
+        match (&self.proof, self.trace.as_ref().map_or(steps, Vec::len), self.depth) {
             (Some(proof), ..) => {
                 let states = if proof.distinct_states { " over distinct states" } else { "" };
-                let help = match proof.invariants.len() {
+                let help = match proof.invariants.as_ref().map_or(invariants, Vec::len) {
                     0 => String::new(),
                     count => format!(" with {}", counted(count, "invariant")),
                 };
                 format!("{}-inductive{states}{help}", proof.k)
             }
-            (_, Some(trace), _) => format!("false at step {}", trace.len().saturating_sub(1)),
+            (_, steps @ 1.., _) => format!("false at step {}", steps - 1),
             (.., Some(depth @ 1..)) => format!("holds for {}", counted(depth, "step")),
             _ => "not decided".into(),
         }
@@ -39,7 +45,8 @@ impl Property {
     pub fn text(&self) -> String {
         let mut details: Vec<String> = self.reason.iter().cloned().collect();
         if let Some(proof) = &self.proof {
-            details.extend(proof.invariants.iter().map(|formula| format!("invariant: {formula}")));
+            let invariants = proof.invariants.iter().flatten();
+            details.extend(invariants.map(|formula| format!("invariant: {formula}")));
             let lines: IndexSet<String> =
                 proof.core.iter().flatten().map(|place| place.line.to_string()).collect();
             if !lines.is_empty() {
@@ -47,6 +54,7 @@ impl Property {
                 details.push(format!("needs {noun} {}", Vec::from_iter(lines).join(", ")));
             }
         }
+        details.extend(self.abridged.then(|| ABRIDGED.into()));
         details.extend(self.trace.iter().flat_map(|steps| tables(steps)));
         if let Some(steps) = &self.counterexample_to_induction {
             details.push("induction fails on these steps, which may be unreachable:".into());

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use entail_api::{
-    Answer, Failure, Language, NamedValues, Place, Proof, Property, Safety, Source, Step,
-    VerifyAnswer,
+    Answer, Failure, Language, Place, Proof, Property, Safety, Source, Step, VerifyAnswer,
 };
 use entail_logic::{Fault, Pool, Term};
-use entail_lustre::{Lowered, Main, Program, Run};
+use entail_lustre::{Lowered, Main, Program};
 use entail_solver::Budget;
 use entail_systems::Trace;
 use entail_verify::recording::{State, Vocabulary};
@@ -15,8 +14,10 @@ use entail_verify::{Finding, Settings, certificate, check_system};
 
 use super::doubts::{self, Proved};
 use super::pacing::Pacing;
+use super::packing::packed;
 use super::places::Places;
 use super::recording::Narrator;
+use super::streams::{self, Streams};
 use crate::{Work, input};
 
 /// Of a counterexample to induction, whose end is what tells.
@@ -30,6 +31,13 @@ struct Subject<'a> {
     lowered: Lowered,
     properties: Vec<Property>,
     certificate: Option<String>,
+}
+
+/// What the runs of one main node have to share.
+struct Room {
+    failures: usize,
+    undecided: usize,
+    induction_values: usize,
 }
 
 pub(super) fn run(
@@ -139,7 +147,7 @@ fn answer(subjects: &[Subject]) -> VerifyAnswer {
     let properties = subjects.iter().flat_map(|subject| subject.properties.clone()).collect();
     let scripts: Vec<&str> = subjects.iter().filter_map(|s| s.certificate.as_deref()).collect();
     let certificate = (!scripts.is_empty()).then(|| scripts.join("(reset)\n"));
-    VerifyAnswer::new(Language::Lustre, properties, certificate)
+    packed(VerifyAnswer::new(Language::Lustre, properties, certificate))
 }
 
 impl Vocabulary for Subject<'_> {
@@ -154,7 +162,8 @@ impl Vocabulary for Subject<'_> {
     fn states(&self, pool: &Pool, trace: &Trace) -> Vec<State> {
         let run = self.main.tabulate(pool, &self.lowered, trace);
         let known = |step: Step| step.values.into_iter().filter(|it| !it.1.is_empty()).collect();
-        self.steps(&run, self.main.instances.len()).into_iter().map(known).collect()
+        let steps = self.streams(pool).fragment(&run, &self.lowered.system.properties, 1);
+        steps.into_iter().map(known).collect()
     }
 }
 
@@ -172,10 +181,21 @@ impl<'a> Subject<'a> {
     }
 
     fn record(&mut self, pool: &mut Pool, findings: &[Finding]) {
-        let mut values_left = INDUCTION_VALUES;
+        let count = |is: fn(&&Finding) -> bool| findings.iter().filter(is).count();
+        let mut room = Room {
+            failures: count(|it| matches!(it, Finding::Unsafe { .. })),
+            undecided: count(|it| matches!(it, Finding::Unknown { .. })),
+            induction_values: INDUCTION_VALUES,
+        };
         for (index, finding) in findings.iter().enumerate() {
-            if self.properties[index].verdict != Safety::Unsafe {
-                self.properties[index] = self.describe(pool, index, finding, &mut values_left);
+            // A trace is told once, unless later failures leave it less room than it takes.
+            let fits = |trace: &Vec<Step>| {
+                let most = streams::room(room.failures, trace.len());
+                trace.iter().all(|step| step.values.len() <= most)
+            };
+            let Property { trace, abridged, .. } = &self.properties[index];
+            if !abridged && !trace.as_ref().is_some_and(fits) {
+                self.properties[index] = self.describe(pool, index, finding, &mut room);
             }
         }
         let any_safe = self.properties.iter().any(|property| property.verdict == Safety::Safe);
@@ -183,13 +203,7 @@ impl<'a> Subject<'a> {
             any_safe.then(|| certificate(pool, &self.lowered.system, findings).script(pool));
     }
 
-    fn describe(
-        &self,
-        pool: &Pool,
-        index: usize,
-        finding: &Finding,
-        values_left: &mut usize,
-    ) -> Property {
+    fn describe(&self, pool: &Pool, index: usize, finding: &Finding, room: &mut Room) -> Property {
         let Property { name, kind, node, place, .. } = self.properties[index].clone();
         let open = Property { name, kind, node, place, ..Property::default() };
         match finding {
@@ -199,11 +213,9 @@ impl<'a> Subject<'a> {
                 proof: Some(Proof {
                     k: proof.k,
                     distinct_states: proof.distinct_states,
-                    invariants: proof
-                        .invariants
-                        .iter()
-                        .map(|&i| self.lowered.print(pool, i))
-                        .collect(),
+                    invariants: Some(
+                        proof.invariants.iter().map(|&i| self.lowered.print(pool, i)).collect(),
+                    ),
                     lemmas: proof.properties.len().saturating_sub(1),
                     core: None,
                 }),
@@ -211,12 +223,12 @@ impl<'a> Subject<'a> {
             },
             Finding::Unsafe { engine, trace } => {
                 match self.main.replay(pool, &self.lowered, trace, index) {
-                    Ok(run) => Property {
-                        verdict: Safety::Unsafe,
-                        engine: Some(engine.name().into()),
-                        trace: Some(self.steps(&run, 1)),
-                        ..open
-                    },
+                    Ok(run) => {
+                        let (trace, abridged) =
+                            self.streams(pool).counterexample(&run, index, room.failures);
+                        let (engine, trace) = (Some(engine.name().into()), Some(trace));
+                        Property { verdict: Safety::Unsafe, engine, trace, abridged, ..open }
+                    }
                     Err(why) => Property {
                         reason: Some(format!(
                             "the interpreter did not confirm a counterexample: {why}"
@@ -229,39 +241,26 @@ impl<'a> Subject<'a> {
                 reason: Some(reason.clone()),
                 depth: Some(*depth),
                 counterexample_to_induction: (counterexample_to_induction.as_ref())
-                    .filter(|_| *values_left > 0)
-                    .map(|trace| self.last_steps(pool, trace, values_left)),
+                    .filter(|_| room.induction_values > 0)
+                    .map(|trace| self.last_steps(pool, index, trace, room)),
                 ..open
             },
         }
     }
 
-    /// These cannot be replayed from the inputs, so they have the called nodes' streams too.
-    fn last_steps(&self, pool: &Pool, trace: &Trace, values_left: &mut usize) -> Vec<Step> {
+    fn last_steps(&self, pool: &Pool, index: usize, trace: &Trace, room: &mut Room) -> Vec<Step> {
         let first = trace.steps.len().saturating_sub(INDUCTION_STEPS);
         let end = Trace { steps: trace.steps[first..].to_vec() };
         let run = self.main.tabulate(pool, &self.lowered, &end);
-        let steps = self.steps(&run, self.main.instances.len());
-        *values_left = values_left.saturating_sub(steps.iter().map(|s| s.values.len()).sum());
+        let property = self.lowered.system.properties[index];
+        let steps = self.streams(pool).fragment(&run, &[property], room.undecided);
+        let values = steps.iter().map(|step| step.values.len()).sum();
+        room.induction_values = room.induction_values.saturating_sub(values);
         steps
     }
 
-    /// With the streams of the first `instances`, of which the main node is one.
-    fn steps(&self, run: &Run, instances: usize) -> Vec<Step> {
-        let step = |step: usize| {
-            let mut values = NamedValues::new();
-            for (instance, rows) in self.main.instances.iter().zip(&run.values).take(instances) {
-                let dot = if instance.path.is_empty() { "" } else { "." };
-                for (stream, row) in instance.streams.iter().zip(rows) {
-                    values.insert([&instance.path, dot, &stream.name].concat(), row[step].clone());
-                }
-            }
-            let given = run.stimulus.get(step).into_iter().flatten();
-            let choices = given.filter(|(name, _)| !values.contains_key(*name));
-            let choices = choices.map(|(name, value)| (name.clone(), value.clone())).collect();
-            Step { values, choices, ..Step::default() }
-        };
-        (0..run.steps).map(step).collect()
+    fn streams<'b>(&'b self, pool: &'b Pool) -> Streams<'b> {
+        Streams { main: self.main, lowered: &self.lowered, pool }
     }
 
     fn doubt_proofs(&mut self, work: &mut Work, text: &str, pool: &mut Pool, pacing: &Pacing) {

@@ -6,9 +6,11 @@ mod helping;
 mod horn;
 mod lustre;
 pub(crate) mod pacing;
+mod packing;
 mod places;
 mod recheck;
 mod recording;
+mod streams;
 
 use std::num::NonZeroUsize;
 use std::thread;

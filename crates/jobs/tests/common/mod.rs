@@ -5,7 +5,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use entail_api::ImpliesVerdict::{self, Fails, Holds};
-use entail_api::{Answer, Failure, ImpliesAnswer, Job, Outcome, Report, Request};
+use entail_api::{Answer, Failure, ImpliesAnswer, Job, Outcome, Report, Request, Standing};
 use entail_jobs::{Question, Reply, Runner};
 
 /// Finding the factors of a 122-bit number, which no test waits for.
@@ -65,5 +65,29 @@ pub fn check_implies(a: &str, b: &str, expected: [ImpliesVerdict; 2]) {
         assert_eq!(direction.verdict, expected, "{:.300}", format!("{direction:?}"));
         assert_eq!(direction.model.is_some(), expected == Fails);
         assert_eq!(direction.certificate.is_some(), expected == Holds);
+    }
+}
+
+/// What a replay says of the evidence in `result`, a report as JSON: its worst standing, and why.
+pub fn examined(request: &Request, result: &serde_json::Value) -> (Standing, String) {
+    let outcome: Outcome = serde_json::from_value(result.clone()).unwrap();
+    let findings = entail_jobs::replay::examine(request, &outcome, &outcome);
+    let worst = findings.into_iter().max_by_key(|finding| finding.standing).unwrap();
+    (worst.standing, worst.detail)
+}
+
+/// A replay confirms `result`, and refutes it with these words once any one value is changed.
+#[track_caller]
+pub fn check_forgeries(
+    request: &Request,
+    result: &serde_json::Value,
+    forgeries: &[(&str, serde_json::Value, &str)],
+) {
+    assert_eq!(examined(request, result).0, Standing::Confirmed);
+    for (pointer, value, words) in forgeries {
+        let mut forged = result.clone();
+        *forged.pointer_mut(pointer).unwrap_or_else(|| panic!("no {pointer}")) = value.clone();
+        let (standing, why) = examined(request, &forged);
+        assert!(standing == Standing::Refuted && why.contains(words), "{pointer}: {why}");
     }
 }

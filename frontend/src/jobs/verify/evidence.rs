@@ -47,8 +47,9 @@ fn proved(program: &str, property: &Property, proof: &Proof) -> AnyView {
             "It holds at the first {k} steps, and if it holds at {k} steps in a row{distinct} then it holds at the next."
         ),
     };
+    let invariants = proof.invariants.as_deref().unwrap_or_default();
     let helpers = [
-        (!proof.invariants.is_empty()).then(|| "the invariants below".to_string()),
+        (!invariants.is_empty()).then(|| "the invariants below".to_string()),
         (proof.lemmas > 0).then(|| format!("{} more of the properties", proof.lemmas)),
     ];
     let helpers = helpers.into_iter().flatten().collect::<Vec<_>>().join(" and ");
@@ -60,8 +61,8 @@ fn proved(program: &str, property: &Property, proof: &Proof) -> AnyView {
         };
         view! { <p class="banner">"The proof is vacuous: the assumptions allow no run " {length} "."</p> }
     });
-    let invariants = (!proof.invariants.is_empty()).then(|| {
-        let text = proof.invariants.join("\n");
+    let invariants = (!invariants.is_empty()).then(|| {
+        let text = invariants.join("\n");
         view! { <Pane title="Invariants" text language=Some(Language::Lustre) /> }
     });
     view! { <p>{argument}{company}</p> {vacuity} {invariants} {core(program, proof.core.as_deref())} }

@@ -81,6 +81,8 @@ fn drop_foreign_options(request: &mut Request) {
 }
 
 pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
+    let whole = answer.unpacked();
+    let answer = whole.as_ref().unwrap_or(answer);
     let (evidence, search) = (evidence(request, answer), search::view(request, answer));
     // Who asked for the steps wants to see them first.
     if answer.recording.is_some() { [search, evidence] } else { [evidence, search] }.into_any()

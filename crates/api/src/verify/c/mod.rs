@@ -97,8 +97,10 @@ pub struct CFailure {
     /// In a program without `main`: the function that the run calls.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
-    /// C that makes the program fail under gcc. Its opening comment says how.
-    pub harness: String,
+    /// C that makes the program fail under gcc. Its opening comment says how. Absent only if the
+    /// property's `parts` have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harness: Option<String>,
     /// Whether the run also rests on values that no harness can set, such as uninitialised ones.
     pub uses_indeterminate: bool,
     /// Of the whole run. The trace of a long run leaves steps out.

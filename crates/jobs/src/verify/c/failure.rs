@@ -40,8 +40,10 @@ impl Subject<'_> {
                 .collect(),
             stdin: story.stdin.as_deref().map(quoted),
             entry: story.entry().map(String::from),
-            harness: entail_c::harness(self.text, &self.options, checks, program, story)
-                .unwrap_or_default(),
+            harness: Some(
+                entail_c::harness(self.text, &self.options, checks, program, story)
+                    .unwrap_or_default(),
+            ),
             uses_indeterminate: !found.is_portable,
             steps: story.skipped + story.steps.len() as u64,
             path_formula: formula

@@ -22,6 +22,7 @@ use entail_verify::{Engine, Settings};
 
 pub(super) use self::recheck::recheck;
 use super::pacing::Pacing;
+use super::packing::packed;
 use super::places::Places;
 use super::recording::Narrator;
 use crate::{Work, input};
@@ -29,7 +30,7 @@ use crate::{Work, input};
 /// The share of the time for the check `unreachable`.
 const FOR_BRANCHES: f64 = 0.25;
 const NAME_CHARS: usize = 60;
-/// The failures after so many get no trace, since each trace has a harness of the program's size.
+/// The failures after so many get no trace, since each takes a harness and a path formula to make.
 const MOST_TRACES: usize = 20;
 
 struct Subject<'a> {
@@ -221,7 +222,14 @@ impl<'a> Subject<'a> {
                 proofs.push(proof);
             }
         }
-        let invariants = proofs.iter().flat_map(|proof| &proof.invariants).map(|it| CInvariant {
+        // Properties that were tried apart may have come to the same proof.
+        let mut said = HashSet::new();
+        proofs.retain(|&proof| said.insert(&proof.certificate));
+        let mut said = HashSet::new();
+        let invariants = proofs.iter().flat_map(|proof| &proof.invariants);
+        let invariants =
+            invariants.filter(|&it| said.insert((it.kind, it.function, it.span.start, &it.text)));
+        let invariants = invariants.map(|it| CInvariant {
             kind: it.kind.into(),
             function: program.functions[it.function].name.clone(),
             place: self.places.of(it.span),
@@ -244,7 +252,8 @@ impl<'a> Subject<'a> {
         if findings.is_empty() {
             certificate = certificate.or_else(|| Some(views::empty_certificate()));
         }
-        VerifyAnswer { c: Some(details), ..VerifyAnswer::new(Language::C, properties, certificate) }
+        let answer = packed(VerifyAnswer::new(Language::C, properties, certificate));
+        VerifyAnswer { c: Some(details), ..answer }
     }
 
     fn property(&self, site: &Site) -> Property {

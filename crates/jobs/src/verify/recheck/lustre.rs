@@ -1,9 +1,9 @@
 //! Runs the interpreter on each recorded trace.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use entail_api::{Safety, Step, VerifyAnswer};
-use entail_lustre::Main;
+use entail_api::{Property, Safety, Step, VerifyAnswer};
+use entail_lustre::{Main, Run};
 
 use super::subject_of;
 use crate::replay::{Checked, Doubt, Examiner};
@@ -21,15 +21,38 @@ pub(super) fn recheck(
     Doubt::unless(claims.len() == answer.properties.len(), "the input has other properties")?;
     for (index, (property, (main, position))) in answer.properties.iter().zip(claims).enumerate() {
         if property.verdict == Safety::Unsafe {
-            let trace = property.trace.as_deref().unwrap_or_default();
-            examiner.record(subject_of(index, property), breaks(main, position, trace));
+            examiner.record(subject_of(index, property), breaks(main, position, property));
         }
     }
     Ok(())
 }
 
-fn breaks(main: &Main, property: usize, trace: &[Step]) -> Checked {
-    let given = |step: &Step| step.values.clone().into_iter().chain(step.choices.clone()).collect();
+fn breaks(main: &Main, position: usize, property: &Property) -> Checked {
+    let trace = property.trace.as_deref().unwrap_or_default();
+    let run = failing_run(main, position, trace)?;
+    let names = main.instances[0].streams.iter().map(|stream| &stream.name);
+    let rows: HashMap<_, _> = names.zip(&run.values[0]).collect();
+    let is_true = |(at, step): (usize, &Step)| match property.abridged {
+        true => step.values.iter().all(|(name, it)| rows.get(name).map(|row| &row[at]) == Some(it)),
+        false => rows.iter().all(|(&name, row)| step.values.get(name) == Some(&row[at])),
+    };
+    let is_true = trace.iter().enumerate().all(is_true);
+    Doubt::unless(is_true, "its trace has values that the program does not compute")?;
+    Ok("the interpreter ran its trace, and it fails")
+}
+
+/// The run on the trace's inputs and choices, if it keeps the assumptions and breaks the property.
+/// An input that a step lacks keeps its value.
+pub(in crate::verify) fn failing_run(
+    main: &Main,
+    property: usize,
+    trace: &[Step],
+) -> Result<Run, Doubt> {
+    let mut held = BTreeMap::new();
+    let given = |step: &Step| {
+        held.extend(step.values.clone());
+        held.clone().into_iter().chain(step.choices.clone()).collect()
+    };
     let stimulus: Vec<BTreeMap<String, String>> = trace.iter().map(given).collect();
     let run =
         main.simulate(&stimulus).map_err(|error| Doubt::unreadable("its trace", &error.message))?;
@@ -37,9 +60,5 @@ fn breaks(main: &Main, property: usize, trace: &[Step]) -> Checked {
     Doubt::unless(is_allowed, "its trace breaks an assumption")?;
     let fails = run.properties[property].last() == Some(&false);
     Doubt::unless(fails, "it does not fail at the end of its trace")?;
-    let is_true = main.instances[0].streams.iter().zip(&run.values[0]).all(|(stream, row)| {
-        trace.iter().zip(row).all(|(step, value)| step.values.get(&stream.name) == Some(value))
-    });
-    Doubt::unless(is_true, "its trace has values that the program does not compute")?;
-    Ok("the interpreter ran its trace, and it fails")
+    Ok(run)
 }

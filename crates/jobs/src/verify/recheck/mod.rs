@@ -5,6 +5,7 @@ mod lustre;
 
 use entail_api::{Language, Property, Request, Safety, VerifyAnswer};
 
+pub(super) use self::lustre::failing_run;
 use super::c;
 use crate::replay::{Doubt, Examiner};
 
@@ -15,6 +16,8 @@ pub(crate) fn recheck(
     answer: &VerifyAnswer,
     fresh: Option<&str>,
 ) -> Result<(), Doubt> {
+    let answer =
+        &answer.unpacked().ok_or_else(|| Doubt::refuted("its parts do not fit together"))?;
     let language = request.options.language.unwrap_or_else(|| Language::of_program(&request.input));
     let derived = VerifyAnswer::new(language, answer.properties.clone(), None);
     let is_horn = language == Language::Smtlib;

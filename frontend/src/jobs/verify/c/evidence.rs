@@ -43,7 +43,7 @@ fn failed(
         <div class="row">
             {inputs(failure)}
             <span class="buttons end">
-                <DownloadButton name="harness.c" label="Download harness" text=failure.harness.clone() />
+                <DownloadButton name="harness.c" label="Download harness" text=failure.harness.clone().unwrap_or_default() />
             </span>
         </div>
         {caveat}

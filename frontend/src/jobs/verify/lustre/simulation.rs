@@ -48,10 +48,14 @@ impl Simulation {
     }
 
     pub fn of_trace(program: &str, main: Outline, trace: &[Step]) -> Option<Simulation> {
+        // In an abridged trace, an input keeps its value until a step gives another.
+        let mut held = BTreeMap::new();
         let given = |step: &Step| {
             let inputs = main.instances[0].streams.iter().filter(|stream| is_given(stream));
             let inputs = inputs.filter_map(|input| step.values.get_key_value(&input.name));
-            inputs.chain(&step.choices).map(|(key, value)| (key.clone(), value.clone())).collect()
+            held.extend(inputs.map(|(key, value)| (key.clone(), value.clone())));
+            let given = held.iter().chain(&step.choices);
+            given.map(|(key, value)| (key.clone(), value.clone())).collect()
         };
         let stimulus = trace.iter().map(given).collect();
         Simulation::start(program, main, stimulus).ok()

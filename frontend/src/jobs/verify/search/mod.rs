@@ -12,7 +12,7 @@ pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
     let Some(recording) = &answer.recording else {
         let needs_help = answer.language == Language::Lustre
             && (answer.properties.iter().flat_map(|property| &property.proof))
-                .any(|proof| !proof.invariants.is_empty());
+                .any(|proof| proof.invariants.as_ref().is_some_and(|it| !it.is_empty()));
         let induction = if needs_help { "invariants" } else { "k-induction" };
         let offers = [("Watch k-induction", Some(induction)), ("Watch PDR", Some("pdr"))];
         return offer_recording(request, &offers);
