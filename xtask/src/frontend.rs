@@ -1,7 +1,7 @@
 //! Builds the page into `target/site`.
 
 use anyhow::Result;
-use wasm_bindgen_cli_support::Bindgen;
+use wasm_bindgen_cli_support::{Bindgen, Output};
 use xshell::{Shell, cmd};
 
 use crate::{npm, stamp};
@@ -41,18 +41,34 @@ fn assemble(sh: &Shell, modules: &[String], profile: Profile) -> Result<()> {
     npm::run(sh, "static", "build")?;
     let root = sh.current_dir();
     for (name, module) in MODULES.into_iter().zip(modules) {
-        Bindgen::new()
+        let mut output = Bindgen::new()
             .input_path(root.join(module))
             .out_name(name)
             .web(true)?
             .typescript(false)
             .omit_default_module_path(false)
-            .generate(root.join(SITE))?;
+            .generate_output()?;
+        name_by_size(&mut output);
+        output.emit(root.join(SITE))?;
     }
     if profile == Profile::Release {
         npm::run(sh, "static", "shrink")?;
     }
     Ok(())
+}
+
+/// `shrink.js` sorts the functions by name. With a size in place of each name's hash, the copies of
+/// a generic function that are most alike stand side by side, and compress better.
+fn name_by_size(output: &mut Output) {
+    let functions = &mut output.wasm_mut().funcs;
+    let sizes: Vec<_> = functions.iter_local().map(|(id, body)| (id, body.size())).collect();
+    for (id, size) in sizes {
+        if let Some(name) = &mut functions.get_mut(id).name
+            && let Some((path, hash)) = name.rsplit_once("::h")
+        {
+            *name = format!("{path}::{size:07}h{hash}");
+        }
+    }
 }
 
 pub fn add_target(sh: &Shell) -> Result<()> {
