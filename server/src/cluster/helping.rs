@@ -11,7 +11,8 @@ use tokio::time::timeout;
 
 use super::broker::Broker;
 use super::link::Link;
-use super::messages::BEAT;
+use super::messages::{BEAT, SILENCE};
+use super::post::is_bounce;
 use super::workshop::{Output, Workshop};
 use crate::worker::{Inlet, Letter, News, Task};
 
@@ -55,17 +56,20 @@ async fn hire(
     deliver: impl Fn(String),
 ) -> Option<()> {
     let mut link = Link::open(broker).await?;
-    broker.send(&broker.subjects.calls_for_help(), &link.address, &task.request).await;
+    // A search calls again and again, so the request goes only to a slot that has answered.
+    broker.send(&broker.subjects.calls_for_help(), &link.address, &()).await;
     let helper = timeout(BEAT, link.frames.next()).await.ok()??.reply?;
+    broker.send(&helper, &link.address, &task.request).await;
     link.carry(helper, stream::poll_fn(|context| lines.poll_recv(context)), deliver).await;
     Some(())
 }
 
 /// Answers a call, and returns when the conversation is over.
 pub async fn help(broker: &Arc<Broker>, workshop: &Workshop, call: Message) -> Option<()> {
-    let (leader, link) = (call.reply.clone()?, Link::open(broker).await?);
+    let (leader, mut link) = (call.reply?, Link::open(broker).await?);
     link.greet(&leader).await;
-    let mut shift = workshop.help(broker.receive(&call).await?);
+    let request = timeout(SILENCE, link.frames.next()).await.ok()?.filter(|it| !is_bounce(it))?;
+    let mut shift = workshop.help(broker.receive(&request).await?);
     let Output::Inlet(inlet) = shift.recv().await? else { return None };
     let lines = stream::poll_fn(|context| {
         shift.poll_recv(context).map(|output| match output? {

@@ -152,7 +152,7 @@ fn pdr_agrees_with_explicit_search_on_any_number_of_threads() {
     }
 }
 
-/// Each works on a thread of its own, and is lost after so many replies.
+/// Each works on a thread of its own, and is lost after so many replies, its greeting included.
 fn helpers(replies: usize) -> Helpers {
     Helpers::new(move || {
         let ((tell, told), (answer, answers)) = (mpsc::channel(), mpsc::channel());
@@ -168,10 +168,11 @@ fn helpers(replies: usize) -> Helpers {
 }
 
 #[test]
-fn pdr_agrees_with_explicit_search_whenever_its_helpers_are_lost() {
+fn pdr_agrees_with_explicit_search_whenever_its_helpers_come_and_go() {
     let mut delegated = 0;
     for (seed, mut pool, system, is_safe) in systems(2) {
-        let helpers = helpers([0, 1, 3, usize::MAX][seed as usize % 4]);
+        let replies = [0, 1, 2, 4, usize::MAX][seed as usize % 5];
+        let helpers = helpers(replies).asking_again_after(Duration::ZERO);
         let settings = Settings { engine: Engine::Pdr, threads: 3, helpers, ..Settings::default() };
         let budget = Budget::new(Duration::from_secs(120));
         match check_horn(&Context::new(), &mut pool, &system, &settings, &budget).outcome {

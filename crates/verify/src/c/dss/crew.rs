@@ -44,10 +44,11 @@ impl Threads {
                 let mut worker = Worker::new(graph);
                 let next = || queue.lock().ok()?.recv().ok();
                 let mut perform = |task: &Task, budget: &Budget| {
-                    helper.as_ref().and_then(|it| it.perform(task, budget)).unwrap_or_else(|| {
-                        helper = None;
-                        worker.perform(task, budget)
-                    })
+                    // A helper reads the program itself, so its briefing is empty.
+                    let reply = helper
+                        .as_mut()
+                        .and_then(|it| it.is_there(|| ()).then(|| it.perform(task, budget))?);
+                    reply.unwrap_or_else(|| worker.perform(task, budget))
                 };
                 // Either end hangs up only when the search is over.
                 while let Some((task, budget)) = next() {
@@ -64,6 +65,7 @@ impl Threads {
 /// Works for a search of this program elsewhere, until that hangs up.
 pub fn help(graph: Arc<Graph>, channel: Channel) {
     let mut worker = Worker::new(graph);
+    let Some(()) = channel.briefing() else { return };
     channel.serve(|task, budget| worker.perform(&task, budget));
 }
 

@@ -77,12 +77,11 @@ impl Threads {
             threads::detach(move || {
                 // Either end hangs up only when the search is over.
                 let send = |answer| _ = reply.send((number, answer));
-                let left_over = helper.and_then(|helper| {
-                    helper.brief(&Briefing::new(&pool, &system, seed));
-                    delegate(&helper, &tasks, send)
-                });
+                if let Some(helper) = helper {
+                    return delegate(helper, &pool, &system, seed, tasks, send);
+                }
                 let mut worker = Worker::new(pool, system, seed);
-                for (task, budget) in left_over.into_iter().chain(tasks) {
+                for (task, budget) in tasks {
                     send(worker.perform(task, &budget));
                 }
             });
@@ -96,22 +95,31 @@ impl Threads {
     }
 }
 
-/// If the helper is lost, gives its last task with all the updates that a new worker needs for it.
+/// Gives each task to the helper if there is one, and else does it. Whichever worker gets a task
+/// also gets the updates that it has missed.
 fn delegate(
-    helper: &Helper,
-    tasks: &Receiver<(Task, Budget)>,
+    mut helper: Helper,
+    pool: &Pool,
+    system: &HornSystem,
+    seed: u32,
+    tasks: Receiver<(Task, Budget)>,
     send: impl Fn(Reply),
-) -> Option<(Task, Budget)> {
-    let mut updates = Vec::new();
-    for (task, budget) in tasks {
-        let reply = helper.perform(&task, &budget);
-        updates.extend(task.updates);
-        match reply {
-            Some(reply) => send(reply),
-            None => return Some((Task { updates, work: task.work }, budget)),
+) {
+    let (mut log, mut helper_has_had, mut own_has_had) = (Vec::new(), 0, 0);
+    let mut own = None;
+    for (Task { updates, work }, budget) in tasks {
+        log.extend(updates);
+        let task_after = |had: usize| Task { updates: log[had..].to_vec(), work: work.clone() };
+        let is_there = helper.is_there(|| Briefing::new(pool, system, seed));
+        if is_there && let Some(reply) = helper.perform(&task_after(helper_has_had), &budget) {
+            helper_has_had = log.len();
+            send(reply);
+        } else {
+            let own = own.get_or_insert_with(|| Worker::new(pool.clone(), system.clone(), seed));
+            send(own.perform(task_after(own_has_had), &budget));
+            (helper_has_had, own_has_had) = (0, log.len());
         }
     }
-    None
 }
 
 impl Crew for Threads {
