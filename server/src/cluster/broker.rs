@@ -1,26 +1,24 @@
-//! The connection to the broker, and the work queue and store that Entail sets up there.
+//! The connection to the broker.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use async_nats::connection::State;
-use async_nats::jetstream::consumer::{PullConsumer, pull};
-use async_nats::jetstream::object_store::{self, ObjectStore};
-use async_nats::jetstream::stream::{self, RetentionPolicy, StorageType, Stream};
 use async_nats::{Client, jetstream};
 use tokio::sync::Mutex;
 use tokio::time::sleep;
 
-use super::messages::{BEAT, Subjects};
+use super::fittings::Fittings;
+use super::messages::Subjects;
 use super::settings::{IfDown, Settings};
-use crate::queue::Seat;
 
-/// An order goes to another worker after so long without a sign of life from its own.
-const REDELIVER_AFTER: Duration = BEAT.saturating_mul(4);
-/// Clears away what dead processes left. An order that is still wanted is placed again.
-const KEEP_FOR: Duration = Duration::from_secs(600);
+pub const DOWN: &str = "the broker is down";
+pub const STALLED: &str =
+    "the broker's work queue is out of order; most of its nodes must be up, with JetStream";
+/// A request to a node that is lost gets no answer at all.
+pub const ANSWER_WITHIN: Duration = Duration::from_secs(4);
 const LOOK_AT_CONNECTION: Duration = Duration::from_millis(100);
 
 pub struct Broker {
@@ -29,27 +27,51 @@ pub struct Broker {
     pub subjects: Subjects,
     /// With the connection on which they were seen to exist.
     fittings: Mutex<Option<(u64, Arc<Fittings>)>>,
-}
-
-/// They are in the broker's memory, so that no user's text reaches its disk.
-pub struct Fittings {
-    pub orders: Stream,
-    pub parcels: ObjectStore,
-    regular: PullConsumer,
-    extra: PullConsumer,
+    is_stalled: AtomicBool,
 }
 
 impl Broker {
     pub async fn connect(settings: &Settings, if_down: IfDown) -> Result<Arc<Broker>> {
         let client = settings.connect(if_down).await?;
-        let jetstream = jetstream::new(client.clone());
+        let mut jetstream = jetstream::new(client.clone());
+        jetstream.set_timeout(ANSWER_WITHIN);
         let subjects = Subjects::of(&entail_jobs::versions());
-        let broker = Broker { client, jetstream, subjects, fittings: Mutex::default() };
-        if broker.connection().is_some() {
-            let hint = "cannot set up a work queue; is the broker running with --jetstream?";
-            broker.fittings().await.context(hint)?;
+        let (fittings, is_stalled) = Default::default();
+        let broker = Broker { client, jetstream, subjects, fittings, is_stalled };
+        if broker.connection().is_some()
+            && let Err(error) = broker.fittings().await
+        {
+            // Nodes that lack a majority are waited for, like a broker that is down.
+            let node = broker.client.server_info();
+            if !node.jetstream || node.cluster.is_none() {
+                let hint = "cannot set up a work queue; is the broker running with --jetstream?";
+                return Err(error.context(hint));
+            } else if if_down == IfDown::Fail {
+                return Err(error.context(STALLED));
+            }
+            tracing::warn!("waiting for the broker's work queue: {error}");
+            broker.set_stalled(true);
         }
         Ok(Arc::new(broker))
+    }
+
+    /// Why no run can be handed out, as far as is known.
+    pub fn fault(&self) -> Option<&'static str> {
+        match self.connection() {
+            None => Some(DOWN),
+            Some(_) => self.is_stalled.load(Relaxed).then_some(STALLED),
+        }
+    }
+
+    /// Gives what was known before.
+    pub fn set_stalled(&self, is_stalled: bool) -> bool {
+        self.is_stalled.swap(is_stalled, Relaxed)
+    }
+
+    /// It stays the same from one node of a cluster to the next.
+    pub fn identity(&self) -> String {
+        let node = self.client.server_info();
+        node.cluster.unwrap_or(node.server_id)
     }
 
     /// Counts up with each new connection. `None` while the broker is down.
@@ -69,11 +91,12 @@ impl Broker {
     /// Makes what is missing, as after a restart of the broker.
     pub async fn fittings(&self) -> Result<Arc<Fittings>> {
         let mut known = self.fittings.lock().await;
-        let connection = self.connection().context("the broker is down")?;
+        let connection = self.connection().context(DOWN)?;
         if let Some((_, fittings)) = known.as_ref().filter(|(seen_on, _)| *seen_on == connection) {
             return Ok(fittings.clone());
         }
-        Ok(known.insert((connection, Arc::new(self.set_up().await?))).1.clone())
+        let fittings = Fittings::set_up(&self.jetstream, &self.subjects).await?;
+        Ok(known.insert((connection, Arc::new(fittings))).1.clone())
     }
 
     /// For after a failure, which may mean that someone has removed them.
@@ -81,46 +104,16 @@ impl Broker {
         *self.fittings.lock().await = None;
     }
 
-    async fn set_up(&self) -> Result<Fittings> {
-        let name = self.subjects.stream_name();
-        let orders = stream::Config {
-            name: name.clone(),
-            subjects: vec![self.subjects.all_orders()],
-            retention: RetentionPolicy::WorkQueue,
-            storage: StorageType::Memory,
-            max_age: KEEP_FOR,
-            ..Default::default()
-        };
-        let orders = self.jetstream.get_or_create_stream(orders).await?;
-        let consumer = async |seat: Seat| {
-            let config = pull::Config {
-                durable_name: Some(seat.name().into()),
-                filter_subject: self.subjects.order(seat, "*"),
-                ack_wait: REDELIVER_AFTER,
-                max_ack_pending: -1,
-                max_waiting: 16_384,
-                ..Default::default()
-            };
-            orders.get_or_create_consumer(seat.name(), config).await
-        };
-        let (regular, extra) = (consumer(Seat::Regular).await?, consumer(Seat::Extra).await?);
-        let parcels = object_store::Config {
-            bucket: name,
-            storage: StorageType::Memory,
-            max_age: KEEP_FOR,
-            ..Default::default()
-        };
-        // Making a store again with the same settings changes nothing.
-        let parcels = self.jetstream.create_object_store(parcels).await?;
-        Ok(Fittings { orders, parcels, regular, extra })
+    /// Fails unless the work queue and the store work right now.
+    pub async fn inspect(&self) -> Result<()> {
+        self.connection().context(DOWN)?;
+        Fittings::set_up(&self.jetstream, &self.subjects).await?.check()
     }
-}
 
-impl Fittings {
-    pub fn consumer(&self, seat: Seat) -> &PullConsumer {
-        match seat {
-            Seat::Regular => &self.regular,
-            Seat::Extra => &self.extra,
-        }
+    /// Whether a message that was not stored on this connection is itself to blame. It is not if
+    /// the broker was down, or its nodes are electing a leader.
+    pub async fn has_refused(&self, connection: Option<u64>) -> bool {
+        self.doubt_fittings().await;
+        self.inspect().await.is_ok() && self.connection() == connection
     }
 }

@@ -12,6 +12,7 @@ use super::broker::Broker;
 use super::placing::Placer;
 use super::roster::Roster;
 use super::settings::{IfDown, Settings};
+use super::upkeep::watch_queue;
 use crate::metrics::Metrics;
 use crate::queue::{Assignment, Queue, Seat};
 use crate::worker::{Attempt, Host};
@@ -24,6 +25,7 @@ pub async fn start_dispatch(
     metrics: Arc<Metrics>,
 ) -> Result<Arc<Roster>> {
     let broker = Broker::connect(settings, IfDown::KeepTrying).await?;
+    tokio::spawn(watch_queue(broker.clone()));
     let (roster, watched) = (Roster::new(broker.clone()), queue.clone());
     tokio::spawn(roster.clone().keep(move |roster| {
         watched.set_workers(roster.slots());

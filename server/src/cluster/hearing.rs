@@ -6,6 +6,7 @@ use std::time::Instant;
 use async_nats::Subject;
 use entail_api::Progress;
 
+use super::broker::{DOWN, STALLED};
 use super::messages::{BEAT, SILENCE};
 use crate::queue::waiting_because;
 
@@ -63,11 +64,12 @@ impl<Watcher: Fn(Progress)> Hearing<Watcher> {
         self.last.elapsed() >= SILENCE
     }
 
-    pub fn explain_silence(&mut self, connection: Option<u64>) {
-        let excuse = match connection {
-            None => "the broker is down",
+    pub fn explain_silence(&mut self, broker_fault: Option<&'static str>) {
+        let excuse = match broker_fault {
+            Some(DOWN) => DOWN,
             _ if self.last.elapsed() < 2 * BEAT => return,
-            _ if !self.has_queue => "the broker offers no work queue; it needs JetStream",
+            Some(fault) => fault,
+            _ if !self.has_queue => STALLED,
             _ if self.takers.is_empty() => "none has taken the run yet",
             _ if self.is_silent() => "the one that had this run has gone silent",
             _ => return,

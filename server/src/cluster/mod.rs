@@ -5,6 +5,7 @@
 
 mod broker;
 mod dispatch;
+mod fittings;
 mod hearing;
 mod helping;
 mod link;
@@ -16,6 +17,7 @@ mod roster;
 mod settings;
 mod slot;
 mod taking;
+mod upkeep;
 pub mod worker;
 mod workshop;
 

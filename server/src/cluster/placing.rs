@@ -60,7 +60,7 @@ impl Placer {
             Placing { broker, host, order, address, hearing: Hearing::new(report).into() };
         let stopping = async {
             while !should_stop() {
-                locked(&placing.hearing).explain_silence(broker.connection());
+                locked(&placing.hearing).explain_silence(broker.fault());
                 sleep(LOOK_AT_WISHES).await;
             }
         };
@@ -103,12 +103,11 @@ impl<Watcher: Fn(Progress)> Placing<'_, Watcher> {
         let (mut is_missing, mut refusals) = (Ok(true), 0);
         loop {
             let queue = self.broker.fittings().await;
-            locked(&self.hearing).has_queue = queue.is_ok();
+            locked(&self.hearing).has_queue = queue.is_ok() && is_missing.is_ok();
             if queue.is_ok() && matches!(is_missing, Ok(true)) {
                 let connection = self.broker.connection();
                 match self.broker.enqueue(&self.order, task).await {
-                    Err(error) if self.broker.connection() == connection => {
-                        self.broker.doubt_fittings().await;
+                    Err(error) if self.broker.has_refused(connection).await => {
                         refusals += 1;
                         if refusals == TRIES {
                             return Failure::internal(format!(

@@ -6,13 +6,13 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use async_nats::jetstream::object_store::ObjectMetadata;
+use async_nats::jetstream::object_store::{GetError, GetErrorKind, ObjectMetadata};
 use async_nats::{HeaderMap, Message, StatusCode};
 use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncReadExt;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::broker::Broker;
 use super::messages::BEAT;
@@ -70,7 +70,7 @@ impl Broker {
     pub async fn read<T: DeserializeOwned>(&self, message: &Message) -> Option<T> {
         let body = match parcel_name(message) {
             None => message.payload.clone(),
-            Some(name) => timeout(READ_LIMIT, self.fetch(name)).await.ok()?.ok()?,
+            Some(name) => timeout(READ_LIMIT, self.fetch(name)).await.ok()??,
         };
         serde_json::from_slice(&body).ok()
     }
@@ -97,7 +97,20 @@ impl Broker {
         Ok((headers, Bytes::new()))
     }
 
-    async fn fetch(&self, name: &str) -> Result<Bytes> {
+    /// Keeps trying while the broker's nodes settle who serves the parcel.
+    async fn fetch(&self, name: &str) -> Option<Bytes> {
+        let is_gone = |error: &GetError| error.kind() == GetErrorKind::NotFound;
+        loop {
+            match self.try_fetch(name).await {
+                Ok(body) => return Some(body),
+                Err(error) if error.downcast_ref().is_some_and(is_gone) => return None,
+                Err(_) => self.doubt_fittings().await,
+            }
+            sleep(BEAT / 4).await;
+        }
+    }
+
+    async fn try_fetch(&self, name: &str) -> Result<Bytes> {
         let mut body = Vec::new();
         self.fittings().await?.parcels.get(name).await?.read_to_end(&mut body).await?;
         Ok(body.into())

@@ -102,8 +102,13 @@ impl Roster {
         Arc::new(Roster { broker, answers: Mutex::default() })
     }
 
+    /// Whether it can hand out runs, which takes more than a connection.
     pub fn is_broker_up(&self) -> bool {
-        self.broker.connection().is_some()
+        self.broker_fault().is_none()
+    }
+
+    pub fn broker_fault(&self) -> Option<&'static str> {
+        self.broker.fault()
     }
 
     pub fn members(&self) -> Vec<Member> {
@@ -116,7 +121,7 @@ impl Roster {
     pub(super) fn slots(&self) -> Result<usize, &'static str> {
         let members = self.members();
         match members.iter().map(Member::usable_slots).sum() {
-            _ if !self.is_broker_up() => Err("the broker is down"),
+            _ if let Some(fault) = self.broker_fault() => Err(fault),
             0 if members.iter().any(|it| it.standing() == Standing::Refused) => {
                 Err("those that are connected run another version")
             }
@@ -167,7 +172,7 @@ impl Roster {
     }
 
     async fn call(&self, address: &str) -> Result<()> {
-        if self.is_broker_up() {
+        if self.broker.connection().is_some() {
             let (everyone, address) = (format!("$SRV.STATS.{SERVICE}"), address.to_owned());
             self.broker.client.publish_with_reply(everyone, address, "".into()).await?;
         }

@@ -9,15 +9,15 @@ use anyhow::{Result, anyhow};
 use async_nats::{Message, jetstream};
 use futures_util::StreamExt;
 use tokio::sync::watch;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-use super::broker::Broker;
+use super::broker::{ANSWER_WITHIN, Broker};
 use super::workshop::Workshop;
 use super::{helping, taking};
 use crate::queue::Seat;
 
-/// How long one request for an order stands.
-const PULL_FOR: Duration = Duration::from_secs(10);
+/// How long one request for an order stands. It is lost unnoticed with the node that holds it.
+const PULL_FOR: Duration = Duration::from_secs(3);
 /// A helper has no standing request, so that idle slots are served first.
 const PULL_WHILE_HELPING_EVERY: Duration = Duration::from_millis(100);
 const PULL_AGAIN_AFTER: Duration = Duration::from_millis(250);
@@ -137,7 +137,8 @@ impl Slot {
             Some(patience) => consumer.batch().max_messages(1).expires(patience).messages().await?,
             None => consumer.fetch().max_messages(1).messages().await?,
         };
-        orders.next().await.transpose().map_err(|error| anyhow!(error))
+        let order = timeout(patience.unwrap_or_default() + ANSWER_WITHIN, orders.next()).await?;
+        order.transpose().map_err(|error| anyhow!(error))
     }
 }
 

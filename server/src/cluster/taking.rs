@@ -44,7 +44,7 @@ pub async fn take(
     let taking = Taking {
         broker,
         order: &order,
-        broker_id: broker.client.server_info().server_id,
+        broker_id: broker.identity(),
         reports: broker.subjects.reports_on(&order.subject),
         address: broker.client.new_inbox(),
         inlet: OnceLock::new(),
@@ -76,7 +76,7 @@ impl Taking<'_> {
 
     async fn acknowledge(&self, kind: AckKind) {
         let is_up = self.broker.connection().is_some();
-        if is_up && self.broker.client.server_info().server_id == self.broker_id {
+        if is_up && self.broker.identity() == self.broker_id {
             let _ = self.order.ack_with(kind).await;
         }
     }
@@ -112,14 +112,14 @@ impl Taking<'_> {
                         sleep(BEAT).await;
                     }
                 }
-                Err(error) if is_connected() => {
+                Err(error) if self.broker.has_refused(connection).await => {
                     refusals += 1;
                     if refusals == TRIES {
                         let why = format!("the broker refuses this run's result: {error}");
                         done = Report::Done(Attempt::failed(Failure::internal(why)));
                     }
                 }
-                Err(_) => {}
+                Err(_) => refusals = 0,
             }
             sleep(BEAT / 4).await;
         }
@@ -142,8 +142,9 @@ impl Taking<'_> {
                 // Later there is work to lose, and a server may only be slow to reconnect.
                 Ok(Some(message)) if is_bounce(&message) && taken.elapsed() < BEAT => return,
                 Ok(Some(message)) if !is_bounce(&message) => {
+                    let direction = self.broker.receive(&message).await;
                     answered = Instant::now();
-                    match self.broker.receive(&message).await {
+                    match direction {
                         Some(Direction::Stop) => return,
                         Some(Direction::Reply(number, reply)) => {
                             self.pass_on(number, News::Reply(reply))

@@ -1,7 +1,7 @@
 //! The routes that an operator's monitoring calls.
 
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use entail_api::Failure;
 
@@ -25,7 +25,17 @@ pub async fn health() -> &'static str {
     path = "/metrics",
     responses((status = 200, body = String, description = "Metrics for Prometheus")),
 )]
-pub async fn metrics(State(app): AppState) -> Result<impl IntoResponse, Refusal> {
+pub async fn metrics(
+    State(app): AppState,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Refusal> {
+    // A proxy is the public's way in.
+    if headers.contains_key("x-forwarded-for") || headers.contains_key(header::FORWARDED) {
+        return Err(Refusal::input(
+            StatusCode::NOT_FOUND,
+            "metrics are not served through a proxy",
+        ));
+    }
     let text = app.metrics.text().map_err(|error| {
         Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, Failure::internal(error.to_string()))
     })?;

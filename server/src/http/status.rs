@@ -15,8 +15,11 @@ use crate::cluster::{Member, Standing};
 #[derive(Serialize, ToSchema)]
 pub struct ServerStatus {
     versions: Versions,
-    /// Whether the broker is up; null if the server has workers of its own.
+    /// Whether the broker can hand out runs; null if the server has workers of its own.
     broker: Option<bool>,
+    /// Why it cannot.
+    #[schema(value_type = Option<String>)]
+    problem: Option<&'static str>,
     /// Runs in the queue.
     waiting: usize,
     /// Computations that have been given to workers.
@@ -64,15 +67,19 @@ impl ServerStatus {
             draining: false,
         };
         let workers = app.roster.as_ref().map_or_else(|| vec![own()], |roster| roster.members());
-        let broker = app.roster.as_ref().map(|roster| roster.is_broker_up());
-        ServerStatus { versions, broker, waiting, running, slots, workers }
+        let problem = app.roster.as_ref().and_then(|roster| roster.broker_fault());
+        let broker = app.roster.as_ref().map(|_| problem.is_none());
+        ServerStatus { versions, broker, problem, waiting, running, slots, workers }
     }
 
-    fn verdict(&self) -> &'static str {
-        match (self.broker, self.slots) {
-            (Some(false), _) => "The broker is down. New runs are kept until it is back.",
-            (_, 0) => "There is no worker. New runs are kept until one comes.",
-            _ => "Entail is taking runs.",
+    fn verdict(&self) -> String {
+        match (self.problem, self.slots) {
+            (Some(problem), _) => {
+                let (initial, rest) = problem.split_at(1);
+                format!("{}{rest}. New runs are kept until it is back.", initial.to_uppercase())
+            }
+            (_, 0) => "There is no worker. New runs are kept until one comes.".into(),
+            _ => "Entail is taking runs.".into(),
         }
     }
 

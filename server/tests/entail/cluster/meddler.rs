@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
+use async_nats::jetstream::stream::{Config, Info};
 use async_nats::service::{ServiceExt, Stats};
-use async_nats::{Client, ConnectOptions};
-use futures_util::{StreamExt, stream};
+use async_nats::{Client, ConnectOptions, jetstream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use super::nats::Nats;
+use crate::processes::eventually;
 
 pub struct Meddler {
     client: Client,
@@ -43,14 +46,14 @@ impl Meddler {
         count
     }
 
-    /// Counts the messages to workers that have this body.
-    pub fn count(&self, body: &'static str) -> Arc<AtomicUsize> {
+    /// Counts the messages to workers whose body has these words.
+    pub fn count(&self, words: &'static str) -> Arc<AtomicUsize> {
         let messages = self.runtime.block_on(self.client.subscribe("_INBOX.>")).unwrap();
         self.runtime.block_on(self.client.flush()).unwrap();
         let count = Arc::new(AtomicUsize::new(0));
         let counted = count.clone();
         self.runtime.spawn(messages.for_each(move |it| {
-            counted.fetch_add(usize::from(it.payload == body), Relaxed);
+            counted.fetch_add(String::from_utf8_lossy(&it.payload).contains(words).into(), Relaxed);
             async {}
         }));
         count
@@ -84,9 +87,34 @@ impl Meddler {
 
     /// Orders and parcels that the broker holds.
     pub fn stored_bytes(&self) -> u64 {
+        eventually(|| self.streams()).iter().map(|stream| stream.state.bytes).sum()
+    }
+
+    /// `None` while the broker cannot tell.
+    pub fn streams(&self) -> Option<Vec<Info>> {
         self.runtime.block_on(async {
-            let streams = async_nats::jetstream::new(self.client.clone()).streams();
-            streams.fold(0, async |sum, stream| sum + stream.unwrap().state.bytes).await
+            let (jetstream, mut streams) = (self.jetstream(), Vec::new());
+            for name in jetstream.stream_names().try_collect::<Vec<_>>().await.ok()? {
+                streams.push(jetstream.get_stream(name).await.ok()?.cached_info().clone());
+            }
+            Some(streams)
         })
+    }
+
+    pub fn remake_stream(&self, config: Config) -> Info {
+        eventually(|| {
+            self.runtime.block_on(async {
+                let _ = self.jetstream().delete_stream(&config.name).await;
+                let stream = self.jetstream().create_stream(config.clone()).await.ok()?;
+                Some(stream.cached_info().clone())
+            })
+        })
+    }
+
+    fn jetstream(&self) -> jetstream::Context {
+        let mut jetstream = jetstream::new(self.client.clone());
+        // A stream that is being made does not answer.
+        jetstream.set_timeout(Duration::from_secs(1));
+        jetstream
     }
 }

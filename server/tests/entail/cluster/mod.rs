@@ -2,8 +2,10 @@
 
 mod access;
 mod faults;
+mod manifests;
 mod meddler;
 mod nats;
+mod replicas;
 mod runs;
 mod spanning;
 

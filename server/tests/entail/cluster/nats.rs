@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
+use std::net::Ipv4Addr;
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use tempfile::TempDir;
 
@@ -13,6 +15,7 @@ pub struct Nats {
     folder: TempDir,
     /// -1 until the broker has chosen one.
     pub port: i32,
+    environment: Vec<(String, String)>,
     process: Option<Child>,
 }
 
@@ -24,10 +27,31 @@ impl Nats {
         Nats::with_settings("jetstream {}")
     }
 
+    /// A cluster. Each node is named by its position, and sends messages over 4 KB as parcels.
+    pub fn three_nodes() -> [Nats; 3] {
+        // Nodes must know each other's ports beforehand, and a free one may be taken meanwhile.
+        // So each process has a loopback address of its own.
+        static PORT: AtomicU16 = AtomicU16::new(6222);
+        let host = Ipv4Addr::from_bits(0x7f80_0000 | std::process::id());
+        let addresses = [(); 3].map(|()| format!("{host}:{}", PORT.fetch_add(1, Relaxed)));
+        let routes = addresses.each_ref().map(|it| format!("nats://{it}"));
+        std::array::from_fn(|name| {
+            let address = &addresses[name];
+            Nats::with_settings(&format!(
+                "server_name: \"{name}\"\nmax_payload: 4096\njetstream {{}}\n\
+                 cluster {{ name: three, listen: \"{address}\", routes: {routes:?} }}"
+            ))
+        })
+    }
+
     pub fn with_settings(settings: &str) -> Nats {
+        Nats::with_environment(settings, Vec::new())
+    }
+
+    pub fn with_environment(settings: &str, environment: Vec<(String, String)>) -> Nats {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("settings"), settings).unwrap();
-        let mut nats = Nats { folder, port: -1, process: None };
+        let mut nats = Nats { folder, port: -1, environment, process: None };
         nats.start_again();
         nats
     }
@@ -38,7 +62,7 @@ impl Nats {
         let search = format!("{}:/usr/sbin", std::env::var("PATH").unwrap());
         let mut command = Command::new("nats-server");
         command.env("PATH", search).env("TMPDIR", self.folder.path()).current_dir(&self.folder);
-        command.args([
+        command.envs(self.environment.clone()).args([
             "-c",
             "settings",
             "-l",

@@ -1,12 +1,14 @@
 //! One verification on two workers.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use super::meddler::Meddler;
 use super::nats::Nats;
 use super::{await_slots, await_worker, hold};
-use crate::processes::{eventually, signal};
+use crate::processes::{await_busy, eventually, signal};
 use crate::server::Server;
 
 const HORN: &str = include_str!("../../../../examples/verify/there-and-back.smt2");
@@ -95,4 +97,29 @@ fn a_helper_that_is_killed_costs_only_time() {
     await_worker(&server, "helper", "helping", 1);
     drop(helper);
     assert_eq!(server.await_end(&run)["result"]["verdict"], "unsafe");
+}
+
+#[test]
+fn a_worker_that_comes_late_joins_the_search() {
+    // The bug in each is a million steps deep.
+    let horn = "(set-logic HORN) (declare-fun p (Int Int) Bool) (assert (p 0 0))
+        (assert (forall ((x Int) (y Int)) (=> (p x y) (p (+ x 1) (+ y x)))))
+        (assert (forall ((x Int) (y Int)) (=> (and (p x y) (= y 499999500000)) false)))";
+    let c = "#include <assert.h>
+        int main() {
+          long long x = 0, y = 0;
+          while (x < 1000000) { y += x; x++; }
+          assert(y != 499999500000);
+        }";
+    for (engine, input) in [("pdr", horn), ("dss", c)] {
+        let nats = Nats::start();
+        let (server, leader) = (nats.server(), nats.worker("leader"));
+        let (meddler, leading) = (Meddler::new(&nats), leader.child());
+        let tasks_done = meddler.count("solver_calls");
+        server.submit(&request(engine, input));
+        await_busy(leading);
+        let _late = nats.worker("late");
+        await_worker(&server, "late", "helping", 1);
+        eventually(|| (tasks_done.load(Relaxed) > 0).then_some(()));
+    }
 }
