@@ -1,21 +1,20 @@
 //! Does what takes a while, or much memory, beside the runtime and in its turn.
 
-use std::net::IpAddr;
-
 use serde::de::DeserializeOwned;
 use tokio::task::spawn_blocking;
 
 use super::gate::Gate;
 use super::{App, Refusal};
+use crate::queue::Client;
 use crate::worker::Errand;
 
 /// The turn lasts until the work is done, even if the client has hung up.
 pub async fn in_turn<T: Send + 'static>(
     gate: &Gate,
-    address: IpAddr,
+    client: Client,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Refusal> {
-    let pass = gate.enter(address).await;
+    let pass = gate.enter(client).await;
     let done = spawn_blocking(move || {
         let _pass = pass;
         work()
@@ -25,10 +24,10 @@ pub async fn in_turn<T: Send + 'static>(
 
 pub async fn run<T: DeserializeOwned + Send + 'static>(
     app: &App,
-    address: IpAddr,
+    client: Client,
     errand: Errand,
 ) -> Result<T, Refusal> {
     let gate = if errand.is_small() { &app.gates.reading } else { &app.gates.errands };
     let memory = app.memory;
-    in_turn(gate, address, move || errand.run(memory)).await?.map_err(Refusal::of_errand)
+    in_turn(gate, client, move || errand.run(memory)).await?.map_err(Refusal::of_errand)
 }

@@ -56,7 +56,7 @@ pub async fn follow(
     let queue = app.queue.clone();
     let chunks = events(snapshots, move || queue.outlook(&id)).and_then(move |event| {
         let app = app.clone();
-        async move { Ok(event.into_chunks(&app, client.address).await) }
+        async move { Ok(event.into_chunks(&app, client).await) }
     });
     // Without the second header, nginx holds events back until its buffer is full.
     let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];

@@ -39,13 +39,13 @@ pub async fn export(
     let link = format!("{site}{}/r/{id}", app.settings.base_path);
     let cover = files::cover(run.facts, String::new());
     // Its texts are loaded only in its turn.
-    let _turn = app.gates.exports.enter(client.address).await;
+    let _turn = app.gates.exports.enter(client).await;
     let (request, result) = (app.store.text(&id, Part::Request), app.store.text(&id, Part::Result));
     let (Some(request), Some(result)) = (request.await?, result.await?) else {
         return Err(missing(&app, Kind::Run, &id).await);
     };
     let errand = Errand::Export { cover, request, result, format, link };
-    let text: String = errands::run(&app, client.address, errand).await?;
+    let text: String = errands::run(&app, client, errand).await?;
     let headers = [
         (header::CONTENT_TYPE, format.media_type().into()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),

@@ -53,7 +53,7 @@ pub async fn download(
         .then(result)
         .then("}\n");
     let disposition = [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
-    Ok((disposition, file.send_as_json(&app, client.address).await?))
+    Ok((disposition, file.send_as_json(&app, client).await?))
 }
 
 pub(super) fn cover(run: RunFacts, server: String) -> Cover {
@@ -100,13 +100,13 @@ pub async fn import(
     let bytes = to_bytes(body, limits::RUN_FILE_BYTES).await;
     let bytes =
         bytes.map_err(|_| Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, RunFile::too_large()))?;
-    let file = errands::in_turn(&app.gates.reading, client.address, move || Text::pack(&bytes));
+    let file = errands::in_turn(&app.gates.reading, client, move || Text::pack(&bytes));
     let file = Errand::ReadFile(file.await?);
-    let Intake { mut request, caption, origin, recorded } =
-        errands::run(&app, client.address, file).await?;
+    let Intake { request, caption, origin, recorded } = errands::run(&app, client, file).await?;
     let max_timeout_s = app.max_timeout_s;
-    let submission = errands::in_turn(&app.gates.reading, client.address, move || {
+    let submission = errands::in_turn(&app.gates.reading, client, move || {
         let _room = room;
+        let mut request = runs::parse(&request.unpack().map_err(Refusal::of_errand)?)?;
         request.options.timeout = request.options.timeout.map(|asked| asked.min(max_timeout_s));
         runs::fit_to_limits(&mut request, max_timeout_s)?;
         Ok::<_, Refusal>(Submission::new(

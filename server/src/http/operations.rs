@@ -5,7 +5,7 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use entail_api::Failure;
 
-use super::{AppState, Refusal};
+use super::{App, AppState, Refusal};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -29,9 +29,12 @@ pub async fn health() -> &'static str {
     ),
 )]
 pub async fn readiness(State(app): AppState) -> Result<&'static str, Refusal> {
+    check_room(&app).await.map(|()| "ok\n")
+}
+
+pub(super) async fn check_room(app: &App) -> Result<(), Refusal> {
     app.queue.has_room()?;
-    app.store.check_room().await?;
-    Ok("ok\n")
+    Ok(app.store.check_room().await?)
 }
 
 /// Read the metrics

@@ -12,6 +12,7 @@ use serde::Serialize;
 use crate::queue::{Delay, NoRoom};
 use crate::store::{Shortage, explain};
 
+const MESSAGE_CHARS: usize = 2000;
 const QUEUE_WAIT: Duration = Duration::from_secs(4);
 /// An operator may have to step in.
 const STORE_WAIT_S: u64 = 60;
@@ -27,7 +28,11 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub fn new(status: StatusCode, error: Failure) -> Refusal {
+    pub fn new(status: StatusCode, mut error: Failure) -> Refusal {
+        // It may quote the request, at any length.
+        for text in error.hint.iter_mut().chain([&mut error.message]) {
+            *text = format!("{text:.MESSAGE_CHARS$}");
+        }
         Refusal { error: Box::new(error), status, retry_after_s: None }
     }
 

@@ -18,6 +18,7 @@ use crate::store::{Kind, RunFacts, StoredRun};
 
 /// Leaves room for JSON's escapes in an input of the largest size.
 pub const BODY_BYTES: usize = 3 * limits::INPUT_BYTES;
+const VALUES: usize = 100_000;
 
 #[derive(Deserialize, utoipa::IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -63,7 +64,7 @@ pub async fn create(
     let (Query(parameters), Json(body)) = (parameters?, body.map_err(|it| too_large(it.into()))?);
     let (is_small, server) = (body.get().len() <= OWN_BYTES, app.clone());
     let read = move || {
-        let Json::<Request>(mut request) = Json::from_bytes(body.get().as_bytes())?;
+        let mut request = parse(body.get().as_bytes())?;
         drop((body, room));
         fit_to_limits(&mut request, server.max_timeout_s)?;
         server.host.admit(&request).map_err(Refusal::bad_request)?;
@@ -72,7 +73,7 @@ pub async fn create(
     };
     let submission = match is_small {
         true => read()?,
-        false => errands::in_turn(&app.gates.reading, client.address, read).await??,
+        false => errands::in_turn(&app.gates.reading, client, read).await??,
     };
     submit(&app, client, submission, parameters.wait).await
 }
@@ -104,7 +105,7 @@ pub(super) async fn submit(
 
 async fn send(app: &App, client: Client, run: StoredRun) -> Result<Response, Refusal> {
     let result = run.result.map(|(_, text)| text.into());
-    Passage::of_run(&run.facts, run.request.into(), result)?.send_as_json(app, client.address).await
+    Passage::of_run(&run.facts, run.request.into(), result)?.send_as_json(app, client).await
 }
 
 fn add_outlook(app: &App, run: &mut RunFacts) {
@@ -168,6 +169,27 @@ pub async fn cancel(
     authorize(&app, Kind::Run, &id, &headers, "cancel").await?;
     app.queue.cancel(&id).await?;
     send(&app, client, stored(&app, &id).await?).await
+}
+
+/// A short value takes many times its size once it is parsed, so they are counted first.
+pub(super) fn parse(json: &[u8]) -> Result<Request, Refusal> {
+    let (mut values, mut is_quoted, mut bytes) = (1, false, json.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => is_quoted = !is_quoted,
+            b',' | b'[' | b'{' if !is_quoted => values += 1,
+            _ => {}
+        }
+    }
+    if json.len() > BODY_BYTES {
+        return Err(Refusal::too_large());
+    }
+    if values > VALUES {
+        let message = format!("a request has at most {VALUES} values in its lists");
+        return Err(Refusal::input(StatusCode::PAYLOAD_TOO_LARGE, message));
+    }
+    Ok(Json::from_bytes(json)?.0)
 }
 
 pub(super) fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result<(), Refusal> {

@@ -1,8 +1,8 @@
 //! Sends JSON that has a stored text in it, a piece at a time and without reading it.
 
-use std::net::IpAddr;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use axum::body::{Body, Bytes};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
@@ -12,10 +12,12 @@ use serde::Serialize;
 
 use super::{App, Refusal};
 use crate::packed::{Text, expand};
+use crate::queue::Client;
 use crate::store::{RunFacts, StoredText};
 
 /// An answer up to this size is sent whole, and waits at no gate.
 const SMALL_BYTES: usize = 64 << 10;
+const LEAST_BYTES_PER_SECOND: f64 = 16_000.0;
 
 /// Bytes that are read only as they are sent.
 pub struct Passage {
@@ -53,15 +55,22 @@ impl Passage {
     }
 
     /// Waits for its turn if it is large.
-    pub async fn into_chunks(self, app: &App, to: IpAddr) -> BoxStream<'static, Result<Bytes>> {
+    pub async fn into_chunks(self, app: &App, to: Client) -> BoxStream<'static, Result<Bytes>> {
         if self.bytes <= SMALL_BYTES {
             return self.chunks;
         }
         let pass = app.gates.sending.enter(to).await;
-        self.chunks.inspect(move |_| _ = &pass).boxed()
+        let mut due = Instant::now() + app.settings.client_timeout();
+        let in_time = move |chunk: Result<Bytes>| {
+            let (_pass, chunk) = (&pass, chunk?);
+            ensure!(Instant::now() < due, "the client reads too slowly, and others may be waiting");
+            due += Duration::from_secs_f64(chunk.len() as f64 / LEAST_BYTES_PER_SECOND);
+            Ok(chunk)
+        };
+        self.chunks.map(in_time).boxed()
     }
 
-    pub async fn send_as_json(self, app: &App, to: IpAddr) -> Result<Response, Refusal> {
+    pub async fn send_as_json(self, app: &App, to: Client) -> Result<Response, Refusal> {
         let bytes = self.bytes;
         let chunks = self.into_chunks(app, to).await;
         let body = match bytes {

@@ -9,7 +9,7 @@ use html_escape::encode_text;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{App, AppState};
+use super::{App, AppState, operations};
 use crate::cluster::{Member, Standing};
 
 #[derive(Serialize, ToSchema)]
@@ -20,6 +20,8 @@ pub struct ServerStatus {
     /// Why it cannot.
     #[schema(value_type = Option<String>)]
     problem: Option<&'static str>,
+    /// Why a new run would be refused.
+    refusal: Option<String>,
     /// Runs in the queue.
     waiting: usize,
     /// Computations that have been given to workers.
@@ -37,11 +39,11 @@ pub struct ServerStatus {
     responses((status = 200, body = ServerStatus, description = "The workers and the queue")),
 )]
 pub async fn read(State(app): AppState) -> Json<ServerStatus> {
-    Json(ServerStatus::of(&app))
+    Json(ServerStatus::of(&app).await)
 }
 
 pub async fn page(State(app): AppState) -> impl IntoResponse {
-    let (status, base) = (ServerStatus::of(&app), &app.settings.base_path);
+    let (status, base) = (ServerStatus::of(&app).await, &app.settings.base_path);
     let html = format!(
         include_str!("status.html"),
         base = base,
@@ -54,7 +56,7 @@ pub async fn page(State(app): AppState) -> impl IntoResponse {
 }
 
 impl ServerStatus {
-    fn of(app: &App) -> ServerStatus {
+    async fn of(app: &App) -> ServerStatus {
         let (metrics, versions) = (&app.metrics, entail_jobs::versions());
         let [waiting, running, slots] =
             [&metrics.waiting, &metrics.running, &metrics.slots].map(|it| it.get() as usize);
@@ -69,10 +71,14 @@ impl ServerStatus {
         let workers = app.roster.as_ref().map_or_else(|| vec![own()], |roster| roster.members());
         let problem = app.roster.as_ref().and_then(|roster| roster.broker_fault());
         let broker = app.roster.as_ref().map(|_| problem.is_none());
-        ServerStatus { versions, broker, problem, waiting, running, slots, workers }
+        let refusal = operations::check_room(app).await.err().map(|it| it.message().into());
+        ServerStatus { versions, broker, problem, refusal, waiting, running, slots, workers }
     }
 
     fn verdict(&self) -> String {
+        if let Some(refusal) = &self.refusal {
+            return format!("New runs are refused: {}.", encode_text(refusal));
+        }
         match (self.problem, self.slots) {
             (Some(problem), _) => {
                 let (initial, rest) = problem.split_at(1);

@@ -13,13 +13,13 @@ pub struct Client {
 
 /// Something that gets a fair share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Account {
+pub enum Account {
     Address(IpAddr),
     Client(Client),
 }
 
 impl Client {
-    pub(super) fn accounts(self) -> [Account; 2] {
+    pub fn accounts(self) -> [Account; 2] {
         [Account::Address(self.address), Account::Client(self)]
     }
 }

@@ -75,6 +75,8 @@ pub struct Line {
     /// Of processor time. Zero if there are none.
     first_try: Duration,
     first_tries: usize,
+    /// Since when first tries have kept all long runs from the workers.
+    neglected: Option<Instant>,
     experience: Experience,
     /// By id. They are worked out when someone asks, and forgotten at each change.
     outlooks: Option<(Instant, HashMap<String, Outlook>)>,
@@ -91,6 +93,7 @@ impl Line {
             usage: Usage::new(now),
             first_try,
             first_tries: 0,
+            neglected: None,
             experience: Experience::new(first_try),
             outlooks: None,
         }
@@ -141,7 +144,8 @@ impl Line {
             return None;
         }
         self.usage.fade(now);
-        let next = *self.order(|run| seat == Seat::Regular || run.is_new).first()?;
+        let order = self.order(|run| seat == Seat::Regular || run.is_new);
+        let next = self.overdue(seat, &order, now).or(order.first().copied())?;
         self.first_tries += usize::from(next.is_new);
         let first = self.waiting.remove(next.index);
         let mut entries: Vec<_> = self.waiting.extract_if(.., |it| it.is_like(&first)).collect();

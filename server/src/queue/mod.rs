@@ -24,7 +24,7 @@ use entail_api::Failure;
 use tokio::time::{sleep, timeout};
 
 pub use self::assignment::Assignment;
-pub use self::client::Client;
+pub use self::client::{Account, Client};
 pub use self::ledger::StoredLedger;
 use self::line::{Entry, Line};
 pub use self::line::{Outlook, Seat, WAITING, waiting_because};

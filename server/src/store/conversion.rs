@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use entail_api::Tone;
 use futures_util::future::try_join_all;
 use tokio::task::spawn_blocking;
@@ -23,6 +23,22 @@ const TELL_EVERY: Duration = Duration::from_secs(10);
 type OldRun = (String, String, Option<String>, Option<String>);
 
 impl Store {
+    /// Once the upgrade has begun, the older version cannot open the database either.
+    pub(super) async fn check_room_to_move(&self) -> Result<()> {
+        if !(1..SCHEMA).contains(&self.schema().await?) {
+            return Ok(());
+        }
+        let query = "SELECT min(2 * size + 1e6, 16e6 + size / 4 + 2e3 * (SELECT count(*) FROM runs))
+                     FROM (SELECT page_count * page_size AS size FROM pragma_page_count, pragma_page_size)";
+        let needed: f64 = sqlx::query_scalar(query).fetch_one(&self.readers).await?;
+        ensure!(
+            self.eraser.space.folder.disk()?.free as f64 >= needed,
+            "upgrading it needs {:.0} MB of free disk. It is unchanged, so the older version still opens it",
+            (needed / 1e6).ceil()
+        );
+        Ok(())
+    }
+
     pub(super) async fn move_texts(&self, memory: MemoryCap) -> Result<()> {
         let query = sqlx::query_scalar("SELECT count(*) FROM runs WHERE octet_length(request) > 0");
         let mut left: usize = query.fetch_one(&self.readers).await.map(|it: u32| it as usize)?;

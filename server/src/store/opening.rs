@@ -23,6 +23,7 @@ impl Folder {
             let options = self.options().journal_mode(SqliteJournalMode::Wal);
             let store = self.open(options, settings, Some(lock)).await?;
             if store.schema().await? <= conversion::SCHEMA {
+                store.check_room_to_move().await?;
                 MIGRATOR.run_to(conversion::SCHEMA, &store.writer.pool).await?;
                 store.move_texts(memory).await.context("the next start goes on from here")?;
             }
@@ -52,7 +53,8 @@ impl Folder {
     ) -> Result<Store> {
         let (folder, reserve) = (self.clone(), Reserve::new(self.clone()));
         reserve.lend_if_full();
-        let space = Arc::new(Space { folder, cap_bytes: settings.cap_bytes(), reserve });
+        let file = File::options().write(true).open(self.database())?;
+        let space = Arc::new(Space { folder, file, cap_bytes: settings.cap_bytes(), reserve });
         let store = Store {
             writer: Writer::start(pool(1, options).await?, space.clone()),
             readers: pool(4, self.options().read_only(true)).await?,
@@ -109,6 +111,7 @@ impl Store {
         let mode = sqlx::query_scalar("PRAGMA auto_vacuum").persistent(false);
         let mode: Vec<i64> = mode.fetch_all(&self.writer.pool).await?;
         if mode != [INCREMENTAL] {
+            self.eraser.space.reserve.lend();
             let rewrite = sqlx::raw_sql("PRAGMA auto_vacuum = INCREMENTAL; VACUUM");
             rewrite.execute(&self.writer.pool).await?;
         }

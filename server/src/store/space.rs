@@ -2,9 +2,13 @@
 //!
 //! What is written goes into the write-ahead log first, and from there into the database. A log
 //! that cannot be moved would hold its room for good. So new things are refused a little before the
-//! disk is full.
+//! disk is full, and the database takes their room ahead of need.
+
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 
 use anyhow::Result;
+use nix::fcntl::{FallocateFlags, fallocate};
 use nix::sys::resource::{Resource, getrlimit};
 use sqlx::SqliteConnection;
 
@@ -16,6 +20,8 @@ const LEAST_BYTES: u64 = 64 << 10;
 
 pub struct Space {
     pub folder: Folder,
+    /// The database. Closing it would drop the locks that SQLite holds, so it stays open.
+    pub file: File,
     pub cap_bytes: Option<u64>,
     pub reserve: Reserve,
 }
@@ -29,11 +35,22 @@ impl Space {
         if self.cap_bytes.is_some_and(|cap| size - unused + bytes > cap) {
             return Err(Shortage::Cap.into());
         }
-        let only_in_log = size.saturating_sub(self.folder.database().metadata()?.len());
-        let free = self.folder.disk()?.free.saturating_sub(self.reserve.lent() + only_in_log);
+        let (needed, metadata) = (size + bytes.saturating_sub(unused), self.file.metadata()?);
+        let growth = needed.saturating_sub(metadata.len().max(metadata.blocks() * 512));
+        let free = self.folder.disk()?.free.saturating_sub(self.reserve.lent());
         let (largest_file, _) = getrlimit(Resource::RLIMIT_FSIZE)?;
-        if free.min(largest_file.saturating_sub(size)) < 2 * bytes {
+        if free < growth + bytes || largest_file < needed + bytes {
             return Err(Shortage::Disk.into());
+        }
+        if growth > 0 {
+            let (start, length) = (metadata.len().cast_signed(), needed - metadata.len());
+            // Not every file system can do this.
+            let _ = fallocate(
+                &self.file,
+                FallocateFlags::FALLOC_FL_KEEP_SIZE,
+                start,
+                length.cast_signed(),
+            );
         }
         Ok(())
     }

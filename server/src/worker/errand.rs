@@ -2,7 +2,7 @@
 //!
 //! A small one is read on the spot. A large one is read by a worker, under its memory limit.
 
-use entail_api::{Answer, Caption, Failure, Origin, Outcome, Report, Request, Standing};
+use entail_api::{Answer, Caption, Failure, Origin, Outcome, Report, Standing};
 use entail_jobs::replay::{Finding, Replay, request_to_repeat};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ pub enum Errand {
 /// What a new run takes from a file.
 #[derive(Serialize, Deserialize)]
 pub struct Intake {
-    pub request: Request,
+    pub request: Text,
     pub caption: Caption,
     pub origin: Origin,
     pub recorded: Text,
@@ -93,7 +93,7 @@ fn cut_short(mut report: Report, reason: &str) -> Report {
 fn intake(RunFile { cover, request, result }: RunFile) -> Intake {
     let Cover { title, notes, server, created_ms, versions, .. } = cover;
     Intake {
-        request: request_to_repeat(&request, &result),
+        request: Text::of_json(&request_to_repeat(&request, &result)),
         caption: Caption { title, notes },
         origin: Origin { server, created_ms, versions, standing: None, reason: None },
         recorded: Text::of_json(&result),

@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::database::{operate, query};
+use crate::database::{assert_refused, operate, query};
 use crate::inputs::{self, noise};
 use crate::processes::eventually;
 use crate::server::{JSON, Reply, Server, assert_error, id, path};
@@ -178,6 +178,35 @@ fn a_disk_that_something_else_has_filled_lets_runs_be_deleted_and_made() {
     disk.fill();
     let server = disk.serve();
     assert_eq!(runs.map(|run| server.get(&path(&run)).status), [410, 410, 410, 200, 200]);
+}
+
+#[test]
+fn runs_that_are_only_in_the_log_do_not_use_up_the_reserve() {
+    let disk = SmallDisk::new();
+    let server = disk.serve();
+    // Together they are more than the reserve, and less than what has SQLite empty the log.
+    let runs = [1, 2].map(|seed| server.complete(&bulky(seed, 2_400_000)));
+    disk.fill();
+    assert_eq!(runs.map(|run| server.delete(&run).status), [204, 204]);
+    assert_eq!(server.complete(&bulky(3, 2_000_000))["status"], "done");
+}
+
+#[test]
+fn an_upgrade_without_room_is_not_begun() {
+    let disk = SmallDisk::new();
+    let old = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/databases/0.1.0.sqlite");
+    let shell = |script: &str| {
+        let mut shell = disk.command("sh");
+        assert!(
+            shell.args(["-c", script, old]).arg(disk.folder.path()).status().unwrap().success()
+        );
+    };
+    shell(
+        r#"cd "$1" && mkdir data && cp "$0" data/entail.sqlite && head -c 24500000 /dev/zero > big"#,
+    );
+    assert_refused(disk.entail(&["serve", "--listen", "127.0.0.1:0"]).output().unwrap(), "2 MB");
+    shell(r#"! grep -q piece_id "$1"/data/* && rm "$1/big""#);
+    disk.serve().assert_still_solves();
 }
 
 #[test]

@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Computation, Entry, Line, Seat};
+use super::{Candidate, Computation, Entry, Line, Seat};
 
 /// How long all regular workers must have been at their runs before the extra one steps in.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -16,6 +16,8 @@ const GENEROSITY: u32 = 4;
 const CLOCK_TIME: u32 = 8;
 /// A run that has made way this often keeps its worker, so that it cannot be put off for ever.
 const STOPS: u8 = 2;
+/// How long first tries may take all the workers. Those of a class that comes at once take less.
+const NEGLECT: Duration = Duration::from_secs(20);
 
 impl Line {
     /// `worked` is the processor time that it has had.
@@ -35,6 +37,29 @@ impl Line {
                 Seat::Extra => is_worth_it || self.is_blocked(now),
                 Seat::Regular => is_worth_it && self.would_go_to_a_new_run(computation),
             }
+    }
+
+    /// A long run that goes before the new ones, and keeps its worker, since these never let up.
+    pub(super) fn overdue(
+        &mut self,
+        seat: Seat,
+        order: &[Candidate],
+        now: Instant,
+    ) -> Option<Candidate> {
+        if seat == Seat::Extra {
+            return None;
+        }
+        let is_served = !order.first()?.is_new
+            || self.running.values().flat_map(|it| &it.entries).any(|entry| !self.is_new(entry));
+        let Some(&long) = order.iter().find(|run| !run.is_new).filter(|_| !is_served) else {
+            self.neglected = None;
+            return None;
+        };
+        if now - *self.neglected.get_or_insert(now) < NEGLECT {
+            return None;
+        }
+        (self.neglected, self.waiting[long.index].stops) = (None, STOPS);
+        Some(long)
     }
 
     pub(super) fn is_new(&self, entry: &Entry) -> bool {

@@ -165,11 +165,11 @@ fn the_forecast_is_near_the_wait() {
 
 #[test]
 fn a_stream_of_new_runs_puts_no_long_run_off_for_ever() {
-    for host in [1, 2] {
+    for (host, name, seconds) in [(1, 1, 20), (2, 1, 20), (1, 0, 30)] {
         let mut simulation = Simulation::new();
         let long = simulation.submit(1, 0, Duration::from_secs(5));
-        for _ in 0..20 {
-            (0..100).for_each(|_| _ = simulation.submit(host, 1, SMALL));
+        for _ in 0..seconds {
+            (0..100).for_each(|_| _ = simulation.submit(host, name, SMALL));
             simulation.pass(1.0);
         }
         assert!(simulation.ended[long].is_some() && simulation.starts[long].len() <= 3);

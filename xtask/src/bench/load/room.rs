@@ -15,10 +15,12 @@ const WIDE_NODE: &str =
     "node m(a:int^5000) returns(ok:bool); var c:int; let c=0->pre c+1; ok=c<200; tel";
 
 pub fn run(sh: &Shell, entail: &Path) -> Result<()> {
-    let symbols: String = (0..2000).map(|it| format!("(declare-const a_name_{it} Int)")).collect();
-    let models = json!({"job": "solve", "input": symbols + &"(check-sat)".repeat(400)});
+    // 4 MB of output beside 8 MB of input, all of which the run's JSON holds.
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: String = (0..4_000_000).map(|_| random.alphanumeric()).collect();
+    let echo = json!({"job": "solve", "input": format!("(echo \"{noise}\") ;{noise}")});
     let wide = json!({"job": "verify", "input": WIDE_NODE});
-    for (name, mut request) in [("a node with 5,000 inputs", wide), ("400 large models", models)] {
+    for (name, mut request) in [("a node with 5,000 inputs", wide), ("a script of 8 MB", echo)] {
         request["options"] = json!({"timeout": 60});
         memory(sh, entail, name, &request)?;
     }
