@@ -65,6 +65,8 @@ impl Store {
         if !matches!(purged, Ok(true)) {
             self.eraser.note_traces();
         }
+        // Even a small deletion makes room for a new run.
+        self.eraser.space.reserve.lend_if_full();
         self.eraser.space.reserve.take_back();
         purged
     }

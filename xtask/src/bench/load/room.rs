@@ -44,7 +44,8 @@ fn memory(sh: &Shell, entail: &Path, name: &str, request: &Value) -> Result<()> 
     let stored = peak_bytes(server.pid())?;
     let routes = [format!("/r/{}", id(&run)), format!("/api/v1/runs/{}", id(&run))];
     let sizes: Result<Vec<_>> = thread::scope(|scope| {
-        let open = |route| scope.spawn(|| server.client.get(route).map(|body| body.len()));
+        let client = &server.client;
+        let open = |route| scope.spawn(move || client.get(route).map(|body| body.len()));
         let opens: Vec<_> =
             routes.iter().map(String::as_str).cycle().take(2 * OPENS).map(open).collect();
         opens.into_iter().map(|it| it.join().map_err(|_| anyhow!("a client panicked"))?).collect()
