@@ -37,7 +37,7 @@ pub struct Settings {
     #[arg(long, env = "ENTAIL_WORKERS", value_name = "N", conflicts_with = "nats")]
     workers: Option<NonZeroUsize>,
     /// The processor time that a new run gets ahead of the long ones; 0 turns first tries off
-    #[arg(long, env = "ENTAIL_FIRST_TRY", value_name = "MS", default_value_t = 125)]
+    #[arg(long, env = "ENTAIL_FIRST_TRY", value_name = "MS", default_value_t = 140)]
     first_try: u16,
     /// How many runs one address may start in a minute; 0 turns the limit off
     #[arg(long, env = "ENTAIL_RATE_LIMIT", value_name = "PER_MINUTE", default_value_t = 3000)]

@@ -50,7 +50,9 @@ impl fmt::Display for Effort {
 pub fn program(effort: Effort, number: usize) -> Value {
     let bound = 100 + number;
     let body = match effort {
-        Effort::Trivial if number % 3 == 0 => format!("if (a < {bound}) assert(a + 1 > a);"),
+        Effort::Trivial if number.is_multiple_of(3) => {
+            format!("if (a < {bound}) assert(a + 1 > a);")
+        }
         Effort::Trivial if number % 3 == 1 => format!("assert(a + b != {bound});"),
         Effort::Trivial => {
             format!("if (a > {bound}) return 0; b = 0; while (b < a) b++; assert(b == a);")

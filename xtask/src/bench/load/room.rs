@@ -24,12 +24,12 @@ pub fn run(sh: &Shell, entail: &Path) -> Result<()> {
         request["options"] = json!({"timeout": 60});
         memory(sh, entail, name, &request)?;
     }
-    // The digits of this quotient have no pattern.
-    let script =
-        "(define-fun x () (_ BitVec 60000) (bvudiv (bvnot (_ bv0 60000)) (_ bv1000003 60000)))
-                  (check-sat)";
-    let verbose =
-        json!({"job": "solve", "input": script.to_string() + &" (get-value (x))".repeat(250)});
+    let (line, lines, all) = (&noise[..2000], "line ".repeat(4), "lines ".repeat(470));
+    let script = format!(
+        "(define-fun line () String \"{line}\") (define-fun lines () String (str.++ {lines}))
+         (check-sat) (get-value ({all}))"
+    );
+    let verbose = json!({"job": "solve", "input": script});
     for query in ["", "&fresh=true"] {
         disk(sh, entail, &verbose, query)?;
     }
