@@ -78,8 +78,9 @@ impl Folder {
             .filename(self.database())
             // Overwrites what a user has deleted.
             .pragma("secure_delete", "on")
-            // Gives back the room that a large run took in the write-ahead log.
-            .pragma("journal_size_limit", "8388608")
+            // Keeps the write-ahead log near 1 MB, and gives back what a large run took of it.
+            .pragma("wal_autocheckpoint", "250")
+            .pragma("journal_size_limit", "2097152")
     }
 
     fn cannot_open(&self) -> String {

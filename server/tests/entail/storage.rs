@@ -184,8 +184,18 @@ fn a_disk_that_something_else_has_filled_lets_runs_be_deleted_and_made() {
 fn runs_that_are_only_in_the_log_do_not_use_up_the_reserve() {
     let disk = SmallDisk::new();
     let server = disk.serve();
-    // Together they are more than the reserve, and less than what has SQLite empty the log.
-    let runs = [1, 2].map(|seed| server.complete(&bulky(seed, 2_400_000)));
+    // A reader, as a backup is, keeps more in the log than the reserve has room for.
+    let script = "import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1] + '/data/entail.sqlite')
+print(database.execute('BEGIN').execute('SELECT count(*) FROM runs').fetchall(), flush=True)
+sys.stdin.read()
+os._exit(0)";
+    let mut reader = disk.command("python3");
+    reader.args(["-c", script]).arg(disk.folder.path());
+    let mut reader = reader.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    assert!(BufReader::new(reader.stdout.take().unwrap()).lines().next().is_some());
+    let runs = [1, 2].map(|seed| server.complete(&bulky(seed, 3_000_000)));
+    assert!(reader.wait().unwrap().success());
     disk.fill();
     assert_eq!(runs.map(|run| server.delete(&run).status), [204, 204]);
     assert_eq!(server.complete(&bulky(3, 2_000_000))["status"], "done");
