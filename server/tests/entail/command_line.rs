@@ -195,5 +195,5 @@ fn bash_completes_the_commands_that_help_shows() {
     let output = finish(bash).output;
     let mut offered: Vec<_> = output.split_whitespace().collect();
     offered.sort_unstable();
-    assert_eq!(offered, ["sequences", "serve", "simplify", "solve"]);
+    assert_eq!(offered, ["sequences", "serve", "simplify", "solve", "stats"]);
 }

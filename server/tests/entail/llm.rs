@@ -170,8 +170,11 @@ fn attempts_are_counted_and_the_key_is_kept_from_all_that_is_shown_or_stored() {
 
     // The server's log is among these files.
     let files = fs::read_dir(&server.data).unwrap().map(|file| fs::read(file.unwrap().path()));
+    let files: Vec<_> = files.map(Result::unwrap).collect();
+    let pieces = crate::database::query(server.data.path(), "SELECT hex(zstd) FROM pieces");
+    let pieces = pieces.iter().map(|it| zstd::decode_all(&*hex::decode(it).unwrap()).unwrap());
     let stored: String =
-        files.map(|bytes| String::from_utf8_lossy(&bytes.unwrap()).into_owned()).collect();
+        pieces.chain(files).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).collect();
     assert!(stored.contains("busy, [key]") && stored.contains("INFO ended"));
     // The worker that is found first may be the run's own, which is about to end.
     let environment = eventually(|| environment_of(server.worker()));

@@ -174,8 +174,8 @@ fn a_run_or_result_that_the_broker_has_no_room_for_fails_with_that_reason() {
     let nats = Nats::with_settings("jetstream { max_memory_store: 60000 }\nmax_payload: 4096");
     let (server, _worker) = (nats.server(), nats.worker("only"));
     let solve = |input: String| server.complete(&json!({"job": "solve", "input": input}));
-    let wide = "(declare-const x (_ BitVec 60000)) (check-sat)".to_string();
-    let result = solve(wide + &"(get-value (x))".repeat(10));
+    // There is room for the run or for its result, but the run stays until the result is in.
+    let result = solve(format!("(echo \"{}\")", inputs::noise(1, 40_000)));
     assert_error(&result["result"], "internal", "the broker refuses this run's result");
     assert_error(&solve(" ".repeat(100_000))["result"], "internal", "the broker refuses this run:");
 }

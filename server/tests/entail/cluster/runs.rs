@@ -56,9 +56,13 @@ fn a_remote_run_streams_progress_and_obeys_cancel() {
 #[test]
 fn another_client_is_served_while_a_long_run_holds_every_slot() {
     let nats = Nats::start();
-    let (server, _worker) = (nats.server(), nats.worker("only"));
+    let server =
+        Server::with_environment(&[("ENTAIL_NATS", &nats.url()), ("ENTAIL_FIRST_TRY", "1")]);
+    let _worker = nats.worker("only");
     let long = server.submit(&inputs::hard(60.0));
     await_worker(&server, "only", "running", 1);
+    // By then it has done more than a first try is worth.
+    server.await_start(&long);
     let (headers, body) = ([JSON, ("entail-client", "another")], inputs::easy().to_string());
     let run = server.send("POST", "/api/v1/runs?wait=true", &headers, &body).json(200);
     assert_eq!(run["result"]["answers"][0], "sat");
@@ -69,7 +73,7 @@ fn another_client_is_served_while_a_long_run_holds_every_slot() {
 fn messages_over_the_brokers_limit_arrive_and_leave_nothing_behind() {
     let nats = Nats::with_settings("jetstream {}\nmax_payload: 4096");
     let (server, _worker) = (nats.server(), nats.worker("only"));
-    let text = "long ".repeat(40_000);
+    let text = inputs::noise(1, 200_000);
     let run =
         server.complete(&json!({"job": "solve", "input": format!("(echo \"{text}\") {EASY}")}));
     assert_eq!(run["result"]["answers"][0], "sat", "{}", run["result"]["error"]);
