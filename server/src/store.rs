@@ -7,6 +7,7 @@ mod folder;
 mod opening;
 mod records;
 mod reserve;
+mod scrubbing;
 mod settings;
 mod space;
 mod spending;
@@ -37,6 +38,7 @@ pub use self::unended::Pending;
 pub use self::upkeep::Statistics;
 use self::writer::{Change, Need, Statement, Writer};
 use crate::packed::{ShortHeadline, Text};
+use crate::run_file::{Cover, Header};
 
 /// Letters and digits only, so that a link survives mail, chat and a double click.
 const ALPHABET: &str = "0123456789abcdefghijklmnopqrstuvwxyz";
@@ -97,6 +99,14 @@ pub struct RunFacts {
     origin: Option<Origin>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+}
+
+impl RunFacts {
+    /// For a file that is downloaded from this `server`.
+    pub fn into_cover(self, server: String) -> Cover {
+        let RunFacts { title, notes, created_ms, versions, .. } = self;
+        Cover { header: Header::current(), title, notes, server, created_ms, versions }
+    }
 }
 
 impl Store {

@@ -52,6 +52,7 @@ impl Remove {
         for &(id, kind) in &found {
             store.delete(kind, &[id.into()]).await?;
         }
+        store.erase().await.context(NOT_ERASED)?;
         let started = Instant::now();
         while !store.purge().await.context(NOT_ERASED)? {
             ensure!(

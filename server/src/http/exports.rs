@@ -7,7 +7,7 @@ use axum::response::IntoResponse;
 
 use super::access::missing;
 use super::site::{Site, SiteParameters};
-use super::{AppState, Refusal, errands, files, runs};
+use super::{AppState, Refusal, errands, runs};
 use crate::export::ExportFormat;
 use crate::queue::Client;
 use crate::store::{Kind, Part};
@@ -34,10 +34,10 @@ pub async fn export(
 ) -> Result<impl IntoResponse, Refusal> {
     let Path((id, format)) = path?;
     let run = runs::stored(&app, &id).await?;
-    run.result.ok_or_else(files::not_ended)?;
+    run.result.ok_or_else(Refusal::not_ended)?;
     let name = format!("{}-{id:.8}.{}", run.job, format.extension());
     let link = format!("{site}{}/r/{id}", app.settings.base_path);
-    let cover = files::cover(run.facts, String::new());
+    let cover = run.facts.into_cover(String::new());
     // Its texts are loaded only in its turn.
     let _turn = app.gates.exports.enter(client).await;
     let (request, result) = (app.store.text(&id, Part::Request), app.store.text(&id, Part::Result));

@@ -17,8 +17,8 @@ use super::uploads::HeldRoom;
 use super::{AppState, Refusal, errands};
 use crate::packed::Text;
 use crate::queue::{Client, Submission};
-use crate::run_file::{Cover, Header, RunFile};
-use crate::store::{Import, RunFacts};
+use crate::run_file::RunFile;
+use crate::store::Import;
 use crate::worker::{Errand, Intake};
 
 const JSON: &str = "application/json";
@@ -42,11 +42,11 @@ pub async fn download(
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refusal> {
     let run = runs::stored(&app, &id?).await?;
-    let (_, result) = run.result.ok_or_else(not_ended)?;
+    let (_, result) = run.result.ok_or_else(Refusal::not_ended)?;
     let name = format!("{}-{:.8}.entail.json", run.job, run.facts.id);
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok());
     let server = host.unwrap_or_default().to_string() + &app.settings.base_path;
-    let file = Passage::opening(&cover(run.facts, server))?
+    let file = Passage::opening(&run.facts.into_cover(server))?
         .then(",\n\"request\":")
         .then(run.request)
         .then(",\n\"result\":")
@@ -54,15 +54,6 @@ pub async fn download(
         .then("}\n");
     let disposition = [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))];
     Ok((disposition, file.send_as_json(&app, client).await?))
-}
-
-pub(super) fn cover(run: RunFacts, server: String) -> Cover {
-    let RunFacts { title, notes, created_ms, versions, .. } = run;
-    Cover { header: Header::current(), title, notes, server, created_ms, versions }
-}
-
-pub(super) fn not_ended() -> Refusal {
-    Refusal::input(StatusCode::CONFLICT, "the run has not ended")
 }
 
 /// Import a run file

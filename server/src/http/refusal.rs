@@ -65,6 +65,10 @@ impl Refusal {
         Refusal::input(StatusCode::PAYLOAD_TOO_LARGE, message)
     }
 
+    pub fn not_ended() -> Refusal {
+        Refusal::input(StatusCode::CONFLICT, "the run has not ended")
+    }
+
     fn of_store(reason: &str) -> Refusal {
         let error = Failure::internal(format!("{reason}; try again in {STORE_WAIT_S} s"));
         let refusal = Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error);

@@ -57,11 +57,11 @@ pub async fn create(
     // `Json` insists on its content type, which another site cannot make a browser send.
     body: Result<Json<Box<RawValue>>, JsonRejection>,
 ) -> Result<Response, Refusal> {
-    let too_large = |refusal: Refusal| match refusal.status() {
+    let body = body.map_err(|rejection| match rejection.status() {
         StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large(),
-        _ => refusal,
-    };
-    let (Query(parameters), Json(body)) = (parameters?, body.map_err(|it| too_large(it.into()))?);
+        _ => rejection.into(),
+    });
+    let (Query(parameters), Json(body)) = (parameters?, body?);
     let (is_small, server) = (body.get().len() <= OWN_BYTES, app.clone());
     let read = move || {
         let mut request = parse(body.get().as_bytes())?;
@@ -87,19 +87,20 @@ pub(super) async fn submit(
 ) -> Result<Response, Refusal> {
     let (mut facts, ticket) = app.queue.submit(app.queue.reserve(client)?, submission).await?;
     let location = [(header::LOCATION, format!("/api/v1/runs/{}", facts.id))];
-    let status = match if wait { Some(ticket.ended().await) } else { None } {
-        Some(Ok(())) => StatusCode::OK,
-        None | Some(Err(Delay::Stopping)) => StatusCode::ACCEPTED,
-        Some(Err(delay)) => return Err(delay.into()),
-    };
-    let mut run = stored(app, &facts.id).await?;
-    if wait {
-        run.facts.token = facts.token;
-    } else {
+    if !wait {
         // It is answered as it was accepted, even if it has ended by now.
         add_outlook(app, &mut facts);
-        (run.facts, run.result) = (facts, None);
+        let run = StoredRun { result: None, ..stored(app, &facts.id).await? };
+        let run = send(app, client, StoredRun { facts, ..run }).await?;
+        return Ok((StatusCode::ACCEPTED, location, run).into_response());
     }
+    let status = match ticket.ended().await {
+        Ok(()) => StatusCode::OK,
+        Err(Delay::Stopping) => StatusCode::ACCEPTED,
+        Err(delay) => return Err(delay.into()),
+    };
+    let mut run = stored(app, &facts.id).await?;
+    run.facts.token = facts.token;
     Ok((status, location, send(app, client, run).await?).into_response())
 }
 
@@ -173,6 +174,9 @@ pub async fn cancel(
 
 /// A short value takes many times its size once it is parsed, so they are counted first.
 pub(super) fn parse(json: &[u8]) -> Result<Request, Refusal> {
+    if json.len() > BODY_BYTES {
+        return Err(Refusal::too_large());
+    }
     let (mut values, mut is_quoted, mut bytes) = (1, false, json.iter());
     while let Some(byte) = bytes.next() {
         match byte {
@@ -181,9 +185,6 @@ pub(super) fn parse(json: &[u8]) -> Result<Request, Refusal> {
             b',' | b'[' | b'{' if !is_quoted => values += 1,
             _ => {}
         }
-    }
-    if json.len() > BODY_BYTES {
-        return Err(Refusal::too_large());
     }
     if values > VALUES {
         let message = format!("a request has at most {VALUES} values in its lists");

@@ -25,6 +25,19 @@ pub struct Passage {
     chunks: BoxStream<'static, Result<Bytes>>,
 }
 
+/// When a client must have asked for more. Each byte that it takes earns it time.
+struct Pace {
+    due: Instant,
+}
+
+impl Pace {
+    fn admit(&mut self, bytes: usize, now: Instant) -> Result<()> {
+        ensure!(now < self.due, "the client reads too slowly, and others may be waiting");
+        self.due += Duration::from_secs_f64(bytes as f64 / LEAST_BYTES_PER_SECOND);
+        Ok(())
+    }
+}
+
 impl Passage {
     pub fn literal(text: impl Into<Bytes>) -> Passage {
         let text = text.into();
@@ -60,11 +73,10 @@ impl Passage {
             return self.chunks;
         }
         let pass = app.gates.sending.enter(to).await;
-        let mut due = Instant::now() + app.settings.client_timeout();
+        let mut pace = Pace { due: Instant::now() + app.settings.client_timeout() };
         let in_time = move |chunk: Result<Bytes>| {
             let (_pass, chunk) = (&pass, chunk?);
-            ensure!(Instant::now() < due, "the client reads too slowly, and others may be waiting");
-            due += Duration::from_secs_f64(chunk.len() as f64 / LEAST_BYTES_PER_SECOND);
+            pace.admit(chunk.len(), Instant::now())?;
             Ok(chunk)
         };
         self.chunks.map(in_time).boxed()
@@ -104,5 +116,21 @@ impl From<Text> for Passage {
         let chunks = (0..text.pieces().len())
             .map(move |index| Ok(expand(&text.pieces()[index].zstd)?.into()));
         Passage { bytes, chunks: stream::iter(chunks).boxed() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_reader_is_cut_off_once_it_has_used_up_its_time() {
+        let seconds_served = |bytes_per_second| {
+            let start = Instant::now();
+            let mut pace = Pace { due: start + Duration::from_secs(30) };
+            let moments = (0..1000).map(|second| start + Duration::from_secs(second));
+            moments.take_while(|&now| pace.admit(bytes_per_second, now).is_ok()).count()
+        };
+        assert_eq!([0, 8_000, 16_000].map(seconds_served), [30, 60, 1000]);
     }
 }

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use tokio::sync::Mutex;
-use tokio::time::sleep;
+use tokio::time::{sleep, sleep_until};
 
+use super::scrubbing::Sweep;
 use super::space::Space;
 use super::writer::empty_log;
 use super::{Change, Kind, Need, Shortage, Statement, Store, conversion, now_ms};
@@ -22,22 +23,25 @@ pub struct Eraser {
     pub space: Arc<Space>,
     /// Whoever holds it may borrow the reserve.
     turn: Mutex<()>,
-    /// Whether a file may still hold something that has been deleted.
-    has_traces: AtomicBool,
+    /// Whether something has been deleted since the last purge that succeeded.
+    needs_purge: AtomicBool,
+    /// The same for the last sweep.
+    needs_sweep: AtomicBool,
 }
 
 impl Eraser {
     pub fn new(space: Arc<Space>) -> Eraser {
-        Eraser { space, turn: Mutex::new(()), has_traces: true.into() }
+        Eraser { space, turn: Mutex::new(()), needs_purge: true.into(), needs_sweep: true.into() }
     }
 
     pub fn note_traces(&self) {
-        self.has_traces.store(true, Relaxed);
+        self.needs_purge.store(true, Relaxed);
+        self.needs_sweep.store(true, Relaxed);
     }
 }
 
 impl Store {
-    /// Keeps only the ids and the time. Their texts stay in the files until [`Store::purge`].
+    /// Keeps only the ids and the time. Their texts stay in the files until [`Store::erase`].
     pub async fn delete(&self, kind: Kind, ids: &[String]) -> Result<()> {
         let _turn = self.eraser.turn.lock().await;
         let ids = serde_json::to_string(ids)?;
@@ -57,13 +61,26 @@ impl Store {
         deleted.map(drop)
     }
 
-    /// False if another reader, such as a backup, keeps deleted text in the log for now.
+    /// Overwrites what has been deleted, and any copy of it. This reads all the tables, so a
+    /// request does not wait for it.
+    pub async fn erase(&self) -> Result<()> {
+        self.eraser.needs_sweep.store(false, Relaxed);
+        let erased = async {
+            self.purge().await?;
+            self.sweep().await?;
+            self.purge().await.map(drop)
+        };
+        erased.await.inspect_err(|_| self.eraser.note_traces())
+    }
+
+    /// Overwrites the rows that have been deleted, and empties the log. False if another reader,
+    /// such as a backup, keeps deleted text in the log for now.
     pub async fn purge(&self) -> Result<bool> {
         let _turn = self.eraser.turn.lock().await;
-        self.eraser.has_traces.store(false, Relaxed);
+        self.eraser.needs_purge.store(false, Relaxed);
         let purged = self.wipe().await;
         if !matches!(purged, Ok(true)) {
-            self.eraser.note_traces();
+            self.eraser.needs_purge.store(true, Relaxed);
         }
         // Even a small deletion makes room for a new run.
         self.eraser.space.reserve.lend_if_full();
@@ -71,7 +88,7 @@ impl Store {
         purged
     }
 
-    /// Deletes what has expired, and purges whatever a deletion had to leave behind.
+    /// Deletes what has expired, and erases whatever a deletion had to leave behind.
     pub async fn keep_tidy(self: Arc<Self>) {
         let (mut expired, mut has_failed) = (None::<Instant>, false);
         loop {
@@ -80,9 +97,12 @@ impl Store {
                 expired = Some(Instant::now());
                 tidied = self.expire().await;
             }
-            if self.eraser.has_traces.load(Relaxed) {
+            if self.eraser.needs_sweep.load(Relaxed) {
+                tidied = tidied.and(self.erase().await);
+            } else if self.eraser.needs_purge.load(Relaxed) {
                 tidied = tidied.and(self.purge().await.map(drop));
             } else if let Ok(_turn) = self.eraser.turn.try_lock() {
+                // Another program may have freed some of the disk.
                 self.eraser.space.reserve.take_back();
             }
             if let (Err(error), false) = (&tidied, has_failed) {
@@ -130,6 +150,20 @@ impl Store {
             Err(error) if self.borrow_for(&error) => empty_log(&self.writer.pool).await,
             emptied => emptied,
         }
+    }
+
+    async fn sweep(&self) -> Result<()> {
+        let (mut sweep, writer) = (Sweep::new(), &self.writer.pool);
+        while !sweep.has_ended() {
+            let turn = self.eraser.turn.lock().await;
+            let rested = match sweep.step(writer).await {
+                Err(error) if self.borrow_for(&error) => sweep.step(writer).await,
+                stepped => stepped,
+            };
+            drop(turn);
+            sleep_until(rested?.into()).await;
+        }
+        Ok(())
     }
 
     async fn unused_pages(&self) -> Result<u32> {

@@ -171,20 +171,28 @@ async fn commit(pool: &SqlitePool, space: &Space, group: &[Change]) -> Result<Ve
         true => "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
         false => "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
     };
-    let committed = async {
+    let written = async {
         // The pragma acts when it is prepared, so it must not be kept as a prepared statement.
         database.execute(sqlx::raw_sql(begin)).await?;
         let mut written = Vec::new();
         for change in group {
             written.push(change.apply(database).await?);
         }
-        sqlx::query("COMMIT").execute(&mut *database).await?;
         Ok(written)
     };
-    let committed = committed.await;
+    let written = written.await;
+    conclude(database, written).await
+}
+
+/// Commits the open transaction if its work has succeeded, and else rolls it back.
+pub async fn conclude<T>(database: &mut SqliteConnection, work: Result<T>) -> Result<T> {
+    let committed = match work {
+        Ok(done) => database.execute("COMMIT").await.map(|_| done).map_err(Into::into),
+        failed => failed,
+    };
     if committed.is_err() {
         // After some errors SQLite has rolled back already, which sqlx's transactions do not expect.
-        let _ = sqlx::query("ROLLBACK").execute(database).await;
+        let _ = database.execute("ROLLBACK").await;
     }
     committed
 }

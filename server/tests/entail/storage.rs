@@ -220,6 +220,33 @@ fn an_upgrade_without_room_is_not_begun() {
 }
 
 #[test]
+fn a_database_that_has_no_room_to_be_written_anew_is_served_as_it_is() {
+    let mut roomy = Server::start(&[]);
+    let runs: Vec<Value> = (0..9).map(|seed| roomy.complete(&bulky(seed, 2_000_000))).collect();
+    roomy.kill();
+    query(roomy.data.path(), "PRAGMA auto_vacuum = NONE; VACUUM");
+    let disk = SmallDisk::new();
+    let mut copy = disk.command("cp");
+    copy.arg("-r").arg(roomy.data.path()).arg(disk.folder.path().join("data"));
+    std::fs::remove_file(roomy.data.path().join("reserve")).unwrap();
+    assert!(copy.status().unwrap().success());
+
+    let server = disk.serve();
+    assert!(server.get(&path(&runs[0])).json(200)["input"] == runs[0]["input"]);
+    let file_bytes = || {
+        let output = disk.entail(&["stats", "--json"]).output().unwrap().stdout;
+        serde_json::from_slice::<Value>(&output).unwrap()["file_bytes"].as_u64().unwrap()
+    };
+    runs[1..].iter().for_each(|run| assert_eq!(server.delete(run).status, 204));
+    server.assert_still_solves();
+    assert!(file_bytes() > 12_000_000);
+    drop(server);
+    let server = disk.serve();
+    eventually(|| (file_bytes() < 3_000_000).then_some(()));
+    assert!(server.get(&path(&runs[0])).json(200)["input"] == runs[0]["input"]);
+}
+
+#[test]
 fn links_expire_only_if_the_operator_asks() {
     let mut server = Server::start(&[]);
     let [old, young] = [1, 2].map(|seed| server.complete(&bulky(seed, 10)));

@@ -5,7 +5,7 @@ use super::*;
 const TICK: Duration = Duration::from_millis(10);
 const SMALL: Duration = Duration::from_millis(50);
 const LONG: Duration = Duration::from_secs(60);
-const FIRST_TRY: Duration = Duration::from_millis(125);
+const FIRST_TRY: Duration = Duration::from_millis(140);
 
 /// Two regular workers and the extra one, each with a core.
 struct Simulation {
