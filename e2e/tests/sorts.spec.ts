@@ -54,7 +54,7 @@ for (const request of questions) {
     await bench.button("Make the exercise").click();
     await expect(page.locator(".question-sorts")).toHaveText("Sorts: x: real");
     const sent = await page.request.get(page.url().replace("/x/", "/api/v1/runs/"));
-    expect(await sent.text()).not.toContain("0.25");
+    expect(await sent.text()).not.toMatch(/> 0\.25|1 \/ 4/);
 
     await bench.text("Your formula").fill("x >= 1");
     await bench.button("Check answer").click();
