@@ -2,6 +2,7 @@
 
 use entail_logic::{Evaluator, Interpretation, Model, Op, Pool, Term, Value};
 use entail_systems::Trace;
+use rustc_hash::FxHashMap;
 
 use super::{Choice, Run, RunError, Site};
 use crate::lower::Lowered;
@@ -19,8 +20,19 @@ impl Main {
         trace: &Trace,
         property: usize,
     ) -> Result<Run, RunError> {
-        let run = self.run(trace.steps.len(), &mut |step, choice, name, ty| {
-            let value = chosen(pool, lowered, &trace.steps[step], choice, ty);
+        let mut quotients = FxHashMap::default();
+        let run = self.real_run(trace.steps.len(), &mut |step, choice, name, ty| {
+            let at = |model| chosen(pool, lowered, model, choice, ty);
+            let value = match choice {
+                // A step that had no need of this quotient has the default in its place.
+                Choice::DivisionByZero(..) => {
+                    let default = Value::default_of(&ty.sort());
+                    let needed = || trace.steps.iter().map(at).find(|it| *it != default);
+                    let known = quotients.entry(name.to_string()).or_insert_with(needed);
+                    known.clone().unwrap_or(default)
+                }
+                _ => at(&trace.steps[step]),
+            };
             if ty.admits(&value) { Ok(value) } else { Err(format!("`{name}` is no {ty}")) }
         })?;
         for (claim, truths) in self.assumptions.iter().zip(&run.assumptions) {

@@ -11,7 +11,11 @@ use crate::main_of;
 struct Dice<'a>(&'a mut Rng, &'a Lowered);
 
 impl Interpretation for Dice<'_> {
-    fn value(&mut self, pool: &Pool, op: Op, _: &[&Value], sort: &Sort) -> Option<Value> {
+    fn value(&mut self, pool: &Pool, op: Op, operands: &[&Value], sort: &Sort) -> Option<Value> {
+        // A division by zero is the same at every step.
+        if matches!(op, Op::Div | Op::Mod | Op::RealDiv) {
+            return Some(operands[0].clone());
+        }
         let starts_true = pool.conjuncts(self.1.system.init).iter().any(|&t| pool.op(t) == op);
         Some(match sort {
             Sort::Bool => Value::Bool(starts_true || self.0.bool()),

@@ -170,3 +170,17 @@ fn outside_an_array_is_any_value_but_in_jkinds_notation() {
     assert_eq!(read_at_seven("int^2"), ("42".into(), 2));
     assert_eq!(read_at_seven("int[2]"), ("0".into(), 1));
 }
+
+#[test]
+fn a_division_by_zero_has_one_value_for_the_same_operands() {
+    let main = main_of("node m(x: int) returns (d: int); let d = x div 0; check true; tel");
+    let run = |steps: [(&str, &str); 3]| {
+        let step = |(x, quotient): (&str, &str)| {
+            [("x".into(), x.into()), (format!("{x} div 0"), quotient.into())].into()
+        };
+        main.simulate(&steps.map(step)).map(|run| run.values[0][1].join(" "))
+    };
+    assert_eq!(run([("7", ""), ("8", "2"), ("7", "5")]).unwrap(), "5 2 5");
+    let error = run([("7", "1"), ("8", "2"), ("7", "5")]).unwrap_err();
+    assert_eq!(error.to_string(), "at step 2, `7 div 0` is 1 at an earlier step");
+}
