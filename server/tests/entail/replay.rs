@@ -118,6 +118,17 @@ fn lustre_traces_are_run_by_the_interpreter() {
     };
     in_both_traces("1/values/i", "false", "does not fail at the end");
     in_both_traces("1/values/c", "77", "does not compute");
+    let changed = |change: &dyn Fn(&mut Value)| {
+        let mut step = file.0["result"]["trace"][1].clone();
+        change(&mut step);
+        let both = ["/result/trace/1", "/result/properties/0/trace/1"].map(|at| (at, step.clone()));
+        file.check_all(&both, REFUTED, "does not compute");
+    };
+    changed(&|step| step["values"]["unheard"] = "1".into());
+    changed(&|step| step["choices"] = json!({"i": "true"}));
+    let mut proved = file.0["result"]["properties"][1].clone();
+    proved["trace"] = file.0["result"]["trace"].clone();
+    file.check("/result/properties/1", proved, REFUTED, "belongs to no failure");
     file.check("/result/verdict", "safe", REFUTED, "not that of the properties");
     let safe = json!("safe");
     let all_safe = [("/result/verdict", safe.clone()), ("/result/properties/0/verdict", safe)];
@@ -135,13 +146,30 @@ fn c_inputs_are_run_by_the_interpreter() {
     file.check_all(&inputs.map(|at| (at, json!("7"))), REFUTED, "does not fail there");
     let values = ["/result/trace/0/values", "/result/properties/0/trace/0/values"];
     file.check_all(&values.map(|at| (at, json!({"x": "1"}))), REFUTED, "its trace is not");
-    file.check("/request/input", input.replace("-42", "~x"), REFUTED, "does not fail there");
+    file.check("/request/input", input.replace("-42", " ~x"), REFUTED, "does not fail there");
+    let failure = "/result/properties/0/failure";
+    file.check(&format!("{failure}/given/0/value"), "777", REFUTED, "its named inputs");
+    let lucky = format!("{failure}/uses_indeterminate");
+    let lie = [(&*lucky, json!(true)), (inputs[0], json!("7")), (inputs[1], json!("7"))];
+    file.check_all(&lie, REFUTED, "does not fail there");
+    let bare = [(failure, Value::Null), ("/result/inputs", Value::Null)];
+    file.check_all(&bare, REFUTED, "belongs to no failure");
 
     // What a variable holds before it is set is the search's choice, and may be anything.
     let file =
         Genuine::new(json!({"job": "verify", "input": input.replace("int x =", "int x; x =")}));
     let arbitrary = tampered(&file.0, &values.map(|at| (at, json!({"x": "123"}))));
     assert_eq!(replay(arbitrary.to_string(), "").status, 0);
+}
+
+#[test]
+fn a_failure_does_not_count_for_another_property() {
+    let input = "int main() { int x = __VERIFIER_nondet_int(); assert(x == x); assert(x != 5); }";
+    let file = Genuine::new(json!({"job": "verify", "input": input}));
+    let properties = &file.0["result"]["properties"];
+    let mut lie = properties[1].clone();
+    lie["name"] = properties[0]["name"].clone();
+    file.check("/result/properties/0", lie, REFUTED, "has other properties");
 }
 
 #[test]

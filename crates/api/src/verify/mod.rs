@@ -13,7 +13,7 @@ pub use c::{
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
-pub use packed::{Common, Parts, Piece, Stretch};
+pub use packed::{Common, Misfit, Parts, Piece, Stretch};
 use serde::{Deserialize, Serialize};
 
 use crate::{Figure, Headline, Language, SearchRecording, Tone, counted};

@@ -2,8 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CGiven, Place, Property, Step, VerifyAnswer};
-use crate::limits;
+use super::{CGiven, NamedValues, Place, Property, Step, VerifyAnswer};
+
+/// About how much memory putting the parts together may take. In a forged file, a few bytes could
+/// stand for gigabytes.
+const MOST_BYTES: usize = 256 << 20;
+/// What a text, a step or a place takes besides its characters.
+const ITEM_BYTES: usize = 48;
 
 /// Positions in a list, from the first up to but without the second.
 pub type Stretch = [usize; 2];
@@ -59,57 +64,138 @@ pub struct Piece {
     pub then: String,
 }
 
-impl VerifyAnswer {
-    /// In the plain form. `None` if a part points outside its list.
-    pub fn unpacked(&self) -> Option<VerifyAnswer> {
-        let properties = self.whole_properties().collect::<Option<_>>()?;
-        let mut whole = VerifyAnswer { properties, common: None, ..self.clone() };
-        whole.trace.as_deref_mut().map_or(Some(()), fill_in)?;
-        Some(whole)
-    }
+/// Why the parts cannot be put together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misfit {
+    /// A part points outside its list.
+    Outside,
+    TooLarge,
+}
 
-    /// One at a time, since together they may be far larger than the result.
-    pub(super) fn whole_properties(&self) -> impl Iterator<Item = Option<Property>> {
-        let mut before = None;
-        self.properties.iter().map(move |property| {
-            let mut property = property.clone();
-            if let Some(parts) = property.parts.take() {
-                self.gather(&mut property, &parts)?;
-                if let Some(failure) = &mut property.failure {
-                    let (harness, formula) = before.take().unwrap_or((None, None));
-                    assemble(&mut failure.harness, &parts.harness, harness)?;
-                    assemble(&mut failure.path_formula, &parts.path_formula, formula)?;
-                }
-            }
-            if let Some(failure) = &property.failure {
-                before = Some((failure.harness.clone(), failure.path_formula.clone()));
-            }
-            Some(property)
+/// Puts one property after another together.
+struct Unpacker<'a> {
+    answer: &'a VerifyAnswer,
+    bytes_left: usize,
+    /// The harness and the path formula of the last failure.
+    before: [Option<String>; 2],
+}
+
+impl VerifyAnswer {
+    /// In the plain form.
+    pub fn unpacked(&self) -> Result<VerifyAnswer, Misfit> {
+        let mut unpacker = Unpacker::new(self);
+        let properties = self.properties.iter().map(|property| unpacker.whole(property));
+        Ok(VerifyAnswer {
+            properties: properties.collect::<Result<_, _>>()?,
+            common: None,
+            ..self.clone()
         })
     }
 
-    fn gather(&self, property: &mut Property, parts: &Parts) -> Option<()> {
-        let common = self.common.as_ref()?;
+    /// One at a time, since together they may be far larger than the result. One whose parts do
+    /// not fit comes without them.
+    pub(super) fn whole_properties(&self) -> impl Iterator<Item = Property> {
+        let mut unpacker = Unpacker::new(self);
+        self.properties.iter().map(move |property| {
+            unpacker.bytes_left = MOST_BYTES;
+            unpacker.whole(property).unwrap_or_else(|_| property.clone())
+        })
+    }
+}
+
+impl<'a> Unpacker<'a> {
+    fn new(answer: &'a VerifyAnswer) -> Unpacker<'a> {
+        Unpacker { answer, bytes_left: MOST_BYTES, before: [None, None] }
+    }
+
+    fn whole(&mut self, property: &Property) -> Result<Property, Misfit> {
+        let mut property = property.clone();
+        if let Some(parts) = property.parts.take() {
+            self.gather(&mut property, &parts)?;
+            if let Some(failure) = &mut property.failure {
+                let [harness, formula] = std::mem::take(&mut self.before);
+                self.assemble(&mut failure.harness, &parts.harness, harness)?;
+                self.assemble(&mut failure.path_formula, &parts.path_formula, formula)?;
+            }
+        }
+        if let Some(failure) = &property.failure {
+            self.before = [failure.harness.clone(), failure.path_formula.clone()];
+        }
+        Ok(property)
+    }
+
+    fn gather(&mut self, property: &mut Property, parts: &Parts) -> Result<(), Misfit> {
+        let common = self.answer.common.as_ref().ok_or(Misfit::Outside)?;
         if !parts.trace.is_empty() {
-            let first = self.trace.as_deref().unwrap_or_default();
+            let first = self.answer.trace.as_deref().unwrap_or_default();
             let step = |at: usize| first.get(at).or_else(|| common.steps.get(at - first.len()));
-            let trace = property.trace.insert(picked(&parts.trace, step)?);
-            fill_in(trace)?;
+            let trace = property.trace.insert(self.picked(&parts.trace, step, bytes_of_step)?);
+            self.fill_in(trace)?;
             for (index, at) in (0..).zip(trace.iter_mut().filter_map(|step| step.at.as_mut())) {
-                at.number = parts.first_number?.checked_add(index)?;
+                let number = parts.first_number.and_then(|first| first.checked_add(index));
+                at.number = number.ok_or(Misfit::Outside)?;
             }
         }
         if !parts.invariants.is_empty() {
-            let invariants = picked(&parts.invariants, |at| common.invariants.get(at))?;
-            property.proof.as_mut()?.invariants = Some(invariants);
+            let all =
+                self.picked(&parts.invariants, |at| common.invariants.get(at), String::len)?;
+            property.proof.as_mut().ok_or(Misfit::Outside)?.invariants = Some(all);
         }
         if !parts.core.is_empty() {
-            property.proof.as_mut()?.core = Some(picked(&parts.core, |at| common.places.get(at))?);
+            let all = self.picked(&parts.core, |at| common.places.get(at), |_| 0)?;
+            property.proof.as_mut().ok_or(Misfit::Outside)?.core = Some(all);
         }
         if !parts.given.is_empty() {
-            property.failure.as_mut()?.given = picked(&parts.given, |at| common.given.get(at))?;
+            let bytes = |it: &CGiven| it.name.len() + it.value.len();
+            let all = self.picked(&parts.given, |at| common.given.get(at), bytes)?;
+            property.failure.as_mut().ok_or(Misfit::Outside)?.given = all;
         }
-        Some(())
+        Ok(())
+    }
+
+    fn picked<T: Clone + 'a>(
+        &mut self,
+        stretches: &[Stretch],
+        item: impl Fn(usize) -> Option<&'a T>,
+        bytes: fn(&T) -> usize,
+    ) -> Result<Vec<T>, Misfit> {
+        let items = || stretches.iter().flat_map(|&[from, to]| from..to).map(&item);
+        items().try_for_each(|it| self.spend(ITEM_BYTES + bytes(it.ok_or(Misfit::Outside)?)))?;
+        Ok(items().flatten().cloned().collect())
+    }
+
+    /// Gives each step the variables that it left alone.
+    fn fill_in(&mut self, trace: &mut [Step]) -> Result<(), Misfit> {
+        for index in 0..trace.len() {
+            let (earlier, rest) = trace.split_at_mut(index);
+            if let Some(gone) = rest[0].without.take() {
+                let mut values = rest[0].baseline(earlier).ok_or(Misfit::Outside)?.values.clone();
+                self.spend(bytes_of_values(&values))?;
+                values.retain(|name, _| !gone.contains(name));
+                values.extend(std::mem::take(&mut rest[0].values));
+                rest[0].values = values;
+            }
+        }
+        Ok(())
+    }
+
+    fn assemble(
+        &mut self,
+        field: &mut Option<String>,
+        pieces: &[Piece],
+        before: Option<String>,
+    ) -> Result<(), Misfit> {
+        for Piece { from, to, then } in pieces {
+            let same = before.as_ref().and_then(|it| it.get(*from..*to)).ok_or(Misfit::Outside)?;
+            self.spend(same.len())?;
+            field.get_or_insert_default().extend([same, then]);
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Misfit> {
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or(Misfit::TooLarge)?;
+        Ok(())
     }
 }
 
@@ -117,42 +203,14 @@ pub(super) fn length(stretches: &[Stretch]) -> usize {
     stretches.iter().fold(0, |sum, [from, to]| sum.saturating_add(to.saturating_sub(*from)))
 }
 
-fn picked<'a, T: Clone + 'a>(
-    stretches: &[Stretch],
-    item: impl Fn(usize) -> Option<&'a T>,
-) -> Option<Vec<T>> {
-    let mut items = Vec::new();
-    for &[from, to] in stretches {
-        for at in from..to {
-            items.push(item(at)?.clone());
-        }
-    }
-    Some(items)
+fn bytes_of_step(step: &Step) -> usize {
+    let at = step.at.as_ref().map_or(0, |at| at.function.len() + at.text.len());
+    let gone: usize = step.without.iter().flatten().map(|name| ITEM_BYTES + name.len()).sum();
+    let inference = step.inference.iter().map(|it| it.fact.len() + 8 * it.premises.len());
+    let values = bytes_of_values(&step.values) + bytes_of_values(&step.choices);
+    size_of::<Step>() + at + gone + inference.sum::<usize>() + values
 }
 
-/// Gives each step the variables that it left alone.
-fn fill_in(trace: &mut [Step]) -> Option<()> {
-    for index in 0..trace.len() {
-        let (earlier, rest) = trace.split_at_mut(index);
-        if let Some(gone) = rest[0].without.take() {
-            let mut values = rest[0].baseline(earlier)?.values.clone();
-            values.retain(|name, _| !gone.contains(name));
-            values.extend(std::mem::take(&mut rest[0].values));
-            rest[0].values = values;
-        }
-    }
-    Some(())
-}
-
-fn assemble(field: &mut Option<String>, pieces: &[Piece], before: Option<String>) -> Option<()> {
-    for Piece { from, to, then } in pieces {
-        let text = field.get_or_insert_default();
-        text.push_str(before.as_ref()?.get(*from..*to)?);
-        text.push_str(then);
-        // In a forged file each text could be twice the one before.
-        if text.len() > limits::RUN_FILE_BYTES {
-            return None;
-        }
-    }
-    Some(())
+fn bytes_of_values(values: &NamedValues) -> usize {
+    values.iter().map(|(name, value)| 2 * ITEM_BYTES + name.len() + value.len()).sum()
 }

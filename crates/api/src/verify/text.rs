@@ -16,7 +16,7 @@ impl VerifyAnswer {
         match (&self.horn, &self.c) {
             (Some(horn), _) => horn.text(self),
             (_, Some(c)) => c.text(self),
-            _ => self.whole_properties().flatten().map(|it| it.text()).collect(),
+            _ => self.whole_properties().map(|it| it.text()).collect(),
         }
     }
 }

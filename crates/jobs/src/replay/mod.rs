@@ -161,7 +161,8 @@ impl Replay {
         let settled: HashSet<&str> =
             evidence.iter().filter(is_settled).map(|it| it.subject.as_str()).collect();
         let mut compared = claims::compare(recorded, fresh);
-        compared.retain(|finding| !settled.contains(finding.subject.as_str()));
+        // Evidence that passes does not outweigh a new run that says the opposite.
+        compared.retain(|it| it.standing == Standing::Refuted || !settled.contains(&*it.subject));
         let covered: HashSet<&str> = compared.iter().map(|it| it.subject.as_str()).collect();
         let mut findings = evidence.clone();
         findings.retain(|finding| is_settled(&finding) || !covered.contains(&*finding.subject));

@@ -62,16 +62,12 @@ fn share_traces(answer: &mut VerifyAnswer, parts: &mut [Parts]) -> Vec<Step> {
     }
     let [(first, first_parts), others @ ..] = &mut traces[..] else { return Vec::new() };
     let mut steps = List::new(unnumbered);
-    let short = changes(first);
-    if json(&short).len() + WORTH_SAVING < json(&*first).len() {
-        *first = short;
-    }
     first_parts.trace = steps.add(first.clone());
     answer.trace = Some(first.clone());
     // The beginning of a longer trace is then one stretch.
     others.sort_by_key(|(trace, _)| Reverse(trace.len()));
     for (trace, parts) in others {
-        // The first trace may have stayed whole.
+        // The first trace stays whole, since scripts read it.
         let form =
             |(short, whole): (Step, &Step)| if steps.has(whole) { whole.clone() } else { short };
         let trace = changes(trace).into_iter().zip(&*trace).map(form).collect();
@@ -238,7 +234,7 @@ mod tests {
             let plain = VerifyAnswer::new(Language::C, properties, None);
             let read: VerifyAnswer = serde_json::from_str(&json(&pack(plain.clone()))).unwrap();
             assert!(read.properties.iter().all(|property| property.trace.is_none()));
-            assert_eq!(json(&read.unpacked()), json(&plain), "seed {seed}");
+            assert_eq!(json(&read.unpacked().unwrap()), json(&plain), "seed {seed}");
         }
     }
 }

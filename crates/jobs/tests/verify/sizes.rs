@@ -69,6 +69,19 @@ fn an_abridged_trace_keeps_the_choices_that_matter() {
 }
 
 #[test]
+fn an_abridged_trace_gives_a_division_by_zero_one_value() {
+    let program = "node m(a: int^600; x: int) returns (ok: bool); var c: int;
+        let c = 0 -> pre c + 1; assert c = 10 or x <> 0 or 7 div x = 0;
+        ok = if c = 10 then 7 div (c - 10) <> 99 else true; tel";
+    let request = request(program, "bmc");
+    let result = json!(report(request.clone()));
+    let steps = result["trace"].as_array().unwrap();
+    let quotients = steps.iter().filter_map(|step| step["choices"]["7 div 0"].as_str());
+    assert_eq!(quotients.collect::<Vec<_>>(), ["99"]);
+    check_forgeries(&request, &result, &[]);
+}
+
+#[test]
 fn many_failures_take_room_in_proportion() {
     let program = format!(
         "node m({} z: int) returns (c: int); var {} let c = z; {} tel",
@@ -114,6 +127,9 @@ fn traces_that_begin_alike_share_their_steps() {
             ("/properties/0/parts/trace/0/1", json!(12), "not that of the properties"),
         ],
     );
+    let mut swollen = result.clone();
+    swollen["properties"][30]["parts"]["trace"] = json!(vec![[0, 70]; 100_000]);
+    assert!(crate::common::examined(&request, &swollen).1.contains("too large"));
 }
 
 #[test]

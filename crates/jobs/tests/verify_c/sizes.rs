@@ -45,19 +45,19 @@ fn long_runs_are_told_once_and_checked_as_they_are_told() {
     let report = report(request.clone());
     assert_eq!(report.text().matches("inputs: x = 1").count(), 4);
     let text = serde_json::to_string(&report).unwrap();
-    assert!(text.len() < 110_000, "{}", text.len());
     let Answer::Verify(answer) = report.answer else { panic!() };
     let whole = answer.unpacked().unwrap();
-    assert!(json!(whole).to_string().len() > 10 * text.len());
+    // Only the result's own trace, which scripts read, lists every variable at every step.
+    assert_eq!(answer.trace, whole.properties[0].trace);
+    assert!(text.len() < json!(answer.trace).to_string().len() + 110_000, "{}", text.len());
     let trace = whole.properties[2].trace.as_ref().unwrap();
     assert!(trace[20..].iter().all(|step| step.values["a9"].starts_with("{9, 0, 0")));
-    assert_eq!(answer.trace.unwrap().last(), whole.trace.unwrap().last());
 
     check_forgeries(
         &request,
         &serde_json::from_str(&text).unwrap(),
         &[
-            ("/trace/5/without", json!(["a0"]), "its trace is not"),
+            ("/trace/5/values/a0", json!("{}"), "its trace is not"),
             ("/common/steps/0/values", json!({"s": "-1"}), "its trace is not"),
             ("/properties/2/parts/trace/0/1", json!(1 << 30), "do not fit together"),
             ("/properties/2/parts/first_number", json!(3), "its trace is not"),
@@ -71,5 +71,5 @@ fn long_runs_are_told_once_and_checked_as_they_are_told() {
 fn a_small_result_is_plain() {
     let program = "int x = __VERIFIER_nondet_int(); assert(x != 1); assert(x != 2);";
     let answer = check(request(program), &[Unsafe; 2]);
-    assert_eq!(answer.unpacked().as_ref(), Some(&answer));
+    assert_eq!(answer.unpacked().as_ref(), Ok(&answer));
 }

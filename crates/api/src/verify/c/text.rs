@@ -10,7 +10,7 @@ const MOST_INDENTS: u32 = 8;
 impl CDetails {
     pub(in crate::verify) fn text(&self, answer: &VerifyAnswer) -> String {
         let mut lines: Vec<String> =
-            answer.whole_properties().flatten().flat_map(|it| property_lines(&it)).collect();
+            answer.whole_properties().flat_map(|it| property_lines(&it)).collect();
         lines.extend(self.invariants.iter().map(|it| {
             let subject =
                 if it.kind == "invariant" { String::new() } else { format!(" of {}", it.function) };

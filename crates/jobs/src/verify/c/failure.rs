@@ -31,14 +31,11 @@ impl Subject<'_> {
             shift: kind == SiteKind::Shift
                 || kind == SiteKind::Overflow && self.options.spec.is_some(),
         };
+        let (given, stdin) = self.named_inputs(story);
         CFailure {
             inputs: inputs(&story.run).collect(),
-            given: story
-                .given
-                .iter()
-                .map(|(subject, value)| CGiven { name: self.name(subject), value: value.clone() })
-                .collect(),
-            stdin: story.stdin.as_deref().map(quoted),
+            given,
+            stdin,
             entry: story.entry().map(String::from),
             harness: Some(
                 entail_c::harness(self.text, &self.options, checks, program, story)
@@ -50,6 +47,13 @@ impl Subject<'_> {
                 .flatten()
                 .map(|formula| smtlib::script(&pool, formula) + "(check-sat)\n"),
         }
+    }
+
+    /// A failure's `given` and `stdin`.
+    pub(super) fn named_inputs(&self, story: &Story) -> (Vec<CGiven>, Option<String>) {
+        let given = story.given.iter();
+        let given = given.map(|(it, value)| CGiven { name: self.name(it), value: value.clone() });
+        (given.collect(), story.stdin.as_deref().map(quoted))
     }
 
     fn source(&self, span: Span) -> String {

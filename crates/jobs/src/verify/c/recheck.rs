@@ -1,6 +1,6 @@
 //! Runs the interpreter on the inputs of each recorded failure.
 
-use entail_api::{CFailure, Property, Request, Safety, Step, VerifyAnswer};
+use entail_api::{CFailure, Property, Request, Step, VerifyAnswer};
 use entail_c::automaton::{Scalar, SiteId, Word};
 use entail_c::{Environment, Interpreter, Label, Outcome, Source};
 use entail_solver::Budget;
@@ -17,6 +17,9 @@ struct Recorded<'a> {
     entry: Word,
     uninitialised: Word,
     budget: &'a Budget,
+    /// Whether the failure is said to rest on indeterminate values, which no input gives.
+    needs_luck: bool,
+    has_drawn: bool,
 }
 
 impl Environment for Recorded<'_> {
@@ -34,11 +37,12 @@ impl Environment for Recorded<'_> {
     }
 
     fn indeterminate(&mut self, _: Source, _: Scalar) -> Word {
+        self.has_drawn = true;
         self.uninitialised
     }
 
     fn cancelled(&mut self) -> bool {
-        self.budget.is_spent()
+        (self.needs_luck && self.has_drawn) || self.budget.is_spent()
     }
 }
 
@@ -56,7 +60,11 @@ pub(in crate::verify) fn recheck(
     let is_claim = |site: &&SiteId| subject.graph.program.sites[**site].kind.is_claim();
     // Release 0.1.0 had the same claims, but made its checks at other places and told runs otherwise.
     let is_complete = match is_current {
-        true => sites.len() == answer.properties.len(),
+        true => {
+            let stated = sites.iter().map(|&it| subject.property(&subject.graph.program.sites[it]));
+            let recorded = answer.properties.iter().map(|it| (it.kind.clone(), it.place));
+            stated.map(|it| (it.kind, it.place)).eq(recorded)
+        }
         false => {
             sites.iter().filter(is_claim).count()
                 == answer.properties.iter().filter(|it| it.kind == "assertion").count()
@@ -64,9 +72,7 @@ pub(in crate::verify) fn recheck(
     };
     Doubt::unless(is_complete, "the input has other properties")?;
     for (index, property) in answer.properties.iter().enumerate() {
-        // The inputs do not say what uninitialised memory held.
-        let failure = property.failure.as_ref().filter(|failure| !failure.uses_indeterminate);
-        if let (Safety::Unsafe, Some(failure)) = (property.verdict, failure) {
+        if let Some(failure) = &property.failure {
             let checked = subject.fails(property, failure, is_current, &examiner.budget);
             examiner.record(subject_of(index, property), checked);
         }
@@ -90,8 +96,13 @@ impl Subject<'_> {
             entry,
             uninitialised,
             budget,
+            needs_luck: failure.uses_indeterminate,
+            has_drawn: false,
         };
         let run = interpreter.run(&mut recorded(0), u64::MAX);
+        if failure.uses_indeterminate && (run.has_strayed || !run.indeterminates.is_empty()) {
+            return Err(Doubt::Open("its run rests on uninitialised memory".into()));
+        }
         if run.outcome == Outcome::Exhausted {
             return Err(Doubt::Open("its run did not end in time".into()));
         }
@@ -108,22 +119,27 @@ impl Subject<'_> {
             ));
         }
         Doubt::unless(fails, "the program does not fail there on its inputs")?;
-        if is_current && !self.graph.reads_uninitialised() {
-            Doubt::unless(
-                failure::inputs(&run).eq(failure.inputs.iter().cloned()),
-                "the run reads other inputs",
-            )?;
-            let untold = run.steps.saturating_sub(interpreter.steps_to_tell());
-            let [first, second] = [0, RUBBISH].map(|it| {
-                self.trace(&interpreter.narrate(
-                    &interpreter.run(&mut recorded(it), run.steps).script(),
-                    run.steps,
-                    untold,
-                ))
-            });
-            let is_true = agrees(property.trace.as_deref().unwrap_or_default(), &first, &second);
-            Doubt::unless(is_true, "its trace is not that of the run on its inputs")?;
+        if !is_current || self.graph.reads_uninitialised() {
+            return Ok("the interpreter ran the program on its inputs, and it fails; \
+                       the steps and values that the file tells of that run were not checked");
         }
+        Doubt::unless(
+            failure::inputs(&run).eq(failure.inputs.iter().cloned()),
+            "the run reads other inputs",
+        )?;
+        let untold = run.steps.saturating_sub(interpreter.steps_to_tell());
+        let stories = [0, RUBBISH].map(|it| {
+            let script = interpreter.run(&mut recorded(it), run.steps).script();
+            interpreter.narrate(&script, run.steps, untold)
+        });
+        let [first, second] = stories.each_ref().map(|story| self.trace(story));
+        let is_true = agrees(property.trace.as_deref().unwrap_or_default(), &first, &second);
+        Doubt::unless(is_true, "its trace is not that of the run on its inputs")?;
+        let [first, second] = stories.each_ref().map(|story| self.named_inputs(story));
+        Doubt::unless(
+            first != second || (&first.0, &first.1) == (&failure.given, &failure.stdin),
+            "its named inputs are not those that the run reads",
+        )?;
         Ok("the interpreter ran the program on its inputs, and it fails")
     }
 }

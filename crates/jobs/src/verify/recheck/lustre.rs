@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use entail_api::{Property, Safety, Step, VerifyAnswer};
-use entail_lustre::{Main, Run};
+use entail_lustre::{Main, Run, Stream};
 
 use super::subject_of;
 use crate::replay::{Checked, Doubt, Examiner};
@@ -30,11 +30,15 @@ pub(super) fn recheck(
 fn breaks(main: &Main, position: usize, property: &Property) -> Checked {
     let trace = property.trace.as_deref().unwrap_or_default();
     let run = failing_run(main, position, trace)?;
-    let names = main.instances[0].streams.iter().map(|stream| &stream.name);
-    let rows: HashMap<_, _> = names.zip(&run.values[0]).collect();
-    let is_true = |(at, step): (usize, &Step)| match property.abridged {
-        true => step.values.iter().all(|(name, it)| rows.get(name).map(|row| &row[at]) == Some(it)),
-        false => rows.iter().all(|(&name, row)| step.values.get(name) == Some(&row[at])),
+    let mut rows = HashMap::new();
+    for (instance, values) in main.instances.iter().zip(&run.values) {
+        rows.extend(instance.streams.iter().map(|it| instance.qualify(&it.name)).zip(values));
+    }
+    let is_true = |(at, step): (usize, &Step)| {
+        let is_listed = |stream: &Stream| step.values.contains_key(&stream.name);
+        (property.abridged || main.instances[0].streams.iter().all(is_listed))
+            && step.values.iter().all(|(name, it)| rows.get(name).map(|row| &row[at]) == Some(it))
+            && step.choices.keys().all(|name| !rows.contains_key(name))
     };
     let is_true = trace.iter().enumerate().all(is_true);
     Doubt::unless(is_true, "its trace has values that the program does not compute")?;

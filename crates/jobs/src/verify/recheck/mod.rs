@@ -3,7 +3,7 @@
 mod horn;
 mod lustre;
 
-use entail_api::{Language, Property, Request, Safety, VerifyAnswer};
+use entail_api::{Language, Misfit, Property, Request, Safety, VerifyAnswer};
 
 pub(super) use self::lustre::failing_run;
 use super::c;
@@ -16,8 +16,10 @@ pub(crate) fn recheck(
     answer: &VerifyAnswer,
     fresh: Option<&str>,
 ) -> Result<(), Doubt> {
-    let answer =
-        &answer.unpacked().ok_or_else(|| Doubt::refuted("its parts do not fit together"))?;
+    let answer = &answer.unpacked().map_err(|misfit| match misfit {
+        Misfit::Outside => Doubt::refuted("its parts do not fit together"),
+        Misfit::TooLarge => Doubt::Open("its parts are too large to be put together".into()),
+    })?;
     let language = request.options.language.unwrap_or_else(|| Language::of_program(&request.input));
     let derived = VerifyAnswer::new(language, answer.properties.clone(), None);
     let is_horn = language == Language::Smtlib;
@@ -26,6 +28,15 @@ pub(crate) fn recheck(
         && answer.inputs == derived.inputs
         && (is_horn || answer.trace == derived.trace);
     Doubt::unless(is_consistent, "the verdict or the trace is not that of the properties")?;
+    let is_explained = |it: &Property| {
+        let has_failure = it.trace.is_some() && language == Language::C;
+        it.failure.is_some() == has_failure && (it.verdict == Safety::Unsafe || it.trace.is_none())
+    };
+    Doubt::unless(
+        answer.properties.iter().all(is_explained)
+            && (answer.verdict == Safety::Unsafe || answer.trace.is_none()),
+        "it has a trace that belongs to no failure",
+    )?;
     match language {
         Language::Smtlib => return horn::recheck(examiner, &request.input, answer),
         Language::C => c::recheck(examiner, request, answer)?,
