@@ -291,3 +291,52 @@ fn output_is_capped() {
     let error = failure(request(&(line + &"(simplify s)".repeat(50))));
     assert_eq!(error.kind, FailureKind::Limit);
 }
+
+#[test]
+fn reset_forgets_recursive_definitions_and_keeps_options() {
+    let defined = |base: u8| {
+        format!(
+            "(define-fun-rec f ((n Int)) Int (ite (<= n 0) {base} (f (- n 1))))
+            (assert (! (= (f 2) 1) :named a)) (check-sat)"
+        )
+    };
+    let (zero, one) = (defined(0), defined(1));
+    let option = "(set-option :produce-unsat-cores true)";
+    check(
+        &format!("{option} {one} (reset) {zero} (get-unsat-core) (reset) {one}"),
+        "sat unsat (a) sat",
+    );
+}
+
+#[test]
+fn no_option_makes_strings_lose_their_meaning() {
+    check(
+        r#"(set-option :smt.string_solver none) (declare-const s String) (declare-const t String)
+           (assert (= (str.++ s "a") (str.++ t "b" s))) (assert (str.in_re s (re.+ (str.to_re "c"))))
+           (check-sat)"#,
+        "unsat",
+    );
+}
+
+#[test]
+fn a_warning_before_the_answer_does_not_hide_it() {
+    let script =
+        "(set-option :smt.case_split 3) (set-option :smt.relevancy 0) (declare-const p Int)
+        (assert (> p 0)) (check-sat-using smt) (assert (< (* p p) p)) (check-sat-using smt)";
+    check(script, "sat unsat");
+    assert_eq!(answer(request(script)).checks[1].evidence, Evidence::SolvedTwice);
+}
+
+#[test]
+fn unsat_is_checked_unless_it_ends_a_list_of_optima() {
+    let evidence =
+        |script: &str| answer(request(&format!("{XY}{script}"))).checks.pop().unwrap().evidence;
+    let (pareto, none) = ("(set-option :opt.priority pareto)", "(assert (< x x)) (check-sat)");
+    assert_eq!(
+        evidence(&format!("{pareto} (maximize x) (maximize y) {none}")),
+        Evidence::Unchecked
+    );
+    for before in [pareto.into(), format!("{pareto} (set-option :opt.priority lex) (maximize x)")] {
+        assert_eq!(evidence(&format!("{before} {none}")), Evidence::SolvedTwice, "{before}");
+    }
+}

@@ -14,7 +14,9 @@ const NO_OPERATION: &str = "(set-info :source entail)";
 /// The state that a script's commands build up.
 pub struct Session {
     context: Context,
-    has_set_options: bool,
+    /// The `set-option` commands that Z3 took.
+    options: String,
+    has_recursion: bool,
     level: u64,
     own_names: OwnNames,
     /// Under `:global-declarations`, those made since a `push`, each with its level. Z3 as a
@@ -34,7 +36,8 @@ impl Session {
     pub fn new(context: Context) -> Session {
         Session {
             context,
-            has_set_options: false,
+            options: String::new(),
+            has_recursion: false,
             level: 0,
             own_names: OwnNames::default(),
             lasting: None,
@@ -110,6 +113,7 @@ impl Session {
     fn keep_track(&mut self, command: Sexp, text: String, budget: &Budget) {
         let operand = |position| command.children().nth(position).map_or("", Sexp::text);
         let levels = operand(1).parse().unwrap_or(1);
+        self.has_recursion |= matches!(command.head(), Some("define-fun-rec" | "define-funs-rec"));
         match command.head().unwrap_or_default() {
             "set-option" if is_global_declarations(operand(1)) => {
                 let so_far = self.lasting.take().unwrap_or_default();
@@ -118,8 +122,15 @@ impl Session {
             "set-option" if is_produce_assertions(operand(1)) => {
                 self.produces_assertions = operand(2) == "true";
             }
-            "set-option" => self.has_set_options = true,
-            "reset" => (self.level, self.lasting, self.own_names) = (0, None, OwnNames::default()),
+            "set-option" => self.options += &text,
+            "reset" => {
+                (self.level, self.lasting, self.own_names) = (0, None, OwnNames::default());
+                // Z3 as a library keeps recursive definitions for as long as the context.
+                if std::mem::take(&mut self.has_recursion) {
+                    self.context = Context::new();
+                    self.evaluate(&self.options, budget);
+                }
+            }
             "push" => self.level += levels,
             "pop" => {
                 self.level = self.level.saturating_sub(levels);
@@ -158,7 +169,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        if self.has_set_options {
+        if !self.options.is_empty() {
             reset_options();
         }
     }

@@ -125,6 +125,17 @@ fn undecided(text: &str, commands: &[Sexp]) -> SolveAnswer {
     }
 }
 
+/// Z3 may print warnings before its answer to a check. They are left out.
+fn answer_and_rest(mut output: &str) -> (&str, &str) {
+    while let Some((line, rest)) = output.split_once('\n') {
+        if ["sat", "unsat", "unknown"].contains(&line) {
+            return (line, rest);
+        }
+        output = rest;
+    }
+    (output, "")
+}
+
 impl<'s> Script<'_, 's> {
     fn execute(&mut self, work: &mut Work, command: Sexp<'s>) -> Result<(), Fault> {
         let (name, role) = policy::role(command)?;
@@ -240,10 +251,9 @@ impl<'s> Script<'_, 's> {
     }
 
     fn conclude(&mut self, work: &mut Work, command: Sexp<'s>, output: &str, took: Duration) {
-        let (first_line, rest) = output.split_once('\n').unwrap_or((output, ""));
-        let claimed = [Satisfiability::Sat, Satisfiability::Unsat]
-            .into_iter()
-            .find(|a| a.name() == first_line);
+        let (word, rest) = answer_and_rest(output);
+        let claimed =
+            [Satisfiability::Sat, Satisfiability::Unsat].into_iter().find(|a| a.name() == word);
         let mut check = self.answer.checks[self.checks_done].clone();
         match claimed {
             Some(claimed) => self.confirm(work, command, claimed, took, &mut check),

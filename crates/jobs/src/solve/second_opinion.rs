@@ -8,6 +8,7 @@ use entail_logic::smtlib::Sexp;
 use entail_logic::smtlib::policy::Role;
 use entail_solver::{Budget, Context, Session};
 
+use super::answer_and_rest;
 use super::assertions::assumptions_of;
 
 /// No equation solving or other preprocessing, another seed, and Z3's other arithmetic solver.
@@ -26,17 +27,22 @@ pub(super) struct SecondOpinion<'s> {
     unsent: Vec<Sexp<'s>>,
     /// A statement failed in the second context, so its answers would mean nothing.
     diverged: bool,
-    enumerates_optima: bool,
+    has_objective: bool,
+    /// `:opt.priority` is `pareto` or `box`.
+    lists_optima: bool,
 }
 
 impl<'s> SecondOpinion<'s> {
     pub fn follow(&mut self, command: Sexp<'s>, role: Role) {
+        let operand = |position| command.children().nth(position).map_or("", Sexp::text);
         match command.head() {
-            Some("minimize" | "maximize" | "assert-soft") => {}
-            Some("set-option")
-                if matches!(command.children().nth(2).map(Sexp::text), Some("pareto" | "box")) =>
-            {
-                self.enumerates_optima = true;
+            Some("minimize" | "maximize" | "assert-soft") => self.has_objective = true,
+            Some("set-option") if operand(1).eq_ignore_ascii_case(":opt.priority") => {
+                self.lists_optima = operand(2) != "lex";
+            }
+            Some("reset") => {
+                self.has_objective = false;
+                self.unsent.push(command);
             }
             Some("set-logic" | "set-option") => self.unsent.push(command),
             _ if role == Role::Statement => self.unsent.push(command),
@@ -46,7 +52,7 @@ impl<'s> SecondOpinion<'s> {
 
     /// Then `unsat` means that no optimum is left, not that the assertions have no model.
     pub fn enumerates_optima(&self) -> bool {
-        self.enumerates_optima
+        self.lists_optima && self.has_objective
     }
 
     pub fn ask(&mut self, check: Sexp, first_took: Duration, budget: &Budget) -> Satisfiability {
@@ -64,7 +70,7 @@ impl<'s> SecondOpinion<'s> {
                     session.ask(route, &budget.share(0.5).within(first_took * PATIENCE + GRACE))?;
                 [Satisfiability::Sat, Satisfiability::Unsat]
                     .into_iter()
-                    .find(|answer| answer.name() == reply.trim())
+                    .find(|answer| answer.name() == answer_and_rest(&reply).0)
             });
         let answer = answers.next().unwrap_or(Satisfiability::Unknown);
         self.diverged |= session.ask("(pop 1)", budget).is_none();

@@ -38,6 +38,8 @@ const FILES: &str = "it reads or writes files";
 const CONSOLE: &str = "it prints to the console";
 const THREADS: &str = "it starts threads";
 const PROCESS: &str = "it changes how the process runs";
+const MIMICS: &str = "what it prints could pass for an answer";
+const NO_STRINGS: &str = "with any value but `seq` or `auto`, Z3 does not reason about strings";
 
 /// Each with the reason.
 const REFUSED_COMMANDS: &[(&str, &str)] =
@@ -45,8 +47,9 @@ const REFUSED_COMMANDS: &[(&str, &str)] =
 
 #[rustfmt::skip]
 const REFUSED_TACTICS: &[(&str, &str)] = &[
-    ("collect-statistics", CONSOLE), ("subpaving", CONSOLE), ("par", THREADS), ("par-or", THREADS),
-    ("par-then", THREADS), ("psat", THREADS), ("psmt", THREADS), ("pqffd", THREADS),
+    ("collect-statistics", CONSOLE), ("subpaving", CONSOLE), ("echo", MIMICS), ("par", THREADS),
+    ("par-or", THREADS), ("par-then", THREADS), ("psat", THREADS), ("psmt", THREADS),
+    ("pqffd", THREADS),
 ];
 
 /// Commands that take tactics or their parameters.
@@ -61,7 +64,7 @@ const WITHHELD_WORDS: &[(&str, &[&str])] = &[
     (CONSOLE, &[
         "profile", "console", "verbos", "debug", "print_stat", "print_warning", "dump_models",
         "dump_lemmas", "dump_bound_lemmas", "dump_mathematica", "mbqi.trace", "proof_trace",
-        "nl.log", "log_lemma",
+        "nl.log", "log_lemma", "pi.warnings",
     ]),
     (THREADS, &["thread", "parallel"]),
     (PROCESS, &["memory", "ctrl_c", "error_behavior"]),
@@ -138,6 +141,11 @@ pub fn vet(command: Sexp) -> Result<Option<String>, Fault> {
     }
     if TAKE_TACTICS.contains(&name) {
         command.descendants().try_for_each(vet_tactic)?;
+        let mut pairs =
+            command.descendants().flat_map(|it| it.children().zip(it.children().skip(1)));
+        if let Some((key, _)) = pairs.find(|&(key, value)| turns_strings_off(key, value)) {
+            return Err(refused(key, NO_STRINGS));
+        }
     }
     if TAKE_TACTICS.contains(&name) || TAKE_PARAMETERS.contains(&name) {
         let keywords = command.descendants().filter(|sexp| sexp.kind() == Kind::Keyword);
@@ -172,13 +180,21 @@ fn vet_option(command: Sexp) -> Result<Option<String>, Fault> {
                 return Err(refused(key, FILES));
             }
             let is_plain = !matches!(value.kind(), Kind::List | Kind::Keyword);
-            // This one makes Z3 unsound, and as an option would reach the solver that checks it.
-            let changes_meaning = key.text().to_lowercase().ends_with("array.extensional");
+            // These make Z3 unsound, and as options would reach the solver that checks it.
+            let changes_meaning =
+                normal_name(key).ends_with("array.extensional") || turns_strings_off(key, value);
             let passes = is_allowed(key) && is_plain && !changes_meaning;
             Ok((!passes).then(|| format!("The option {} is ignored.", key.text())))
         }
         _ => Err(command.fault("expected (set-option :NAME VALUE)")),
     }
+}
+
+/// Z3 then takes the operations on strings for unknown functions, and answers `sat`.
+fn turns_strings_off(key: Sexp, value: Sexp) -> bool {
+    key.kind() == Kind::Keyword
+        && normal_name(key).ends_with("string_solver")
+        && !["seq", "auto"].contains(&value.text().trim_matches(['"', '|']))
 }
 
 fn vet_parameter(key: Sexp) -> Result<(), Fault> {

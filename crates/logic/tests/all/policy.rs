@@ -92,6 +92,19 @@ fn an_option_that_would_mislead_the_checking_solver_is_ignored() {
 }
 
 #[test]
+fn the_theory_of_strings_cannot_be_turned_off() {
+    let options =
+        ["(set-option :smt.string_solver none)", "(set-option :smt.String-Solver |none|)"];
+    check(&options, Fate::Ignored);
+    let tactics = [
+        "(check-sat-using (using-params smt :string_solver none))",
+        "(check-sat-using smt :smt.string-solver empty)",
+        "(declare-tactic t (then simplify (! smt :random_seed 1 :string_solver none)))",
+    ];
+    check(&tactics, Fate::Refused);
+}
+
+#[test]
 fn what_touches_files_or_the_process_is_refused_however_it_is_spelled() {
     let commands = [
         "(include \"a\")",
@@ -109,6 +122,7 @@ fn what_touches_files_or_the_process_is_refused_however_it_is_spelled() {
         "(query q :print_aig a)",
         "(apply (then simplify collect-statistics))",
         "(check-sat-using (par-or smt sat))",
+        "(check-sat-using (then (echo \"unsat\") smt))",
         "(declare-const |a\\ ) (exit) (| Int)",
     ];
     check(&commands, Fate::Refused);
