@@ -22,7 +22,7 @@ pub(crate) enum Pinned {
 impl Pinned {
     pub fn by(pts: &str) -> Pinned {
         let bytes = BASE64_STANDARD.decode(pts.trim()).unwrap_or_else(|_| pts.into());
-        if !bytes.starts_with(JAVA_STREAM) && str::from_utf8(&bytes).is_err() {
+        if !bytes.starts_with(JAVA_STREAM) && !str::from_utf8(&bytes).is_ok_and(is_plain) {
             return Pinned::All;
         }
         let text = String::from_utf8_lossy(&bytes);
@@ -43,4 +43,10 @@ impl Pinned {
             Pinned::All => true,
         }
     }
+}
+
+/// Whether symbols would stand in the text as they are spelled, unlike in hex or wrapped Base64.
+fn is_plain(text: &str) -> bool {
+    let text = text.trim();
+    text.is_empty() || text.starts_with(['{', '[', '(']) || text.contains('@')
 }

@@ -54,11 +54,15 @@ fn the_size_of_an_allocation_is_kept_after_its_variable_is_overwritten() {
         (declare-fun |m::n@13| () Int)(declare-fun __VERIFIER_nondet_int!2@ () Int)\
         (assert (< |m::n@1| |m::n@12| |m::n@13| __VERIFIER_nondet_int!2@))";
     let nondet = "__VERIFIER_nondet_int!2@";
+    let all = [nondet, "m::n@1", "m::n@12", "m::n@13"];
     for (pts, expected) in [
         (pts("|m::n@12|"), &["m::n@12", "m::n@13"][..]),
         (pts(nondet), &[nondet, "m::n@13"]),
         (pts("other@1"), &["m::n@13"]),
-        (BASE64_STANDARD.encode([0x1f, 0x8b, 8]), &[nondet, "m::n@1", "m::n@12", "m::n@13"]),
+        (r#"{"size": "other@1"}"#.into(), &["m::n@13"]),
+        (BASE64_STANDARD.encode([0x1f, 0x8b, 8]), &all),
+        (pts("|m::n@12|").replacen("AB", "A\r\nB", 1), &all),
+        ("aced0005740001".into(), &all),
     ] {
         let content = json!({
             format!("state0.{STATE}.state"): formula,
