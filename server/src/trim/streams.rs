@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use entail_api::{Failure, Tone, TrimmedMessage};
+use entail_api::{AttemptKind, Failure, Tone, TrimmedMessage};
 use entail_summaries::{Piece, Splitter};
 
 use super::output::OutputFile;
@@ -90,6 +90,12 @@ pub fn trim(
     }
     if let Sink::File(file) = sink {
         file.commit()?;
+    }
+    if let Some(count) = statistics.attempts.get(&AttemptKind::BudgetSpent) {
+        warn(&format!(
+            "today's budget for the language model was too small for {count} of the questions"
+        ));
+        is_given_up = true;
     }
     Ok(if is_given_up { Tone::Unknown } else { tone(statistics) })
 }

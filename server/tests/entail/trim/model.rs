@@ -114,3 +114,12 @@ fn what_was_trimmed_before_the_model_gave_out_is_kept() {
         assert_trimmed(output.strip_suffix(&message(3).repeat(3)).unwrap(), 3);
     }
 }
+
+#[test]
+fn a_budget_that_runs_out_halfway_is_reported() {
+    let service = Service::start(&[openai("(= x@2 4)")]);
+    let flags = "in.json --parallelism 1 --llm-daily-requests 1";
+    let (status, result, warnings) = run(&service, &message(3).repeat(3), flags);
+    assert_eq!((status, service.received().len()), (3, 1), "{result}");
+    assert!(warnings.contains("too small for 2 of the questions"), "{warnings}");
+}
