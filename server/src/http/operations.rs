@@ -19,7 +19,7 @@ pub async fn health() -> &'static str {
     "ok\n"
 }
 
-/// Tell whether a new run would be taken
+/// Tell whether a new run would be taken and started
 #[utoipa::path(
     get,
     path = "/readyz",
@@ -29,7 +29,11 @@ pub async fn health() -> &'static str {
     ),
 )]
 pub async fn readiness(State(app): AppState) -> Result<&'static str, Refusal> {
-    check_room(&app).await.map(|()| "ok\n")
+    check_room(&app).await?;
+    match app.roster.as_ref().and_then(|roster| roster.broker_fault()) {
+        Some(fault) => Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, Failure::internal(fault))),
+        None => Ok("ok\n"),
+    }
 }
 
 pub(super) async fn check_room(app: &App) -> Result<(), Refusal> {

@@ -71,6 +71,7 @@ fn while_the_broker_is_down_runs_are_kept_and_links_open() {
     assert_eq!(status(&server)["broker"], false);
     assert_eq!(server.metric("entail_broker_connected"), 0.0);
     assert!(server.get("/status").text().contains("The broker is down"));
+    assert_eq!(server.get("/readyz").json(503)["error"]["message"], "the broker is down");
     assert_eq!(server.get(&path(&old)).json(200)["result"], old["result"]);
     assert_eq!(server.get(&format!("/r/{}", id(&old))).status, 200);
 
