@@ -340,3 +340,14 @@ fn unsat_is_checked_unless_it_ends_a_list_of_optima() {
         assert_eq!(evidence(&format!("{before} {none}")), Evidence::SolvedTwice, "{before}");
     }
 }
+
+#[test]
+fn a_recursive_function_is_not_declared_again() {
+    let again = "\n(declare-fun f (Int) Int) (assert (= (f 2) 7)) (check-sat)";
+    for defined in
+        ["(define-fun-rec f ((n Int)) Int 0)", "(define-funs-rec ((|f| ((n Int)) Int)) (0))"]
+    {
+        check_error(&format!("{defined} (reset-assertions) {again}"), (3, 14), "already");
+        check(&format!("(push) {defined} (pop) {again}"), "sat");
+    }
+}

@@ -15,6 +15,7 @@ mod model;
 mod own_names;
 mod preprocess;
 mod project;
+mod recursive;
 mod replay;
 mod script;
 mod solver;

@@ -6,6 +6,7 @@ use z3_sys::Z3_eval_smtlib2_string;
 
 use crate::context::{c_string, copied, reset_options};
 use crate::own_names::OwnNames;
+use crate::recursive::Recursive;
 use crate::{Budget, Context};
 
 /// Does nothing, but prints `success` where a command should.
@@ -16,7 +17,7 @@ pub struct Session {
     context: Context,
     /// The `set-option` commands that Z3 took.
     options: String,
-    has_recursion: bool,
+    recursive: Recursive,
     level: u64,
     own_names: OwnNames,
     /// Under `:global-declarations`, those made since a `push`, each with its level. Z3 as a
@@ -37,7 +38,7 @@ impl Session {
         Session {
             context,
             options: String::new(),
-            has_recursion: false,
+            recursive: Recursive::default(),
             level: 0,
             own_names: OwnNames::default(),
             lasting: None,
@@ -57,7 +58,10 @@ impl Session {
         if matches!(policy::role(command), Ok((_, policy::Role::Check))) {
             budget.count_calls(1);
         }
-        self.own_names.learn(command, if self.lasting.is_some() { 0 } else { self.level });
+        if let Some(fault) = self.recursive.clash(command) {
+            return Reply { output: String::new(), error: Some(fault) };
+        }
+        self.own_names.learn(command, self.level_of_declarations());
         let (text, starts) = respelled(command, |token| self.own_names.alias(token));
         let sent = if is_kept_from_z3(command) { NO_OPERATION } else { &text };
         let (output, failed) = self.evaluate(sent, budget);
@@ -82,6 +86,10 @@ impl Session {
     /// Whether a command that has nothing else to say prints `success`.
     pub fn prints_success(&self, budget: &Budget) -> bool {
         self.evaluate(NO_OPERATION, budget).0 == "success\n"
+    }
+
+    fn level_of_declarations(&self) -> u64 {
+        if self.lasting.is_some() { 0 } else { self.level }
     }
 
     /// The answer to a `get-option` about what is kept from Z3.
@@ -113,7 +121,7 @@ impl Session {
     fn keep_track(&mut self, command: Sexp, text: String, budget: &Budget) {
         let operand = |position| command.children().nth(position).map_or("", Sexp::text);
         let levels = operand(1).parse().unwrap_or(1);
-        self.has_recursion |= matches!(command.head(), Some("define-fun-rec" | "define-funs-rec"));
+        self.recursive.learn(command, self.level_of_declarations());
         match command.head().unwrap_or_default() {
             "set-option" if is_global_declarations(operand(1)) => {
                 let so_far = self.lasting.take().unwrap_or_default();
@@ -126,7 +134,7 @@ impl Session {
             "reset" => {
                 (self.level, self.lasting, self.own_names) = (0, None, OwnNames::default());
                 // Z3 as a library keeps recursive definitions for as long as the context.
-                if std::mem::take(&mut self.has_recursion) {
+                if !std::mem::take(&mut self.recursive).is_empty() {
                     self.context = Context::new();
                     self.evaluate(&self.options, budget);
                 }
@@ -135,6 +143,7 @@ impl Session {
             "pop" => {
                 self.level = self.level.saturating_sub(levels);
                 self.own_names.pop_to(self.level);
+                self.recursive.pop_to(self.level);
                 let mut popped = String::new();
                 for (level, declaration) in self.lasting.iter_mut().flatten() {
                     if *level > self.level {

@@ -194,7 +194,7 @@ fn vet_option(command: Sexp) -> Result<Option<String>, Fault> {
 fn turns_strings_off(key: Sexp, value: Sexp) -> bool {
     key.kind() == Kind::Keyword
         && normal_name(key).ends_with("string_solver")
-        && !["seq", "auto"].contains(&value.text().trim_matches(['"', '|']))
+        && !["seq", "auto"].contains(&value.symbol().unwrap_or(value.text().trim_matches('"')))
 }
 
 fn vet_parameter(key: Sexp) -> Result<(), Fault> {
