@@ -204,9 +204,12 @@ fn what_cannot_be_checked_is_refused() {
 fn a_quotient_that_fails_the_property_late_is_the_same_from_the_start() {
     let program = "node main() returns (n, early: int);
         let n = 0 -> pre n + 1; early = (7 - n) div 0; check n < 2 or (5 + n) div 0 <> 99; tel";
-    for engine in ["auto", "bmc"] {
-        let answer = answer(request(program, engine));
-        assert_eq!(answer.verdict, Unsafe, "{engine}");
-        assert_eq!(answer.trace.unwrap()[0].values["early"], "99", "{engine}");
+    let two_steps = "node m(y: int) returns (d: int);
+        let d = 1 div y; check true -> d <> 9 or pre (2 div y) <> 5; tel";
+    for engine in ["auto", "bmc", "pdr"] {
+        let late = answer(request(program, engine));
+        assert_eq!(late.verdict, Unsafe, "{engine}");
+        assert_eq!(late.trace.unwrap()[0].values["early"], "99", "{engine}");
+        assert_eq!(answer(request(two_steps, engine)).verdict, Unsafe, "{engine}");
     }
 }

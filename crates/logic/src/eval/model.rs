@@ -44,6 +44,11 @@ impl Model {
         self.points.get(&point(op, operands))
     }
 
+    /// Whether it gives a value that SMT-LIB leaves open, such as that of `(div 1 0)`.
+    pub fn has_unspecified_point(&self) -> bool {
+        self.points.keys().any(|(op, _)| !matches!(op, Op::Apply(_)))
+    }
+
     /// Each of the symbols by name with its value in SMT-LIB, a function's as a `lambda`. Then the
     /// unspecified points that were used, such as `(div 1 0)`.
     pub fn describe(&self, pool: &Pool, symbols: &[Symbol]) -> BTreeMap<String, String> {

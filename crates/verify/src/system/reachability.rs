@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use entail_logic::Term;
-use entail_solver::Budget;
-use entail_systems::TransitionSystem;
+use entail_logic::{Model, Pool, Term};
+use entail_solver::{Answer, Budget, Context};
+use entail_systems::{Trace, TransitionSystem};
 
 use super::board::{Claim, Seat};
+use super::unroll::{Start, Unrolling};
 use crate::horn::{Outcome, pdr, spacer};
 use crate::{Engine, Settings};
 
@@ -68,7 +69,13 @@ fn settle(seat: &mut Seat, system: &TransitionSystem, properties: &[usize], budg
                 facts.extend(slice.invariants_in(pool, &clauses, &solution));
                 return seat.prove(system, &facts, 1, false);
             }
-            Outcome::Unsafe(derivation) => slice.trace_in(pool, &derivation),
+            Outcome::Unsafe(derivation) => match slice.trace_in(pool, &derivation) {
+                // Each step was solved alone, so two may disagree on a division by zero.
+                Some(Trace { steps }) if steps.iter().any(Model::has_unspecified_point) => {
+                    failing_run(&seat.context, pool, &slice, all, steps.len(), budget)
+                }
+                trace => trace,
+            },
             Outcome::Unknown(_) if budget.is_spent() => return,
             Outcome::Unknown(reason) => return seat.claim(Claim::GaveUp(reason)),
         };
@@ -85,4 +92,21 @@ fn settle(seat: &mut Seat, system: &TransitionSystem, properties: &[usize], budg
         }
         refuted.into_iter().for_each(|(property, trace)| seat.refute(property, trace));
     }
+}
+
+/// A run of this length at whose end the property is false, from one model.
+fn failing_run(
+    context: &Context,
+    pool: &mut Pool,
+    system: &TransitionSystem,
+    property: Term,
+    length: usize,
+    budget: &Budget,
+) -> Option<Trace> {
+    let mut path = Unrolling::new(context, system, Start::Initial, false);
+    (0..length).for_each(|_| path.extend(pool));
+    let fails = pool.not(property);
+    path.assume(pool, length.checked_sub(1)?, fails);
+    matches!(path.solver.check(budget), Answer::Sat).then_some(())?;
+    path.trace(pool, &mut path.solver.model()?, length)
 }
