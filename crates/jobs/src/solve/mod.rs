@@ -125,15 +125,18 @@ fn undecided(text: &str, commands: &[Sexp]) -> SolveAnswer {
     }
 }
 
-/// Z3 may print warnings before its answer to a check. They are left out.
-fn answer_and_rest(mut output: &str) -> (&str, &str) {
-    while let Some((line, rest)) = output.split_once('\n') {
-        if ["sat", "unsat", "unknown"].contains(&line) {
-            return (line, rest);
+/// Z3's answer to a check, unless it is `unknown`, and what follows. Warnings before it are left out.
+fn answer_and_rest(mut output: &str) -> (Option<Satisfiability>, &str) {
+    while !output.is_empty() {
+        let (line, rest) = output.split_once('\n').unwrap_or((output, ""));
+        match line {
+            "sat" => return (Some(Satisfiability::Sat), rest),
+            "unsat" => return (Some(Satisfiability::Unsat), rest),
+            "unknown" => return (None, rest),
+            _ => output = rest,
         }
-        output = rest;
     }
-    (output, "")
+    (None, "")
 }
 
 impl<'s> Script<'_, 's> {
@@ -251,9 +254,7 @@ impl<'s> Script<'_, 's> {
     }
 
     fn conclude(&mut self, work: &mut Work, command: Sexp<'s>, output: &str, took: Duration) {
-        let (word, rest) = answer_and_rest(output);
-        let claimed =
-            [Satisfiability::Sat, Satisfiability::Unsat].into_iter().find(|a| a.name() == word);
+        let (claimed, rest) = answer_and_rest(output);
         let mut check = self.answer.checks[self.checks_done].clone();
         match claimed {
             Some(claimed) => self.confirm(work, command, claimed, took, &mut check),

@@ -68,9 +68,7 @@ impl<'s> SecondOpinion<'s> {
             .filter_map(|route| {
                 let reply =
                     session.ask(route, &budget.share(0.5).within(first_took * PATIENCE + GRACE))?;
-                [Satisfiability::Sat, Satisfiability::Unsat]
-                    .into_iter()
-                    .find(|answer| answer.name() == answer_and_rest(&reply).0)
+                answer_and_rest(&reply).0
             });
         let answer = answers.next().unwrap_or(Satisfiability::Unknown);
         self.diverged |= session.ask("(pop 1)", budget).is_none();
