@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use entail_logic::Value;
-use rustc_hash::FxHashMap;
 
 pub use self::gaps::{Gap, GapKind};
 use self::machine::Machine;
@@ -90,21 +89,6 @@ impl Main {
             assumptions: vec![Vec::new(); self.assumptions.len()],
             stimulus: Vec::new(),
         }
-    }
-
-    /// A run that the program has: a division by zero gives the same for the same operands.
-    fn real_run(&self, steps: usize, world: World) -> Result<Run, RunError> {
-        let mut quotients = FxHashMap::default();
-        self.run(steps, &mut |step, choice, name, ty| {
-            let value = world(step, choice, name, ty)?;
-            if let Choice::DivisionByZero(..) = choice {
-                let first = quotients.entry(name.to_string()).or_insert_with(|| value.clone());
-                if *first != value {
-                    return Err(format!("`{name}` is {} at an earlier step", ty.text(first)));
-                }
-            }
-            Ok(value)
-        })
     }
 
     fn run(&self, steps: usize, world: World) -> Result<Run, RunError> {

@@ -21,10 +21,10 @@ impl Main {
         property: usize,
     ) -> Result<Run, RunError> {
         let mut quotients = FxHashMap::default();
-        let run = self.real_run(trace.steps.len(), &mut |step, choice, name, ty| {
+        let run = self.run(trace.steps.len(), &mut |step, choice, name, ty| {
             let at = |model| chosen(pool, lowered, model, choice, ty);
             let value = match choice {
-                // A step that had no need of this quotient has the default in its place.
+                // One value for the whole run. A step that had no need of it has the default.
                 Choice::DivisionByZero(..) => {
                     let default = Value::default_of(&ty.sort());
                     let needed = || trace.steps.iter().map(at).find(|it| *it != default);

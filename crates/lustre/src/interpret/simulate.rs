@@ -1,5 +1,6 @@
 //! Runs a program on inputs that a user has typed.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -13,24 +14,30 @@ impl Main {
     /// value nearest to zero; a division by zero has the value that any step gives it. A false
     /// assumption does not end the run.
     pub fn simulate(&self, stimulus: &[BTreeMap<String, String>]) -> Result<Run, RunError> {
-        let given = |step: usize, name: &str| {
-            stimulus[step].get(name).map(|text| text.trim()).filter(|text| !text.is_empty())
-        };
+        let first_given = LazyCell::new(|| {
+            let all = stimulus.iter().rev().flatten().filter(|(_, text)| !text.trim().is_empty());
+            all.map(|(name, text)| (name.as_str(), text.trim())).collect::<FxHashMap<_, _>>()
+        });
         let mut quotients = FxHashMap::default();
-        self.real_run(stimulus.len(), &mut |step, choice, name, ty| {
-            let text = match choice {
-                Choice::ZeroOutsideArray(_) => None,
-                Choice::DivisionByZero(..) => given(step, name).or_else(|| {
-                    let anywhere = || (0..stimulus.len()).find_map(|step| given(step, name));
-                    *quotients.entry(name.to_string()).or_insert_with(anywhere)
-                }),
-                _ => given(step, name),
-            };
-            match text {
+        self.run(stimulus.len(), &mut |step, choice, name, ty| {
+            let read = |text: Option<&str>| match text {
                 None => Ok(ty.default_value()),
                 Some(text) => ty
                     .parse(text)
                     .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", wanted(ty))),
+            };
+            let given = stimulus[step].get(name).map(|it| it.trim()).filter(|it| !it.is_empty());
+            match choice {
+                Choice::ZeroOutsideArray(_) => read(None),
+                Choice::DivisionByZero(..) => {
+                    let value = read(given.or_else(|| first_given.get(name).copied()))?;
+                    let first = quotients.entry(name.to_string()).or_insert_with(|| value.clone());
+                    if *first != value {
+                        return Err(format!("`{name}` is {} at an earlier step", ty.text(first)));
+                    }
+                    Ok(value)
+                }
+                _ => read(given),
             }
         })
     }
