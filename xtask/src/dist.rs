@@ -7,7 +7,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::frontend::{self, Profile};
-use crate::{licences, z3};
+use crate::{licences, solvers};
 
 /// Laid out like `/usr/local`. The `Dockerfile` and `install/build.rs` take it from here.
 const TREE: &str = "target/dist/entail";
@@ -22,7 +22,7 @@ const COMPLETIONS: [(&str, &str); 3] = [
 
 /// Returns the path of the release binary.
 pub fn build(sh: &Shell) -> Result<PathBuf> {
-    z3::fetch(sh)?;
+    solvers::fetch(sh)?;
     frontend::build(sh, Profile::Release)?;
     let flags = format!("{} {LINK_FLAGS}", env::var("RUSTFLAGS").unwrap_or_default());
     cmd!(sh, "cargo build --locked --release --package entail --target-dir target")
@@ -35,7 +35,7 @@ pub fn pack(sh: &Shell, binary: &Path) -> Result<()> {
     sh.remove_path("target/dist")?;
     let tree = sh.create_dir(TREE)?;
     sh.copy_file(binary, sh.create_dir(tree.join("bin"))?.join("entail"))?;
-    let library = z3::library(sh)?;
+    let library = solvers::z3_library(sh)?;
     sh.copy_file(library, sh.create_dir(tree.join("lib/entail"))?)?;
 
     let docs = sh.create_dir(tree.join("share/doc/entail"))?;

@@ -9,10 +9,10 @@ mod fuzz;
 mod licences;
 mod npm;
 mod server;
+mod solvers;
 mod stamp;
 mod test;
 mod tools;
-mod z3;
 
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -65,7 +65,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["fuzz", arguments @ ..] => fuzz::run(&sh, arguments),
         ["fixture"] => fixture::add(&sh, &bench::binary(&sh)?),
         ["screenshots"] => npm::in_browser(&sh, &bench::binary(&sh)?, "screenshots"),
-        ["setup"] => z3::fetch(&sh),
+        ["setup"] => solvers::fetch(&sh),
         ["frontend"] => frontend::build(&sh, Profile::Release),
         ["frontend", "--dev"] => frontend::build(&sh, Profile::Dev),
         ["help" | "--help" | "-h"] => {

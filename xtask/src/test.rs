@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
 
 use crate::frontend::{self, PACKAGES, Profile, TARGET};
-use crate::{licences, npm, tools, z3};
+use crate::{licences, npm, solvers, tools};
 
 const STAGES: [&str; 3] = ["lint", "rust", "browser"];
 /// The page is compiled for wasm only.
@@ -17,7 +17,7 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
         bail!("no stage is called `{unknown}`; choose from {}", STAGES.join(", "));
     }
     let wants = |stage| stages.is_empty() || stages.contains(&stage);
-    z3::fetch(sh)?;
+    solvers::fetch(sh)?;
     if wants("lint") {
         lint(sh)?;
     }

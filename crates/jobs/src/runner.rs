@@ -19,7 +19,8 @@ pub struct Runner {
 
 impl Runner {
     pub fn prepare() -> Result<Runner, Failure> {
-        entail_solver::check_version().map_err(|error| Failure::internal(error.0))?;
+        let solvers = entail_solver::check_version().and(entail_solver::cvc5::load());
+        solvers.map_err(|error| Failure::internal(error.0))?;
         let (orders, order) = mpsc::channel::<Order>();
         let serve = move || {
             let context = Context::new();

@@ -1,4 +1,4 @@
-//! Z3 behind a small safe interface, and the checks that its answers must pass.
+//! Z3 and cvc5 behind a small safe interface. What they answer is not yet evidence.
 //!
 //! Z3's error code is read after every call. A [`Context`] and all that comes from it belong to
 //! one thread, and to the one [`entail_logic::Pool`] whose terms it is given.
@@ -6,6 +6,7 @@
 mod budget;
 mod certificate;
 mod context;
+pub mod cvc5;
 mod decide;
 mod from_z3;
 mod heap;

@@ -3,6 +3,7 @@
 mod budgets;
 mod certificates;
 mod common;
+mod cvc5;
 mod models;
 mod session;
 mod translation;
