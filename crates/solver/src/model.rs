@@ -156,7 +156,7 @@ impl SolverModel {
 
     /// Whether Z3's evaluator makes the formula true, with a fresh solver for the quantifiers that
     /// remain. For what ours cannot evaluate: irrational numbers, and quantifiers over many values.
-    pub(crate) fn satisfies(&self, pool: &Pool, formula: Term, budget: &Budget) -> Result<bool> {
+    pub fn satisfies(&self, pool: &Pool, formula: Term, budget: &Budget) -> Result<bool> {
         let context = &self.context;
         let formula = context.ast(pool, formula)?;
         let closed = context.interruptible(budget, || self.evaluate(&formula))?;
@@ -200,11 +200,7 @@ impl SolverModel {
     }
 
     /// The symbols' values in Z3's own words.
-    pub(crate) fn describe(
-        &self,
-        pool: &Pool,
-        symbols: &[Symbol],
-    ) -> Result<BTreeMap<String, String>> {
+    pub fn describe(&self, pool: &Pool, symbols: &[Symbol]) -> Result<BTreeMap<String, String>> {
         symbols
             .iter()
             .map(|&symbol| Ok((pool.name(symbol).to_string(), self.definition(pool, symbol)?)))

@@ -105,11 +105,16 @@ impl Solver {
     }
 
     /// Z3 executes what it reads, so the script must be one that we printed.
-    pub(crate) fn assert_script(&mut self, script: &str) {
+    pub fn assert_script(&mut self, script: &str) {
         self.change(|context, solver| {
             let script = c_string(script)?;
             z3!(context, Z3_solver_from_string(solver, script.as_ptr()))
         });
+    }
+
+    /// Drops every assertion.
+    pub fn reset(&mut self) {
+        self.change(|context, solver| z3!(context, Z3_solver_reset(solver)));
     }
 
     pub fn push(&mut self) {

@@ -67,9 +67,11 @@ impl Session {
         Err(Error(OUT_OF_TIME.into()))
     }
 
-    /// Runs commands of which just one, a check, prints anything. Any complaint makes it unknown.
+    /// Runs commands of which just one, a check, prints anything. Any complaint makes it unknown,
+    /// and one about their text ends the session, since a `pop` among them may have been lost.
     pub fn check(&mut self, commands: &str, budget: &Budget) -> Answer {
-        match self.run(commands, budget) {
+        let printed = self.run(commands, budget).inspect_err(|_| self.orders = None);
+        match printed {
             Ok(printed) if printed == "unsat\n" => Answer::Unsat,
             Ok(printed) if printed == "sat\n" => Answer::Sat,
             _ if budget.is_spent() => Answer::Unknown(OUT_OF_TIME.into()),

@@ -1,0 +1,184 @@
+//! Proofs as SMT-LIB scripts in which every `check-sat` answers `unsat`.
+//!
+//! The solvers get the same text that users download, so no state of a search takes part.
+
+use entail_logic::smtlib::{Printer, quoted};
+use entail_logic::{Pool, Sort, Term, TermMap};
+use rustc_hash::FxHashSet;
+
+/// Claims that have been proved. The default has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Certificate {
+    pub(crate) claims: Claims,
+    pub(crate) by: Confirmers,
+}
+
+/// A certificate that needs no pool.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Script {
+    pub(crate) text: String,
+    pub(crate) by: Confirmers,
+}
+
+/// Who has confirmed the claims. A solver that is named did all, unless neither could alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Confirmers {
+    /// There is no claim for a solver.
+    #[default]
+    Nobody,
+    Z3,
+    Cvc5,
+    Both,
+    /// Some claims by one, and the rest by the other.
+    Between,
+}
+
+/// What is yet to be proved.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Claims {
+    /// Formulas that the script defines by name.
+    definitions: Vec<(String, Term)>,
+    /// What must be valid, each with a comment.
+    pub claims: Vec<(String, Term)>,
+}
+
+/// The parts of the script.
+pub(crate) struct Text {
+    pub preamble: String,
+    pub definitions: Vec<(Term, String)>,
+    /// The negated claim's assertion, and the claim in terms of the defined names.
+    pub claims: Vec<(String, Term)>,
+}
+
+impl Confirmers {
+    /// Of two sets of claims together.
+    pub fn and(self, other: Confirmers) -> Confirmers {
+        match (self, other) {
+            (Self::Nobody, only) | (only, Self::Nobody) => only,
+            (Self::Both, weaker) | (weaker, Self::Both) => weaker,
+            _ if self == other => self,
+            _ => Self::Between,
+        }
+    }
+
+    pub fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Nobody => &[],
+            Self::Z3 => &["z3"],
+            Self::Cvc5 => &["cvc5"],
+            Self::Both | Self::Between => &["cvc5", "z3"],
+        }
+    }
+}
+
+impl Certificate {
+    pub fn append(&mut self, other: &Certificate) {
+        let Claims { definitions, claims } = &other.claims;
+        definitions.iter().for_each(|(name, formula)| self.claims.define(name, *formula));
+        self.claims.claims.extend(claims.iter().cloned());
+        self.by = self.by.and(other.by);
+    }
+
+    pub fn confirmers(&self) -> Confirmers {
+        self.by
+    }
+
+    pub fn script(&self, pool: &mut Pool) -> Script {
+        let text = self.claims.text(pool);
+        let mut script = format!("; Every check-sat below answers unsat.\n{}", text.declarations());
+        script.extend(text.checks(&self.claims));
+        Script { text: script, by: self.by }
+    }
+}
+
+impl Script {
+    /// One after the other, each with its own declarations.
+    pub fn joined<'a>(scripts: impl IntoIterator<Item = &'a Script>) -> Option<Script> {
+        scripts.into_iter().cloned().reduce(|all, next| Script {
+            text: all.text + "(reset)\n" + &next.text,
+            by: all.by.and(next.by),
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn confirmers(&self) -> Confirmers {
+        self.by
+    }
+}
+
+impl Text {
+    pub fn declarations(&self) -> String {
+        self.definitions.iter().fold(self.preamble.clone(), |all, (_, next)| all + next)
+    }
+
+    /// For each claim, the commands that check it.
+    pub fn checks<'a>(&'a self, claims: &'a Claims) -> impl Iterator<Item = String> {
+        // Solvers preprocess less once they have seen a `push`.
+        let (push, pop) =
+            if self.claims.len() > 1 { ("(push 1)\n", "(pop 1)\n") } else { ("", "") };
+        claims.claims.iter().zip(&self.claims).map(move |((comment, _), (assertion, _))| {
+            format!("; {comment}\n{push}{assertion}(check-sat)\n{pop}")
+        })
+    }
+}
+
+impl Claims {
+    pub fn define(&mut self, name: &str, formula: Term) {
+        if self.definitions.iter().all(|&(_, known)| known != formula) {
+            self.definitions.push((name.to_string(), formula));
+        }
+    }
+
+    pub fn claim(&mut self, comment: impl Into<String>, valid: Term) {
+        self.claims.push((comment.into().replace(char::is_control, " "), valid));
+    }
+
+    pub fn terms(&self) -> Vec<Term> {
+        self.claims.iter().map(|&(_, claim)| claim).collect()
+    }
+
+    pub fn text(&self, pool: &mut Pool) -> Text {
+        let roots = self.terms();
+        let reached = pool.postorder(&roots);
+        let symbols = pool.symbols(&roots).into_iter();
+        let mut taken: FxHashSet<String> = symbols.map(|s| pool.name(s).to_string()).collect();
+        let mut names = TermMap::default();
+        let mut definitions = Vec::new();
+        for (name, formula) in &self.definitions {
+            if reached.contains(formula) && !pool.args(*formula).is_empty() {
+                let mut name = name.clone();
+                while !taken.insert(name.clone()) {
+                    name.push('_');
+                }
+                // A bound variable needs no declaration, and may share its name with any symbol.
+                let placeholder = pool.bound_variable(&name, Sort::Bool);
+                names.insert(*formula, placeholder);
+                definitions.push((placeholder, name, *formula));
+            }
+        }
+        let claims: Vec<Term> =
+            roots.iter().map(|&claim| pool.substitute(claim, &mut names)).collect();
+        let printer = Printer::new(pool, &roots);
+        let define = |(placeholder, name, formula): (Term, String, Term)| {
+            (
+                placeholder,
+                format!(
+                    "(define-fun {} () Bool {})\n",
+                    quoted(&name),
+                    printer.nested_term(formula)
+                ),
+            )
+        };
+        Text {
+            preamble: printer.preamble(),
+            definitions: definitions.into_iter().map(define).collect(),
+            claims: claims
+                .into_iter()
+                .map(|claim| (format!("(assert (not {}))\n", printer.nested_term(claim)), claim))
+                .collect(),
+        }
+    }
+}

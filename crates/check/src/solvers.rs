@@ -1,0 +1,199 @@
+//! Puts claims to a fresh Z3 and to cvc5. One proof confirms them; one refutation withholds them.
+
+use std::thread;
+use std::time::Duration;
+
+use entail_logic::{Pool, Sort};
+use entail_solver::{Answer, Budget, Context, Solver, cvc5};
+
+use crate::certificate::{Claims, Text};
+use crate::{Certificate, Checked, Confirmers, Unproved};
+
+/// How long an answer that Z3 has confirmed waits for cvc5, from the start of the check.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The share of the time in which Z3's bare core may try, where it is likely to be enough.
+const BARE_SHARE: f64 = 0.25;
+
+#[derive(Clone, Copy)]
+pub struct Checker<'a> {
+    pub(crate) context: &'a Context,
+    pub(crate) budget: &'a Budget,
+    asks_cvc5: bool,
+    /// Z3's core starts several times faster than the solver that preprocesses, and does as well
+    /// on most programs' claims. It gets a first try of at most this long.
+    bare_time: Duration,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(context: &'a Context, budget: &'a Budget) -> Checker<'a> {
+        Checker { context, budget, asks_cvc5: true, bare_time: Duration::ZERO }
+    }
+
+    /// Asks Z3 alone, for a search that has many small things proved on its way. What it keeps in
+    /// the end is then [seconded](Certificate::seconded).
+    pub fn interim(context: &'a Context, budget: &'a Budget) -> Checker<'a> {
+        Checker { asks_cvc5: false, ..Checker::new(context, budget) }
+    }
+
+    pub(crate) fn bare_first(self, bare_time: Duration) -> Checker<'a> {
+        Checker { bare_time, ..self }
+    }
+
+    pub(crate) fn within<'b>(self, budget: &'b Budget) -> Checker<'b>
+    where
+        'a: 'b,
+    {
+        Checker { budget, ..self }
+    }
+
+    pub(crate) fn prove<T>(
+        &self,
+        pool: &mut Pool,
+        claims: Claims,
+        witness: T,
+    ) -> Result<Checked<T>, Unproved> {
+        let text = claims.text(pool);
+        let by = match self.asks_cvc5 {
+            true => self.ask_both(pool, &claims, &text)?,
+            false => self.ask_z3(pool, &claims, &text).map(|()| Confirmers::Z3)?,
+        };
+        Ok(Checked { witness, certificate: Certificate { claims, by } })
+    }
+
+    fn ask_both(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<Confirmers, Unproved> {
+        let patient = self.budget.within(PATIENCE);
+        let (first, second) = thread::scope(|scope| {
+            let second = scope.spawn(|| ask_cvc5(claims, text, &patient));
+            let first = self.ask_z3(pool, claims, text);
+            if matches!(first, Err(Unproved::Refuted(_))) {
+                patient.cancel();
+            }
+            (first, second.join().unwrap_or(Err(Unproved::Unknown("cvc5 stopped".into()))))
+        });
+        together(first, second)
+    }
+
+    fn ask_z3(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<(), Unproved> {
+        let ask = |fresh: fn(&Context) -> Solver, budget: &Budget| {
+            (0..text.claims.len()).try_for_each(|index| {
+                verdict(posed(fresh(self.context), pool, text, index).check(budget), claims, index)
+            })
+        };
+        let needs_preprocessing = || {
+            pool.postorder(&claims.terms()).into_iter().any(|term| {
+                pool.op(term).is_quantifier()
+                    || matches!(pool.sort(term), Sort::BitVec(_) | Sort::Float(_))
+            })
+        };
+        if !self.bare_time.is_zero() && !needs_preprocessing() {
+            match ask(
+                Context::incremental_solver,
+                &self.budget.share(BARE_SHARE).within(self.bare_time),
+            ) {
+                Err(Unproved::Unknown(_)) => {}
+                settled => return settled,
+            }
+        }
+        ask(Context::solver, self.budget)
+    }
+}
+
+impl Certificate {
+    /// Has cvc5 look at what Z3 alone has confirmed. It fails only if cvc5 refutes a claim.
+    pub fn seconded(mut self, pool: &mut Pool, budget: &Budget) -> Result<Certificate, Unproved> {
+        if self.by == Confirmers::Z3 && !budget.is_spent() {
+            match ask_cvc5(&self.claims, &self.claims.text(pool), &budget.within(PATIENCE)) {
+                Ok(()) => self.by = Confirmers::Both,
+                Err(Unproved::Unknown(_)) => {}
+                Err(refuted) => return Err(refuted),
+            }
+        }
+        Ok(self)
+    }
+}
+
+fn together(z3: Result<(), Unproved>, cvc5: Result<(), Unproved>) -> Result<Confirmers, Unproved> {
+    match (z3, cvc5) {
+        (Err(Unproved::Refuted(claim)), _) | (_, Err(Unproved::Refuted(claim))) => {
+            Err(Unproved::Refuted(claim))
+        }
+        (Ok(()), Ok(())) => Ok(Confirmers::Both),
+        (Ok(()), Err(_)) => Ok(Confirmers::Z3),
+        (Err(_), Ok(())) => Ok(Confirmers::Cvc5),
+        (Err(why), Err(_)) => Err(why),
+    }
+}
+
+/// The solver, after it has read the negation of one claim and the definitions that this uses.
+pub(crate) fn posed(mut solver: Solver, pool: &Pool, text: &Text, index: usize) -> Solver {
+    let (assertion, claim) = &text.claims[index];
+    let used = pool.postorder(&[*claim]);
+    let definitions = text.definitions.iter().filter(|(name, _)| used.contains(name));
+    let definitions: String = definitions.map(|(_, definition)| definition.as_str()).collect();
+    solver.assert_script(&format!("{}{definitions}{assertion}", text.preamble));
+    solver
+}
+
+/// A claim that it leaves open does not keep it from refuting a later one.
+fn ask_cvc5(claims: &Claims, text: &Text, budget: &Budget) -> Result<(), Unproved> {
+    let mut session = match text.claims.len() {
+        1 => cvc5::Session::new(&[("incremental", "false")]),
+        _ => cvc5::Session::new(&[("incremental", "true")]),
+    };
+    match session.run(&text.declarations(), budget) {
+        Ok(printed) if printed.is_empty() => {}
+        Ok(why) | Err(entail_solver::Error(why)) => return Err(Unproved::Unknown(why)),
+    }
+    let mut outcome = Ok(());
+    for (index, commands) in text.checks(claims).enumerate() {
+        match verdict(session.check(&commands, budget), claims, index) {
+            Err(refuted @ Unproved::Refuted(_)) => return Err(refuted),
+            other => outcome = outcome.and(other),
+        }
+    }
+    outcome
+}
+
+pub(crate) fn verdict(answer: Answer, claims: &Claims, index: usize) -> Result<(), Unproved> {
+    match answer {
+        Answer::Unsat => Ok(()),
+        Answer::Sat => Err(Unproved::Refuted(claims.claims[index].0.clone())),
+        Answer::Unknown(reason) => Err(Unproved::Unknown(reason)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use entail_logic::read_formula;
+
+    use super::*;
+
+    /// As if Z3 had wrongly confirmed it.
+    #[test]
+    fn a_refutation_by_cvc5_alone_withholds_the_claims() {
+        let (pool, mut claims) = (&mut Pool::new(), Claims::default());
+        claims.claim("true", read_formula(pool, "x > 1 ==> x > 0").unwrap().term);
+        claims.claim("false", read_formula(pool, "x > 0 ==> x > 1").unwrap().term);
+        let certificate = Certificate { claims, by: Confirmers::Z3 };
+        let seconded = certificate.seconded(pool, &Budget::new(Duration::from_secs(60)));
+        assert_eq!(seconded, Err(Unproved::Refuted("false".into())));
+    }
+
+    #[test]
+    fn either_solver_can_confirm_and_either_can_refute() {
+        let (refuted, open) = (Unproved::Refuted("claim".into()), Unproved::Unknown("late".into()));
+        let table = [
+            (Ok(()), Ok(()), Ok(Confirmers::Both)),
+            (Ok(()), Err(&open), Ok(Confirmers::Z3)),
+            (Err(&open), Ok(()), Ok(Confirmers::Cvc5)),
+            (Err(&open), Err(&open), Err(&open)),
+            (Ok(()), Err(&refuted), Err(&refuted)),
+            (Err(&refuted), Ok(()), Err(&refuted)),
+            (Err(&open), Err(&refuted), Err(&refuted)),
+        ];
+        for (z3, cvc5, expected) in table {
+            let found = together(z3.map_err(Clone::clone), cvc5.map_err(Clone::clone));
+            assert_eq!(found, expected.map_err(Clone::clone));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A system's steps as they are written: a constant for each variable, an equation for each value.
+
+use entail_logic::{Pool, Symbol, Term, TermMap};
+use entail_systems::TransitionSystem;
+
+pub struct Steps<'s> {
+    system: &'s TransitionSystem,
+    renamings: Vec<TermMap<Term>>,
+}
+
+impl<'s> Steps<'s> {
+    pub fn new(pool: &mut Pool, system: &'s TransitionSystem, count: usize) -> Steps<'s> {
+        let own = symbols(pool, system);
+        let mut renaming =
+            |step| system.variables().map(|v| (v, copy(pool, &own, v, step))).collect();
+        Steps { system, renamings: (0..count).map(&mut renaming).collect() }
+    }
+
+    pub fn at(&mut self, pool: &mut Pool, step: usize, term: Term) -> Term {
+        pool.substitute(term, &mut self.renamings[step])
+    }
+
+    /// The definitions, then the assumptions.
+    pub fn constraints(&mut self, pool: &mut Pool, step: usize) -> Vec<Term> {
+        let system = self.system;
+        let equations: Vec<Term> = system.definitions.iter().map(|&(a, b)| pool.eq(a, b)).collect();
+        equations.iter().chain(&system.assumptions).map(|&term| self.at(pool, step, term)).collect()
+    }
+
+    /// The latches have what the step before left them.
+    pub fn link(&mut self, pool: &mut Pool, step: usize) -> Term {
+        let mut equations = Vec::new();
+        for latch in self.system.latches.iter().filter(|_| step > 0) {
+            let (now, then) =
+                (self.at(pool, step, latch.variable), self.at(pool, step - 1, latch.next));
+            equations.push(pool.eq(now, then));
+        }
+        pool.and(equations)
+    }
+
+    pub fn allowed(&mut self, pool: &mut Pool, step: usize) -> Term {
+        let mut parts = self.constraints(pool, step);
+        parts.push(self.link(pool, step));
+        pool.and(parts)
+    }
+
+    /// No two steps agree on the latches that the facts, or whether a run goes on, depend on.
+    pub fn distinct(&mut self, pool: &mut Pool, facts: Term) -> Term {
+        let latches: Vec<Term> = self.system.slice(pool, &[facts]).latch_variables().collect();
+        let mut differences = Vec::new();
+        for (later, after) in self.renamings.iter().enumerate() {
+            for before in &self.renamings[..later] {
+                let same: Vec<Term> =
+                    latches.iter().map(|l| pool.eq(before[l], after[l])).collect();
+                let same = pool.and(same);
+                differences.push(pool.not(same));
+            }
+        }
+        pool.and(differences)
+    }
+}
+
+/// Sorted.
+pub(crate) fn symbols(pool: &Pool, system: &TransitionSystem) -> Vec<Symbol> {
+    let mut terms: Vec<Term> = system.variables().chain([system.init]).collect();
+    terms.extend(system.latches.iter().map(|latch| latch.next));
+    terms.extend(system.definitions.iter().map(|&(_, value)| value));
+    terms.extend(system.assumptions.iter().chain(&system.properties));
+    pool.symbols(&terms)
+}
+
+/// The constant for a variable's value at a step. It is none of the system's `own` symbols.
+fn copy(pool: &mut Pool, own: &[Symbol], variable: Term, step: usize) -> Term {
+    let stem = pool.as_variable(variable).map_or("", |symbol| pool.name(symbol));
+    let (mut name, sort) = (format!("{stem}@{step}"), pool.sort(variable).clone());
+    loop {
+        match pool.declare(&name, &[], sort.clone()) {
+            Ok(symbol) if own.binary_search(&symbol).is_err() => return pool.variable(symbol),
+            _ => name.push('_'),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! For each kind of witness, what is accepted and what a lying search cannot get past.
+
+mod certificates;
+mod chains;
+mod clauses;
+mod common;
+mod formulas;
+mod programs;
+mod systems;
