@@ -19,10 +19,10 @@ mod verify;
 mod work;
 
 use entail_api::{Failure, Job, Outcome, Progress, Request, Versions};
+pub use entail_engines::{Channel, Helpers};
 use entail_solver::Context;
 pub use entail_solver::cvc5::load as load_cvc5;
 pub use entail_solver::limit_memory as limit_solver_memory;
-pub use entail_verify::{Channel, Helpers};
 pub use host::{Host, Question, Reply};
 pub use runner::Runner;
 use work::Work;

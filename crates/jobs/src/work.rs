@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use entail_api::{Answer, AsRead, Progress, Report, Source, Warning, limits};
+use entail_engines::Helpers;
 use entail_logic::Diagnostic;
 use entail_solver::{Budget, Context};
-use entail_verify::Helpers;
 
 use crate::Host;
 

@@ -9,11 +9,11 @@ use entail_api::{
 };
 use entail_c::automaton::{Loop, Program, Scalar, Variable};
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Role, word};
+use entail_engines::{Settings, Strategy};
 use entail_logic::{Evaluator, Fault, Model, Pool, Span, Term, Value};
 use entail_solver::{Budget, Witness};
 use entail_systems::{Application, Clause};
-use entail_verify::c::{Finding, check_program};
-use entail_verify::{Engine, Settings};
+use entail_verify_c::{Finding, check_program};
 
 use super::claims::{self, Claim};
 use super::{expect_answers, none_found, unreadable, unsolvable};
@@ -168,7 +168,8 @@ impl<'a> Question<'a> {
     /// Has the engines' invariants, as C, graded as a student's would be.
     fn solve(&self, graph: &Arc<Graph>, budget: &Budget) -> Result<(), Failure> {
         // A proof by unrolling has no invariants, so other engines get their turn.
-        for (engine, share) in [(Engine::Auto, 0.3), (Engine::Invariants, 0.5), (Engine::Pdr, 0.7)]
+        for (engine, share) in
+            [(Strategy::Auto, 0.3), (Strategy::Invariants, 0.5), (Strategy::Pdr, 0.7)]
         {
             let settings = Settings { engine, threads: 2, ..Settings::default() };
             let (mut answers, mut proofs) = (vec!["1".to_string(); self.loops.len()], Vec::new());

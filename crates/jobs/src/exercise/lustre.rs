@@ -4,11 +4,11 @@ use entail_api::ConditionKind::{self, Consecution, Initiation, Safety};
 use entail_api::{
     ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseState, Failure, NamedValues, Source,
 };
+use entail_engines::{Finding, Settings, Strategy, check_system};
 use entail_logic::{Evaluator, Fault, Model, Pool, Term, TermMap};
 use entail_lustre::{Lowered, Main, Scalar, WithInvariant};
 use entail_solver::{Budget, Context, Witness};
 use entail_systems::TransitionSystem;
-use entail_verify::{Engine, Finding, Settings, check_system};
 
 use super::claims::{self, Claim};
 use super::{expect_answers, none_found, unreadable, unsolvable};
@@ -121,7 +121,7 @@ impl Question<'_> {
     /// Has the engines' invariants written as Lustre and graded, as a student's would be.
     fn solve(&self, pool: &mut Pool, lowered: &Lowered, budget: &Budget) -> Result<(), Failure> {
         let (context, system) = (Context::new(), &lowered.system);
-        for (engine, share) in [(Engine::Auto, 0.4), (Engine::Pdr, 0.8)] {
+        for (engine, share) in [(Strategy::Auto, 0.4), (Strategy::Pdr, 0.8)] {
             let (settings, part) =
                 (Settings { engine, ..Settings::default() }, budget.share(share));
             let mut facts = Vec::new();

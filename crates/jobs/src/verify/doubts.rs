@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use entail_api::Source;
+use entail_engines::{Finding, Settings, check_system, ending_assumption, longest_run};
 use entail_logic::{Fault, Pool, Term};
 use entail_lustre::{Gap, GapKind, Lowered, Main, Premise, PremiseKind, Program};
 use entail_solver::{Budget, Context};
 use entail_systems::TransitionSystem;
-use entail_verify::{Finding, Settings, check_system, ending_assumption, longest_run};
 
 use crate::Work;
 

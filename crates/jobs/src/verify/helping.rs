@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use entail_api::Request;
 use entail_c::horn::Graph;
-use entail_verify::c::dss;
-use entail_verify::horn::pdr;
-use entail_verify::{Channel, Engine};
+use entail_engines::horn::pdr;
+use entail_engines::{Channel, Strategy};
+use entail_verify_c::dss;
 
 pub(crate) fn help(request: &Request, channel: Channel) {
-    if Engine::from_name(request.options.strategy_name()) != Some(Engine::Dss) {
+    if Strategy::from_name(request.options.strategy_name()) != Some(Strategy::Dss) {
         pdr::help(channel);
     } else if let Ok(program) = entail_c::read(&request.input, &super::c_options(&request.options))
     {

@@ -4,13 +4,13 @@ use entail_api::{
     Failure, HornClause, HornDetails, HornInference, HornPredicate, Language, NamedValues,
     PdrStatistics, Property, Safety, Source, Step, VerifyAnswer,
 };
+use entail_engines::Settings;
+use entail_engines::horn::pdr::Statistics;
+use entail_engines::horn::{Outcome, check_horn};
+use entail_engines::recording::Vocabulary;
 use entail_logic::smtlib::{quoted, term_text};
 use entail_logic::{Evaluator, Pool, Term, TermMap, Value, infix};
 use entail_systems::{Clause, Derivation, HornSource, Inference, Predicate, Tuple, read_horn};
-use entail_verify::Settings;
-use entail_verify::horn::pdr::Statistics;
-use entail_verify::horn::{Outcome, check_horn};
-use entail_verify::recording::Vocabulary;
 
 use super::places::Places;
 use super::recording::Narrator;

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use entail_api::{
     Answer, Failure, Language, Place, Proof, Property, Safety, Source, Step, VerifyAnswer,
 };
+use entail_engines::recording::{State, Vocabulary};
+use entail_engines::{Finding, Settings, certificate, check_system};
 use entail_logic::{Fault, Pool, Term};
 use entail_lustre::{Lowered, Main, Program};
 use entail_solver::Budget;
 use entail_systems::Trace;
-use entail_verify::recording::{State, Vocabulary};
-use entail_verify::{Finding, Settings, certificate, check_system};
 
 use super::doubts::{self, Proved};
 use super::pacing::Pacing;

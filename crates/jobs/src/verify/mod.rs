@@ -17,8 +17,8 @@ use std::thread;
 
 pub(crate) use c::{check_of as c_check_of, options as c_options, warnings as c_warnings};
 use entail_api::{Answer, Failure, Language, Options, Request, Trim, counted};
-use entail_verify::recording::Recorder;
-use entail_verify::{Engine, Helpers, Settings};
+use entail_engines::recording::Recorder;
+use entail_engines::{Helpers, Settings, Strategy};
 pub(crate) use helping::help;
 pub(crate) use lustre::nothing_to_check;
 
@@ -35,7 +35,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     if language != Language::C && options.has_c_options() {
         return Err(Failure::input("`data_model`, `checks`, `spec` and `headers` are for C alone"));
     }
-    if language != Language::C && settings.engine == Engine::Dss {
+    if language != Language::C && settings.engine == Strategy::Dss {
         return Err(Failure::input("the engine `dss` is for C alone"));
     }
     if settings.depth.is_some() {
@@ -56,10 +56,10 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
 }
 
 /// A bound that nothing would heed is more likely a mistake than a wish.
-fn refuse_idle_depth(language: Language, engine: Engine) -> Result<(), Failure> {
+fn refuse_idle_depth(language: Language, engine: Strategy) -> Result<(), Failure> {
     match (language, engine) {
         (Language::Smtlib, _) => Err(Failure::input("`depth` is for C and Lustre alone")),
-        (_, Engine::Bmc) | (Language::C, Engine::Auto) => Ok(()),
+        (_, Strategy::Bmc) | (Language::C, Strategy::Auto) => Ok(()),
         _ => Err(Failure::input("`depth` needs the engine `bmc`")),
     }
 }
@@ -67,9 +67,10 @@ fn refuse_idle_depth(language: Language, engine: Engine) -> Result<(), Failure> 
 fn settings(options: &Options, helpers: &Helpers) -> Result<Settings, Failure> {
     let (name, default) = (options.strategy_name(), Settings::default());
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let engine = Engine::from_name(name)
+    let engine = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?;
-    let spans_workers = matches!(engine, Engine::Pdr | Engine::Dss) && options.threads > Some(1);
+    let spans_workers =
+        matches!(engine, Strategy::Pdr | Strategy::Dss) && options.threads > Some(1);
     Ok(Settings {
         engine,
         helpers: if spans_workers { helpers.clone() } else { default.helpers },
@@ -83,7 +84,6 @@ fn settings(options: &Options, helpers: &Helpers) -> Result<Settings, Failure> {
         seed: options.seed.unwrap_or(default.seed),
         trims: options.trim.unwrap_or_default() == Trim::Exact,
         depth: options.depth,
-        searched: default.searched,
         recorder: if options.record { Recorder::on() } else { Recorder::default() },
     })
 }

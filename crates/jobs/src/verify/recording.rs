@@ -3,8 +3,8 @@
 use entail_api::{
     Language, SearchAction, SearchMethod, SearchRecording, SearchStep, Statement, counted,
 };
-use entail_verify::Engine;
-use entail_verify::recording::{self, Action, Run, Step, Tape};
+use entail_engines::Strategy;
+use entail_engines::recording::{self, Action, Run, Step, Tape};
 
 /// A longer formula is cut off in a sentence, and stands whole beside it.
 const QUOTED_CHARS: usize = 120;
@@ -18,9 +18,9 @@ pub(super) struct Narrator {
 }
 
 impl Narrator {
-    pub fn new(engine: Engine, language: Language, properties: Vec<String>) -> Narrator {
+    pub fn new(engine: Strategy, language: Language, properties: Vec<String>) -> Narrator {
         let method =
-            if engine == Engine::Pdr { SearchMethod::Pdr } else { SearchMethod::Induction };
+            if engine == Strategy::Pdr { SearchMethod::Pdr } else { SearchMethod::Induction };
         Narrator { method, language, properties }
     }
 

@@ -4,8 +4,8 @@ use entail_api::{
     DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals, Trim,
 };
 use entail_c::automaton::Program;
-use entail_verify::Settings;
-use entail_verify::c::dss::{Block, Log, Sent};
+use entail_engines::Settings;
+use entail_verify_c::dss::{Block, Log, Sent};
 
 pub(super) fn details(program: &Program, settings: &Settings, log: Log) -> DssDetails {
     let block = |((starts, end), block): ((Vec<usize>, Option<usize>), Block)| DssBlock {

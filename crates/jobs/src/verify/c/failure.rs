@@ -5,7 +5,7 @@ use entail_c::automaton::SiteKind;
 use entail_c::horn::path_formula;
 use entail_c::{Label, Run, StepKind, Story, quoted};
 use entail_logic::{Pool, Span, smtlib};
-use entail_verify::c::Counterexample;
+use entail_verify_c::Counterexample;
 
 use super::{Subject, views};
 

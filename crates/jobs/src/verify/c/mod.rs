@@ -15,10 +15,10 @@ use entail_api::{
 };
 use entail_c::automaton::{Site, SiteId, SiteKind};
 use entail_c::horn::Graph;
+use entail_engines::{Settings, Strategy};
 use entail_logic::{Fault, Span};
-use entail_verify::c::dss::{Threads, check_program as synthesise};
-use entail_verify::c::{Finding, Proof, check_program, unreachable_branches};
-use entail_verify::{Engine, Settings};
+use entail_verify_c::dss::{Threads, check_program as synthesise};
+use entail_verify_c::{Finding, Proof, check_program, unreachable_branches};
 
 pub(super) use self::recheck::recheck;
 use super::pacing::Pacing;
@@ -75,7 +75,7 @@ pub(super) fn run(
         pacing.report(|| work.offer(Answer::Verify(subject.answer(findings))));
     };
     let (graph, budget) = (&subject.graph.clone(), &work.budget);
-    let (findings, log) = if settings.engine == Engine::Dss {
+    let (findings, log) = if settings.engine == Strategy::Dss {
         let crew = &mut Threads::start(graph, settings, budget);
         let (findings, log) = synthesise(graph, settings, crew, budget, &mut progress);
         (findings, Some(log))

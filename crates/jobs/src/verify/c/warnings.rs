@@ -4,7 +4,7 @@ use entail_api::{Source, limits};
 use entail_c::horn::Graph;
 use entail_c::{Landmark, Options};
 use entail_logic::{Fault, Span};
-use entail_verify::c::{Reach, reach};
+use entail_verify_c::{Reach, reach};
 
 use crate::Work;
 

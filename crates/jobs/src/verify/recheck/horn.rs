@@ -1,11 +1,11 @@
 //! Puts recorded definitions into the clauses, or follows a recorded derivation through them.
 
 use entail_api::{Safety, Step, VerifyAnswer};
+use entail_engines::horn::evidence::check_solution;
 use entail_logic::smtlib::{Syntax, quoted, read_value};
 use entail_logic::{Model, Pool, Term, TermMap, read_formula};
 use entail_solver::Unproved;
 use entail_systems::{Derivation, HornSource, Inference, Predicate, Solution, read_horn};
-use entail_verify::horn::evidence::check_solution;
 
 use super::subject_of;
 use crate::replay::{Checked, Doubt, Examiner, certificate};

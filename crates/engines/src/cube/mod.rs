@@ -1,0 +1,87 @@
+//! Cubes, which are conjunctions of literals, and their projection under a model.
+
+mod implicant;
+mod linear;
+
+use entail_logic::{Evaluator, Op, Pool, Term, TermSet};
+use entail_solver::SolverModel;
+use implicant::implicant;
+pub use linear::Inequality;
+
+/// A cube over `kept` that the model satisfies, all of whose points extend to models of the
+/// formula. The model must satisfy the formula. `None` if it has values beyond our evaluator.
+pub fn project(
+    pool: &mut Pool,
+    model: &mut Evaluator<SolverModel>,
+    formula: Term,
+    kept: &[Term],
+) -> Option<Vec<Term>> {
+    let mut literals = implicant(pool, model, formula)?;
+    let is_kept: TermSet = kept.iter().copied().collect();
+    let is_truth_value = |pool: &Pool, literal: Term| {
+        let atom = if pool.op(literal) == Op::Not { pool.args(literal)[0] } else { literal };
+        pool.as_variable(atom).is_some()
+    };
+    let (mut cube, others): (Vec<Term>, Vec<Term>) =
+        literals.drain(..).partition(|&literal| is_truth_value(pool, literal));
+    cube.retain(|&literal| is_kept.contains(pool.args(literal).first().unwrap_or(&literal)));
+    let mut dropped = pool.constants(&others);
+    dropped.retain(|constant| !is_kept.contains(constant));
+    if dropped.is_empty() {
+        cube.extend(others);
+    } else {
+        let body = pool.and(others);
+        let projected = model.interpretation().project(pool, &dropped, body).ok();
+        let projected = projected.filter(|&projected| {
+            pool.constants(&[projected]).iter().all(|constant| is_kept.contains(constant))
+                && model.truth(pool, projected) == Some(true)
+        });
+        match projected {
+            Some(projected) => cube.extend(implicant(pool, model, projected)?),
+            None => cube = point(pool, model, kept)?,
+        }
+    }
+    Some(normal(pool, &cube))
+}
+
+/// The cube that fixes each variable to its value.
+fn point(
+    pool: &mut Pool,
+    model: &mut Evaluator<SolverModel>,
+    variables: &[Term],
+) -> Option<Vec<Term>> {
+    let fixed = |&variable: &Term| {
+        let value = model.value(pool, variable)?.clone();
+        let value = pool.literal(value);
+        Some(match value.as_bool() {
+            Some(true) => variable,
+            Some(false) => pool.not(variable),
+            None => pool.eq(variable, value),
+        })
+    };
+    variables.iter().map(fixed).collect()
+}
+
+/// Equations become two inequalities, of which generalisation may keep one, and of inequalities
+/// that differ only in their constant the strongest stays.
+fn normal(pool: &mut Pool, literals: &[Term]) -> Vec<Term> {
+    let (mut cube, mut inequalities) = (Vec::new(), Vec::<Inequality>::new());
+    for &literal in literals {
+        if let Some(all) = Inequality::all_of(pool, literal) {
+            inequalities.extend(all);
+        } else if let (Op::Eq, &[a, b]) = (pool.op(literal), pool.args(literal))
+            && pool.sort(a).width().is_some_and(|width| width > 1)
+        {
+            cube.extend([pool.app(Op::BvSle, &[a, b]), pool.app(Op::BvSle, &[b, a])]);
+        } else {
+            cube.push(literal);
+        }
+    }
+    inequalities.sort();
+    inequalities.dedup_by(|weaker, stronger| weaker.is_parallel_to(stronger));
+    cube.extend(inequalities.iter().map(|inequality| inequality.term(pool)));
+    cube.retain(|&literal| !pool.symbols(&[literal]).is_empty());
+    cube.sort_unstable();
+    cube.dedup();
+    cube
+}

@@ -1,0 +1,182 @@
+//! Guesses at invariants: the strongest facts of a few shapes that all sampled states satisfy.
+//!
+//! Each further sample only weakens the guess, and can do so only finitely often. So feeding it the
+//! counterexamples to its induction ends at an inductive guess, as in Houdini.
+
+mod affine;
+mod clauses;
+mod ranges;
+mod shapes;
+
+use std::collections::BTreeMap;
+
+use clauses::Clauses;
+use entail_logic::{Evaluator, Interpretation, Op, Pool, Sort, Term, TermSet, Value};
+use num_rational::BigRational;
+pub(crate) use shapes::monomials;
+use shapes::{Point, Shapes};
+
+/// What the facts may speak of. Terms come in order of relevance.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Vocabulary {
+    /// For constants, equivalences and implications.
+    pub booleans: Vec<Term>,
+    /// For linear equations, bounds and remainders.
+    pub numbers: Vec<Term>,
+    /// So many of the numbers also get bounds on their differences.
+    pub paired: usize,
+    /// Where bounds are likely to lie.
+    pub thresholds: Vec<BigRational>,
+    /// The facts about numbers are also guessed for each of these cases alone.
+    pub cases: Vec<Term>,
+    /// And for each combination of these terms' values.
+    pub modes: Vec<Term>,
+    /// Further numbers, for bounds and remainders only.
+    pub measures: Vec<Term>,
+    /// Further terms for equations, from [`monomials`].
+    pub products: Vec<Vec<usize>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Guess {
+    vocabulary: Vocabulary,
+    clauses: Clauses,
+    /// Each condition, `true` first, with its facts once a sample has fallen in it.
+    cases: Vec<(Term, Option<Shapes>)>,
+    /// For each combination of the modes' values that a sample had.
+    modes: BTreeMap<Vec<Value>, Shapes>,
+    /// Shown to be false. The shapes round their numbers, so they might propose one again.
+    refuted: TermSet,
+}
+
+/// Bit-vectors count as signed.
+pub(crate) fn number(value: &Value) -> Option<BigRational> {
+    value.as_bits().map(|bits| bits.signed().into()).or_else(|| value.to_rational())
+}
+
+pub fn is_number(pool: &Pool, term: Term) -> bool {
+    pool.sort(term).is_numeric() || pool.sort(term).width().is_some_and(|width| width > 1)
+}
+
+/// A comparison of numbers.
+pub fn is_comparison(pool: &Pool, term: Term) -> bool {
+    let op = pool.op(term);
+    (op == Op::Eq || op.negated().is_some()) && is_number(pool, pool.args(term)[0])
+}
+
+fn literal(pool: &mut Pool, sort: &Sort, value: &BigRational) -> Term {
+    match sort {
+        Sort::Real => pool.literal(Value::Real(value.clone())),
+        _ => pool.number(sort, value.to_integer()),
+    }
+}
+
+impl Guess {
+    /// Starts as `false`.
+    pub fn new(vocabulary: Vocabulary) -> Guess {
+        let conditions = [Term::TRUE].into_iter().chain(vocabulary.cases.iter().copied());
+        Guess {
+            cases: conditions.map(|condition| (condition, None)).collect(),
+            modes: BTreeMap::new(),
+            clauses: Clauses::new(vocabulary.booleans.len()),
+            vocabulary,
+            refuted: TermSet::default(),
+        }
+    }
+
+    /// A bound moves just as far as a `reachable` state needs, and otherwise to the next threshold.
+    pub fn admit<I: Interpretation>(
+        &mut self,
+        pool: &Pool,
+        state: &mut Evaluator<I>,
+        reachable: bool,
+    ) {
+        let words = &self.vocabulary;
+        let truths = words.booleans.iter().map(|&term| state.truth(pool, term) == Some(true));
+        self.clauses.admit(&truths.collect::<Vec<_>>());
+        let point = Point::of(pool, words, state);
+        for (condition, shapes) in &mut self.cases {
+            if state.truth(pool, *condition) != Some(false) {
+                shapes
+                    .get_or_insert_with(|| Shapes::at(pool, words, &point))
+                    .admit(&point, reachable);
+            }
+        }
+        let mode = words.modes.iter().map(|&term| state.value(pool, term).cloned());
+        if let Some(mode) = mode.collect::<Option<Vec<_>>>().filter(|mode| !mode.is_empty()) {
+            let shapes =
+                self.modes.entry(mode).or_insert_with(|| Shapes::at(pool, words, &point).coarse());
+            shapes.admit(&point, false);
+        }
+    }
+
+    /// As `admit`, for a state that the solver found to break one of the `facts`. False if none is.
+    pub fn refute<I: Interpretation>(
+        &mut self,
+        pool: &Pool,
+        state: &mut Evaluator<I>,
+        facts: &[Term],
+    ) -> bool {
+        let known = self.refuted.len();
+        self.refuted.extend(facts.iter().filter(|&&fact| state.truth(pool, fact) != Some(true)));
+        self.admit(pool, state, false);
+        self.refuted.len() > known
+    }
+
+    pub fn facts(&mut self, pool: &mut Pool) -> Vec<Term> {
+        let words = &self.vocabulary;
+        if self.cases[0].1.is_none() {
+            return vec![Term::FALSE];
+        }
+        let mut facts = self.clauses.facts(pool, &words.booleans);
+        let modes: Vec<Term> = self.modes.keys().map(|mode| is(pool, &words.modes, mode)).collect();
+        if !modes.is_empty() {
+            facts.push(pool.or(modes.iter().copied()));
+        }
+        let cases = self.cases.iter_mut().map(|(condition, shapes)| (*condition, shapes.as_mut()));
+        let mut always = TermSet::default();
+        for (condition, shapes) in
+            cases.chain(modes.into_iter().zip(self.modes.values_mut().map(Some)))
+        {
+            let Some(shapes) = shapes else {
+                facts.push(pool.not(condition));
+                continue;
+            };
+            let mut found = shapes.facts(pool, words);
+            found.retain(|fact| !always.contains(fact));
+            if condition == Term::TRUE {
+                always.extend(&found);
+            }
+            facts.extend(found.into_iter().map(|fact| pool.implies(condition, fact)));
+        }
+        let mut seen = TermSet::default();
+        facts.retain(|&fact| {
+            fact != Term::TRUE && !self.refuted.contains(&fact) && seen.insert(fact)
+        });
+        facts
+    }
+}
+
+fn is(pool: &mut Pool, terms: &[Term], values: &[Value]) -> Term {
+    let equation = |(&term, value): (&Term, &Value)| match value.as_bool() {
+        Some(true) => term,
+        Some(false) => pool.not(term),
+        None => {
+            let value = pool.literal(value.clone());
+            pool.eq(term, value)
+        }
+    };
+    let equations: Vec<Term> = terms.iter().zip(values).map(equation).collect();
+    pool.and(equations)
+}
+
+/// The first constants among the terms, each with its neighbours.
+pub(crate) fn thresholds(pool: &Pool, terms: &[Term]) -> Vec<BigRational> {
+    const MOST_CONSTANTS: usize = 12;
+    let constants = terms.iter().filter_map(|&term| number(pool.value(term)?)).take(MOST_CONSTANTS);
+    let one = BigRational::from_integer(1.into());
+    let mut all: Vec<_> = constants.flat_map(|at| [&at - &one, &at + &one, at]).collect();
+    all.sort();
+    all.dedup();
+    all
+}

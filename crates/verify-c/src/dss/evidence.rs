@@ -1,0 +1,83 @@
+//! From the ending of a search to checked evidence. No message is trusted here.
+
+use entail_logic::{Evaluator, Pool, Term, Value};
+use entail_solver::{Answer, Budget, Context};
+use entail_systems::{Derivation, Inference, Solution};
+
+use super::ENGINE;
+use super::blocks::Blocks;
+use super::messages::{Condition, Summary};
+use crate::inductive::{UNCONFIRMED, explaining, proved};
+use crate::invariants::invariants;
+use crate::race::{Report, Task};
+use crate::{Proof, replay};
+use entail_engines::horn::evidence::check_solution;
+use entail_engines::horn::needed::needed;
+
+pub(super) fn proof(
+    task: &Task,
+    pool: &mut Pool,
+    blocks: &Blocks,
+    conditions: &[Condition],
+    budget: &Budget,
+) -> Result<Report, String> {
+    let (context, system) = (Context::new(), &blocks.system);
+    let read = |(place, condition)| blocks.parameters(place).read_condition(pool, condition);
+    let all: Option<_> = conditions.iter().enumerate().map(read).collect();
+    let all = Solution(all.ok_or("a postcondition could not be read")?);
+    let cutting = budget.share(if system.predicates.is_empty() { 0.0 } else { 0.3 });
+    let solution = needed(&context, pool, system, &all, &cutting).unwrap_or(all);
+    let certificate =
+        check_solution(&context, pool, system, &solution, budget).map_err(|why| why.to_string())?;
+    let subject = (&*task.graph, &blocks.clauses, system);
+    let invariants = invariants(&context, pool, subject, &solution, &explaining(task, budget));
+    Ok(proved(task, Proof { engine: ENGINE, certificate: certificate.script(pool), invariants }))
+}
+
+pub(super) fn failure(
+    task: &Task,
+    pool: &mut Pool,
+    blocks: &Blocks,
+    path: &[(usize, Option<Summary>)],
+    budget: &Budget,
+) -> Result<Report, String> {
+    let derivation = follow(pool, blocks, path, budget)
+        .ok_or("a violation reached the entry, but no inputs were found for it")?;
+    let choices = blocks.clauses.choices(pool, &blocks.sources, &derivation);
+    let failure = replay(&task.graph, &choices, ENGINE, budget);
+    let failure = failure.filter(|it| task.sites.contains(&it.site)).ok_or(UNCONFIRMED)?;
+    Ok(Report::failed(vec![failure]))
+}
+
+/// Takes each block from the state so far to one in the violation condition at its end.
+fn follow(
+    pool: &mut Pool,
+    blocks: &Blocks,
+    path: &[(usize, Option<Summary>)],
+    budget: &Budget,
+) -> Option<Derivation> {
+    let (context, mut state, mut inferences) = (Context::new(), Vec::<Value>::new(), Vec::new());
+    for (position, (block, violation)) in path.iter().enumerate() {
+        let clause = blocks.clause(*block);
+        let mut parts = vec![clause.constraint];
+        for (&argument, value) in clause.body.iter().flat_map(|it| &it.arguments).zip(state) {
+            let value = pool.literal(value);
+            parts.push(pool.eq(argument, value));
+        }
+        if let Some((head, violation)) = clause.head.as_ref().zip(violation.as_ref()) {
+            parts.push(blocks.at(head).read(pool, violation)?);
+        }
+        let uses_bits = blocks.subject.uses_bits;
+        let mut solver = if uses_bits { context.solver() } else { context.incremental_solver() };
+        parts.into_iter().for_each(|part| solver.assert(pool, part));
+        (solver.check(budget) == Answer::Sat).then_some(())?;
+        let values = solver.model_of(pool, &clause.terms())?;
+        let mut model = Evaluator::new(&values);
+        let arguments = clause.head.iter().flat_map(|head| &head.arguments);
+        state =
+            arguments.map(|it: &Term| model.value(pool, *it).cloned()).collect::<Option<_>>()?;
+        let premises = Vec::from_iter(position.checked_sub(1));
+        inferences.push(Inference { clause: *block, premises, values });
+    }
+    Some(Derivation(inferences))
+}
