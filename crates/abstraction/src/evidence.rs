@@ -1,7 +1,8 @@
-//! Checks what the search believes: that bounds hold, and that they cannot be improved.
+//! Collects the checks of what the search believes: that bounds hold, and that they cannot be improved.
 
-use entail_logic::{Op, Pool, Term, infix};
-use entail_solver::{Budget, Certificate, Context, Unproved};
+use entail_check::{Certificate, Checked, Checker, Unproved};
+use entail_logic::{Pool, Term};
+use entail_solver::{Budget, Context};
 
 use crate::{Limit, Objective};
 
@@ -15,21 +16,16 @@ pub enum Tightness {
     Unknown,
 }
 
-pub struct Checker<'c> {
+pub struct Ledger<'c> {
     context: &'c Context,
     formula: Term,
     /// Every claim that has passed.
     pub certificate: Certificate,
 }
 
-impl<'c> Checker<'c> {
-    pub fn new(context: &'c Context, formula: Term) -> Checker<'c> {
-        Checker { context, formula, certificate: Certificate::default() }
-    }
-
-    pub fn unsatisfiable(&mut self, pool: &mut Pool, budget: &Budget) -> Result<(), Unproved> {
-        let claim = pool.not(self.formula);
-        self.prove(pool, "The formula has no model.".into(), claim, budget)
+impl<'c> Ledger<'c> {
+    pub fn new(context: &'c Context, formula: Term) -> Ledger<'c> {
+        Ledger { context, formula, certificate: Certificate::default() }
     }
 
     pub fn bounds(
@@ -40,8 +36,8 @@ impl<'c> Checker<'c> {
     ) -> Result<(), Unproved> {
         let each: Vec<Term> = bounds.iter().map(|(term, limit)| term.within(pool, limit)).collect();
         let all = pool.and(each);
-        let claim = pool.implies(self.formula, all);
-        self.prove(pool, "The formula implies these bounds.".into(), claim, budget)
+        let checker = Checker::interim(self.context, budget);
+        self.enter(checker.implication(pool, ("formula", self.formula), ("bounds", all)))
     }
 
     /// For each number short of the limit, some model passes that number.
@@ -53,37 +49,12 @@ impl<'c> Checker<'c> {
         budget: &Budget,
     ) -> Result<(), Unproved> {
         let template = objective.template;
-        let number = pool.fresh_constant("bound", template.sort.clone());
-        let kept = objective.below(pool, number, false);
-        let passed = pool.not(kept);
-        let model = pool.and([self.formula, passed]);
-        let constants = pool.constants(&[self.formula, template.term]);
-        let mut claim = pool.quantify(Op::Exists, &constants, model);
-        let term = infix::line(pool, template.term);
-        let side = if objective.negated { "lower" } else { "upper" };
-        let mut comment = format!("{term} has no {side} bound.");
-        if let Some(limit) = limit {
-            let end = pool.literal(template.literal(&objective.oriented(&limit.value)));
-            let is_short =
-                pool.app(if objective.negated { Op::Gt } else { Op::Lt }, &[number, end]);
-            claim = pool.implies(is_short, claim);
-            comment = format!("{term} comes arbitrarily near its {side} bound.");
-        }
-        self.prove(pool, comment, claim, budget)
+        let end = limit.map(|it| pool.literal(template.literal(&objective.oriented(&it.value))));
+        let checker = Checker::interim(self.context, budget);
+        self.enter(checker.approached(pool, self.formula, (template.term, !objective.negated), end))
     }
 
-    fn prove(
-        &mut self,
-        pool: &mut Pool,
-        comment: String,
-        claim: Term,
-        budget: &Budget,
-    ) -> Result<(), Unproved> {
-        let mut step = Certificate::default();
-        step.define("formula", self.formula);
-        step.claim(comment, claim);
-        step.check(self.context, pool, budget)?;
-        self.certificate.append(&step);
-        Ok(())
+    fn enter<T>(&mut self, checked: Result<Checked<T>, Unproved>) -> Result<(), Unproved> {
+        checked.map(|it| self.certificate.append(it.certificate()))
     }
 }

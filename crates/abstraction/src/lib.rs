@@ -11,6 +11,6 @@ mod search;
 mod template;
 
 pub use climb::Limit;
-pub use evidence::{Checker, Tightness};
+pub use evidence::{Ledger, Tightness};
 pub use search::{Abstraction, Bounds, Extreme, abstract_formula};
 pub use template::{Objective, Shape, Template, is_bounded_sort, template};

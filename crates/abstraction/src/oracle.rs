@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use entail_check::satisfying;
 use entail_logic::{Pool, Term};
 use entail_solver::{Answer, Budget, Context, Solver};
 
@@ -39,8 +40,8 @@ impl Oracle {
             predicates,
             budget,
             |pool, model, settled| {
-                if let Some(witness) = model.witness(pool, formula, budget) {
-                    let values = Rc::new(witness.values);
+                if let Some(witness) = satisfying(model, pool, formula, budget) {
+                    let values = Rc::new(witness.into_witness().values);
                     settled
                         .iter()
                         .for_each(|&index| replies[index] = Reply::Broken(values.clone()));

@@ -3,14 +3,15 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use entail_check::{Certificate, Checker, Decision, decide};
 use entail_logic::{Pool, Term};
-use entail_solver::{Budget, Certificate, Context, Decision};
+use entail_solver::{Budget, Context};
 
 use crate::climb::Climb;
 use crate::oracle::{Oracle, Reply};
-use crate::{Checker, Limit, Objective, Template, Tightness};
+use crate::{Ledger, Limit, Objective, Template, Tightness};
 
 /// Shares of the time by which batches end, and by which probes do. The rest is for proving the
 /// bounds that are still open.
@@ -21,6 +22,9 @@ const PROBE_SHARE: f64 = 0.05;
 /// For one claim with a quantifier, which Z3 may never decide.
 const QUANTIFIED_SHARE: f64 = 0.1;
 const QUANTIFIED_TIME: Duration = Duration::from_secs(2);
+
+/// cvc5 gets this long, or an eighth of the search's time.
+const SECOND_OPINION: Duration = Duration::from_millis(100);
 
 pub(crate) type Values = Rc<BTreeMap<String, String>>;
 
@@ -57,7 +61,7 @@ struct Open<'t> {
 
 struct Search<'a> {
     oracle: Oracle,
-    checker: Checker<'a>,
+    ledger: Ledger<'a>,
     extremes: Vec<Extreme>,
 }
 
@@ -70,13 +74,13 @@ pub fn abstract_formula(
     budget: &Budget,
     mut offer: impl FnMut(&mut Pool, &[Extreme], &Certificate),
 ) -> Abstraction {
-    let mut checker = Checker::new(context, formula);
-    let first = match context.decide(pool, formula, budget) {
-        Decision::Satisfied(witness) => Rc::new(witness.values),
+    let started = Instant::now();
+    let first = match decide(context, pool, formula, budget) {
+        Decision::Satisfied(witness) => Rc::new(witness.into_witness().values),
         Decision::Unknown(reason) => return Abstraction::Unknown(reason),
         Decision::Unsatisfiable => {
-            return match checker.unsatisfiable(pool, budget) {
-                Ok(()) => Abstraction::Unsatisfiable(checker.certificate),
+            return match Checker::new(context, budget).unsatisfiable(pool, formula, &[]) {
+                Ok(proved) => Abstraction::Unsatisfiable(proved.certificate().clone()),
                 Err(why) => Abstraction::Unknown(why.to_string()),
             };
         }
@@ -84,7 +88,8 @@ pub fn abstract_formula(
     let objectives = templates.iter().flat_map(Template::objectives).enumerate();
     let mut open: Vec<Open> = objectives.map(|each| Open::new(each, &first)).collect();
     let extremes = vec![Extreme::default(); open.len()];
-    let mut search = Search { oracle: Oracle::new(context, pool, formula), checker, extremes };
+    let (oracle, ledger) = (Oracle::new(context, pool, formula), Ledger::new(context, formula));
+    let mut search = Search { oracle, ledger, extremes };
     let (batching, searching) = (budget.share(BATCH_SHARE), budget.share(SEARCH_SHARE));
     while !open.is_empty() {
         // One hard probe holds up its whole batch. Asked alone, the easy ones still tighten bounds.
@@ -94,13 +99,17 @@ pub fn abstract_formula(
         let over: Vec<Open> = open.extract_if(.., |each| each.is_over || is_late).collect();
         search.settle(pool, &over, budget);
         if !over.is_empty() && !open.is_empty() {
-            offer(pool, &search.extremes, &search.checker.certificate);
+            offer(pool, &search.extremes, &search.ledger.certificate);
         }
     }
-    Abstraction::Bounds(Bounds {
-        extremes: search.extremes,
-        certificate: search.checker.certificate,
-    })
+    match search
+        .ledger
+        .certificate
+        .seconded(pool, &budget.within(SECOND_OPINION.max(started.elapsed() / 8)))
+    {
+        Ok(certificate) => Abstraction::Bounds(Bounds { extremes: search.extremes, certificate }),
+        Err(why) => Abstraction::Unknown(why.to_string()),
+    }
 }
 
 impl<'t> Open<'t> {
@@ -155,7 +164,7 @@ impl Search<'_> {
         for each in open.iter_mut().filter(is_suspect).take_while(|_| !budget.is_spent()) {
             let limit = each.climb.limit.as_ref();
             let time = budget.share(QUANTIFIED_SHARE).within(QUANTIFIED_TIME);
-            if self.checker.approached(pool, each.objective, limit, &time).is_ok() {
+            if self.ledger.approached(pool, each.objective, limit, &time).is_ok() {
                 each.is_over = true;
                 self.extremes[each.index].tightness = Tightness::Approached;
             }
@@ -169,7 +178,7 @@ impl Search<'_> {
         if bounds.is_empty() {
             return;
         }
-        if self.checker.bounds(pool, &bounds, budget).is_ok() {
+        if self.ledger.bounds(pool, &bounds, budget).is_ok() {
             for (each, limit) in limited() {
                 let extreme = &mut self.extremes[each.index];
                 extreme.limit = Some(limit.clone());

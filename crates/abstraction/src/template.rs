@@ -137,11 +137,6 @@ impl Objective<'_> {
     /// The formula that says that the objective keeps the limit.
     pub fn within(self, pool: &mut Pool, limit: &Limit) -> Term {
         let bound = pool.literal(self.template.literal(&self.oriented(&limit.value)));
-        self.below(pool, bound, limit.strict)
-    }
-
-    /// As `within`, for a bound on the term itself.
-    pub(crate) fn below(self, pool: &mut Pool, bound: Term, strict: bool) -> Term {
         let Template { term, sort, signed, .. } = self.template;
         let [at_most, less] = match (sort, signed) {
             (Sort::BitVec(_), true) => [Op::BvSle, Op::BvSlt],
@@ -149,6 +144,6 @@ impl Objective<'_> {
             _ => [Op::Le, Op::Lt],
         };
         let operands = if self.negated { [bound, *term] } else { [*term, bound] };
-        pool.app(if strict { less } else { at_most }, &operands)
+        pool.app(if limit.strict { less } else { at_most }, &operands)
     }
 }

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use entail_api::{ExplainAnswer, Literal, LoopConstraint, LoopVariable, Satisfiability, Switches};
+use entail_check::{Checker, Confirmers, Script};
 use entail_logic::{Evaluator, Fault, Model, Pool, Term};
-use entail_solver::{Budget, Certificate, Context};
+use entail_solver::{Budget, Context};
 
 use crate::clauses::{Clauses, Role, Variable};
 use crate::distance::distances;
@@ -41,7 +42,7 @@ impl Explainer {
         switches: Switches,
         budget: &Budget,
         confirm: impl FnOnce(&Pool, &Model) -> Result<(), String>,
-    ) -> ExplainAnswer {
+    ) -> (ExplainAnswer, Confirmers) {
         let mut search = self.search(pool, switches, Recording::on());
         let symbols = pool.constants(&[self.formula]);
         let (ending, effort) = search.run(pool, &symbols, &budget.share(LOOP_SHARE));
@@ -59,6 +60,7 @@ impl Explainer {
             effort,
             settings: vec![effort],
         };
+        let mut by = Confirmers::Nobody;
         let checked = match ending {
             Ending::Unknown(reason) => Err(reason),
             Ending::Model(model) => {
@@ -69,10 +71,10 @@ impl Explainer {
             }
             Ending::Exhausted => self.prove(pool, &search.conflicts, budget).map(|script| {
                 answer.satisfiability = Satisfiability::Unsat;
-                answer.certificate = Some(script);
+                (answer.certificate, by) = (Some(script.text().into()), script.confirmers());
             }),
         };
-        ExplainAnswer { reason: checked.err(), ..answer }
+        (ExplainAnswer { reason: checked.err(), ..answer }, by)
     }
 
     /// Adds what the loop takes under the other settings.
@@ -108,24 +110,18 @@ impl Explainer {
         pool: &mut Pool,
         conflicts: &[Vec<Literal>],
         budget: &Budget,
-    ) -> Result<String, String> {
+    ) -> Result<Script, String> {
         let lemma = |conflict: &Vec<Literal>| {
             let constraints = conflict.iter().filter_map(|&literal| self.constraint(literal));
             let together = pool.and(constraints);
             pool.not(together)
         };
         let lemmas: Vec<Term> = conflicts.iter().map(lemma).collect();
-        let mut certificate = Certificate::default();
-        if !lemmas.is_empty() {
-            certificate.claim("Each learned clause is true of all numbers.", pool.and(lemmas));
-        }
-        certificate.claim("The formula has no model.", pool.not(self.formula));
-        match certificate.check(&self.context, pool, budget) {
-            Ok(()) => Ok(certificate.script(pool)),
-            Err(why) => {
-                Err(format!("the loop found no model, but the proof did not pass its check: {why}"))
-            }
-        }
+        let proved = Checker::new(&self.context, budget).unsatisfiable(pool, self.formula, &lemmas);
+        let proved = proved.map_err(|why| {
+            format!("the loop found no model, but the proof did not pass its check: {why}")
+        })?;
+        Ok(proved.certificate().script(pool))
     }
 }
 

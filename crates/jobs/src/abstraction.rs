@@ -11,8 +11,8 @@ use entail_api::{
     AbstractAnswer, Answer, BoundSide, BoundStatus, Domain, Failure, ModelValues, Options, Request,
     Satisfiability, Source, TermBounds, limits,
 };
+use entail_check::Certificate;
 use entail_logic::{Pool, Term, smtlib};
-use entail_solver::Certificate;
 
 use crate::{Work, display, input};
 
@@ -24,6 +24,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let formula = input::formulas(work, &mut pool, request, &[Source::Input])?[0].term;
     let variables = variables(&pool, formula, request.options.variables.as_deref())?;
     let templates = templates(&mut pool, &variables, &request.options)?;
+    let work = &*work;
     let symbols: Vec<_> = variables.iter().filter_map(|&term| pool.as_variable(term)).collect();
     let empty = AbstractAnswer {
         domain: request.options.domain.unwrap_or_default(),
@@ -43,7 +44,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         models.sort_by_key(|&(_, position)| position);
         let models = models.into_iter().map(|(model, _)| model).collect();
         let is_empty = extremes.iter().all(|end| status(end) == BoundStatus::Unknown);
-        let certificate = (!is_empty).then(|| certificate.script(pool));
+        let certificate = (!is_empty).then(|| work.showing(&certificate.script(pool)));
         AbstractAnswer { bounds, models, certificate, ..empty.clone() }
     };
 
@@ -61,7 +62,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         Abstraction::Bounds(found) => answer(&mut pool, &found.extremes, &found.certificate),
         Abstraction::Unsatisfiable(certificate) => AbstractAnswer {
             satisfiability: Satisfiability::Unsat,
-            certificate: Some(certificate.script(&mut pool)),
+            certificate: Some(work.showing(&certificate.script(&mut pool))),
             ..empty
         },
         Abstraction::Unknown(reason) => AbstractAnswer {

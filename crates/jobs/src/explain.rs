@@ -42,7 +42,8 @@ fn explain(
     let explainer =
         Explainer::new(&work.context, pool, problem).map_err(|fault| failure(request, fault))?;
     work.stage("Running the loop");
-    let mut answer = explainer.explain(pool, switches, &work.budget, confirm);
+    let (mut answer, by) = explainer.explain(pool, switches, &work.budget, confirm);
+    work.confirmed_by(by);
     answer.obligation = obligation;
     work.offer(Answer::Explain(answer.clone()));
     work.stage("Counting the rounds under the other settings");

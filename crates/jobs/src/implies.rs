@@ -3,9 +3,10 @@
 use entail_api::{
     Answer, Direction, Failure, ImpliesAnswer, ImpliesVerdict, Interpolant, Request, Source,
 };
+use entail_check::{Checker, Decision, decide};
 use entail_logic::{Op, Pool, Term, smtlib};
 use entail_simplify::interpolate;
-use entail_solver::{Budget, Certificate, Decision};
+use entail_solver::Budget;
 
 use crate::{Work, display, input};
 
@@ -68,11 +69,11 @@ fn interpolant(
         .inspect_err(|why| work.note(format!("No interpolant {between} was found: {why}.")))
         .ok()?;
     Some(Interpolant {
-        output: smtlib::script(pool, found.formula),
-        infix: display::formula(pool, found.formula),
+        output: smtlib::script(pool, *found.formula),
+        infix: display::formula(pool, *found.formula),
         needed: display::lines(pool, &found.needed),
         remaining: display::names(pool, &found.unshared),
-        certificate: found.certificate.script(pool),
+        certificate: work.adding(&found.formula.certificate().script(pool)),
     })
 }
 
@@ -87,7 +88,7 @@ fn direction(
     work.stage(format!("Checking whether {claim}"));
     let implication = pool.app(Op::Implies, &[premise.formula, conclusion.formula]);
     let refutation = pool.not(implication);
-    match work.context.decide(pool, refutation, budget) {
+    match decide(&work.context, pool, refutation, budget) {
         Decision::Unknown(reason) => unknown(reason),
         Decision::Satisfied(witness) => {
             if witness.model.is_none() {
@@ -95,16 +96,16 @@ fn direction(
                     "The countermodel to \"{claim}\" involves quantifiers or irrational numbers, so Z3's evaluator confirmed it in place of Entail's."
                 ));
             }
-            Direction { model: Some(witness.values), ..Direction::new(ImpliesVerdict::Fails) }
+            Direction {
+                model: Some(witness.into_witness().values),
+                ..Direction::new(ImpliesVerdict::Fails)
+            }
         }
         Decision::Unsatisfiable => {
-            let mut certificate = Certificate::default();
-            certificate.define(premise.name, premise.formula);
-            certificate.define(conclusion.name, conclusion.formula);
-            certificate.claim(format!("{claim}."), implication);
-            match certificate.check(&work.context, pool, &work.budget) {
-                Ok(()) => Direction {
-                    certificate: Some(certificate.script(pool)),
+            let [from, to] = [premise, conclusion].map(|side| (side.name, side.formula));
+            match Checker::new(&work.context, &work.budget).implication(pool, from, to) {
+                Ok(proved) => Direction {
+                    certificate: Some(work.adding(&proved.certificate().script(pool))),
                     ..Direction::new(ImpliesVerdict::Holds)
                 },
                 Err(why) => unknown(format!(

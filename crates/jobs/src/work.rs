@@ -1,8 +1,10 @@
 //! What every job has at hand: a solver context, a budget, a host, and a way to report.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use entail_api::{Answer, AsRead, Progress, Report, Source, Warning, limits};
+use entail_check::{Confirmers, Script};
 use entail_engines::Helpers;
 use entail_logic::Diagnostic;
 use entail_solver::{Budget, Context};
@@ -17,6 +19,7 @@ pub(crate) struct Work<'a> {
     pub helpers: Helpers,
     /// What the job's formulas were read as.
     pub read: Vec<AsRead>,
+    confirmers: Mutex<Confirmers>,
     started: Instant,
     warnings: Vec<Warning>,
     notes: Vec<String>,
@@ -37,6 +40,7 @@ impl<'a> Work<'a> {
             host,
             helpers: Helpers::default(),
             read: Vec::new(),
+            confirmers: Mutex::default(),
             started: Instant::now(),
             warnings: Vec::new(),
             notes: Vec::new(),
@@ -73,15 +77,33 @@ impl<'a> Work<'a> {
         }
     }
 
+    /// Who has confirmed the proofs of the answer that is offered or given next.
+    pub fn confirmed_by(&self, confirmers: Confirmers) {
+        *self.confirmers.lock().unwrap_or_else(PoisonError::into_inner) = confirmers;
+    }
+
+    /// The text of one more proof of an answer that only grows.
+    pub fn adding(&self, script: &Script) -> String {
+        let mut confirmers = self.confirmers.lock().unwrap_or_else(PoisonError::into_inner);
+        *confirmers = confirmers.and(script.confirmers());
+        script.text().into()
+    }
+
+    /// The text of the only proof of the answer that is offered or given next.
+    pub fn showing(&self, script: &Script) -> String {
+        self.confirmed_by(script.confirmers());
+        script.text().into()
+    }
+
     /// Offers a checked answer, which stands if the job never finishes.
     pub fn offer(&self, answer: Answer) {
-        self.offerer()(answer);
+        self.offerer()(*self.confirmers.lock().unwrap_or_else(PoisonError::into_inner), answer);
     }
 
     /// As [`Work::offer`], for other threads.
-    pub fn offerer(&self) -> impl Fn(Answer) + Sync {
+    pub fn offerer(&self) -> impl Fn(Confirmers, Answer) + Sync {
         let Work { budget, started, warnings, read, notes, progress, .. } = self;
-        move |answer| {
+        move |_, answer| {
             let report = report(answer, *started, budget, warnings, read, notes);
             progress(Progress::Partial(Box::new(report)))
         }

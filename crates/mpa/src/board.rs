@@ -3,12 +3,13 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use entail_check::{Checked, Exclusion};
 use entail_logic::Model;
-use entail_solver::Budget;
+use entail_solver::{Answer, Budget};
 
 use crate::findings::Values;
 use crate::witness::Confirmed;
-use crate::{Call, Findings, Verdict};
+use crate::{Call, Findings, Question, Verdict};
 
 /// The timeline ends before it holds more calls, or mentions of predicates, than this.
 const TIMELINE_CALLS: usize = 1_000;
@@ -35,8 +36,7 @@ pub(crate) struct Board {
 #[derive(Default)]
 pub(crate) struct State {
     pub statuses: Vec<Status>,
-    /// Groups of predicates whose disjunction with the context was proved unsatisfiable.
-    pub proved: Vec<Vec<usize>>,
+    pub proved: Vec<Checked<Exclusion>>,
     /// Without its verdicts and certificate.
     pub findings: Findings,
     /// Counts changes of status.
@@ -76,6 +76,24 @@ impl Board {
 
     pub fn claimed(&self) -> Vec<usize> {
         self.with_status(|status| *status == Status::Claimed)
+    }
+
+    /// Times a lane's question, which ends early if the other lane settles all that was asked.
+    pub fn call(
+        &self,
+        lane: usize,
+        question: Question,
+        asked: &[usize],
+        budget: &Budget,
+        ask: impl FnOnce(&Budget) -> Answer,
+    ) -> Call {
+        let (budget, started) = (budget.within(budget.remaining()), Instant::now());
+        self.state().running[lane] = Some((asked.to_vec(), budget.clone()));
+        let answer = ask(&budget);
+        self.state().running[lane] = None;
+        let (asked, start, time) = (asked.to_vec(), started - self.started, started.elapsed());
+        let (witness, core, settled) = Default::default();
+        Call { question, asked, answer, witness, core, settled, start, time }
     }
 
     pub fn end(&self) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use entail_check::Script;
 use entail_solver::Answer;
 
 /// Symbols' names with their values in SMT-LIB.
@@ -24,8 +25,8 @@ pub struct Findings {
     pub search_time: Duration,
     /// The first calls, up to a cap on its size.
     pub timeline: Vec<Call>,
-    /// A script that proves every `Unsat`.
-    pub certificate: Option<String>,
+    /// It proves every `Unsat`.
+    pub certificate: Option<Script>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

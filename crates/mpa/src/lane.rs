@@ -1,7 +1,5 @@
 //! One thread's way to ask a solver, and to put what it learns on the board.
 
-use std::time::Instant;
-
 use entail_logic::{Evaluator, Model, Pool, Symbol, Term};
 use entail_solver::{Answer, Budget, Context, Solver, SolverModel};
 
@@ -36,8 +34,7 @@ impl Lane<'_> {
         result
     }
 
-    /// Checks the solver, which must hold the question. The check ends early if the other lane
-    /// settles all that was asked.
+    /// Checks the solver, which must hold the question.
     pub fn check(
         &self,
         solver: &mut Solver,
@@ -45,20 +42,8 @@ impl Lane<'_> {
         asked: &[usize],
         assumptions: &[Term],
     ) -> Call {
-        let (budget, started) = (self.budget.within(self.budget.remaining()), Instant::now());
-        self.board.state().running[self.number] = Some((asked.to_vec(), budget.clone()));
-        let answer = solver.check_assuming(self.pool, assumptions, &budget);
-        self.board.state().running[self.number] = None;
-        Call {
-            question,
-            asked: asked.to_vec(),
-            answer,
-            witness: None,
-            core: Vec::new(),
-            settled: Vec::new(),
-            start: started - self.board.started,
-            time: started.elapsed(),
-        }
+        let check = |budget: &Budget| solver.check_assuming(self.pool, assumptions, budget);
+        self.board.call(self.number, question, asked, &self.budget, check)
     }
 
     /// Settles the candidates that the call's model satisfies. They must include those asked.

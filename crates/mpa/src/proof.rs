@@ -1,50 +1,36 @@
-//! The certificate for the `unsat` verdicts, and the calls that check it.
-//!
-//! Each claim says that the context, as it was read, rules out a group of predicates. A fresh
-//! solver reads it from its text, so no preprocessing and no state of the search takes part.
+//! Has the search's `unsat` verdicts checked, in groups.
 
-use entail_logic::Pool;
-use entail_solver::{Answer, Certificate, Context, Solver};
+use entail_check::{Checker, NotExcluded, Unproved};
+use entail_solver::{Answer, Context, Solver};
 
 use crate::board::Status;
 use crate::lane::Lane;
-use crate::{Call, Problem, Question};
-
-/// An empty group stands for the claim that the context is unsatisfiable.
-pub(crate) fn certificate(
-    pool: &mut Pool,
-    problem: &Problem,
-    groups: &[Vec<usize>],
-) -> Certificate {
-    let mut certificate = Certificate::default();
-    certificate.define("context", problem.context);
-    for group in groups {
-        let any = pool.or(group.iter().map(|&index| problem.predicates[index]));
-        let possible =
-            if group.is_empty() { problem.context } else { pool.and([problem.context, any]) };
-        let comment = match group.len() {
-            0 => "The context is unsatisfiable.".to_string(),
-            1 => "The context rules out this predicate.".to_string(),
-            count => format!("The context rules out each of these {count} predicates."),
-        };
-        certificate.claim(comment, pool.not(possible));
-    }
-    certificate
-}
+use crate::{Call, Question};
 
 impl Lane<'_> {
-    /// Tries to prove that the context rules out the group. A model is put to use instead.
+    /// Tries to prove that the context rules out the group, or without one that it is
+    /// unsatisfiable. A model is put to use instead.
     pub fn try_to_prove(&mut self, group: &[usize], fresh: fn(&Context) -> Solver) -> Call {
-        let context = self.context.clone();
-        let certificate = certificate(self.pool, self.problem, &[group.to_vec()]);
-        let mut solver = (certificate.pose(self.pool, move || fresh(&context)).next())
-            .expect("the certificate has a claim");
-        let mut call = self.check(&mut solver, Question::Any, group, &[]);
+        let (predicates, mut proved, mut found) = (self.terms(group), None, None);
+        let mut call = self.board.call(self.number, Question::Any, group, &self.budget, |budget| {
+            let checker = Checker::interim(&self.context, budget);
+            match checker.exclusion(self.pool, self.problem.context, predicates, fresh) {
+                Ok(exclusion) => {
+                    proved = Some(exclusion);
+                    Answer::Unsat
+                }
+                Err(NotExcluded { why: Unproved::Unknown(reason), .. }) => Answer::Unknown(reason),
+                Err(NotExcluded { model, .. }) => {
+                    found = model;
+                    Answer::Sat
+                }
+            }
+        });
         match call.answer {
             Answer::Sat => {
                 let candidates = self.board.with_status(|status| !status.is_final());
                 let candidates = if group.is_empty() { &[] } else { &candidates[..] };
-                self.harvest(&mut call, solver.model(), candidates);
+                self.harvest(&mut call, found, candidates);
             }
             Answer::Unsat => {
                 let mut state = self.board.state();
@@ -53,9 +39,9 @@ impl Lane<'_> {
                     state.findings.context = Some(false);
                     let all: Vec<usize> = (0..state.statuses.len()).collect();
                     state.settle(&all, &Status::Unsat);
-                    state.proved = vec![Vec::new()];
+                    state.proved = Vec::from_iter(proved);
                 } else if !call.settled.is_empty() {
-                    state.proved.push(group.to_vec());
+                    state.proved.extend(proved);
                 }
             }
             Answer::Unknown(_) => {}

@@ -4,16 +4,20 @@
 use std::thread;
 use std::time::Duration;
 
+use entail_check::exclusions;
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context, OUT_OF_TIME, STACK_BYTES};
 
 use crate::board::{Board, Status};
 use crate::lane::Lane;
 use crate::solvers::Solvers;
-use crate::{Findings, Strategy, Verdict, auto, conjunctive, disjunctive, linear, proof};
+use crate::{Findings, Strategy, Verdict, auto, conjunctive, disjunctive, linear};
 
 /// Between reports, and between the proofs that keep claims from being lost at the time limit.
 const PAUSE: Duration = Duration::from_millis(250);
+
+/// A batch is asked for its speed, so cvc5 gets this long, or an eighth of the search's time.
+const SECOND_OPINION: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -52,7 +56,8 @@ pub fn solve(
         while board.goes_on_after(PAUSE.max(board.started.elapsed() / 8)) {
             let version = board.state().version;
             if std::mem::replace(&mut reported, version) != version {
-                report(findings(board, pool.get_or_insert_with(|| original.clone()), problem));
+                let pool = pool.get_or_insert_with(|| original.clone());
+                report(findings(board, pool, &Budget::new(Duration::ZERO)));
             }
         }
     };
@@ -64,7 +69,8 @@ pub fn solve(
         let (context, budget) = (context.clone(), budget.clone());
         search(&mut Lane { number: 0, context, pool, problem, symbols, board, budget }, strategy);
     });
-    let mut findings = findings(board, pool, problem);
+    let second = budget.within(SECOND_OPINION.max(board.started.elapsed() / 8));
+    let mut findings = findings(board, pool, &second);
     for verdict in findings.verdicts.iter_mut().filter(|verdict| **verdict == Verdict::Pending) {
         *verdict = Verdict::Unknown(OUT_OF_TIME.into());
     }
@@ -115,11 +121,18 @@ fn prove_meanwhile(lane: &mut Lane) {
     }
 }
 
-fn findings(board: &Board, pool: &mut Pool, problem: &Problem) -> Findings {
+/// cvc5 has the `second` budget. If it refutes the certificate, no `unsat` is left.
+fn findings(board: &Board, pool: &mut Pool, second: &Budget) -> Findings {
     let state = board.state();
-    let (findings, proved) = (state.snapshot(), state.proved.clone());
+    let (mut findings, proved) = (state.snapshot(), state.proved.clone());
     drop(state);
-    let certificate =
-        (!proved.is_empty()).then(|| proof::certificate(pool, problem, &proved).script(pool));
-    Findings { certificate, ..findings }
+    match exclusions(pool, &proved).map(|it| it.seconded(pool, second)).transpose() {
+        Ok(certificate) => findings.certificate = certificate.map(|it| it.script(pool)),
+        Err(why) => {
+            findings.context = findings.context.filter(|&is_satisfiable| is_satisfiable);
+            let refuted = findings.verdicts.iter_mut().filter(|it| **it == Verdict::Unsat);
+            refuted.for_each(|verdict| *verdict = Verdict::Unknown(why.to_string()));
+        }
+    }
+    findings
 }

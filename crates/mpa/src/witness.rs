@@ -1,5 +1,6 @@
 //! Confirms a solver's model against the context and the predicates as they were read.
 
+use entail_check::{Checked, satisfying};
 use entail_logic::{Evaluator, Model, Pool, Recorder, Symbol};
 use entail_solver::{Budget, SolverModel};
 
@@ -58,7 +59,9 @@ impl Inspection<'_> {
         for satisfied in groups.into_iter().take_while(|_| !budget.is_spent()) {
             let members = satisfied.iter().map(|&index| predicates[index]);
             let formula = pool.and(members.chain([*context]));
-            if let Some(witness) = model.witness(pool, formula, budget) {
+            if let Some(witness) =
+                satisfying(model, pool, formula, budget).map(Checked::into_witness)
+            {
                 confirmed.push(Confirmed {
                     values: witness.values,
                     satisfied,

@@ -1,9 +1,9 @@
 //! Top-level equations read as definitions of variables, and their substitution.
 
+use entail_check::composed;
 use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet};
 use num_traits::{One, Signed};
 
-use crate::proof::composed;
 use crate::rewrite::{Linear, Rewriter, atom_of};
 
 /// A formula with some variables solved for.

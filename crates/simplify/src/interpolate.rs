@@ -3,20 +3,20 @@
 //! Projecting the premise's own symbols away gives the strongest such formula, and projecting the
 //! goal's own out of its negation gives the weakest. Each is cut down, and the shorter one wins.
 
-use entail_logic::{Op, Pool, Symbol, Term};
-use entail_solver::{Answer, Budget, Certificate, Context};
+use entail_check::{Checked, Checker};
+use entail_logic::{Pool, Symbol, Term};
+use entail_solver::{Answer, Budget, Context};
 
 use crate::{Plan, Shrinker, Strategy, Style, printed_length, simplify};
 
 pub struct Interpolant {
-    pub formula: Term,
+    /// The premise implies it, and it implies the goal.
+    pub formula: Checked<Term>,
     /// Conjuncts of the premise that imply the goal; none can go, as far as time allowed to try.
     pub needed: Vec<Term>,
     /// Symbols that the goal lacks but that could not be eliminated. Without any, the formula is a
     /// Craig interpolant.
     pub unshared: Vec<Symbol>,
-    /// Checked: the premise implies the formula, and that the goal.
-    pub certificate: Certificate,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,23 +73,13 @@ pub fn interpolate(
     });
     let mut failure = String::new();
     for formula in proposals {
-        let mut certificate = Certificate::default();
-        for (name, term) in [("premise", premise), ("goal", goal), ("interpolant", formula)] {
-            certificate.define(name, term);
-        }
-        certificate.claim(
-            "The premise implies the interpolant.",
-            pool.app(Op::Implies, &[premise, formula]),
-        );
-        certificate
-            .claim("The interpolant implies the goal.", pool.app(Op::Implies, &[formula, goal]));
-        match certificate.check(context, pool, &budget.share(0.6)) {
-            Ok(()) => {
+        match Checker::new(context, &budget.share(0.6)).interpolant(pool, [premise, formula, goal])
+        {
+            Ok(formula) => {
                 return Ok(Interpolant {
+                    unshared: outside(pool, *formula, &goals),
                     formula,
                     needed,
-                    unshared: outside(pool, formula, &goals),
-                    certificate,
                 });
             }
             Err(why) => failure = why.to_string(),

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet};
-use entail_solver::{Answer, Budget, Certificate, Context, Solver, Unproved};
+use entail_check::{Detour, Instance};
+use entail_logic::{Pool, Sort, Term, TermMap, TermSet};
+use entail_solver::{Answer, Budget, Context, Solver};
 use indexmap::IndexSet;
 
 /// Terms that one lemma spells out below its operands.
@@ -14,62 +15,20 @@ const MOST_OPENED: usize = 200;
 /// Terms no deeper than this stay in a lemma: first the least that may do, at last everything.
 const KEPT_DEPTHS: [usize; 3] = [0, 4, usize::MAX];
 
-/// The way from a formula, by local rules, to one that is close to the next.
-#[derive(Clone, Debug)]
-pub(crate) struct Detour {
-    /// The lemmas, over fresh constants.
-    rules: Term,
-    /// Each conjunct comes from one of `rules` by substitution.
-    instances: Term,
-    /// The equations by which variables were replaced.
-    equations: Term,
-    rewritten: Term,
-}
-
-impl Detour {
-    /// Claims that `old` implies `new`. True if the claims give the converse too.
-    pub fn claim(
-        &self,
-        certificate: &mut Certificate,
-        pool: &mut Pool,
-        (old_name, old): (&str, Term),
-        (new_name, new): (&str, Term),
-    ) -> bool {
-        let both_ways = self.equations == Term::TRUE;
-        let (op, relates) =
-            if both_ways { (Op::Eq, "is equivalent to") } else { (Op::Implies, "implies") };
-        let (stated, meet) =
-            (pool.implies(old, self.equations), pool.app(op, &[self.rewritten, new]));
-        certificate.claim("These rewrite rules are valid.", self.rules);
-        if !both_ways {
-            certificate.claim(format!("{old_name} implies these equations."), stated);
-        }
-        certificate.claim(format!("What they make of {old_name} {relates} {new_name}."), meet);
-        let premises =
-            pool.and([self.instances, if both_ways { Term::TRUE } else { stated }, meet]);
-        let conclusion = pool.app(op, &[old, new]);
-        certificate.claim(
-            format!("By that and by instances of the rules, {old_name} {relates} {new_name}."),
-            pool.implies(premises, conclusion),
-        );
-        both_ways
-    }
-}
-
 /// Lemmas from which it follows, by unit propagation, that the formula equals its last image
 /// wherever the variables of `definitions` have their values.
-pub(crate) fn detour(
+pub fn detour(
     context: &Context,
     pool: &mut Pool,
     mut formula: Term,
     definitions: &[(Term, Term)],
     rounds: &[TermMap<Term>],
     budget: &Budget,
-) -> Result<Detour, Unproved> {
+) -> Option<Detour> {
     let (variables, validity) = Default::default();
     let mut finder = Finder { solver: context.incremental_solver(), variables, validity };
     let values: TermMap<Term> = definitions.iter().copied().collect();
-    let (mut rules, mut instances) = (Vec::new(), Vec::new());
+    let mut instances = Vec::new();
     for images in rounds {
         let roots: Vec<Term> =
             definitions.iter().map(|&(_, value)| value).chain([formula]).collect();
@@ -85,19 +44,16 @@ pub(crate) fn detour(
             let premises: Vec<Term> = operands.iter().map(|&(a, b)| pool.eq(a, b)).collect();
             let (premise, conclusion) = (pool.and(premises), pool.eq(term, image));
             let instance = pool.implies(premise, conclusion);
-            let rule = KEPT_DEPTHS.into_iter().find_map(|depth| {
+            instances.push(KEPT_DEPTHS.into_iter().find_map(|depth| {
                 let hidden = hidden(pool, &operands, image, depth);
-                let rule = finder.generalise(pool, instance, &hidden);
-                finder.is_valid(pool, rule, budget).then_some(rule)
-            });
-            rules.push(rule.ok_or_else(|| Unproved::Unknown("a rule was not proved".into()))?);
-            instances.push(instance);
+                let found = finder.generalise(pool, instance, &hidden);
+                finder.is_valid(pool, found.rule, budget).then_some(found)
+            })?);
         }
         formula = images.get(&formula).copied().unwrap_or(formula);
     }
     let equations: Vec<Term> = definitions.iter().map(|&(a, b)| pool.eq(a, b)).collect();
-    let [rules, instances, equations] = [rules, instances, equations].map(|all| pool.and(all));
-    Ok(Detour { rules, instances, equations, rewritten: formula })
+    Some(Detour { instances, equations: pool.and(equations), rewritten: formula })
 }
 
 /// The nearest subterms that have an image of their own, each with it.
@@ -138,7 +94,7 @@ struct Finder {
 }
 
 impl Finder {
-    fn generalise(&mut self, pool: &mut Pool, instance: Term, hidden: &TermSet) -> Term {
+    fn generalise(&mut self, pool: &mut Pool, instance: Term, hidden: &TermSet) -> Instance {
         let shown = pool.postorder_where(&[instance], |term| !hidden.contains(&term));
         let is_open = |&term: &Term| {
             hidden.contains(&term)
@@ -153,12 +109,13 @@ impl Finder {
             renaming
                 .insert(leaf, *self.variables.entry((sort.clone(), number)).or_insert_with(fresh));
         }
-        pool.substitute(instance, &mut renaming)
+        let terms = renaming.iter().map(|(&leaf, &variable)| (variable, leaf)).collect();
+        Instance { rule: pool.substitute(instance, &mut renaming), terms }
     }
 
     fn is_valid(&mut self, pool: &mut Pool, lemma: Term, budget: &Budget) -> bool {
         *self.validity.entry(lemma).or_insert_with(|| {
-            let negated = pool.app(Op::Not, &[lemma]);
+            let negated = pool.not(lemma);
             self.solver.push();
             self.solver.assert(pool, negated);
             let answer = self.solver.check(&budget.share(0.3));

@@ -9,8 +9,8 @@
 //! | over-approximation to a length | `weaken` |
 //! | Craig interpolation | `interpolate` |
 //!
-//! None of these is trusted. `search` only proposes steps, and `proof` keeps those that it proves,
-//! whole or by `lemmas`.
+//! None of these is trusted. `search` only proposes steps, and the checker's chain keeps those that
+//! it proves, whole or by `lemmas`.
 
 mod definitions;
 mod explain;
@@ -20,7 +20,6 @@ mod lemmas;
 mod partition;
 mod polish;
 mod project;
-mod proof;
 mod rewrite;
 mod search;
 mod shrink;
@@ -30,8 +29,8 @@ mod weaken;
 pub use definitions::eliminate_defined;
 pub use explain::{Reason, Removal, explain};
 pub use interpolate::{Interpolant, NoInterpolant, interpolate};
+pub use lemmas::detour;
 pub use project::latest_symbols;
-pub use proof::{Proof, Relation, Step};
 pub use rewrite::{Rewriter, Style};
 pub use search::{Plan, Strategy, simplify};
 pub use shrink::{Shrinker, printed_length};

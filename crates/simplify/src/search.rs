@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use entail_check::{Chain, Relation, Step, Unproved, composed};
 use entail_logic::{Pool, Term, TermSet};
-use entail_solver::{Budget, Context, Unproved};
+use entail_solver::{Budget, Context};
 
 use crate::implied::substitute_implied;
-use crate::proof::composed;
+use crate::lemmas::detour;
 use crate::shrink::cost;
 use crate::sweep::{Models, Order, sweep};
-use crate::{Proof, Relation, Rewriter, Shrinker, Step, Style, printed_length, project, weaken};
+use crate::{Rewriter, Shrinker, Style, printed_length, project, weaken};
 
 /// A proof that takes longer, besides the time to write it out, is tried in another way first.
 const QUICK_PROOF: Duration = Duration::from_millis(120);
@@ -76,8 +77,8 @@ struct Search<'a> {
     /// The style that did best so far.
     style: Style,
     quick_proof: Duration,
-    proof: Proof,
-    improved: &'a mut dyn FnMut(&mut Pool, &Proof),
+    proof: Chain,
+    improved: &'a mut dyn FnMut(&mut Pool, &Chain),
 }
 
 /// The best result proved within the budget. `improved` hears of each better one on the way.
@@ -87,10 +88,10 @@ pub fn simplify(
     input: Term,
     plan: &Plan,
     budget: &Budget,
-    improved: &mut dyn FnMut(&mut Pool, &Proof),
-) -> Proof {
+    improved: &mut dyn FnMut(&mut Pool, &Chain),
+) -> Chain {
     let (shrinker, proof) =
-        (Shrinker::new(pool, &[input]), Proof::new(input, plan.dropped.clone()));
+        (Shrinker::new(pool, &[input]), Chain::new(input, plan.dropped.clone()));
     let started = Instant::now();
     let length = printed_length(pool, input) as u32;
     let (style, quick_proof) = (STYLES[0], QUICK_PROOF + PRINTINGS_PER_PROOF * started.elapsed());
@@ -125,7 +126,7 @@ impl Search<'_> {
         }
         self.rewrite(&budget.share(0.5));
         // Z3 starts from the input, as it would alone, so that `auto` is no worse than it.
-        let ours = std::mem::replace(&mut self.proof, Proof::new(input, TermSet::default()));
+        let ours = std::mem::replace(&mut self.proof, Chain::new(input, TermSet::default()));
         let to_beat = printed_length(self.pool, ours.output());
         for (name, tactics) in TACTICS {
             let time = budget.share(0.3).within(Duration::from_millis(250));
@@ -139,7 +140,7 @@ impl Search<'_> {
                 {
                     return;
                 }
-                self.proof = Proof::new(input, TermSet::default());
+                self.proof = Chain::new(input, TermSet::default());
             }
         }
         self.proof = ours;
@@ -264,7 +265,7 @@ impl Search<'_> {
         let steps = &steps[..count];
         // One leap makes the shortest certificate, but small steps are often easier to prove.
         let leap = budget.share(0.15).within(self.quick_proof);
-        if count > 1 && self.proof.extend(self.context, self.pool, steps, &leap).is_ok() {
+        if count > 1 && self.proof.extend(self.context, self.pool, steps, None, &leap).is_ok() {
             return true;
         }
         let (mut proof, mut advanced) = (self.proof.clone(), false);
@@ -280,10 +281,11 @@ impl Search<'_> {
     }
 
     /// Adds one step: at once if that is quick, else rule by rule, else at once with more time.
-    fn prove(&mut self, proof: &mut Proof, step: &Step, budget: &Budget) -> bool {
+    fn prove(&mut self, proof: &mut Chain, step: &Step, budget: &Budget) -> bool {
         let (context, pool) = (self.context, &mut *self.pool);
         let steps = std::slice::from_ref(step);
-        match proof.extend(context, pool, steps, &budget.share(0.3).within(self.quick_proof)) {
+        match proof.extend(context, pool, steps, None, &budget.share(0.3).within(self.quick_proof))
+        {
             Err(Unproved::Unknown(_)) if !budget.is_spent() => {}
             settled => return settled.is_ok(),
         }
@@ -294,11 +296,14 @@ impl Search<'_> {
             pool.substitute(proof.output(), &mut images);
             vec![images]
         };
+        let time = budget.share(0.5);
         if step.relation != Relation::Weaker
-            && proof.extend_by_lemmas(context, pool, step, &rounds, &budget.share(0.5)).is_ok()
+            && let Some(way) =
+                detour(context, pool, proof.output(), step.witnesses(), &rounds, &time)
+            && proof.extend(context, pool, steps, Some(way), &time).is_ok()
         {
             return true;
         }
-        proof.extend(context, pool, steps, &budget.share(0.6)).is_ok()
+        proof.extend(context, pool, steps, None, &budget.share(0.6)).is_ok()
     }
 }

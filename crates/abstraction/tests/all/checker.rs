@@ -1,10 +1,11 @@
-//! The checker passes true claims about `0 <= x < 5`, and refutes false ones.
+//! The ledger passes true claims about `0 <= x < 5`, and refutes false ones.
 
 use std::time::Duration;
 
-use entail_abstraction::{Checker, Limit, Shape, template};
+use entail_abstraction::{Ledger, Limit, Shape, template};
+use entail_check::Unproved;
 use entail_logic::{Pool, read_formula};
-use entail_solver::{Budget, Context, Unproved};
+use entail_solver::{Budget, Context};
 use num_rational::BigRational;
 
 fn limit(value: i32, strict: bool) -> Limit {
@@ -24,25 +25,24 @@ fn false_claims_are_refuted_and_stay_out_of_the_certificate() {
     let variables = pool.constants(&[formula]);
     let x = template(pool, &variables, Shape::Variable(0), false).unwrap();
     let [down, up] = x.objectives();
-    let mut checker = Checker::new(&context, formula);
+    let mut ledger = Ledger::new(&context, formula);
 
-    assert!(passes(checker.bounds(
+    assert!(passes(ledger.bounds(
         pool,
         &[(up, &limit(5, true)), (down, &limit(0, false))],
         budget
     )));
-    assert!(passes(checker.approached(pool, up, Some(&limit(5, true)), budget)));
+    assert!(passes(ledger.approached(pool, up, Some(&limit(5, true)), budget)));
 
-    assert!(!passes(checker.bounds(pool, &[(up, &limit(4, false))], budget)));
-    assert!(!passes(checker.bounds(
+    assert!(!passes(ledger.bounds(pool, &[(up, &limit(4, false))], budget)));
+    assert!(!passes(ledger.bounds(
         pool,
         &[(up, &limit(5, true)), (down, &limit(0, true))],
         budget
     )));
-    assert!(!passes(checker.approached(pool, up, Some(&limit(6, true)), budget)));
-    assert!(!passes(checker.approached(pool, down, Some(&limit(1, true)), budget)));
-    assert!(!passes(checker.approached(pool, up, None, budget)));
-    assert!(!passes(checker.approached(pool, down, None, budget)));
-    assert!(!passes(checker.unsatisfiable(pool, budget)));
-    assert_eq!(checker.certificate.script(pool).matches("(check-sat)").count(), 2);
+    assert!(!passes(ledger.approached(pool, up, Some(&limit(6, true)), budget)));
+    assert!(!passes(ledger.approached(pool, down, Some(&limit(1, true)), budget)));
+    assert!(!passes(ledger.approached(pool, up, None, budget)));
+    assert!(!passes(ledger.approached(pool, down, None, budget)));
+    assert_eq!(ledger.certificate.script(pool).text().matches("(check-sat)").count(), 2);
 }

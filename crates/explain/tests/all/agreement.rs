@@ -133,7 +133,7 @@ fn verdicts_are_z3s_and_subsets_are_minimal() {
         };
         unsatisfiable += u64::from(expected == Satisfiability::Unsat);
         for switches in Switches::ALL {
-            let answer = explainer.explain(referee.pool, switches, &ample(), |_, _| Ok(()));
+            let answer = explainer.explain(referee.pool, switches, &ample(), |_, _| Ok(())).0;
             assert_eq!(answer.satisfiability, expected, "{switches:?}: {:?}", answer.reason);
             assert_eq!(answer.model.is_some(), expected == Satisfiability::Sat);
             assert_eq!(answer.certificate.is_some(), expected == Satisfiability::Unsat);

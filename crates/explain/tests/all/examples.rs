@@ -62,7 +62,7 @@ fn of_two_minimal_subsets_the_one_near_the_property_is_learned() {
 fn the_comparison_counts_what_a_run_under_each_setting_takes() {
     let text = pigeons(3);
     let (mut pool, explainer) = prepare(&text).unwrap();
-    let mut answer = explainer.explain(&mut pool, BOTH, &ample(), |_, _| Ok(()));
+    let mut answer = explainer.explain(&mut pool, BOTH, &ample(), |_, _| Ok(())).0;
     explainer.compare(&mut pool, &mut answer, &ample());
     assert_eq!(answer.settings.len(), 4);
     for counted in answer.settings.into_iter().filter(|counted| counted.finished) {
@@ -81,8 +81,8 @@ fn a_full_recording_is_cut_and_the_loop_goes_on() {
 #[test]
 fn without_time_or_confirmation_there_is_no_verdict() {
     let (mut pool, explainer) = prepare("x > 0").unwrap();
-    let late = explainer.explain(&mut pool, BOTH, &Budget::new(Duration::ZERO), |_, _| Ok(()));
-    let doubted = explainer.explain(&mut pool, BOTH, &ample(), |_, _| Err("no".into()));
+    let late = explainer.explain(&mut pool, BOTH, &Budget::new(Duration::ZERO), |_, _| Ok(())).0;
+    let doubted = explainer.explain(&mut pool, BOTH, &ample(), |_, _| Err("no".into())).0;
     for answer in [late, doubted] {
         assert_eq!(answer.satisfiability, Satisfiability::Unknown);
         assert!(answer.reason.is_some() && answer.model.is_none());

@@ -16,7 +16,7 @@ fn explain(program: &str, case: InductionCase, depth: usize, switches: Switches)
     let (program, mut pool) = (entail_lustre::read(program).unwrap(), Pool::new());
     let unrolled = Unrolled::new(&mut pool, &program.mains[0], 0, case, depth).unwrap();
     let explainer = Explainer::new(&Context::new(), &mut pool, &unrolled.problem).unwrap();
-    explainer.explain(&mut pool, switches, &ample(), |pool, model| unrolled.replay(pool, model))
+    explainer.explain(&mut pool, switches, &ample(), |pool, model| unrolled.replay(pool, model)).0
 }
 
 fn node(body: &str) -> String {

@@ -27,5 +27,5 @@ fn prepare(text: &str) -> Result<(Pool, Explainer), Fault> {
 
 fn explain(text: &str, switches: Switches) -> ExplainAnswer {
     let (mut pool, explainer) = prepare(text).unwrap();
-    explainer.explain(&mut pool, switches, &ample(), |_, _| Ok(()))
+    explainer.explain(&mut pool, switches, &ample(), |_, _| Ok(())).0
 }

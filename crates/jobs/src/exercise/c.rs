@@ -9,9 +9,10 @@ use entail_api::{
 };
 use entail_c::automaton::{Loop, Program, Scalar, Variable};
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Role, word};
+use entail_check::{Assignment, Condition};
 use entail_engines::{Settings, Strategy};
 use entail_logic::{Evaluator, Fault, Model, Pool, Span, Term, Value};
-use entail_solver::{Budget, Witness};
+use entail_solver::Budget;
 use entail_systems::{Application, Clause};
 use entail_verify_c::{Finding, check_program};
 
@@ -60,11 +61,11 @@ pub(super) fn run(
     let graph = Arc::new(Graph::new(program));
     let question = Question::new(text, options, &graph)?;
     let answer = if answers.is_empty() {
-        question.solve(&graph, &work.budget)?;
+        question.solve(work, &graph, &work.budget)?;
         ExerciseAnswer { blanks: question.blanks, ..ExerciseAnswer::default() }
     } else {
         expect_answers(answers, &question.blanks)?;
-        question.grade(answers, &work.budget)
+        question.grade(work, answers, &work.budget)
     };
     if answers.is_empty() || answer.grade == ExerciseGrade::Correct {
         verify::c_warnings::of_reading(work, text, &graph);
@@ -126,7 +127,7 @@ impl<'a> Question<'a> {
         Ok(Question { text, options, loops: loops.iter().map(|it| it.span).collect(), blanks })
     }
 
-    fn grade(&self, answers: &[String], budget: &Budget) -> ExerciseAnswer {
+    fn grade(&self, work: &Work, answers: &[String], budget: &Budget) -> ExerciseAnswer {
         let (pool, blanks) = (&mut Pool::new(), self.blanks.clone());
         let invariants: Vec<_> =
             self.loops.iter().copied().zip(answers.iter().map(String::as_str)).collect();
@@ -141,32 +142,29 @@ impl<'a> Question<'a> {
             .collect();
         let mut claims = Vec::new();
         for clause in &system.clauses {
-            let holds = |pool: &mut Pool, it: &Application| {
-                system.instance(pool, it, formulas[it.predicate])
-            };
-            let mut parts: Vec<_> = clause.body.iter().map(|it| holds(pool, it)).collect();
-            parts.push(clause.constraint);
-            if let Some(head) = &clause.head {
-                let kept = holds(pool, head);
-                parts.push(pool.not(kept));
-            }
             let kind = match &clause.head {
                 None => Safety,
                 Some(_) if clauses.returns_to_its_loop(&graph, clause) => Consecution,
                 Some(_) => Initiation,
             };
-            claims.push(Claim { kind, violation: pool.and(parts) });
+            claims.push(Claim {
+                kind,
+                condition: Condition::of_clause(pool, &system, &formulas, clause),
+            });
         }
         let annotated = Annotated { program: &graph.program, clauses: &clauses };
-        let explain = |pool: &Pool, index: usize, witness: &Witness| {
+        let explain = |pool: &Pool, index: usize, witness: &Assignment| {
             let place = (&system.clauses[index], blocks[index]);
             annotated.explain(pool, claims[index].kind, place, witness.model.as_ref()?)
         };
-        ExerciseAnswer { blanks, ..claims::grade(pool, &CONDITIONS, &claims, &explain, budget) }
+        ExerciseAnswer {
+            blanks,
+            ..claims::grade(work, pool, &CONDITIONS, &claims, &explain, budget)
+        }
     }
 
     /// Has the engines' invariants, as C, graded as a student's would be.
-    fn solve(&self, graph: &Arc<Graph>, budget: &Budget) -> Result<(), Failure> {
+    fn solve(&self, work: &Work, graph: &Arc<Graph>, budget: &Budget) -> Result<(), Failure> {
         // A proof by unrolling has no invariants, so other engines get their turn.
         for (engine, share) in
             [(Strategy::Auto, 0.3), (Strategy::Invariants, 0.5), (Strategy::Pdr, 0.7)]
@@ -193,7 +191,9 @@ impl<'a> Question<'a> {
             for text in self.readings(&graph.program) {
                 let (loops, blanks) = (self.loops.clone(), self.blanks.clone());
                 let question = Question { text: &text, options: self.options, loops, blanks };
-                if question.grade(&answers, &budget.share(0.4)).grade == ExerciseGrade::Correct {
+                if question.grade(work, &answers, &budget.share(0.4)).grade
+                    == ExerciseGrade::Correct
+                {
                     return Ok(());
                 }
             }

@@ -5,8 +5,11 @@ use std::time::Duration;
 use entail_api::{
     ConditionKind, ExerciseAnswer, ExerciseCondition, ExerciseGrade, ExerciseState, ImpliesVerdict,
 };
+use entail_check::{Assignment, Certificate, Checker, Condition, Decision, decide};
 use entail_logic::{Op, Pool, Term};
-use entail_solver::{Budget, Certificate, Context, Decision, Witness};
+use entail_solver::{Budget, Context};
+
+use crate::Work;
 
 /// Tried in turn, since a state of small numbers is easier to follow.
 const MAGNITUDES: [i32; 2] = [4, 127];
@@ -14,16 +17,16 @@ const FOR_SMALL_NUMBERS: Duration = Duration::from_secs(1);
 
 pub(super) struct Claim {
     pub kind: ConditionKind,
-    /// When the answer breaks the condition.
-    pub violation: Term,
+    pub condition: Condition,
 }
 
 /// A sentence and the states, for a claim by its position. `None` if the witness cannot be shown.
 pub(super) type Explain<'a> =
-    &'a dyn Fn(&Pool, usize, &Witness) -> Option<(String, Vec<ExerciseState>)>;
+    &'a dyn Fn(&Pool, usize, &Assignment) -> Option<(String, Vec<ExerciseState>)>;
 
 /// `conditions` has what each says when it holds. The result still lacks its blanks.
 pub(super) fn grade(
+    work: &Work,
     pool: &mut Pool,
     conditions: &[(ConditionKind, &str)],
     claims: &[Claim],
@@ -38,26 +41,25 @@ pub(super) fn grade(
         let mut condition =
             ExerciseCondition { kind, verdict, sentence, states: Vec::new(), model: None };
         for (index, claim) in claims.iter().enumerate().filter(|(_, claim)| claim.kind == kind) {
-            let reason = match decide(&context, pool, claim.violation, &budget) {
+            let reason = match countermodel(&context, pool, claim.condition.violation(), &budget) {
                 Decision::Unknown(reason) => reason,
                 Decision::Satisfied(witness) => match explain(pool, index, &witness) {
                     Some((sentence, states)) => {
                         let is_formula =
                             matches!(kind, ConditionKind::NotStronger | ConditionKind::NotWeaker);
                         let (verdict, model) =
-                            (ImpliesVerdict::Fails, is_formula.then_some(witness.values));
+                            (ImpliesVerdict::Fails, is_formula.then(|| witness.values.clone()));
                         condition = ExerciseCondition { kind, verdict, sentence, states, model };
                         break;
                     }
                     None => "evaluation did not confirm the state that Z3 found".into(),
                 },
                 Decision::Unsatisfiable => {
-                    let mut proof = Certificate::default();
-                    proof
-                        .claim(format!("{}: {statement}", kind.title()), pool.not(claim.violation));
-                    match proof.check(&context, pool, &budget) {
-                        Ok(()) => {
-                            certificate.append(&proof);
+                    let comment = format!("{}: {statement}", kind.title());
+                    match Checker::new(&context, &budget).condition(pool, claim.condition, comment)
+                    {
+                        Ok(proved) => {
+                            certificate.append(proved.certificate());
                             continue;
                         }
                         Err(why) => format!("the proof did not pass its check: {why}"),
@@ -75,13 +77,14 @@ pub(super) fn grade(
         (_, true) => ExerciseGrade::Unknown,
         _ => ExerciseGrade::Correct,
     };
-    answer.certificate = (answer.grade == ExerciseGrade::Correct).then(|| certificate.script(pool));
+    answer.certificate =
+        (answer.grade == ExerciseGrade::Correct).then(|| work.showing(&certificate.script(pool)));
     answer
 }
 
 /// With small bit-vectors in the witness, where such will do.
-fn decide(context: &Context, pool: &mut Pool, formula: Term, budget: &Budget) -> Decision {
-    let decision = context.decide(pool, formula, budget);
+fn countermodel(context: &Context, pool: &mut Pool, formula: Term, budget: &Budget) -> Decision {
+    let decision = decide(context, pool, formula, budget);
     let widths = |it: Term| Some((it, pool.sort(it).width().filter(|&width| width >= 8)?));
     let words: Vec<_> = pool.constants(&[formula]).into_iter().filter_map(widths).collect();
     if words.is_empty() || !matches!(decision, Decision::Satisfied(_)) {
@@ -95,7 +98,7 @@ fn decide(context: &Context, pool: &mut Pool, formula: Term, budget: &Budget) ->
             parts.extend([[low, word], [word, high]].map(|it| pool.app(Op::BvSle, &it)));
         }
         let small = pool.and(parts);
-        if let found @ Decision::Satisfied(_) = context.decide(pool, small, &budget) {
+        if let found @ Decision::Satisfied(_) = decide(context, pool, small, &budget) {
             return found;
         }
     }

@@ -4,11 +4,11 @@ use entail_api::ConditionKind::{self, Consecution, Initiation, Safety};
 use entail_api::{
     ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseState, Failure, NamedValues, Source,
 };
+use entail_check::{Assignment, Condition, next_step};
 use entail_engines::{Finding, Settings, Strategy, check_system};
 use entail_logic::{Evaluator, Fault, Model, Pool, Term, TermMap};
 use entail_lustre::{Lowered, Main, Scalar, WithInvariant};
-use entail_solver::{Budget, Context, Witness};
-use entail_systems::TransitionSystem;
+use entail_solver::{Budget, Context};
 
 use super::claims::{self, Claim};
 use super::{expect_answers, none_found, unreadable, unsolvable};
@@ -49,11 +49,11 @@ pub(super) fn run(
         Question { text, main, blanks: vec![ExerciseBlank { label, names, error: None }] };
     doubts::warn_of_reading(work, text, &program);
     let answer = if answers.is_empty() {
-        question.solve(&mut pool, &lowered, &work.budget)?;
+        question.solve(work, &mut pool, &lowered, &work.budget)?;
         ExerciseAnswer { blanks: question.blanks, ..ExerciseAnswer::default() }
     } else {
         expect_answers(answers, &question.blanks)?;
-        question.grade(&answers[0], &work.budget)
+        question.grade(work, &answers[0], &work.budget)
     };
     if answers.is_empty() || answer.grade == ExerciseGrade::Correct {
         let proved =
@@ -66,7 +66,7 @@ pub(super) fn run(
 }
 
 impl Question<'_> {
-    fn grade(&self, answer: &str, budget: &Budget) -> ExerciseAnswer {
+    fn grade(&self, work: &Work, answer: &str, budget: &Budget) -> ExerciseAnswer {
         let (pool, blanks) = (&mut Pool::new(), self.blanks.clone());
         let read = self.main.with_invariant(self.text, answer).and_then(|node| {
             let lowered = node.main.lower(pool);
@@ -78,17 +78,10 @@ impl Question<'_> {
         };
         let (system, invariant) = (&lowered.system, lowered.streams[0][node.stream]);
         let mut next = next_step(pool, system);
-        let equations: Vec<Term> = system.definitions.iter().map(|&(a, b)| pool.eq(a, b)).collect();
-        let step = pool.and(equations.into_iter().chain(system.assumptions.iter().copied()));
-        let (second, kept) = (pool.substitute(step, &mut next), next[&invariant]);
-        let safe = pool.and(system.properties.iter().copied());
-        let [is_false, is_lost, fails] = [invariant, kept, safe].map(|it| pool.not(it));
-        let claims = [
-            Claim { kind: Initiation, violation: pool.and([system.init, step, is_false]) },
-            Claim { kind: Consecution, violation: pool.and([step, invariant, second, is_lost]) },
-            Claim { kind: Safety, violation: pool.and([step, invariant, fails]) },
-        ];
-        let explain = |pool: &Pool, index: usize, witness: &Witness| {
+        let conditions = Condition::of_invariant(pool, system, invariant, &mut next);
+        let claims =
+            [0, 1, 2].map(|at| Claim { kind: CONDITIONS[at].0, condition: conditions[at] });
+        let explain = |pool: &Pool, index: usize, witness: &Assignment| {
             let model = witness.model.as_ref()?;
             let state = |label: &str, images: Option<&TermMap<Term>>| ExerciseState {
                 label: label.into(),
@@ -115,11 +108,20 @@ impl Question<'_> {
                 }
             })
         };
-        ExerciseAnswer { blanks, ..claims::grade(pool, &CONDITIONS, &claims, &explain, budget) }
+        ExerciseAnswer {
+            blanks,
+            ..claims::grade(work, pool, &CONDITIONS, &claims, &explain, budget)
+        }
     }
 
     /// Has the engines' invariants written as Lustre and graded, as a student's would be.
-    fn solve(&self, pool: &mut Pool, lowered: &Lowered, budget: &Budget) -> Result<(), Failure> {
+    fn solve(
+        &self,
+        work: &Work,
+        pool: &mut Pool,
+        lowered: &Lowered,
+        budget: &Budget,
+    ) -> Result<(), Failure> {
         let (context, system) = (Context::new(), &lowered.system);
         for (engine, share) in [(Strategy::Auto, 0.4), (Strategy::Pdr, 0.8)] {
             let (settings, part) =
@@ -140,7 +142,7 @@ impl Question<'_> {
             let facts = pool.and(facts);
             for facts in [pool.substitute(facts, &mut stored), facts] {
                 let candidate = pool.and(system.properties.iter().copied().chain([facts]));
-                let graded = self.grade(&lowered.print(pool, candidate), &budget.share(0.4));
+                let graded = self.grade(work, &lowered.print(pool, candidate), &budget.share(0.4));
                 if graded.grade == ExerciseGrade::Correct {
                     return Ok(());
                 }
@@ -148,20 +150,6 @@ impl Question<'_> {
         }
         Err(none_found("Lustre"))
     }
-}
-
-/// For each variable, what stands for it one step later.
-fn next_step(pool: &mut Pool, system: &TransitionSystem) -> TermMap<Term> {
-    let mut images: TermMap<Term> =
-        system.latches.iter().map(|it| (it.variable, it.next)).collect();
-    for variable in system.variables() {
-        if let Some(symbol) = pool.as_variable(variable).filter(|_| !images.contains_key(&variable))
-        {
-            let (name, sort) = (format!("next.{}", pool.name(symbol)), pool.sort(variable).clone());
-            images.insert(variable, pool.fresh_constant(&name, sort));
-        }
-    }
-    images
 }
 
 /// The streams, and then what the step remembers of the one before.

@@ -11,6 +11,7 @@ use entail_api::{
     Answer, ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseKind, Failure, Language, Request,
     Source, counted,
 };
+use entail_check::Confirmers;
 use entail_logic::Diagnostic;
 
 use crate::{Work, input};
@@ -31,6 +32,10 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         (_, Language::Lustre) => lustre::run(work, text, answers),
         _ => Err(Failure::input("an invariant can be asked for a C or a Lustre program only")),
     };
+    // Without answers, the solution that was graded is not shown.
+    if answer.as_ref().is_ok_and(|it| it.certificate.is_none()) {
+        work.confirmed_by(Confirmers::Nobody);
+    }
     answer.map(Answer::Exercise)
 }
 

@@ -4,8 +4,9 @@ use entail_api::ConditionKind::{NotStronger, NotWeaker};
 use entail_api::{
     Exercise, ExerciseAnswer, ExerciseBlank, ExerciseGrade, Failure, Job, Request, Source,
 };
+use entail_check::{Assignment, Condition};
 use entail_logic::{Fault, Pool, Span, Term, infix, read_formula};
-use entail_solver::{Budget, Witness};
+use entail_solver::Budget;
 
 use super::claims::{self, Claim};
 use super::{expect_answers, unreadable, unsolvable};
@@ -33,7 +34,7 @@ pub(super) fn run(
         return Ok(ExerciseAnswer { blanks: question.blanks, shorter_than, ..Default::default() });
     };
     expect_answers(&exercise.answers, &question.blanks)?;
-    let mut graded = question.grade(answer, &work.budget);
+    let mut graded = question.grade(work, answer, &work.budget);
     let length = Exercise::length(answer);
     if graded.grade == ExerciseGrade::Correct && length >= limit {
         graded.grade = ExerciseGrade::TooLong;
@@ -42,7 +43,7 @@ pub(super) fn run(
 }
 
 impl Question {
-    fn grade(&mut self, text: &str, budget: &Budget) -> ExerciseAnswer {
+    fn grade(&mut self, work: &Work, text: &str, budget: &Budget) -> ExerciseAnswer {
         let (pool, blanks) = (&mut self.pool, self.blanks.clone());
         let answer = match read_formula(pool, text) {
             // A grade must not rest on a guess at what the answer means.
@@ -59,15 +60,15 @@ impl Question {
             return unreadable(blanks, 0, Fault::new(word(text, name), message).locate(text));
         }
         let sides = [(NotStronger, self.formula, answer), (NotWeaker, answer, self.formula)];
-        let claims = sides.map(|(kind, premise, conclusion)| {
-            let fails = pool.not(conclusion);
-            Claim { kind, violation: pool.and([premise, fails]) }
+        let claims = sides.map(|(kind, premise, conclusion)| Claim {
+            kind,
+            condition: Condition::implication(pool, &[premise], conclusion),
         });
         let conditions = [
             (NotStronger, "Whenever the formula is true, so is your answer."),
             (NotWeaker, "Whenever your answer is true, so is the formula."),
         ];
-        let explain = |_: &Pool, index: usize, _: &Witness| {
+        let explain = |_: &Pool, index: usize, _: &Assignment| {
             let sentences = [
                 "Your answer rules out too much: there are values that make the formula true and \
                  your answer false.",
@@ -76,7 +77,10 @@ impl Question {
             ];
             Some((sentences[index].to_string(), Vec::new()))
         };
-        ExerciseAnswer { blanks, ..claims::grade(pool, &conditions, &claims, &explain, budget) }
+        ExerciseAnswer {
+            blanks,
+            ..claims::grade(work, pool, &conditions, &claims, &explain, budget)
+        }
     }
 
     /// One that the formula itself does not meet, and that the simplifier's result does.
@@ -95,7 +99,8 @@ impl Question {
         (task.options.language, task.options.no_reasons) = (request.options.language, true);
         let found = simplify::answer(&mut work.part(work.budget.share(0.6)), &task)?.infix;
         let tightest = Exercise::length(&found) + 1;
-        if tightest > own || self.grade(&found, &work.budget).grade != ExerciseGrade::Correct {
+        if tightest > own || self.grade(work, &found, &work.budget).grade != ExerciseGrade::Correct
+        {
             return Err(unsolvable("Entail found no shorter formula that is equivalent"));
         }
         match wanted {

@@ -48,7 +48,7 @@ impl Listing<'_> {
             calls: findings.calls,
             search_ms: milliseconds(findings.search_time),
             timeline: findings.timeline.into_iter().map(call).collect(),
-            certificate: findings.certificate,
+            certificate: findings.certificate.map(|script| script.text().into()),
         }
     }
 }

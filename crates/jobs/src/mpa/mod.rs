@@ -3,8 +3,9 @@
 mod answer;
 
 use entail_api::{Answer, Failure, Request, counted};
+use entail_check::{Confirmers, Script};
 use entail_logic::{Pool, Term};
-use entail_mpa::{Problem, Strategy, Verdict};
+use entail_mpa::{Findings, Problem, Strategy, Verdict};
 
 use self::answer::Listing;
 use crate::{Work, display, input};
@@ -33,7 +34,8 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     let problem = Problem { context: query.context, predicates };
     let findings = {
         let offer = work.offerer();
-        let report = |findings| offer(Answer::Mpa(listing.answer(findings)));
+        let report =
+            |findings: Findings| offer(by(&findings), Answer::Mpa(listing.answer(findings)));
         entail_mpa::solve(&work.context, &mut pool, &problem, strategy, &work.budget, report)
     };
 
@@ -45,5 +47,10 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     if findings.verdicts.contains(&Verdict::Sat(None)) {
         work.note("Every witness was checked, but the later ones are left out for their size.");
     }
+    work.confirmed_by(by(&findings));
     Ok(Answer::Mpa(listing.answer(findings)))
+}
+
+fn by(findings: &Findings) -> Confirmers {
+    findings.certificate.as_ref().map(Script::confirmers).unwrap_or_default()
 }

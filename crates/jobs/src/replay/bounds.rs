@@ -46,8 +46,7 @@ impl Examiner {
             };
             let stating = |relation| format!("{declarations}(assert ({relation} {less} {more}))");
             let bound = self.formula("a bound", &stating(order))?;
-            let claim = self.pool.implies(formula, bound);
-            self.prove(claim, "a model of the input passes one")?;
+            self.follows(formula, bound, "a model of the input passes one")?;
             if let Some(index) = side.model {
                 let met = self.formula("a bound", &stating("="))?;
                 let attained = self.pool.and([formula, met]);

@@ -71,8 +71,7 @@ impl Examiner {
             .map_err(|fault| Doubt::Open(format!("it cannot be read: {}", fault.message)))?;
         Doubt::unless(!checks.is_empty(), "it checks nothing")?;
         for &check in &checks {
-            let claim = self.pool.not(check);
-            self.prove(claim, "one of its checks is satisfiable")?;
+            self.follows(check, Term::FALSE, "one of its checks is satisfiable")?;
         }
         Ok(atoms(&self.pool, &checks))
     }

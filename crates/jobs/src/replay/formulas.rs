@@ -28,11 +28,6 @@ impl Examiner {
         Ok(read.map_err(|error| Doubt::unreadable(what, &error.message))?.term)
     }
 
-    fn follows(&mut self, premise: Term, conclusion: Term, otherwise: &str) -> Result<(), Doubt> {
-        let claim = self.pool.implies(premise, conclusion);
-        self.prove(claim, otherwise)
-    }
-
     fn separates(&mut self, holding: Term, failing: Term) -> Term {
         let negation = self.pool.not(failing);
         self.pool.app(Op::And, &[holding, negation])
@@ -124,11 +119,8 @@ impl Examiner {
                     let name = pool.as_variable(constant).map(|symbol| pool.name(symbol));
                     !kept.iter().any(|kept| Some(kept.as_str()) == name)
                 });
-                let projection = match dropped.is_empty() {
-                    true => input,
-                    false => pool.quantify(Op::Exists, &dropped, input),
-                };
-                self.follows(output, projection, "it allows more values of the kept symbols")?;
+                let otherwise = "it allows more values of the kept symbols";
+                self.check(otherwise, |it, pool| it.projection(pool, [input, output], &dropped))?;
                 Ok("it was proved anew to be exact on the kept symbols")
             }
         }

@@ -7,8 +7,9 @@ use entail_api::{
     Answer, Attempt, AttemptKind, Chat, Completion, DEFAULT_RETRIES, Failure, Guarantee, NoText,
     Options, Pass, SimplifyAnswer,
 };
+use entail_check::Chain;
 use entail_logic::{Pool, TermSet, smtlib};
-use entail_simplify::{Proof, printed_length};
+use entail_simplify::printed_length;
 
 use super::original::Original;
 use super::prompt::{self, Task};
@@ -53,13 +54,13 @@ pub(super) fn shorten(
     let context = work.context.clone();
     let standard = Standard { context: &context, input, dropped: &dropped, takes_weaker, chars };
 
-    let unchanged = Proof::new(input, TermSet::default()).certificate(pool);
-    let mut answer = original.answer(pool, input, &kept, Guarantee::Equivalent, &unchanged);
+    let unchanged = Chain::new(input, TermSet::default()).certificate(pool);
+    let mut answer = original.answer(work, pool, input, &kept, Guarantee::Equivalent, &unchanged);
     work.offer(Answer::Simplify(answer.clone()));
     let retries = options.retries.unwrap_or(DEFAULT_RETRIES);
     if let Some(proved) = converse(work, pool, &standard, opening, retries, &mut answer) {
         let Proved { formula, guarantee, certificate } = proved;
-        let proposed = original.answer(pool, formula, &kept, guarantee, &certificate);
+        let proposed = original.answer(work, pool, formula, &kept, guarantee, &certificate);
         answer = SimplifyAnswer { attempts: answer.attempts, ..proposed };
         answer.passes.push(Pass { name: "language model".into(), chars: answer.after.chars });
         work.offer(Answer::Simplify(answer.clone()));
@@ -176,7 +177,7 @@ fn assess(
                     "A proposal's countermodel was confirmed by Z3's evaluator, not by ours.",
                 );
             }
-            let countermodel = countermodel.map(|witness| witness.values);
+            let countermodel = countermodel.map(|witness| witness.into_witness().values);
             (Attempt { countermodel, ..attempt(kind, cut_short(reason)) }, None)
         }
     };

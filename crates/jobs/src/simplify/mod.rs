@@ -13,12 +13,11 @@ use std::time::Duration;
 use entail_api::{
     Answer, Failure, Guarantee, LANGUAGE_MODEL, Options, Pass, Request, SimplifyAnswer, Source,
 };
+use entail_check::{Chain, Checker, Decision, Relation, Step, decide};
 use entail_logic::{Op, Pool, Symbol, Term, TermSet};
 use entail_simplify::{
-    NoInterpolant, Plan, Proof, Relation, Step, Strategy, interpolate, latest_symbols,
-    printed_length, simplify,
+    NoInterpolant, Plan, Strategy, interpolate, latest_symbols, printed_length, simplify,
 };
-use entail_solver::Decision;
 use original::Original;
 
 use crate::{Work, display, input};
@@ -62,9 +61,10 @@ fn shorten(
         weaken: options.weaken.then_some(options.max_chars),
         longest: original.length.chars,
     };
-    let describe = |pool: &mut Pool, proof: &Proof| {
+    let describe = |work: &Work, pool: &mut Pool, proof: &Chain| {
         let (guarantee, certificate) = (guarantee(proof), proof.certificate(pool));
-        let mut answer = original.answer(pool, proof.output(), &kept, guarantee, &certificate);
+        let mut answer =
+            original.answer(work, pool, proof.output(), &kept, guarantee, &certificate);
         let steps: Vec<&Step> = proof.steps().collect();
         let passes = steps.chunk_by(|a, b| a.pass == b.pass).map(|same| Pass {
             name: same[0].pass.to_string(),
@@ -75,16 +75,20 @@ fn shorten(
     };
 
     work.stage("Simplifying");
-    work.offer(Answer::Simplify(describe(pool, &Proof::new(original.formula, TermSet::default()))));
-    let mut offer = |pool: &mut Pool, proof: &Proof| {
-        let answer = describe(pool, proof);
+    work.offer(Answer::Simplify(describe(
+        work,
+        pool,
+        &Chain::new(original.formula, TermSet::default()),
+    )));
+    let mut offer = |pool: &mut Pool, proof: &Chain| {
+        let answer = describe(work, pool, proof);
         work.stage(format!(
             "Proved {} characters of SMT-LIB, looking for fewer",
             answer.after.chars
         ));
         work.offer(Answer::Simplify(answer));
     };
-    let proof = simplify(
+    let mut proof = simplify(
         &work.context,
         pool,
         original.formula,
@@ -92,7 +96,10 @@ fn shorten(
         &work.budget.share(0.93),
         &mut offer,
     );
-    let mut answer = describe(pool, &proof);
+    if let Err(why) = proof.conclude(&work.context, pool, &work.budget) {
+        work.note(format!("A shorter formula was withheld, since {why}"));
+    }
+    let mut answer = describe(work, pool, &proof);
 
     let exact = proof
         .steps()
@@ -127,7 +134,7 @@ fn shorten(
     Ok(answer)
 }
 
-fn guarantee(proof: &Proof) -> Guarantee {
+fn guarantee(proof: &Chain) -> Guarantee {
     match proof.relation() {
         Relation::Exact { witnesses } if witnesses.is_empty() => Guarantee::Equivalent,
         Relation::Exact { .. } => Guarantee::Projection,
@@ -191,19 +198,17 @@ fn towards_goal(
         .into_iter()
         .filter(|symbol| goals.contains(symbol))
         .collect();
-    let (mut formula, mut certificate) = (found.formula, found.certificate);
-    if printed_length(pool, formula) > original.length.chars {
+    let mut between = found.formula;
+    if printed_length(pool, *between) > original.length.chars {
+        let terms = [original.formula, original.formula, goal];
+        let kept = Checker::new(&work.context, &work.budget).interpolant(pool, terms);
+        between = kept.map_err(|why| Failure::limit(format!("no interpolant was found: {why}")))?;
         work.note(
             "The interpolant that was found is longer than the input, which is therefore kept.",
         );
-        // This follows from the two claims that were checked.
-        certificate.claim(
-            "The premise implies the goal.",
-            pool.app(Op::Implies, &[original.formula, goal]),
-        );
-        formula = original.formula;
     }
-    let mut answer = original.answer(pool, formula, &shared, Guarantee::Weaker, &certificate);
+    let (formula, certificate) = (*between, between.certificate());
+    let mut answer = original.answer(work, pool, formula, &shared, Guarantee::Weaker, certificate);
     answer.passes.push(Pass { name: "interpolate".into(), chars: answer.after.chars });
     answer.needed = Some(display::lines(pool, &found.needed));
     show_what_is_admitted(work, pool, &mut answer, &[original.formula], formula);
@@ -221,8 +226,8 @@ fn show_what_is_admitted(
     let any = pool.or(stronger.iter().copied());
     let none = pool.not(any);
     let admitted = pool.app(Op::And, &[output, none]);
-    match work.context.decide(pool, admitted, &work.budget) {
-        Decision::Satisfied(witness) => answer.admitted = Some(witness.values),
+    match decide(&work.context, pool, admitted, &work.budget) {
+        Decision::Satisfied(witness) => answer.admitted = Some(witness.into_witness().values),
         Decision::Unsatisfiable => work.note("No values were found that the output newly admits."),
         Decision::Unknown(reason) => {
             work.note(format!("No newly admitted values were found: {reason}."))

@@ -1,11 +1,11 @@
 //! The input as it was given: what a result is measured against, and falls back on.
 
 use entail_api::{Chars, Guarantee, Length, Pass, SimplifyAnswer};
+use entail_check::Certificate;
 use entail_logic::smtlib::{self, Syntax};
 use entail_logic::{Formula, Pool, Symbol, Term};
-use entail_solver::Certificate;
 
-use crate::display;
+use crate::{Work, display};
 
 pub(super) struct Original {
     pub formula: Term,
@@ -37,6 +37,7 @@ impl Original {
     /// The fields that every result has. `kept` is sorted.
     pub fn answer(
         &self,
+        work: &Work,
         pool: &mut Pool,
         output: Term,
         kept: &[Symbol],
@@ -63,7 +64,7 @@ impl Original {
             output: script,
             guarantee,
             kept: display::names(pool, kept),
-            certificate: certificate.script(pool),
+            certificate: work.showing(&certificate.script(pool)),
             infix,
             remaining: display::names(pool, &remaining),
             passes: passes

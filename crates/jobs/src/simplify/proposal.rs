@@ -1,14 +1,17 @@
 //! Gives a formula that somebody proposes the strongest guarantee that can be proved, or rejects it.
 
 use entail_api::{AttemptKind, Guarantee};
+use entail_check::{
+    Assignment, Certificate, Chain, Checked, Checker, Decision, Relation, Step, decide,
+};
 use entail_logic::{Op, Pool, Term, TermSet};
-use entail_simplify::{Plan, Proof, Relation, Step, Strategy, printed_length, simplify};
-use entail_solver::{Budget, Certificate, Context, Decision, Witness};
+use entail_simplify::{Plan, Strategy, printed_length, simplify};
+use entail_solver::{Budget, Context};
 
 pub(super) struct Rejection {
     pub kind: AttemptKind,
     pub reason: String,
-    pub countermodel: Option<Box<Witness>>,
+    pub countermodel: Option<Box<Checked<Assignment>>>,
 }
 
 /// Its certificate has been checked.
@@ -34,7 +37,7 @@ impl Rejection {
         Rejection { kind, reason: reason.into(), countermodel: None }
     }
 
-    fn refuted(kind: AttemptKind, reason: &str, witness: Witness) -> Rejection {
+    fn refuted(kind: AttemptKind, reason: &str, witness: Checked<Assignment>) -> Rejection {
         Rejection { countermodel: Some(Box::new(witness)), ..Rejection::new(kind, reason) }
     }
 
@@ -50,13 +53,25 @@ impl Standard<'_> {
         proposal: Term,
         budget: &Budget,
     ) -> Result<Proved, Rejection> {
+        let proved = self.strongest(pool, proposal, budget)?;
+        let seconded = proved.certificate.seconded(pool, budget);
+        let certificate = seconded.map_err(|why| Rejection::undecided("by cvc5", why))?;
+        Ok(Proved { certificate, ..proved })
+    }
+
+    fn strongest(
+        &self,
+        pool: &mut Pool,
+        proposal: Term,
+        budget: &Budget,
+    ) -> Result<Proved, Rejection> {
         let chars = printed_length(pool, proposal);
         if chars >= self.chars {
             let reason = format!("it has {chars} characters, and the input has {}", self.chars);
             return Err(Rejection::new(AttemptKind::NotShorter, reason));
         }
         let implied = self.implied(pool, proposal, &budget.share(0.5))?;
-        let unproved = Proof::new(self.input, TermSet::default());
+        let unproved = Chain::new(self.input, TermSet::default());
         if let Some(equivalent) = self.equivalent_to(pool, unproved, proposal, &budget.share(0.4)) {
             return Ok(equivalent);
         }
@@ -75,14 +90,14 @@ impl Standard<'_> {
         formula: Term,
         budget: &Budget,
     ) -> Result<Proved, Rejection> {
-        let mut proof = Proof::new(self.input, TermSet::default());
+        let mut proof = Chain::new(self.input, TermSet::default());
         let step = Step { pass: "llm", formula, relation: Relation::Weaker };
-        let Err(why) = proof.extend(self.context, pool, &[step], budget) else {
+        let Err(why) = proof.extend(self.context, pool, &[step], None, budget) else {
             return Ok(proved(pool, &proof));
         };
         let negated = pool.not(formula);
         let counterexample = pool.app(Op::And, &[self.input, negated]);
-        Err(match self.context.decide(pool, counterexample, budget) {
+        Err(match decide(self.context, pool, counterexample, budget) {
             Decision::Satisfied(witness) => {
                 let reason = "these values make the input true and the proposal false";
                 Rejection::refuted(AttemptKind::NotImplied, reason, witness)
@@ -95,11 +110,13 @@ impl Standard<'_> {
     fn equivalent_to(
         &self,
         pool: &mut Pool,
-        mut proof: Proof,
+        mut proof: Chain,
         proposal: Term,
         budget: &Budget,
     ) -> Option<Proved> {
-        proof.extend(self.context, pool, &[Step::equivalent("llm", proposal)], budget).ok()?;
+        proof
+            .extend(self.context, pool, &[Step::equivalent("llm", proposal)], None, budget)
+            .ok()?;
         Some(proved(pool, &proof))
     }
 
@@ -124,18 +141,17 @@ impl Standard<'_> {
         implied: &Proved,
         budget: &Budget,
     ) -> Result<Proved, Rejection> {
-        let (exact, guarantee, claim, proviso) = match self.dropped {
-            [] => (self.input, Guarantee::Equivalent, "equivalent", ""),
+        let (exact, guarantee, claim) = match self.dropped {
+            [] => (self.input, Guarantee::Equivalent, "equivalent"),
             dropped => (
                 pool.quantify(Op::Exists, dropped, self.input),
                 Guarantee::Projection,
                 "exact on the kept symbols",
-                ", for some values of the symbols that are not kept",
             ),
         };
         let negated = pool.not(exact);
         let admitted = pool.app(Op::And, &[implied.formula, negated]);
-        match self.context.decide(pool, admitted, &budget.share(0.5)) {
+        match decide(self.context, pool, admitted, &budget.share(0.5)) {
             Decision::Satisfied(witness) => {
                 let reason = "it follows from the input, but allows these values, which the input \
                     rules out";
@@ -144,16 +160,15 @@ impl Standard<'_> {
             Decision::Unknown(why) => return Err(Rejection::undecided(claim, why)),
             Decision::Unsatisfiable => {}
         }
-        let mut certificate = implied.certificate.clone();
-        let backward = pool.app(Op::Implies, &[implied.formula, exact]);
-        certificate.claim(format!("output implies input{proviso}."), backward);
-        let checked = certificate.check(self.context, pool, budget);
-        checked.map_err(|why| Rejection::undecided(claim, why))?;
+        let checker = Checker::interim(self.context, budget);
+        let checked = checker.projection(pool, [self.input, implied.formula], self.dropped);
+        let certificate =
+            checked.map_err(|why| Rejection::undecided(claim, why))?.certificate().clone();
         Ok(Proved { formula: implied.formula, guarantee, certificate })
     }
 }
 
-fn proved(pool: &mut Pool, proof: &Proof) -> Proved {
+fn proved(pool: &mut Pool, proof: &Chain) -> Proved {
     let (formula, certificate) = (proof.output(), proof.certificate(pool));
     Proved { formula, guarantee: super::guarantee(proof), certificate }
 }

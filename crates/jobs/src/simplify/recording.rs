@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use entail_api::{Change, PassRecording, PassStep};
+use entail_check::{Chain, Relation, Step};
 use entail_logic::{Op, Pool, Term, TermSet, smtlib};
-use entail_simplify::{Proof, Relation, Step};
 
 use super::removals;
 use crate::{Work, display};
@@ -21,7 +21,7 @@ pub(super) fn of(
     work: &Work,
     pool: &mut Pool,
     input: Term,
-    proof: &Proof,
+    proof: &Chain,
     dropped: &TermSet,
 ) -> PassRecording {
     let (mut recording, mut bytes, mut before) = (PassRecording::default(), 0, input);

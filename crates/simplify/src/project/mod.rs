@@ -6,14 +6,15 @@ mod test_points;
 
 use std::collections::BTreeMap;
 
+use entail_check::{Relation, Step};
 use entail_logic::{Pool, Symbol, Term, TermMap, TermSet};
 use entail_solver::{Budget, Context};
 use test_points::Eliminator;
 
+use crate::Rewriter;
 use crate::definitions::{self, Solved};
 use crate::partition::Partition;
 use crate::shrink::settle;
-use crate::{Relation, Rewriter, Step};
 
 /// Each symbol without an index, and of each `name@index` the highest, but no nondeterministic
 /// input: what is live at the end of a verifier's block.

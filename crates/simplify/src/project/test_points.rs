@@ -5,13 +5,13 @@
 
 use std::time::Duration;
 
+use entail_check::composed;
 use entail_logic::{Evaluator, Term, TermMap, TermSet};
 use entail_solver::{Answer, Budget, Context, Solver, SolverModel};
 use rustc_hash::FxHashSet;
 
 use super::candidates::candidates;
 use super::{dependents, independent_groups};
-use crate::proof::composed;
 use crate::rewrite::Rewriter;
 use crate::shrink::settle;
 

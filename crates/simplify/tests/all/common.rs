@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use entail_check::Chain;
 use entail_logic::random::{Generator, RANGE, all_models, value_table};
 use entail_logic::{Model, Op, Pool, Sort, Term, TermSet, Value, infix, read_formula};
-use entail_simplify::{Plan, Proof, Strategy, Style, simplify};
+use entail_simplify::{Plan, Strategy, Style, simplify};
 use entail_solver::{Budget, Context};
 
 pub fn ample() -> Budget {
@@ -62,7 +63,7 @@ impl Case {
         Some(Case { pool, generator, formula, models, truths })
     }
 
-    pub fn simplify(&mut self, plan: &Plan) -> Proof {
+    pub fn simplify(&mut self, plan: &Plan) -> Chain {
         simplify(&Context::new(), &mut self.pool, self.formula, plan, &ample(), &mut |_, _| {})
     }
 

@@ -25,7 +25,7 @@ fn interpolants_match_enumeration() {
         let Some((goal, goals)) = goal(&mut case) else { continue };
         let found = interpolate(&Context::new(), &mut case.pool, case.formula, goal, &ample());
         let found = found.unwrap_or_else(|why| panic!("{why}: {}", case.beside(goal)));
-        let between = case.truths_of(found.formula);
+        let between = case.truths_of(*found.formula);
         assert!(
             implies(&case.truths, &between) && implies(&between, &goals),
             "{}",
@@ -33,7 +33,7 @@ fn interpolants_match_enumeration() {
         );
 
         let [own, others] = [case.formula, goal].map(|side| case.pool.symbols(&[side]));
-        let mut unshared = case.pool.symbols(&[found.formula]);
+        let mut unshared = case.pool.symbols(&[*found.formula]);
         unshared.retain(|symbol| !own.contains(symbol) || !others.contains(symbol));
         assert_eq!(found.unshared, unshared);
         tried += 1;

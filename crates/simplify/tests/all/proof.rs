@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use entail_check::{Chain, Relation, Step, Unproved};
 use entail_logic::{Op, Pool, Term, TermMap, TermSet};
-use entail_simplify::{Proof, Relation, Step};
-use entail_solver::{Budget, Context, Unproved};
+use entail_solver::{Budget, Context};
 
 use crate::common::{ample, cases, read, truths};
 
@@ -13,7 +13,7 @@ use crate::common::{ample, cases, read, truths};
 fn check(input: &str, output: &str, witnesses: Option<&[&str]>, is_taken: bool) {
     let mut pool = Pool::new();
     let [input, formula, y] = [input, output, "y == 0"].map(|text| read(&mut pool, text));
-    let mut proof = Proof::new(input, pool.constants(&[y]).into_iter().collect());
+    let mut proof = Chain::new(input, pool.constants(&[y]).into_iter().collect());
     let relation = witnesses.map_or(Relation::Weaker, |equations| {
         let sides = |equation: &&str| {
             let equation = read(&mut pool, equation);
@@ -22,7 +22,7 @@ fn check(input: &str, output: &str, witnesses: Option<&[&str]>, is_taken: bool) 
         Relation::Exact { witnesses: equations.iter().map(sides).collect() }
     });
     let step = Step { pass: "test", formula, relation };
-    let result = proof.extend(&Context::new(), &mut pool, &[step], &ample());
+    let result = proof.extend(&Context::new(), &mut pool, &[step], None, &ample());
     assert_eq!(matches!(result, Err(Unproved::Refuted(_))), !is_taken, "{result:?}");
     assert_eq!(proof.output(), if is_taken { formula } else { input });
 }
@@ -41,9 +41,9 @@ fn an_unsound_pass_is_caught_just_where_it_changes_the_meaning() {
     for mut case in cases(100) {
         let Some(proposal) = exclusive(&mut case.pool, case.formula) else { continue };
         let is_harmless = truths(&case.pool, &case.models, proposal).unwrap() == case.truths;
-        let mut proof = Proof::new(case.formula, TermSet::default());
+        let mut proof = Chain::new(case.formula, TermSet::default());
         let steps = [Step::equivalent("unsound", proposal)];
-        let result = proof.extend(&Context::new(), &mut case.pool, &steps, &ample());
+        let result = proof.extend(&Context::new(), &mut case.pool, &steps, None, &ample());
         assert_eq!(result.is_ok(), is_harmless, "{}", case.beside(proposal));
         assert_eq!(proof.output(), if is_harmless { proposal } else { case.formula });
         caught += usize::from(!is_harmless);
@@ -77,9 +77,10 @@ fn a_projection_needs_the_right_witness_for_a_dropped_symbol() {
 fn without_time_no_step_is_taken() {
     let mut pool = Pool::new();
     let [input, output] = ["x > 3 || x > 5", "x > 3"].map(|text| read(&mut pool, text));
-    let mut proof = Proof::new(input, TermSet::default());
+    let mut proof = Chain::new(input, TermSet::default());
     let steps = [Step::equivalent("test", output)];
-    let result = proof.extend(&Context::new(), &mut pool, &steps, &Budget::new(Duration::ZERO));
+    let result =
+        proof.extend(&Context::new(), &mut pool, &steps, None, &Budget::new(Duration::ZERO));
     assert!(matches!(result, Err(Unproved::Unknown(_))));
     assert_eq!(proof.output(), input);
 }

@@ -1,6 +1,7 @@
 //! Every strategy gives an equivalent formula, and hands in each gain as it is proved.
 
-use entail_simplify::{Relation, Strategy, printed_length, simplify};
+use entail_check::Relation;
+use entail_simplify::{Strategy, printed_length, simplify};
 use entail_solver::Context;
 
 use crate::common::{ample, cases, plan};
@@ -38,8 +39,7 @@ fn when_time_runs_out_the_best_so_far_is_kept() {
         interrupted += 1;
         assert_eq!(proof.output(), offered);
         assert!(case.truths_of(offered) == case.truths, "{}", case.beside(offered));
-        let certificate = proof.certificate(&mut case.pool);
-        assert_eq!(certificate.check(&context, &mut case.pool, &ample()), Ok(()));
+        assert_eq!(proof.clone().conclude(&context, &mut case.pool, &ample()), Ok(()));
     }
     assert!(2 * interrupted > COUNT);
 }

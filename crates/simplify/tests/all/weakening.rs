@@ -1,7 +1,8 @@
 //! A weakening fits its length and loses no model.
 
+use entail_check::Relation;
 use entail_logic::Term;
-use entail_simplify::{Plan, Relation, Strategy, printed_length};
+use entail_simplify::{Plan, Strategy, printed_length};
 
 use crate::common::{cases, implies, plan};
 

@@ -3,8 +3,9 @@
 use std::thread;
 use std::time::Duration;
 
+use entail_check::{Decision, decide};
 use entail_logic::Pool;
-use entail_solver::{Answer, Budget, Context, Decision, Session};
+use entail_solver::{Answer, Budget, Context, Session};
 
 use crate::common::{HARD, ample, read};
 
@@ -16,8 +17,8 @@ fn brief() -> Budget {
 fn check_still_works(context: &Context, pool: &mut Pool) {
     let (possible, impossible) = (read(pool, "x > 0 && x + 0 < 2"), read(pool, "x > 0 && x < 1"));
     assert!(context.apply_tactics(pool, possible, &["simplify"], &ample()).is_ok());
-    assert!(matches!(context.decide(pool, possible, &ample()), Decision::Satisfied(_)));
-    assert!(matches!(context.decide(pool, impossible, &ample()), Decision::Unsatisfiable));
+    assert!(matches!(decide(context, pool, possible, &ample()), Decision::Satisfied(_)));
+    assert!(matches!(decide(context, pool, impossible, &ample()), Decision::Unsatisfiable));
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn another_thread_can_cancel() {
             }
             whole.cancel();
         });
-        assert!(matches!(context.decide(&pool, hard, &part), Decision::Unknown(_)));
+        assert!(matches!(decide(&context, &pool, hard, &part), Decision::Unknown(_)));
     });
     check_still_works(&context, &mut pool);
 }

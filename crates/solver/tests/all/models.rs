@@ -1,7 +1,8 @@
 //! A model is a witness only if it makes the formula true.
 
+use entail_check::{Decision, decide, satisfying};
 use entail_logic::{Evaluator, Op, Pool};
-use entail_solver::{Answer, Context, Decision};
+use entail_solver::{Answer, Context};
 
 use crate::common::{ample, read};
 
@@ -14,13 +15,16 @@ fn check(text: &str, evaluated_by_us: bool) {
     let mut solver = context.solver();
     solver.assert(&pool, formula);
     assert_eq!(solver.check(&ample()), Answer::Sat, "{text}");
-    let witness = solver.model().unwrap().witness(&pool, formula, &ample()).expect(text);
+    let witness = satisfying(&mut solver.model().unwrap(), &pool, formula, &ample()).expect(text);
     assert_eq!(witness.model.is_some(), evaluated_by_us, "{text}");
     assert!(!witness.values.is_empty(), "{text}");
     // Where we cannot read a value we take the default, and that may well satisfy the negation.
-    if let Some(other) = solver.model().unwrap().witness(&pool, negation, &ample()) {
+    if let Some(other) = satisfying(&mut solver.model().unwrap(), &pool, negation, &ample()) {
         assert!(!evaluated_by_us, "{text}");
-        assert_eq!(Evaluator::new(other.model.expect(text)).truth(&pool, formula), Some(false));
+        assert_eq!(
+            Evaluator::new(other.into_witness().model.expect(text)).truth(&pool, formula),
+            Some(false)
+        );
     }
 }
 
@@ -54,7 +58,7 @@ fn a_function_is_a_lambda_whoever_evaluated_it() {
     ] {
         let mut pool = Pool::new();
         let formula = read(&mut pool, text);
-        let Decision::Satisfied(witness) = Context::new().decide(&pool, formula, &ample()) else {
+        let Decision::Satisfied(witness) = decide(&Context::new(), &pool, formula, &ample()) else {
             panic!("no model of {text}");
         };
         assert_eq!(witness.values["f"], expected);

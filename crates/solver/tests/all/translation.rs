@@ -1,9 +1,10 @@
 //! Terms mean the same to Z3 as to our evaluator, on the way there and on the way back.
 
+use entail_check::{Decision, decide};
 use entail_logic::random::{Generator, all_models, applications_to_literals, value_table};
 use entail_logic::smtlib::{self, Reader, Syntax};
 use entail_logic::{Evaluator, Model, Op, Pool, Value};
-use entail_solver::{Answer, Context, Decision};
+use entail_solver::{Answer, Context};
 
 use crate::common::{ample, read};
 
@@ -41,9 +42,10 @@ fn decisions_and_tactics_agree_with_brute_force() {
         let formula = pool.and(parts);
         let models = all_models(&pool, &generator.variables);
         let table = value_table(&pool, &models, formula);
-        match context.decide(&pool, formula, &ample()) {
+        match decide(&context, &pool, formula, &ample()) {
             Decision::Satisfied(witness) => {
-                let truth = Evaluator::new(witness.model.unwrap()).truth(&pool, formula);
+                let truth =
+                    Evaluator::new(witness.into_witness().model.unwrap()).truth(&pool, formula);
                 assert_eq!(truth, Some(true), "seed {seed}");
             }
             Decision::Unsatisfiable => {
