@@ -29,7 +29,7 @@ pub fn EmbedPage(id: String) -> impl IntoView {
     });
     let ended = Memo::new(move |_| watch.ended());
     let page = move || match ended.get() {
-        Some(run) if run.request.job == Job::Exercise => {
+        Some(run) if run.request.job() == Job::Exercise => {
             let link = open_link(Signal::stored(Route::Exercise(run.id.clone())));
             view! { {exercise::page(run.id.clone())} <footer class="embed-footer">{link}</footer> }
                 .into_any()
@@ -44,7 +44,7 @@ fn runnable(original: Arc<Run>) -> AnyView {
     let (router, watch, running) = (expect_context::<Router>(), Watch::default(), Task::new());
     watch.run.set(Some(original.clone()));
     let (job, request) =
-        (jobs::page(original.request.job), RwSignal::new(original.request.clone()));
+        (jobs::page(original.request.job()), RwSignal::new(original.request.clone()));
     let fields = job.fields.iter().filter(|field| original.request.text(field.source).is_some());
     let pointer = Pointer::default();
     let editors = fields.map(|field| editor(field, request, watch, pointer)).collect_view();

@@ -79,18 +79,17 @@ pub fn request_excerpt(request: &Request) -> String {
 
 /// The strategy that a request runs under, if its job has several.
 pub fn strategy(request: &Request) -> Option<&str> {
-    (!request.job.strategies().is_empty()).then(|| request.options.strategy_name())
+    (!request.job().strategies().is_empty()).then(|| request.strategy_name())
 }
 
 /// A request's options as labels and values. Options added to the API show up by themselves.
 pub fn options(request: &Request) -> Vec<(String, String)> {
     let mut options = Vec::new();
-    let (noun, _) = request.job.strategy_nouns();
+    let (noun, _) = request.job().about().strategy_nouns;
     options.extend(strategy(request).map(|name| (capitalised(noun), name.to_string())));
-    let seconds = request.options.time_limit().as_secs_f64();
+    let seconds = request.time_limit().as_secs_f64();
     options.push(("Time limit".into(), format!("{seconds} s")));
-    let given = serde_json::to_value(&request.options).unwrap_or_default();
-    for (name, value) in given.as_object().into_iter().flatten() {
+    for (name, value) in &request.options() {
         if name != noun && name != "timeout" {
             options.push((capitalised(&name.replace('_', " ")), option_value(value)));
         }

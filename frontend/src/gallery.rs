@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use entail_api::{Job, Options, Request, Source};
+use entail_api::{Job, Request, Source};
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
@@ -19,7 +19,7 @@ pub struct Example {
     /// One for each of the job's fields.
     files: Vec<String>,
     #[serde(default)]
-    options: Options,
+    options: serde_json::Map<String, serde_json::Value>,
 }
 
 static EXAMPLES: LazyLock<Vec<Example>> =
@@ -40,17 +40,17 @@ pub fn first_request(job: Job) -> Request {
 
 /// The example whose text a request starts from, unchanged.
 pub fn example_of(request: &Request) -> Option<&'static Example> {
-    examples(request.job)
+    examples(request.job())
         .find(|example| example.texts().all(|(source, text)| request.text(source) == Some(text)))
 }
 
 impl Example {
     pub fn request(&self) -> Request {
-        let mut request = jobs::blank_request(self.job);
-        for (source, text) in self.texts() {
-            jobs::set_text(&mut request, source, text.to_string());
-        }
-        Request { options: self.options.clone(), ..request }
+        let with_options = Request::with_options(self.job, self.options.clone());
+        let mut request =
+            jobs::with_fields(with_options.unwrap_or_else(|_| Request::new(self.job, "")));
+        self.texts().for_each(|(source, text)| request.set_text(source, text.to_string()));
+        request
     }
 
     fn texts(&self) -> impl Iterator<Item = (Source, &'static str)> {

@@ -15,7 +15,7 @@ pub fn Masthead() -> impl IntoView {
     let (gallery, history) = (RwSignal::new(false), RwSignal::new(false));
     let at_work = move || router.route.read().is_workbench();
     let learning = move || matches!(router.route.get(), Route::Lessons | Route::Lesson(..));
-    let tab = move |&job: &Job| {
+    let tab = move |job: Job| {
         view! {
             <button
                 title=job.summary()
@@ -32,7 +32,7 @@ pub fn Masthead() -> impl IntoView {
                 <img src=on_server("/assets/icon.svg") alt="" width="24" height="24" />
                 "Entail"
             </Link>
-            <nav class="jobs" aria-label="Jobs">{Job::ALL.iter().map(tab).collect_view()}</nav>
+            <nav class="jobs" aria-label="Jobs">{jobs::offered().map(tab).collect_view()}</nav>
             <div class="tools" class:learning=learning>
                 <Link to=Route::Lessons class="button quiet">"Lessons"</Link>
                 <button class="quiet" on:click=move |_| gallery.set(true)>"Examples"</button>

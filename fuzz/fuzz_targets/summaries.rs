@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use entail_api::{Answer, Failure, Options, Outcome, Report};
+use entail_api::{Answer, Failure, TrimRequest, Outcome, Report};
 use entail_summaries::{Message, Splitter};
 use serde_json::json;
 
@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let whole = str::from_utf8(bytes).ok().map(Message::read);
     for message in pieces.iter().filter_map(|piece| piece.message()).chain(whole) {
         let Ok(message) = message.inspect_err(check_line) else { continue };
-        let options = Options::default();
+        let options = TrimRequest::default();
         let finish = |outcome| message.finish(&options, std::iter::repeat((outcome, 1.0)));
 
         let error = Failure { line: Some(2), column: Some(9), ..Failure::input("no") };

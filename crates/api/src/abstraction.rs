@@ -1,9 +1,33 @@
-//! The result of `abstract`.
+//! The request and the result of `abstract`.
 
 use serde::{Deserialize, Serialize};
 
 use crate::table::{self, Cell};
+use crate::{About, JobRequest};
 use crate::{Headline, ModelValues, Satisfiability, Tone, counted};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct AbstractRequest {
+    /// interval (x), zone (also x - y) or octagon (also x + y) [default: interval]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<Domain>))]
+    pub domain: Option<Domain>,
+    /// Read bit-vectors in two's complement, not as unsigned
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub signed: bool,
+    /// Bound only these variables, named without bars
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...", value_delimiter = ','))]
+    pub variables: Option<Vec<String>>,
+}
+
+impl AbstractRequest {
+    pub const ABOUT: About =
+        About::new("abstract", "Find the tightest bounds that a formula implies");
+}
+
+impl JobRequest for AbstractRequest {}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -2,8 +2,83 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{About, CCheck, CHeader, DataModel, JobRequest, Source, VerifyRequest};
 use crate::{Failure, Headline, ImpliesVerdict, Job, Language, ModelValues, NamedValues};
 use crate::{Request, Tone, counted, limits};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct ExerciseRequest {
+    /// The question, and the answers to grade.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub exercise: Exercise,
+    /// For C: ilp32 or lp64 [default: lp64]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "MODEL", value_parser = crate::by_name::<DataModel>))]
+    pub data_model: Option<DataModel>,
+    /// For C: what the invariant must prove besides the assertions
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub checks: Option<Vec<CCheck>>,
+    /// For C: the program's own header files, which `#include "name"` finds
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub headers: Vec<CHeader>,
+}
+
+impl ExerciseRequest {
+    pub const ABOUT: About = About {
+        programs: &[Language::Lustre, Language::C],
+        ..About::new("exercise", "Grade an invariant, or a shorter formula")
+    };
+
+    /// What decides the meaning of its program.
+    pub fn program(&self) -> VerifyRequest {
+        let (checks, headers) = (self.checks.clone(), self.headers.clone());
+        VerifyRequest { data_model: self.data_model, checks, headers, ..VerifyRequest::default() }
+    }
+}
+
+impl JobRequest for ExerciseRequest {
+    fn validate(&self, whole: &Request) -> Result<(), Failure> {
+        self.program().validate(whole)?;
+        let exercise = &self.exercise;
+        let answers: usize = exercise.answers.iter().map(|it| it.chars().count() + 1).sum();
+        let sizes = [
+            ("the title is", exercise.title.chars().count(), limits::EXERCISE_TITLE_CHARS),
+            ("the prompt is", exercise.prompt.chars().count(), limits::EXERCISE_PROMPT_CHARS),
+            ("the answers are", answers.saturating_sub(1), limits::EXERCISE_ANSWER_CHARS),
+        ];
+        if let Some((what, _, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
+            return Err(Failure::input(format!("{what} longer than {most} characters")));
+        }
+        match (exercise.kind, exercise.shorter_than) {
+            (ExerciseKind::Invariant, Some(_)) => {
+                Err(Failure::input("`shorter_than` is for the kind `shorter`"))
+            }
+            (ExerciseKind::Shorter, None) if !exercise.answers.is_empty() => {
+                Err(Failure::input("checking a formula needs `shorter_than`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn language_of(&self, text: &str) -> Language {
+        match self.exercise.kind {
+            ExerciseKind::Invariant => Language::of_program(text),
+            ExerciseKind::Shorter => Language::of_formula(text),
+        }
+    }
+
+    fn headers(&self) -> &[CHeader] {
+        &self.headers
+    }
+
+    fn headers_mut(&mut self) -> Option<&mut Vec<CHeader>> {
+        Some(&mut self.headers)
+    }
+}
 
 /// What is asked about a request's `input`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -136,55 +211,24 @@ impl Request {
     /// The exercise that this request's input makes, if it makes one. Nothing else is carried over
     /// but the options that decide what the input means.
     pub fn as_exercise(&self) -> Option<Request> {
-        let kind = match self.job {
-            Job::Verify => {
-                let language = self.options.language.unwrap_or(Language::of_program(&self.input));
-                matches!(language, Language::C | Language::Lustre)
-                    .then_some(ExerciseKind::Invariant)?
-            }
-            Job::Mpa if self.predicates.is_none() => return None,
+        let kind = match self.job() {
+            Job::Verify => matches!(self.input_language(), Language::C | Language::Lustre)
+                .then_some(ExerciseKind::Invariant)?,
+            Job::Mpa if self.text(Source::Predicates).is_none() => return None,
             Job::Simplify | Job::Implies | Job::Solve | Job::Mpa | Job::Abstract => {
                 ExerciseKind::Shorter
             }
             _ => return None,
         };
-        let mut request = Request::new(Job::Exercise, &self.input);
-        request.exercise = Some(Exercise { kind, ..Exercise::default() });
-        request.options.timeout = self.options.timeout;
-        request.options.language = self.options.language;
-        request.options.data_model = self.options.data_model;
-        request.options.checks = self.options.checks.clone();
-        request.options.headers = self.options.headers.clone();
-        Some(request)
+        let VerifyRequest { data_model, checks, headers, .. } =
+            self.get().cloned().unwrap_or_default();
+        let exercise = Exercise { kind, ..Exercise::default() };
+        let task = ExerciseRequest { exercise, data_model, checks, headers }.into();
+        Some(Request { task, ..self.clone() })
     }
 
-    pub(crate) fn validate_exercise(&self) -> Result<(), Failure> {
-        let exercise = match (&self.exercise, self.job) {
-            (Some(exercise), Job::Exercise) => exercise,
-            (None, Job::Exercise) => return Err(Failure::input("the field `exercise` is missing")),
-            (Some(_), job) => {
-                return Err(Failure::input(format!("{} takes no `exercise`", job.name())));
-            }
-            (None, _) => return Ok(()),
-        };
-        let answers: usize = exercise.answers.iter().map(|it| it.chars().count() + 1).sum();
-        let sizes = [
-            ("the title is", exercise.title.chars().count(), limits::EXERCISE_TITLE_CHARS),
-            ("the prompt is", exercise.prompt.chars().count(), limits::EXERCISE_PROMPT_CHARS),
-            ("the answers are", answers.saturating_sub(1), limits::EXERCISE_ANSWER_CHARS),
-        ];
-        if let Some((what, _, most)) = sizes.into_iter().find(|(_, size, most)| size > most) {
-            return Err(Failure::input(format!("{what} longer than {most} characters")));
-        }
-        match (exercise.kind, exercise.shorter_than) {
-            (ExerciseKind::Invariant, Some(_)) => {
-                Err(Failure::input("`shorter_than` is for the kind `shorter`"))
-            }
-            (ExerciseKind::Shorter, None) if !exercise.answers.is_empty() => {
-                Err(Failure::input("checking a formula needs `shorter_than`"))
-            }
-            _ => Ok(()),
-        }
+    pub fn exercise(&self) -> Option<&Exercise> {
+        Some(&self.get::<ExerciseRequest>()?.exercise)
     }
 }
 

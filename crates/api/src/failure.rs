@@ -1,5 +1,6 @@
 //! The error object: why a run or a request has no answer.
 
+use entail_logic::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +60,13 @@ impl Failure {
 
     pub fn input(message: impl Into<String>) -> Failure {
         Failure::new(FailureKind::Input, message)
+    }
+
+    /// Bad input, with its place in one of the request's texts.
+    pub fn at(source: Source, diagnostic: Diagnostic) -> Failure {
+        let Diagnostic { message, hint, line, column, length } = diagnostic;
+        let (line, column, length, source) = (Some(line), Some(column), Some(length), Some(source));
+        Failure { line, column, length, source, hint, ..Failure::input(message) }
     }
 
     pub fn limit(message: impl Into<String>) -> Failure {

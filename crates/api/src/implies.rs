@@ -1,10 +1,40 @@
-//! The result of `implies`.
+//! The request and the result of `implies`.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{About, JobRequest, Source};
 use crate::{Headline, Tone};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct ImpliesRequest {
+    /// Formula B.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub other: String,
+    /// Give an interpolant for each direction that holds
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub interpolate: bool,
+}
+
+impl ImpliesRequest {
+    pub const ABOUT: About =
+        About::new("implies", "Check whether A implies B, and whether B implies A");
+}
+
+impl JobRequest for ImpliesRequest {
+    fn text(&self, source: Source) -> Option<&str> {
+        (source == Source::Other).then_some(&self.other)
+    }
+
+    fn text_mut(&mut self, source: Source) -> Option<&mut String> {
+        (source == Source::Other).then_some(&mut self.other)
+    }
+}
 
 /// Symbol names, without bars, and their values in SMT-LIB. A function's value is a `lambda`.
 pub type ModelValues = BTreeMap<String, String>;

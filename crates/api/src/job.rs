@@ -1,21 +1,25 @@
-//! The jobs on offer, and the strategies of each.
+//! What all jobs have in common, and the enums that the table of jobs gives.
 
+use std::any::Any;
+use std::ops::{Deref, DerefMut};
+
+use entail_logic::Notation;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Job {
-    Simplify,
-    Implies,
-    Solve,
-    Mpa,
-    Abstract,
-    Verify,
-    Sequences,
-    Explain,
-    Exercise,
-    Trim,
+use crate::{CHeader, Failure, Language, Request, Source};
+
+/// What holds for a job whatever is asked. Each request type has one, as `ABOUT`.
+pub struct About {
+    /// In requests and on the command line.
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The default comes first. Empty for a job that has only one way.
+    pub strategies: &'static [Strategy],
+    /// What they are called, one and many. The first is also the option that picks one.
+    pub strategy_nouns: (&'static str, &'static str),
+    /// The languages of programs that it reads.
+    pub programs: &'static [Language],
 }
 
 /// One way to do a job, as users choose it.
@@ -25,123 +29,176 @@ pub struct Strategy {
     pub summary: &'static str,
 }
 
-const fn strategy(name: &'static str, summary: &'static str) -> Strategy {
-    Strategy { name, summary }
-}
-
 /// The strategy that spends the operator's budget.
 pub const LANGUAGE_MODEL: &str = "llm";
 
-const SIMPLIFY: &[Strategy] = &[
-    strategy("auto", "Combines all strategies and keeps the shortest result."),
-    strategy("rewrite", "Rewrites without a solver: constants, bounds, sums, common parts."),
-    strategy("contextual", "Asks the solver which parts are redundant where they stand."),
-    strategy("z3-simplify", "Z3's local rewriter."),
-    strategy("z3-propagate-values", "Z3 replaces symbols by the values that they must have."),
-    strategy("z3-ctx-simplify", "Z3 rewrites each part using what surrounds it."),
-    strategy("z3-ctx-solver-simplify", "Z3 asks its solver which parts are redundant."),
-    strategy(LANGUAGE_MODEL, "Asks a language model, and keeps its proposal only if it is proved."),
-];
+/// What is asked of one job besides its input. The fields are its options and its flags.
+pub trait JobRequest: Any {
+    /// What is wrong with it, as far as that shows without reading its texts.
+    fn validate(&self, _whole: &Request) -> Result<(), Failure> {
+        Ok(())
+    }
 
-const MPA: &[Strategy] = &[
-    strategy("auto", "Preprocesses once, reuses models, and races two solvers on hard queries."),
-    strategy("ls", "Linear scan: one fresh solver per predicate."),
-    strategy("ls-inc", "Linear scan on one solver, with push and pop."),
-    strategy("ls-reuse", "Linear scan in which a model settles every predicate that it satisfies."),
-    strategy("ls-inc-reuse", "Linear scan on one solver, with models reused."),
-    strategy("oa", "Over-approximation: asks for any open predicate, until none is satisfiable."),
-    strategy("oa-inc", "Over-approximation on one solver."),
-    strategy("ua", "Under-approximation: asks for many predicates at once, and splits by cores."),
-    strategy("ua-inc", "Under-approximation on one solver."),
-];
+    /// That of a text for which the request names none.
+    fn language_of(&self, text: &str) -> Language {
+        Language::of_formula(text)
+    }
 
-const ENGINES: &[Strategy] = &[
-    strategy("auto", "Runs all engines side by side, sharing what they prove."),
-    strategy("bmc", "Bounded model checking: finds a shortest counterexample, and proves nothing."),
-    strategy("k-induction", "Induction over more and more steps, with no invariants to help."),
-    strategy("invariants", "Induction helped by invariants that are guessed and then proved."),
-    strategy("pdr", "Property-directed reachability: learns lemmas until they are an invariant."),
-    strategy("spacer", "Z3's engine for Horn clauses. Its answers are checked like any other."),
-    strategy("dss", "Summary synthesis, for C: blocks exchange summaries until these are a proof."),
-];
+    fn strategy(&self) -> Option<&str> {
+        None
+    }
 
-const ENCODINGS: &[Strategy] = &[
-    strategy("auto", "Runs both encodings at once, and takes the first answer to each check."),
-    strategy("axioms", "An uninterpreted sort with triggered axioms: proves, but never refutes."),
-    strategy("native", "Z3's own theory of sequences, with Viper's meaning at the edges."),
-];
+    /// Options that only another strategy takes go with it.
+    fn set_strategy(&mut self, _name: Option<String>) {}
+
+    /// A text besides the input.
+    fn text(&self, _source: Source) -> Option<&str> {
+        None
+    }
+
+    /// An empty one is made if the job can take it.
+    fn text_mut(&mut self, _source: Source) -> Option<&mut String> {
+        None
+    }
+
+    fn headers(&self) -> &[CHeader] {
+        &[]
+    }
+
+    fn headers_mut(&mut self) -> Option<&mut Vec<CHeader>> {
+        None
+    }
+}
+
+macro_rules! enums {
+    ($($module:ident: $job:ident($request:ident) -> $answer:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        #[serde(rename_all = "snake_case")]
+        pub enum Job {
+            $($job,)*
+        }
+
+        /// A job with its own request.
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[serde(untagged)]
+        pub enum Task {
+            $($job(crate::$request),)*
+        }
+
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        #[serde(tag = "job", rename_all = "snake_case")]
+        pub enum Answer {
+            $($job(crate::$answer),)*
+        }
+
+        impl Job {
+            pub const ALL: &[Job] = &[$(Job::$job,)*];
+
+            pub fn about(self) -> &'static About {
+                match self {
+                    $(Job::$job => &crate::$request::ABOUT,)*
+                }
+            }
+        }
+
+        impl Task {
+            pub fn new(job: Job) -> Task {
+                match job {
+                    $(Job::$job => Task::$job(Default::default()),)*
+                }
+            }
+
+            pub fn job(&self) -> Job {
+                match self {
+                    $(Task::$job(_) => Job::$job,)*
+                }
+            }
+
+            pub(crate) fn read(job: Job, options: &Value) -> serde_json::Result<Task> {
+                match job {
+                    $(Job::$job => Deserialize::deserialize(options).map(Task::$job),)*
+                }
+            }
+        }
+
+        impl Deref for Task {
+            type Target = dyn JobRequest;
+
+            fn deref(&self) -> &dyn JobRequest {
+                match self {
+                    $(Task::$job(request) => request,)*
+                }
+            }
+        }
+
+        impl DerefMut for Task {
+            fn deref_mut(&mut self) -> &mut dyn JobRequest {
+                match self {
+                    $(Task::$job(request) => request,)*
+                }
+            }
+        }
+
+        $(impl From<crate::$request> for Task {
+            fn from(request: crate::$request) -> Task {
+                Task::$job(request)
+            }
+        })*
+    };
+}
+
+with_jobs!(enums);
+
+impl About {
+    pub(crate) const fn new(name: &'static str, summary: &'static str) -> About {
+        let strategy_nouns = ("strategy", "strategies");
+        About { name, summary, strategies: &[], strategy_nouns, programs: &[] }
+    }
+}
+
+impl Strategy {
+    pub(crate) const fn new(name: &'static str, summary: &'static str) -> Strategy {
+        Strategy { name, summary }
+    }
+}
+
+impl Language {
+    pub fn of_formula(text: &str) -> Language {
+        match Notation::of(text) {
+            Notation::SmtLib => Language::Smtlib,
+            _ => Language::Infix,
+        }
+    }
+}
 
 impl Job {
-    /// Those that start from an editor. An exercise starts from a run or a lesson.
-    pub const ALL: &[Job] = &[
-        Job::Simplify,
-        Job::Implies,
-        Job::Solve,
-        Job::Mpa,
-        Job::Abstract,
-        Job::Verify,
-        Job::Sequences,
-        Job::Explain,
-        Job::Trim,
-    ];
-
-    /// The name in requests and on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Job::Simplify => "simplify",
-            Job::Implies => "implies",
-            Job::Solve => "solve",
-            Job::Mpa => "mpa",
-            Job::Abstract => "abstract",
-            Job::Verify => "verify",
-            Job::Sequences => "sequences",
-            Job::Explain => "explain",
-            Job::Exercise => "exercise",
-            Job::Trim => "trim",
-        }
+        self.about().name
     }
 
     pub fn from_name(name: &str) -> Option<Job> {
-        Job::ALL.iter().copied().chain([Job::Exercise]).find(|job| job.name() == name)
+        Job::ALL.iter().copied().find(|job| job.name() == name)
     }
 
     pub fn summary(self) -> &'static str {
-        match self {
-            Job::Simplify => "Shorten a formula, with a proof that its meaning is kept",
-            Job::Implies => "Check whether A implies B, and whether B implies A",
-            Job::Solve => "Run an SMT-LIB script",
-            Job::Mpa => "Find which predicates are satisfiable with a context",
-            Job::Abstract => "Find the tightest bounds that a formula implies",
-            Job::Verify => "Prove Lustre, C or Horn clauses safe, or break them",
-            Job::Sequences => "Check claims on Viper's sequences, by axioms and by Z3's own theory",
-            Job::Exercise => "Grade an invariant, or a shorter formula",
-            Job::Explain => "Watch a lazy SMT solver decide a formula, step by step",
-            Job::Trim => "Shorten the formulas in a verifier's summary messages",
-        }
+        self.about().summary
     }
 
-    /// What its strategies are called, one and many. The first is also the option that picks one.
-    pub fn strategy_nouns(self) -> (&'static str, &'static str) {
-        match self {
-            Job::Verify => ("engine", "engines"),
-            Job::Sequences => ("encoding", "encodings"),
-            _ => ("strategy", "strategies"),
-        }
-    }
-
-    /// The default comes first. Empty for a job that has only one way.
     pub fn strategies(self) -> &'static [Strategy] {
-        match self {
-            Job::Simplify | Job::Trim => SIMPLIFY,
-            Job::Mpa => MPA,
-            Job::Verify => ENGINES,
-            Job::Sequences => ENCODINGS,
-            Job::Implies | Job::Solve | Job::Abstract | Job::Explain | Job::Exercise => &[],
-        }
+        self.about().strategies
     }
 
     /// Those that a comparison runs. A language model is asked only by name.
     pub fn compared_strategies(self) -> impl Iterator<Item = &'static Strategy> {
         self.strategies().iter().filter(|strategy| strategy.name != LANGUAGE_MODEL)
+    }
+
+    /// Reads the flag that picks one.
+    #[cfg(feature = "clap")]
+    pub(crate) fn strategy_parser(self) -> clap::builder::PossibleValuesParser {
+        let value = |it: &Strategy| clap::builder::PossibleValue::new(it.name).help(it.summary);
+        self.strategies().iter().map(value).into()
     }
 }

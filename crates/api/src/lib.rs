@@ -3,6 +3,26 @@
 //! Runs are stored as the JSON of these types. A field is never renamed or removed, and a new one
 //! takes `#[serde(default)]`, so that every stored run still opens.
 
+/// Calls a macro with the table of jobs, from which every dispatch is made. Each row has the name
+/// of the job's module in each crate, its variant, its request and its answer.
+#[macro_export]
+macro_rules! with_jobs {
+    ($then:ident) => {
+        $then! {
+            simplify: Simplify(SimplifyRequest) -> SimplifyAnswer,
+            implies: Implies(ImpliesRequest) -> ImpliesAnswer,
+            solve: Solve(SolveRequest) -> SolveAnswer,
+            mpa: Mpa(MpaRequest) -> MpaAnswer,
+            abstraction: Abstract(AbstractRequest) -> AbstractAnswer,
+            verify: Verify(VerifyRequest) -> VerifyAnswer,
+            sequences: Sequences(SequencesRequest) -> SequencesAnswer,
+            explain: Explain(ExplainRequest) -> ExplainAnswer,
+            exercise: Exercise(ExerciseRequest) -> ExerciseAnswer,
+            trim: Trim(TrimRequest) -> TrimAnswer,
+        }
+    };
+}
+
 mod abstraction;
 mod as_read;
 pub mod batch;
@@ -31,25 +51,26 @@ mod trim;
 mod validation;
 mod verify;
 mod warning;
+mod wire;
 
-pub use abstraction::{AbstractAnswer, BoundSide, BoundStatus, Domain, TermBounds};
+pub use abstraction::*;
 pub use as_read::{AsRead, ReadSymbol};
 pub use exercise::*;
 pub use explain::*;
 pub use failure::{Failure, FailureKind, Source};
-pub use implies::{Direction, ImpliesAnswer, ImpliesVerdict, Interpolant, ModelValues};
-pub use job::{Job, LANGUAGE_MODEL, Strategy};
+pub use implies::*;
+pub use job::*;
 pub use llm::*;
-pub use mpa::{Call, MpaAnswer, Predicate, PredicateClass, Question};
-pub use outcome::{Answer, Figure, Headline, Outcome, Report, Tone};
+pub use mpa::*;
+pub use outcome::*;
 pub use record::{Caption, Comparison, Origin, Standing};
 pub use recording::*;
-pub use request::{Language, Options, Request, Trim};
+pub use request::*;
 pub use run::{Event, Progress, Run, Status, Versions};
 pub use sequences::*;
 pub use shortening::Chars;
-pub use simplify::{Guarantee, Length, Pass, Removal, SimplifyAnswer};
-pub use solve::{Check, Evidence, Satisfiability, SolveAnswer};
+pub use simplify::*;
+pub use solve::*;
 pub use suggestion::Suggestion;
 pub use trim::*;
 pub use verify::*;

@@ -1,8 +1,75 @@
-//! The result of `mpa`: which predicates are satisfiable with a context.
+//! The request and the result of `mpa`: which predicates are satisfiable with a context.
 
 use serde::{Deserialize, Serialize};
 
+use crate::{About, JobRequest, Source, Strategy};
 use crate::{Figure, Headline, ModelValues, Satisfiability, Tone, counted};
+
+const STRATEGIES: &[Strategy] = &[
+    Strategy::new(
+        "auto",
+        "Preprocesses once, reuses models, and races two solvers on hard queries.",
+    ),
+    Strategy::new("ls", "Linear scan: one fresh solver per predicate."),
+    Strategy::new("ls-inc", "Linear scan on one solver, with push and pop."),
+    Strategy::new(
+        "ls-reuse",
+        "Linear scan in which a model settles every predicate that it satisfies.",
+    ),
+    Strategy::new("ls-inc-reuse", "Linear scan on one solver, with models reused."),
+    Strategy::new(
+        "oa",
+        "Over-approximation: asks for any open predicate, until none is satisfiable.",
+    ),
+    Strategy::new("oa-inc", "Over-approximation on one solver."),
+    Strategy::new(
+        "ua",
+        "Under-approximation: asks for many predicates at once, and splits by cores.",
+    ),
+    Strategy::new("ua-inc", "Under-approximation on one solver."),
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct MpaRequest {
+    /// One per line. Without them, the input is a script of checks.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub predicates: Option<String>,
+    /// How to ask the solver [default: auto]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::Job::Mpa.strategy_parser()))]
+    pub strategy: Option<String>,
+    /// Also say whether each predicate is implied, refuted or independent
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub classify: bool,
+}
+
+impl MpaRequest {
+    pub const ABOUT: About = About {
+        strategies: STRATEGIES,
+        ..About::new("mpa", "Find which predicates are satisfiable with a context")
+    };
+}
+
+impl JobRequest for MpaRequest {
+    fn strategy(&self) -> Option<&str> {
+        self.strategy.as_deref()
+    }
+
+    fn set_strategy(&mut self, name: Option<String>) {
+        self.strategy = name;
+    }
+
+    fn text(&self, source: Source) -> Option<&str> {
+        self.predicates.as_deref().filter(|_| source == Source::Predicates)
+    }
+
+    fn text_mut(&mut self, source: Source) -> Option<&mut String> {
+        (source == Source::Predicates).then(|| self.predicates.get_or_insert_default())
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    AbstractAnswer, AsRead, ExerciseAnswer, ExplainAnswer, Failure, FailureKind, ImpliesAnswer,
-    MpaAnswer, SequencesAnswer, SimplifyAnswer, SolveAnswer, TrimAnswer, VerifyAnswer, Warning,
-};
+use crate::{Answer, AsRead, Failure, FailureKind, VerifyAnswer, Warning};
 
 /// What `--json` prints and a run stores.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +20,9 @@ pub struct Report {
     pub answer: Answer,
     pub time_ms: f64,
     pub solver_calls: u64,
+    /// With a proof: the solvers that confirmed it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checked_by: Vec<Solver>,
     /// What qualifies the verdict. Ordinary input has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<Warning>,
@@ -34,20 +34,13 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(tag = "job", rename_all = "snake_case")]
-pub enum Answer {
-    Simplify(SimplifyAnswer),
-    Implies(ImpliesAnswer),
-    Solve(SolveAnswer),
-    Mpa(MpaAnswer),
-    Abstract(AbstractAnswer),
-    Verify(VerifyAnswer),
-    Sequences(SequencesAnswer),
-    Explain(ExplainAnswer),
-    Exercise(ExerciseAnswer),
-    Trim(TrimAnswer),
+#[serde(rename_all = "snake_case")]
+pub enum Solver {
+    Cvc5,
+    #[default]
+    Z3,
 }
 
 /// The verdict, as terminal and page both put it first.
@@ -151,6 +144,7 @@ impl Report {
             answer,
             time_ms,
             solver_calls,
+            checked_by: Vec::new(),
             warnings: Vec::new(),
             read: Vec::new(),
             notes: Vec::new(),

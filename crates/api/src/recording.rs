@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Answer, Job, LANGUAGE_MODEL, Language, NamedValues, Removal, Request, SimplifyAnswer,
+    Answer, Failure, LANGUAGE_MODEL, Language, NamedValues, Removal, Request, SimplifyAnswer, Task,
     VerifyAnswer,
 };
 
@@ -185,17 +185,39 @@ impl Answer {
 impl Request {
     /// Why the option `record` does not fit the rest of the request.
     pub fn why_unrecordable(&self) -> Option<&'static str> {
-        let language =
-            || self.options.language.unwrap_or_else(|| Language::of_program(&self.input));
-        match (self.job, self.options.strategy_name()) {
-            (Job::Simplify, LANGUAGE_MODEL) => Some("the strategy `llm` has no steps to `record`"),
-            (Job::Simplify, _) if self.other.is_some() => Some("a goal has no steps to `record`"),
-            (Job::Simplify, _) | (Job::Verify, "pdr" | "k-induction") => None,
-            (Job::Verify, "invariants") if language() == Language::Lustre => None,
-            (Job::Verify, _) => {
+        match (&self.task, self.strategy_name()) {
+            (Task::Simplify(_), LANGUAGE_MODEL) => {
+                Some("the strategy `llm` has no steps to `record`")
+            }
+            (Task::Simplify(task), _) => {
+                task.goal.as_ref().map(|_| "a goal has no steps to `record`")
+            }
+            (Task::Verify(_), "pdr" | "k-induction") => None,
+            (Task::Verify(_), "invariants") if self.input_language() == Language::Lustre => None,
+            (Task::Verify(_), _) => {
                 Some("`record` needs the engine `pdr` or `k-induction`, or for Lustre `invariants`")
             }
             _ => Some("only simplify and verify take `record`"),
         }
+    }
+
+    pub fn records(&self) -> bool {
+        matches!(&self.task, Task::Simplify(it) if it.record)
+            || matches!(&self.task, Task::Verify(it) if it.record)
+    }
+
+    /// It stays off where it does not fit.
+    pub fn set_recording(&mut self, is_wanted: bool) {
+        let is_on = is_wanted && self.why_unrecordable().is_none();
+        match &mut self.task {
+            Task::Simplify(task) => task.record = is_on,
+            Task::Verify(task) => task.record = is_on,
+            _ => {}
+        }
+    }
+
+    pub(crate) fn validate_recording(&self) -> Result<(), Failure> {
+        let why = self.records().then(|| self.why_unrecordable()).flatten();
+        why.map_or(Ok(()), |why| Err(Failure::input(why)))
     }
 }

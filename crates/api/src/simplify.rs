@@ -1,9 +1,116 @@
-//! The result of `simplify`.
+//! The request and the result of `simplify`.
 
 use entail_logic::Notation;
 use serde::{Deserialize, Serialize};
 
+use crate::validation::{refuse, within};
+use crate::{
+    About, Failure, JobRequest, LANGUAGE_MODEL, Prompt, Request, Source, Strategy, limits,
+};
 use crate::{Attempt, AttemptKind, Chars, Figure, Headline, ModelValues, PassRecording, Tone};
+
+const STRATEGIES: &[Strategy] = &[
+    Strategy::new("auto", "Combines all strategies and keeps the shortest result."),
+    Strategy::new("rewrite", "Rewrites without a solver: constants, bounds, sums, common parts."),
+    Strategy::new("contextual", "Asks the solver which parts are redundant where they stand."),
+    Strategy::new("z3-simplify", "Z3's local rewriter."),
+    Strategy::new("z3-propagate-values", "Z3 replaces symbols by the values that they must have."),
+    Strategy::new("z3-ctx-simplify", "Z3 rewrites each part using what surrounds it."),
+    Strategy::new("z3-ctx-solver-simplify", "Z3 asks its solver which parts are redundant."),
+    Strategy::new(
+        LANGUAGE_MODEL,
+        "Asks a language model, and keeps its proposal only if it is proved.",
+    ),
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct SimplifyRequest {
+    /// What the input implies, to interpolate towards.
+    #[serde(skip)]
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub goal: Option<String>,
+    /// How to look for a shorter formula [default: auto]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::Job::Simplify.strategy_parser()))]
+    pub strategy: Option<String>,
+    /// Project onto these symbols, named without bars
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME,...", value_delimiter = ','))]
+    pub keep: Option<Vec<String>>,
+    /// Project onto the highest index of each name@index
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub keep_latest: bool,
+    /// Drop parts until the formula is short enough; the result may allow more
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub weaken: bool,
+    /// The length in SMT-LIB to weaken to [default: half that of the exact result]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHARS"))]
+    pub max_chars: Option<usize>,
+    /// What the strategy llm tells the model: short or detailed [default: detailed]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<Prompt>))]
+    pub prompt: Option<Prompt>,
+    /// How often the strategy llm asks again, with the reason for a rejection [default: 1]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub retries: Option<u8>,
+    /// Record each pass, with its formula and what it changed
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub record: bool,
+    /// Spend no time on the reasons for removals
+    #[cfg_attr(feature = "clap", arg(skip))]
+    pub no_reasons: bool,
+}
+
+impl SimplifyRequest {
+    pub const ABOUT: About = About {
+        strategies: STRATEGIES,
+        ..About::new("simplify", "Shorten a formula, with a proof that its meaning is kept")
+    };
+
+    pub fn asks_model(&self) -> bool {
+        self.strategy() == Some(LANGUAGE_MODEL)
+    }
+}
+
+impl JobRequest for SimplifyRequest {
+    fn validate(&self, whole: &Request) -> Result<(), Failure> {
+        within("retries", self.retries, 0..=limits::RETRIES)?;
+        let is_steered = self.keep.is_some()
+            || self.keep_latest
+            || self.weaken
+            || whole.strategy_name() != "auto";
+        refuse(&[
+            (self.keep.is_some() && self.keep_latest, "give `keep` or `keep_latest`, not both"),
+            (self.max_chars.is_some() && !self.weaken, "`max_chars` needs `weaken`"),
+            (self.prompt.is_some() && !self.asks_model(), "`prompt` needs the strategy `llm`"),
+            (self.retries.is_some() && !self.asks_model(), "`retries` needs the strategy `llm`"),
+            (
+                self.goal.is_some() && is_steered,
+                "a goal decides what is kept, so it takes no `keep`, `weaken` or `strategy`",
+            ),
+        ])?;
+        whole.validate_recording()
+    }
+
+    fn strategy(&self) -> Option<&str> {
+        self.strategy.as_deref()
+    }
+
+    fn set_strategy(&mut self, name: Option<String>) {
+        if name.as_deref() != Some(LANGUAGE_MODEL) {
+            (self.prompt, self.retries) = (None, None);
+        }
+        self.strategy = name;
+    }
+
+    fn text(&self, source: Source) -> Option<&str> {
+        self.goal.as_deref().filter(|_| source == Source::Other)
+    }
+
+    fn text_mut(&mut self, source: Source) -> Option<&mut String> {
+        (source == Source::Other).then(|| self.goal.get_or_insert_default())
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -1,8 +1,25 @@
-//! The result of `solve`.
+//! The request and the result of `solve`.
 
 use serde::{Deserialize, Serialize};
 
+use crate::{About, JobRequest, Language};
 use crate::{Headline, ModelValues, Tone, counted};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct SolveRequest {}
+
+impl SolveRequest {
+    pub const ABOUT: About = About::new("solve", "Run an SMT-LIB script");
+}
+
+impl JobRequest for SolveRequest {
+    fn language_of(&self, _: &str) -> Language {
+        Language::Smtlib
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

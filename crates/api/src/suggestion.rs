@@ -73,7 +73,7 @@ mod tests {
     #[test]
     fn examples_stay_in_their_job_and_are_led_there_from_others() {
         let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
-        for &job in Job::ALL {
+        for &job in Job::ALL.iter().filter(|&&job| job != Job::Exercise) {
             for file in fs::read_dir(examples.join(job.name())).unwrap() {
                 let path = file.unwrap().path();
                 let clean = fs::read_to_string(&path).unwrap();

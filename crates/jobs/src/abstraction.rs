@@ -8,8 +8,8 @@ use entail_abstraction::{
     template,
 };
 use entail_api::{
-    AbstractAnswer, Answer, BoundSide, BoundStatus, Domain, Failure, ModelValues, Options, Request,
-    Satisfiability, Source, TermBounds, limits,
+    AbstractAnswer, AbstractRequest, Answer, BoundSide, BoundStatus, Domain, Failure, ModelValues,
+    Request, Satisfiability, Source, TermBounds, limits,
 };
 use entail_check::Certificate;
 use entail_logic::{Pool, Term, smtlib};
@@ -19,15 +19,19 @@ use crate::{Work, display, input};
 /// Between two partial results, each of which prints the whole certificate.
 const OFFER_PAUSE: Duration = Duration::from_millis(250);
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &AbstractRequest,
+) -> Result<Answer, Failure> {
     let mut pool = Pool::new();
     let formula = input::formulas(work, &mut pool, request, &[Source::Input])?[0].term;
-    let variables = variables(&pool, formula, request.options.variables.as_deref())?;
-    let templates = templates(&mut pool, &variables, &request.options)?;
+    let variables = variables(&pool, formula, options.variables.as_deref())?;
+    let templates = templates(&mut pool, &variables, options)?;
     let work = &*work;
     let symbols: Vec<_> = variables.iter().filter_map(|&term| pool.as_variable(term)).collect();
     let empty = AbstractAnswer {
-        domain: request.options.domain.unwrap_or_default(),
+        domain: options.domain.unwrap_or_default(),
         satisfiability: Satisfiability::Sat,
         variables: display::names(&pool, &symbols),
         bounds: Vec::new(),
@@ -98,7 +102,7 @@ fn variables(pool: &Pool, formula: Term, chosen: Option<&[String]>) -> Result<Ve
 fn templates(
     pool: &mut Pool,
     variables: &[Term],
-    options: &Options,
+    options: &AbstractRequest,
 ) -> Result<Vec<Template>, Failure> {
     let count = variables.len();
     let relations: &[fn(usize, usize) -> Shape] = match options.domain.unwrap_or_default() {

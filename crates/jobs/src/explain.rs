@@ -1,24 +1,31 @@
 //! `explain`: the lazy SMT loop on a formula, or on one case of a Lustre property's induction.
 
-use entail_api::{Answer, ExplainedCase, Failure, Request, Source, Switches};
+use entail_api::{
+    Answer, ExplainRequest, ExplainedCase, Failure, Language, Request, Source, Switches,
+};
 use entail_explain::{Explainer, Problem, Unrolled};
 use entail_logic::{Fault, Model, Pool};
 use entail_lustre::{Main, Program};
 
 use crate::{Work, input};
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let (options, mut pool) = (&request.options, Pool::new());
-    if !request.explains_lustre() {
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &ExplainRequest,
+) -> Result<Answer, Failure> {
+    let mut pool = Pool::new();
+    let switches = Switches { gauss: !options.no_gauss, guards: !options.no_guards };
+    if request.input_language() != Language::Lustre {
         if options.case.is_some() || options.depth.is_some() || options.property.is_some() {
             return Err(Failure::input("`case`, `depth` and `property` are for Lustre alone"));
         }
         let formula = input::formulas(work, &mut pool, request, &[Source::Input])?.remove(0);
         let problem = Problem::of_formula(&pool, &formula);
-        return explain(work, request, &mut pool, &problem, None, |_, _| Ok(()));
+        return explain(work, request, switches, &mut pool, &problem, None, |_, _| Ok(()));
     }
     let program = entail_lustre::read(&request.input).map_err(|fault| failure(request, fault))?;
-    let (name, main, property) = choose(work, request, &program)?;
+    let (name, main, property) = choose(work, request, options, &program)?;
     crate::verify::doubts::warn_of_reading(work, &request.input, &program);
     main.notes.iter().for_each(|note| work.note(note));
     let (case, depth) = (options.case.unwrap_or_default(), options.depth.unwrap_or(1));
@@ -26,19 +33,18 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         .map_err(|fault| failure(request, fault))?;
     let obligation = Some(ExplainedCase { property: name, case, depth });
     let replay = |pool: &Pool, model: &Model| unrolled.replay(pool, model);
-    explain(work, request, &mut pool, &unrolled.problem, obligation, replay)
+    explain(work, request, switches, &mut pool, &unrolled.problem, obligation, replay)
 }
 
 fn explain(
     work: &mut Work,
     request: &Request,
+    switches: Switches,
     pool: &mut Pool,
     problem: &Problem,
     obligation: Option<ExplainedCase>,
     confirm: impl FnOnce(&Pool, &Model) -> Result<(), String>,
 ) -> Result<Answer, Failure> {
-    let switches =
-        Switches { gauss: !request.options.no_gauss, guards: !request.options.no_guards };
     let explainer =
         Explainer::new(&work.context, pool, problem).map_err(|fault| failure(request, fault))?;
     work.stage("Running the loop");
@@ -55,6 +61,7 @@ fn explain(
 fn choose<'p>(
     work: &mut Work,
     request: &Request,
+    options: &ExplainRequest,
     program: &'p Program,
 ) -> Result<(String, &'p Main, usize), Failure> {
     let mains: Vec<&Main> = program.mains.iter().filter(|m| !m.properties.is_empty()).collect();
@@ -67,7 +74,7 @@ fn choose<'p>(
     let Some(first) = offered.first().cloned() else {
         return Err(failure(request, crate::verify::nothing_to_check(program)));
     };
-    let Some(wanted) = &request.options.property else {
+    let Some(wanted) = &options.property else {
         if offered.len() > 1 {
             work.note(format!("`{}` is the first of {} properties.", first.0, offered.len()));
         }
@@ -81,5 +88,5 @@ fn choose<'p>(
 }
 
 fn failure(request: &Request, fault: Fault) -> Failure {
-    input::failure(Source::Input, fault.locate(&request.input))
+    Failure::at(Source::Input, fault.locate(&request.input))
 }

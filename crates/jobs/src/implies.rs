@@ -1,7 +1,8 @@
 //! `implies`: both directions, each with a checked proof or an evaluated countermodel.
 
 use entail_api::{
-    Answer, Direction, Failure, ImpliesAnswer, ImpliesVerdict, Interpolant, Request, Source,
+    Answer, Direction, Failure, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant,
+    Request, Source,
 };
 use entail_check::{Checker, Decision, decide};
 use entail_logic::{Op, Pool, Term, smtlib};
@@ -15,7 +16,11 @@ struct Side {
     formula: Term,
 }
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &ImpliesRequest,
+) -> Result<Answer, Failure> {
     let mut pool = Pool::new();
     let formulas = input::formulas(work, &mut pool, request, &[Source::Input, Source::Other])?;
     let (a, b) = (
@@ -37,7 +42,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
         work.offer(Answer::Implies(answer.clone()));
         answer.forward = direction(work, &mut pool, &a, &b, &rest);
     }
-    if request.options.interpolate {
+    if options.interpolate {
         work.offer(Answer::Implies(answer.clone()));
         for (direction, premise, conclusion) in
             [(&mut answer.forward, &a, &b), (&mut answer.backward, &b, &a)]

@@ -1,17 +1,21 @@
 //! `sequences`: reads a script or claims, and runs them under the encodings that are asked for.
 
-use entail_api::{Answer, Failure, Language, Request, SequenceEncoding, Source};
+use entail_api::{Answer, Failure, Language, Request, SequenceEncoding, SequencesRequest, Source};
 use entail_logic::Fault;
 use entail_sequences::{Settings, doubts, study};
 
+use crate::Work;
 use crate::verify::doubts::warn;
 use crate::verify::pacing::Pacing;
-use crate::{Work, input};
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let (text, options) = (&request.input, &request.options);
-    let bad_input = |fault: Fault| input::failure(Source::Input, fault.locate(text));
-    let language = options.language.unwrap_or_else(|| Language::of_sequences(text));
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &SequencesRequest,
+) -> Result<Answer, Failure> {
+    let (text, language) = (&request.input, request.input_language());
+    let bad_input = |fault: Fault| Failure::at(Source::Input, fault.locate(text));
+
     let script = match language {
         Language::Smtlib => entail_viper::read_script(text).map_err(bad_input)?,
         Language::Viper => entail_viper::read_claims(text).map_err(bad_input)?,
@@ -21,7 +25,7 @@ pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure>
     warn(work, text, script.warnings.iter().cloned());
     let pacing = Pacing::new(&work.budget);
 
-    let asked = options.strategy_name();
+    let asked = request.strategy_name();
     let is_asked = |encoding: &SequenceEncoding| asked == "auto" || asked == encoding.name();
     let repeats = options.repeats.unwrap_or(0).into();
     let settings = Settings {

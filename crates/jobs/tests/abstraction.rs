@@ -4,12 +4,16 @@ mod common;
 
 use common::{HARD, failure, report};
 use entail_api::{
-    AbstractAnswer, Answer, BoundStatus, Domain, Job, Options, Request, Satisfiability,
+    AbstractAnswer, AbstractRequest, Answer, BoundStatus, Domain, Request, Satisfiability,
 };
 
 fn request(text: &str, domain: Domain) -> Request {
-    let options = Options { domain: Some(domain), ..Options::default() };
-    Request { options, ..Request::new(Job::Abstract, text) }
+    let options = AbstractRequest { domain: Some(domain), ..AbstractRequest::default() };
+    Request::of(options, text)
+}
+
+fn options(request: &mut Request) -> &mut AbstractRequest {
+    request.get_mut().unwrap()
 }
 
 fn answer(request: Request) -> AbstractAnswer {
@@ -59,7 +63,7 @@ fn bit_vector_bounds_are_literals_of_the_terms_sort() {
         (assert (and (bvuge a #xf0) (= b #x7f)))";
     let mut signed = request(text, Domain::Zone);
     check(signed.clone(), &["240 <= a <= 255", "b == 127", "113 <= a - b <= 128"]);
-    signed.options.signed = true;
+    options(&mut signed).signed = true;
     let answer = answer(signed);
     assert_eq!(answer.bounds[0].lower.as_deref(), Some("#xf0"));
     assert_eq!(answer.bounds[2].inequality(), "-143 <= a - b <= -128");
@@ -73,7 +77,7 @@ fn an_unsatisfiable_formula_says_so_and_a_hard_one_is_unknown() {
     assert!(none.bounds.is_empty() && none.certificate.is_some());
 
     let mut hard = request(HARD, Domain::Interval);
-    hard.options.timeout = Some(0.2);
+    hard.timeout = Some(0.2);
     assert_eq!(answer(hard).satisfiability, Satisfiability::Unknown);
 }
 
@@ -82,7 +86,8 @@ fn at_the_time_limit_the_proved_bounds_stand() {
     let text =
         HARD.replace("(assert", "(declare-const x Int) (assert (<= 0 x 9)) (assert (or (< x 5)");
     let mut hard = request(&format!("{text})"), Domain::Interval);
-    (hard.options.timeout, hard.options.variables) = (Some(3.0), Some(vec!["x".into()]));
+    hard.timeout = Some(3.0);
+    options(&mut hard).variables = Some(vec!["x".into()]);
     let x = answer(hard).bounds.remove(0);
     assert_eq!((x.lower.as_deref(), x.below.status), (Some("0"), BoundStatus::Attained));
     assert!(!x.above.status.is_tight());
@@ -92,9 +97,9 @@ fn at_the_time_limit_the_proved_bounds_stand() {
 #[test]
 fn variables_are_chosen_by_name_and_limited_in_number() {
     let mut chosen = request("0 <= x && x < y && y < z && z <= 9 && p", Domain::Zone);
-    chosen.options.variables = Some(vec!["z".into(), "x".into(), "z".into()]);
+    options(&mut chosen).variables = Some(vec!["z".into(), "x".into(), "z".into()]);
     check(chosen.clone(), &["2 <= z <= 9", "0 <= x <= 7", "2 <= z - x <= 9"]);
-    chosen.options.variables = Some(vec!["p".into()]);
+    options(&mut chosen).variables = Some(vec!["p".into()]);
     assert!(failure(chosen).message.ends_with("variable `p`"));
 
     let many: Vec<String> = (0..33).map(|index| format!("x{index} > 0")).collect();

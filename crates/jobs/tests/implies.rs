@@ -42,7 +42,7 @@ fn a_countermodel_gives_each_name_its_value() {
 #[test]
 fn a_direction_that_is_too_hard_is_unknown_with_its_reason() {
     let mut request = implication(HARD, "false");
-    request.options.timeout = Some(2.0);
+    request.timeout = Some(2.0);
     let answer = directions(request);
     assert_eq!((answer.forward.verdict, answer.backward.verdict), (Unknown, Holds));
     assert!(answer.forward.reason.unwrap().contains("time limit"));

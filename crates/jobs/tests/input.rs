@@ -43,10 +43,10 @@ fn a_warning_reaches_every_job_with_its_text() {
         assert_eq!(places(Request::new(job, doubted)), [(Source::Input, 2, 6)], "{job:?}");
     }
     for job in [Job::Simplify, Job::Implies] {
-        let request = Request { other: Some(doubted.into()), ..Request::new(job, "x == 10") };
+        let request = common::with_text(Request::new(job, "x == 10"), Source::Other, doubted);
         assert_eq!(places(request), [(Source::Other, 2, 6)], "{job:?}");
     }
-    let request = Request { predicates: Some(doubted.into()), ..Request::new(Job::Mpa, "x > 1") };
+    let request = common::with_text(Request::new(Job::Mpa, "x > 1"), Source::Predicates, doubted);
     assert_eq!(places(request), [(Source::Predicates, 2, 6)]);
     let log = "(declare-const p Bool) (check-sat-assuming (p))\n(assert p)";
     assert_eq!(places(Request::new(Job::Mpa, log)), [(Source::Input, 2, 1)]);
@@ -66,7 +66,7 @@ fn an_error_names_its_text_and_place() {
 fn the_language_option_overrides_the_text() {
     for (job, text) in [(Job::Simplify, "(assert true)"), (Job::Solve, "(check-sat)")] {
         let mut request = Request::new(job, text);
-        request.options.language = Some(Language::Infix);
+        request.language = Some(Language::Infix);
         assert_eq!(failure(request).kind, FailureKind::Input);
     }
 }
@@ -76,7 +76,7 @@ fn check_every_job(formula: &str) {
     assert_eq!(report(Request::new(Job::Solve, format!("{script} (check-sat)"))).text(), "sat\n");
     check_implies(&script, "x > 0", [Holds, Fails]);
     let mut request = Request::new(Job::Simplify, &script);
-    request.options.timeout = Some(5.0);
+    request.timeout = Some(5.0);
     let Answer::Simplify(answer) = report(request).answer else { panic!("another job's answer") };
     check_implies(&answer.output, &script, [Holds, Holds]);
 }

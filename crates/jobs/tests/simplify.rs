@@ -12,18 +12,27 @@ mod struck;
 
 use common::{HARD, check_implies, directions, failure, implication, report};
 use entail_api::ImpliesVerdict::{Fails, Holds};
-use entail_api::{Answer, Guarantee, Job, Options, Request, SimplifyAnswer};
+use entail_api::{
+    Answer, Guarantee, ImpliesRequest, Job, Request, SimplifyAnswer, SimplifyRequest,
+};
 use entail_logic::smtlib::stated_length;
 
 const BRANCHES: &str = "x@1, x@2, x@3, n@1: bv8
     x@1 == 0 && (n@1 == 1 && x@2 == x@1 + 1 || n@1 != 1 && x@2 == x@1 + 2) && x@3 == x@2 + x@2";
 
-fn request(input: &str, options: Options) -> Request {
-    Request { options, ..Request::new(Job::Simplify, input) }
+fn request(input: &str, options: SimplifyRequest) -> Request {
+    Request::of(options, input)
 }
 
-fn keeping(names: &[&str]) -> Options {
-    Options { keep: Some(names.iter().map(|&name| name.into()).collect()), ..Options::default() }
+fn towards(input: &str, goal: &str) -> Request {
+    request(input, SimplifyRequest { goal: Some(goal.into()), ..SimplifyRequest::default() })
+}
+
+fn keeping(names: &[&str]) -> SimplifyRequest {
+    SimplifyRequest {
+        keep: Some(names.iter().map(|&name| name.into()).collect()),
+        ..SimplifyRequest::default()
+    }
 }
 
 #[track_caller]
@@ -44,7 +53,8 @@ fn check_proof(certificate: &str) {
 #[test]
 fn a_covered_case_goes_with_its_reason() {
     for strategy in ["auto", "rewrite", "contextual"] {
-        let options = Options { strategy: Some(strategy.into()), ..Options::default() };
+        let options =
+            SimplifyRequest { strategy: Some(strategy.into()), ..SimplifyRequest::default() };
         let answer = simplified(request("x >= 3 || x >= 5", options));
         assert_eq!((answer.infix.as_str(), answer.guarantee), ("x >= 3", Guarantee::Equivalent));
         let [removal] = &answer.removed[..] else { panic!("{answer:?}") };
@@ -58,7 +68,7 @@ fn a_covered_case_goes_with_its_reason() {
 fn only_a_shorter_formula_is_called_shorter() {
     use entail_logic::Notation::{Infix, SmtLib};
     let said = |input, notation| {
-        simplified(request(input, Options::default())).headline_in(notation).sentence
+        simplified(request(input, SimplifyRequest::default())).headline_in(notation).sentence
     };
     assert!(
         said("x > 0 && x > -10", Infix)
@@ -78,7 +88,7 @@ fn no_strategy_gives_more_than_it_got() {
     for strategy in Job::Simplify.strategies() {
         for input in [macros, "p", "a - b < c", "(assert true)", "(check-sat)", BRANCHES] {
             let strategy = Some(strategy.name.into());
-            let options = Options { strategy, ..Options::default() };
+            let options = SimplifyRequest { strategy, ..SimplifyRequest::default() };
             assert_eq!(simplified(request(input, options)).guarantee, Guarantee::Equivalent);
         }
     }
@@ -86,14 +96,14 @@ fn no_strategy_gives_more_than_it_got() {
 
 #[test]
 fn both_solvers_accept_the_proofs() {
-    let none = Options::default;
+    let none = SimplifyRequest::default;
     for (input, options) in [
         ("p", none()),
         ("r > 0.5 && (r > 0 || p) && f(r) == f(r + 0)", none()),
         ("input > 1 && output > input && output > 0", none()),
         (BRANCHES, none()),
-        (BRANCHES, Options { keep_latest: true, ..none() }),
-        (BRANCHES, Options { weaken: true, ..none() }),
+        (BRANCHES, SimplifyRequest { keep_latest: true, ..none() }),
+        (BRANCHES, SimplifyRequest { weaken: true, ..none() }),
         ("x < y && y < z && a[y] == a[y]", keeping(&["x", "z"])),
     ] {
         check_proof(&simplified(request(input, options)).certificate);
@@ -102,7 +112,10 @@ fn both_solvers_accept_the_proofs() {
 
 #[test]
 fn a_projection_is_exact_on_the_kept_symbols() {
-    let answer = simplified(request(BRANCHES, Options { keep_latest: true, ..Options::default() }));
+    let answer = simplified(request(
+        BRANCHES,
+        SimplifyRequest { keep_latest: true, ..SimplifyRequest::default() },
+    ));
     assert_eq!((answer.guarantee, answer.remaining.len()), (Guarantee::Projection, 0));
     let expected = "x@3, n@1: bv8\nn@1 == 1 && x@3 == 2 || n@1 != 1 && x@3 == 4";
     check_implies(&answer.output, expected, [Holds, Holds]);
@@ -121,7 +134,8 @@ fn what_cannot_be_kept_or_eliminated_is_named() {
 #[test]
 fn a_weakening_shows_a_model_that_only_it_has() {
     let input = "x > 0 && a + b + c > d";
-    let options = Options { weaken: true, max_chars: Some(50), ..Options::default() };
+    let options =
+        SimplifyRequest { weaken: true, max_chars: Some(50), ..SimplifyRequest::default() };
     let answer = simplified(request(input, options));
     assert_eq!((answer.infix.as_str(), answer.guarantee), ("x > 0", Guarantee::Weaker));
     assert_eq!(answer.dropped.len(), 1);
@@ -135,17 +149,17 @@ fn a_weakening_shows_a_model_that_only_it_has() {
 #[test]
 fn both_jobs_interpolate() {
     let (premise, goal) = ("x > y && y >= 0 && z > 7", "x > 0 || w > 0");
-    let answer = simplified(Request { job: Job::Simplify, ..implication(premise, goal) });
+    let answer = simplified(towards(premise, goal));
     assert_eq!((answer.infix.as_str(), answer.needed.unwrap().len()), ("x > 0", 2));
     check_proof(&answer.certificate);
 
     let mut request = implication(premise, goal);
-    request.options.interpolate = true;
+    request.get_mut::<ImpliesRequest>().unwrap().interpolate = true;
     let interpolant = directions(request).forward.interpolant.unwrap();
     assert_eq!(interpolant.infix, "x > 0");
     check_proof(&interpolant.certificate);
 
-    let refused = failure(Request { job: Job::Simplify, ..implication(goal, premise) });
+    let refused = failure(towards(goal, premise));
     assert!(refused.message.contains("does not imply"), "{refused:?}");
 }
 
@@ -153,8 +167,8 @@ fn both_jobs_interpolate() {
 fn at_the_time_limit_there_is_still_a_proved_answer() {
     let input = format!("{HARD} (assert (bvugt a #x0000000000000001)) (assert (or (= a b) true))");
     for timeout in [0.001, 1.0] {
-        let options = Options { timeout: Some(timeout), ..Options::default() };
-        let answer = simplified(request(&input, options));
+        let asked = request(&input, SimplifyRequest::default());
+        let answer = simplified(Request { timeout: Some(timeout), ..asked });
         assert_eq!(answer.guarantee, Guarantee::Equivalent);
         assert!(answer.output.contains("bvmul"), "{}", answer.output);
     }

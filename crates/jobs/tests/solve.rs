@@ -279,7 +279,7 @@ fn a_script_may_declare_what_only_z3_has_taken() {
 #[test]
 fn answers_before_the_time_limit_stand() {
     let mut request = request(&format!("(check-sat) {HARD} (check-sat) (get-model) (check-sat)"));
-    request.options.timeout = Some(1.5);
+    request.timeout = Some(1.5);
     let answer = answer(request);
     assert_eq!(answer.output, "sat\nunknown\nunknown\n");
     assert_eq!(answer.checks[1].reason.as_deref(), Some("the time limit was reached"));

@@ -7,8 +7,8 @@ use std::sync::mpsc;
 use common::{HARD, check_implies, failure, report, run_with_host};
 use entail_api::ImpliesVerdict::{Fails, Holds};
 use entail_api::{
-    Answer, AttemptKind, Guarantee, Job, NoText, Options, Progress, Request, TRIM_EVIDENCE_BYTES,
-    TRIM_MESSAGES, TrimAnswer, TrimResult,
+    Answer, AttemptKind, Guarantee, Job, NoText, Progress, Request, TRIM_EVIDENCE_BYTES,
+    TRIM_MESSAGES, TrimAnswer, TrimRequest, TrimResult,
 };
 use entail_jobs::{Question, Reply};
 use serde_json::{Value, json};
@@ -34,8 +34,12 @@ fn step() -> String {
     asserting("(and (> x@1 0) (= x@2 (+ x@1 1)) (> y@1 7))")
 }
 
-fn trim(text: &str, options: Options) -> TrimAnswer {
-    match report(Request { options, ..Request::new(Job::Trim, text) }).answer {
+fn trim(text: &str, options: TrimRequest) -> TrimAnswer {
+    answer(Request::of(options, text))
+}
+
+fn answer(request: Request) -> TrimAnswer {
+    match report(request).answer {
         Answer::Trim(answer) => answer,
         other => panic!("{other:?}"),
     }
@@ -51,7 +55,7 @@ fn the_formula_says_the_same_of_the_live_variables() {
     let cases =
         [(SSA, "(and (> x@2 1) (> y@1 7))"), (r#"{"x": "2 int", "y": "2 int"}"#, "(> x@2 1)")];
     for (ssa, expected) in cases {
-        let answer = trim(&message("POST_CONDITION", &step(), ssa), Options::default());
+        let answer = trim(&message("POST_CONDITION", &step(), ssa), TrimRequest::default());
         let formula = formula_in(&answer.output);
         check_implies(&formula, &asserting(expected), [Holds, Holds]);
         assert_eq!(answer.output, message("POST_CONDITION", &formula, ssa));
@@ -63,13 +67,13 @@ fn a_live_symbol_is_not_taken_for_one_that_looks_like_it() {
     let declarations = "(declare-fun x@1 () Int)(declare-fun | x@1| () Int)";
     let script = |term| format!("{declarations}(assert {term})");
     let text = message("A", &script("(and (> x@1 0) (> | x@1| x@1))"), SSA);
-    let formula = formula_in(&trim(&text, Options::default()).output);
+    let formula = formula_in(&trim(&text, TrimRequest::default()).output);
     check_implies(&formula, &script("(> | x@1| 1)"), [Holds, Holds]);
 }
 
 #[test]
 fn equivalent_keeps_every_symbol() {
-    let options = Options { equivalent: true, ..Options::default() };
+    let options = TrimRequest { equivalent: true, ..TrimRequest::default() };
     let script = asserting("(and (> x@1 0) (> x@1 5) (= x@2 (+ x@1 y@1)))");
     let answer = trim(&message("POST_CONDITION", &script, SSA), options);
     assert_eq!(answer.messages[0].formulas[0].guarantee, Some(Guarantee::Equivalent));
@@ -81,7 +85,7 @@ fn a_violation_condition_is_weakened_only_on_demand() {
     let text = ["POST_CONDITION", "VIOLATION_CONDITION"].map(|kind| message(kind, &step(), SSA));
     let exact = asserting("(and (> x@2 1) (> y@1 7))");
     for (weaken_violations, converses) in [(false, [Fails, Holds]), (true, [Fails, Fails])] {
-        let options = Options { weaken: true, weaken_violations, ..Options::default() };
+        let options = TrimRequest { weaken: true, weaken_violations, ..TrimRequest::default() };
         let output = trim(&text.concat(), options).output;
         assert_eq!(output.lines().count(), 2);
         for (line, converse) in output.lines().zip(converses) {
@@ -97,7 +101,7 @@ fn the_examples_are_shortened_with_proofs_that_check() {
         (include_str!("../../../examples/trim/lift.jsonl"), 4),
     ];
     for (text, formulas) in examples {
-        let answer = trim(text, Options::default());
+        let answer = trim(text, TrimRequest::default());
         assert_eq!(
             (answer.statistics.successes(), answer.statistics.requests()),
             (formulas, formulas)
@@ -116,7 +120,7 @@ fn the_examples_are_shortened_with_proofs_that_check() {
 #[test]
 fn bad_messages_pass_unchanged_and_stop_nothing() {
     let bad = format!("\u{feff}{{\"header\": {{\"cut\r\n{}", message("A", "(assert (> z", SSA));
-    let answer = trim(&format!("{bad}{}", message("A", &step(), SSA)), Options::default());
+    let answer = trim(&format!("{bad}{}", message("A", &step(), SSA)), TrimRequest::default());
     assert!(answer.output.starts_with(&bad));
     let lines = answer.messages.iter().map(|row| row.errors().next().and_then(|error| error.line));
     assert_eq!(lines.collect::<Vec<_>>(), [Some(1), Some(2), None]);
@@ -138,7 +142,7 @@ fn a_text_without_messages_or_with_too_many_is_refused() {
 #[test]
 fn formulas_that_get_no_time_stay() {
     let text = message("A", HARD, "{}").repeat(3);
-    let answer = trim(&text, Options { timeout: Some(1e-9), ..Options::default() });
+    let answer = answer(Request { timeout: Some(1e-9), ..Request::new(Job::Trim, &text) });
     assert_eq!((answer.output, answer.statistics.count(TrimResult::Limit)), (text, 3));
 }
 
@@ -158,7 +162,7 @@ fn a_partial_result_holds_every_message() {
 #[test]
 fn evidence_is_capped_and_trimming_goes_on() {
     let padded = format!("{}{}", " ".repeat(TRIM_EVIDENCE_BYTES / 2), step());
-    let answer = trim(&message("A", &padded, SSA).repeat(2), Options::default());
+    let answer = trim(&message("A", &padded, SSA).repeat(2), TrimRequest::default());
     let has_evidence = answer.messages.iter().map(|row| row.formulas[0].evidence.is_some());
     assert_eq!(has_evidence.collect::<Vec<_>>(), [true, false]);
     assert_eq!(answer.statistics.successes(), 2);
@@ -172,17 +176,18 @@ fn a_model_that_would_refuse_every_message_is_asked_once() {
         NoText { retry_after_ms: Some(900_000), ..NoText::new(AttemptKind::RateLimited, "later") },
     ];
     for refusal in refusals {
-        let options = Options { strategy: Some("llm".into()), ..Options::default() };
+        let options = TrimRequest { strategy: Some("llm".into()), ..TrimRequest::default() };
         let request = Request::new(Job::Trim, message("A", &step(), SSA).repeat(3));
         let (reason, (sender, questions)) = (refusal.reason.clone(), mpsc::channel());
-        let outcome =
-            run_with_host(Request { options, ..request }, move |question| match question {
+        let outcome = run_with_host(Request { task: options.into(), ..request }, move |question| {
+            match question {
                 Question::Complete(chat) => {
                     sender.send(chat).unwrap();
                     Reply::Completion(refusal.clone().into())
                 }
                 Question::Count(_) => Reply::Done,
-            });
+            }
+        });
         assert_eq!(questions.try_iter().count(), 1);
         assert!(outcome.report().unwrap().notes.concat().contains(&reason), "{outcome:?}");
     }

@@ -12,6 +12,7 @@ mod sizes;
 
 use std::sync::mpsc;
 
+use common::verifying;
 use common::{failure, report};
 use entail_api::Safety::{Safe, Unknown, Unsafe};
 use entail_api::{Answer, Job, Language, Progress, Request, Safety, Step, VerifyAnswer};
@@ -32,7 +33,7 @@ tel";
 
 fn request(program: &str, engine: &str) -> Request {
     let mut request = Request::new(Job::Verify, program);
-    request.set_strategy(Some(engine.into()));
+    request.task.set_strategy(Some(engine.into()));
     request
 }
 
@@ -75,7 +76,7 @@ fn the_examples_have_their_verdicts_under_both_encodings() {
     for (program, expected) in examples {
         for guarded in [false, true] {
             let mut request = request(program, "auto");
-            request.options.guarded = guarded;
+            verifying(&mut request).guarded = guarded;
             check(request, expected);
         }
     }
@@ -117,7 +118,7 @@ fn the_core_has_only_the_equation_needed_however_the_file_was_saved() {
 #[test]
 fn the_naturals_need_an_invariant() {
     let mut plain = request(NATURALS, "k-induction");
-    plain.options.timeout = Some(1.5);
+    plain.timeout = Some(1.5);
     let open = check(plain, &[Unknown]).properties.remove(0);
     let chain = open.counterexample_to_induction.unwrap();
     assert!(stream(&chain, "Natural_1.N").ends_with(&["-2", "-1"]), "{chain:?}");
@@ -134,7 +135,7 @@ fn a_verdict_is_offered_while_another_property_is_open() {
         "  OK = Natural() <> -1; check OK; check Natural() < 1;",
     );
     let mut request = request(&program, "k-induction");
-    request.options.timeout = Some(1.5);
+    request.timeout = Some(1.5);
     let (sender, heard) = mpsc::channel();
     Runner::prepare().unwrap().run(request, move |progress| _ = sender.send(progress));
     let early = heard.try_iter().filter(|progress| {
@@ -193,10 +194,10 @@ fn what_cannot_be_checked_is_refused() {
 
     assert!(failure(request(COUNTER, "guess")).message.starts_with("unknown engine `guess`"));
     let mut threadless = request(COUNTER, "auto");
-    threadless.options.threads = Some(0);
+    verifying(&mut threadless).threads = Some(0);
     assert!(failure(threadless).message.contains("`threads`"));
     let mut misdirected = Request::new(Job::Simplify, COUNTER);
-    misdirected.options.language = Some(Language::Lustre);
+    misdirected.language = Some(Language::Lustre);
     assert!(failure(misdirected).message.contains("does not read Lustre"));
 }
 

@@ -8,6 +8,7 @@ mod sizes;
 #[path = "verify_c/stories.rs"]
 mod stories;
 
+use common::verifying;
 use common::{failure, report};
 use entail_api::Safety::{Safe, Unsafe};
 use entail_api::{Answer, CCheck, DataModel, Job, Language, Request, Safety, VerifyAnswer};
@@ -17,8 +18,8 @@ const COUNT: &str = "int main() {\n  int n = 0;\n  while (n < 12) n++;\n  assert
 /// For the assertions alone.
 fn request(program: &str) -> Request {
     let mut request = Request::new(Job::Verify, program);
-    request.options.timeout = Some(120.0);
-    request.options.checks = Some(vec![CCheck::None]);
+    request.timeout = Some(120.0);
+    verifying(&mut request).checks = Some(vec![CCheck::None]);
     request
 }
 
@@ -51,7 +52,7 @@ fn a_loop_gets_its_invariant_and_its_clauses_stand_alone() {
     check(request(&program), &[Safe, Safe]);
     assert!(solved(&answer.certificate.unwrap()).lines().all(|line| line == "unsat"));
     let mut clauses = request(&details.clauses.unwrap());
-    clauses.options.checks = None;
+    verifying(&mut clauses).checks = None;
     assert_eq!(check(clauses, &[Safe]).language, Language::Smtlib);
 }
 
@@ -91,7 +92,7 @@ fn what_holds_only_of_unbounded_integers_is_unsafe() {
 fn the_data_model_decides_the_width_of_long() {
     for (model, verdict) in [(DataModel::Lp64, Safe), (DataModel::Ilp32, Unsafe)] {
         let mut request = request("long x = __VERIFIER_nondet_int(); assert(x + 1 > x);");
-        request.options.data_model = Some(model);
+        verifying(&mut request).data_model = Some(model);
         check(request, &[verdict]);
     }
 }
@@ -127,7 +128,8 @@ fn the_checks_that_are_named_are_made() {
         return 8u / (i | 1u); }";
     check(request(program), &[]);
     let mut request = request(program);
-    request.options.checks = Some(vec![CCheck::Bounds, CCheck::Division, CCheck::Unreachable]);
+    verifying(&mut request).checks =
+        Some(vec![CCheck::Bounds, CCheck::Division, CCheck::Unreachable]);
     let answer = check(request, &[Unsafe, Safe]);
     assert_eq!(answer.inputs.unwrap(), ["4"]);
     assert_eq!(answer.c.unwrap().unreachable.iter().map(|it| it.line).collect::<Vec<_>>(), [4]);
@@ -144,7 +146,7 @@ fn c_is_told_from_lustre_and_its_options_are_its_own() {
         assert_eq!(Language::of_program(text), Language::Lustre, "{text}");
     }
     let mut request = request(lustre);
-    request.options.checks = Some(vec![CCheck::Null]);
+    verifying(&mut request).checks = Some(vec![CCheck::Null]);
     assert!(failure(request).message.contains("for C alone"));
 }
 

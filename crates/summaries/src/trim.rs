@@ -1,8 +1,9 @@
 //! From a message to requests for `simplify`, and from their outcomes to the trimmed message.
 
 use entail_api::{
-    Answer, Attempt, AttemptKind, Failure, FailureKind, Guarantee, Job, Language, Options, Outcome,
-    Request, SimplifyAnswer, TrimEvidence, TrimResult, TrimmedFormula, TrimmedMessage,
+    Answer, Attempt, AttemptKind, Failure, FailureKind, Guarantee, Language, Outcome, Request,
+    SimplifyAnswer, SimplifyRequest, TrimEvidence, TrimRequest, TrimResult, TrimmedFormula,
+    TrimmedMessage,
 };
 use entail_logic::smtlib::stated_length;
 
@@ -22,15 +23,15 @@ pub struct Trimmed {
 type Unchanged = (TrimResult, Option<Failure>);
 
 impl Message {
-    /// A request for each formula, under the options of `trim`. Their `timeout` is passed on.
-    pub fn requests(&self, options: &Options) -> Vec<Request> {
+    /// A request for each formula, under the options of `trim`.
+    pub fn requests(&self, options: &TrimRequest) -> Vec<Request> {
         self.formulas.iter().map(|formula| self.request(formula, options)).collect()
     }
 
     /// Takes the outcome of each of [`Message::requests`], in order, and its time in milliseconds.
     pub fn finish(
         &self,
-        options: &Options,
+        options: &TrimRequest,
         outcomes: impl IntoIterator<Item = (Outcome, f64)>,
     ) -> Trimmed {
         let (mut text, mut copied) = (String::new(), 0);
@@ -49,42 +50,30 @@ impl Message {
     }
 
     /// Whether a formula that merely follows from its own may take its place.
-    fn may_weaken(&self, options: &Options) -> bool {
+    fn may_weaken(&self, options: &TrimRequest) -> bool {
         options.weaken && (options.weaken_violations || self.is_postcondition())
     }
 
-    fn request(&self, formula: &Formula, options: &Options) -> Request {
-        let weaken = self.may_weaken(options);
-        let mut options_of_formula = Options {
-            timeout: options.timeout,
-            language: Some(Language::Smtlib),
-            strategy: options.strategy.clone(),
-            prompt: options.prompt,
-            retries: options.retries,
-            no_reasons: true,
-            weaken,
-            max_chars: options.max_chars.filter(|_| weaken),
-            ..Options::default()
-        };
+    fn request(&self, formula: &Formula, options: &TrimRequest) -> Request {
+        let mut task =
+            SimplifyRequest { no_reasons: true, ..options.for_formula(self.may_weaken(options)) };
         match &formula.live {
             _ if options.equivalent => {}
-            Live::HighestIndex if formula.pinned.is_empty() => {
-                options_of_formula.keep_latest = true
-            }
+            Live::HighestIndex if formula.pinned.is_empty() => task.keep_latest = true,
             // If the script cannot be read, `simplify` says why.
             live => {
-                options_of_formula.keep = Script::read(&formula.script)
+                task.keep = Script::read(&formula.script)
                     .map(|script| live.kept(&script.symbols(), &formula.pinned));
             }
         }
-        Request { options: options_of_formula, ..Request::new(Job::Simplify, &formula.script) }
+        Request { language: Some(Language::Smtlib), ..Request::of(task, &formula.script) }
     }
 
     /// The formula's row, and its new spelling if it has one.
     fn settle(
         &self,
         formula: &Formula,
-        options: &Options,
+        options: &TrimRequest,
         outcome: Outcome,
         time_ms: f64,
     ) -> (TrimmedFormula, Option<String>) {
@@ -119,7 +108,7 @@ impl Message {
     fn shorter_script(
         &self,
         formula: &Formula,
-        options: &Options,
+        options: &TrimRequest,
         answer: &SimplifyAnswer,
     ) -> Result<(TrimResult, String), Unchanged> {
         let withheld = |why: String| Err((TrimResult::Withheld, Some(Failure::input(why))));

@@ -58,9 +58,8 @@ fn json(answer: &impl Serialize) -> String {
     serde_json::to_string(answer).expect("the answers' maps have texts as keys")
 }
 
-fn failure(Diagnostic { message, hint, line, column, length }: Diagnostic) -> Failure {
-    let (line, column, length) = (Some(line), Some(column), Some(length));
-    Failure { line, column, length, source: Some(Source::Input), hint, ..Failure::input(message) }
+fn failure(diagnostic: Diagnostic) -> Failure {
+    Failure::at(Source::Input, diagnostic)
 }
 
 fn placed(diagnostic: &Diagnostic) -> String {

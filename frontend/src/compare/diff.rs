@@ -17,7 +17,7 @@ struct Output {
 }
 
 fn output(row: &Row) -> Option<Output> {
-    let is_formula = jobs::page(row.run.as_ref()?.request.job).rewrites_formula;
+    let is_formula = jobs::page(row.run.as_ref()?.request.job()).rewrites_formula;
     Some(Output { text: row.report()?.text(), is_formula })
 }
 

@@ -25,7 +25,7 @@ impl Row {
     /// `2. z3-simplify`, `2. Solve` for a job without strategies, or the run's own title.
     pub fn name(&self) -> String {
         let request = self.run.as_ref().map(|run| &run.request);
-        let name = request.map(|r| format::strategy(r).unwrap_or(jobs::page(r.job).title));
+        let name = request.map(|r| format::strategy(r).unwrap_or(jobs::page(r.job()).title));
         let title = self.run.as_ref().map(|run| run.title.as_str()).filter(|it| !it.is_empty());
         format!("{}. {}", self.number, title.or(name).unwrap_or("Run"))
     }
@@ -70,7 +70,7 @@ impl Row {
     pub fn asks_the_same(&self, other: &Row) -> bool {
         self.run.as_ref().zip(other.run.as_ref()).is_some_and(|(this, other)| {
             let (this, other) = (&this.request, &other.request);
-            this.job == other.job && jobs::texts(this) == jobs::texts(other)
+            this.job() == other.job() && jobs::texts(this) == jobs::texts(other)
         })
     }
 

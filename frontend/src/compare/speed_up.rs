@@ -1,6 +1,6 @@
 //! For runs that differ only in their threads: how much faster each is than the one on one thread.
 
-use entail_api::Request;
+use entail_api::{Request, VerifyRequest};
 use leptos::prelude::*;
 
 use super::rows::Row;
@@ -9,8 +9,10 @@ use crate::widgets::{Axis, Plot, stroke};
 pub fn view(rows: &[Row]) -> Option<AnyView> {
     let mut requests: Vec<Request> =
         rows.iter().map(|row| Some(row.run.as_ref()?.request.clone())).collect::<Option<_>>()?;
-    let threads: Vec<usize> =
-        requests.iter_mut().map(|request| request.options.threads.take()).collect::<Option<_>>()?;
+    let threads: Vec<usize> = requests
+        .iter_mut()
+        .map(|request| request.get_mut::<VerifyRequest>()?.threads.take())
+        .collect::<Option<_>>()?;
     requests.windows(2).all(|pair| pair[0] == pair[1]).then_some(())?;
     // A run without a verdict took the time limit, which says nothing of its speed.
     let time = |row: &Row| row.headline()?.tone.is_decided().then_some(row.report()?.time_ms);

@@ -1,6 +1,6 @@
 //! For two runs of `dss` that differ only in `trim`: what trimming did to bytes and to time.
 
-use entail_api::{Answer, Trim};
+use entail_api::{Answer, Trim, VerifyRequest};
 use leptos::prelude::*;
 
 use super::rows::Row;
@@ -10,7 +10,7 @@ pub fn view(rows: &[Row]) -> Option<AnyView> {
     let [first, second] = rows else { return None };
     let untrimmed = |row: &Row| {
         let mut request = row.run.as_ref()?.request.clone();
-        request.options.trim = None;
+        request.get_mut::<VerifyRequest>()?.trim = None;
         Some(request)
     };
     (untrimmed(first)? == untrimmed(second)?).then_some(())?;

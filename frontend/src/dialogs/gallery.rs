@@ -10,7 +10,7 @@ use crate::widgets::prose;
 
 #[component]
 pub fn GalleryList(open: RwSignal<bool>) -> impl IntoView {
-    let section = move |&job: &Job| {
+    let section = move |job: Job| {
         view! {
             <section class="stack tight">
                 <h3>{jobs::page(job).title}</h3>
@@ -18,7 +18,7 @@ pub fn GalleryList(open: RwSignal<bool>) -> impl IntoView {
             </section>
         }
     };
-    Job::ALL.iter().map(section).collect_view().into_any()
+    jobs::offered().map(section).collect_view().into_any()
 }
 
 pub fn example_cards(job: Job, on_choice: impl Fn() + Copy + 'static) -> AnyView {

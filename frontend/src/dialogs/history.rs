@@ -113,7 +113,7 @@ fn shelf(query: RwSignal<String>, open: RwSignal<bool>) -> AnyView {
     let drafts = expect_context::<Drafts>();
     let wanted = move |request: &Request| {
         let texts = Source::ALL.iter().filter_map(|&source| request.text(source));
-        matches(&texts.chain([request.job.name()]).collect::<Vec<_>>().join(" "), &query.read())
+        matches(&texts.chain([request.job().name()]).collect::<Vec<_>>().join(" "), &query.read())
     };
     let list = move || {
         let found = drafts.shelf.get().into_iter().filter(wanted);
@@ -130,7 +130,7 @@ fn shelf(query: RwSignal<String>, open: RwSignal<bool>) -> AnyView {
 
 fn draft_row(request: Request, open: RwSignal<bool>) -> AnyView {
     let (drafts, bench) = (expect_context::<Drafts>(), expect_context::<Workbench>());
-    let (title, excerpt) = (jobs::page(request.job).title, format::request_excerpt(&request));
+    let (title, excerpt) = (jobs::page(request.job()).title, format::request_excerpt(&request));
     let request = StoredValue::new(request);
     let discard = move |_| drafts.unshelve(&request.get_value());
     let restore = move |_| {

@@ -1,12 +1,14 @@
 //! The question, a field for each answer, and the grade of the last attempt.
 
-use entail_api::{Exercise, ExerciseBlank, ExerciseGrade, ExerciseKind, Request, Run};
+use entail_api::{
+    Exercise, ExerciseBlank, ExerciseGrade, ExerciseKind, ExerciseRequest, Request, Run,
+};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use super::answer_of;
 use crate::result::RunView;
-use crate::state::{History, Route, Task, Watch, kept};
+use crate::state::{History, Route, Task, Watch, kept, variants};
 use crate::widgets::{CopyButton, FormulaPane, Glyph, Pane, prose};
 use crate::{client, format, formulas, jobs};
 
@@ -22,7 +24,9 @@ pub fn exercise_form(request: Request, on_correct: Option<Callback<()>>) -> AnyV
 /// Goes on from a run that posed the exercise, or that was an attempt at it.
 pub fn resume(run: &Run) -> AnyView {
     let (mut request, watch) = (run.request.clone(), Watch::default());
-    let (Some(answer), Some(exercise)) = (answer_of(run), &mut request.exercise) else {
+    let (Some(answer), Some(ExerciseRequest { exercise, .. })) =
+        (answer_of(run), request.get_mut())
+    else {
         return ().into_any();
     };
     if answer.grade != ExerciseGrade::Posed {
@@ -39,7 +43,7 @@ fn form(
     watch: Watch,
     on_correct: Option<Callback<()>>,
 ) -> AnyView {
-    let exercise = request.exercise.clone().unwrap_or_default();
+    let exercise = request.exercise().cloned().unwrap_or_default();
     let mut answers = exercise.answers.clone();
     answers.resize(answers.len().max(1), String::new());
     let key = ["answers", &request.input, &exercise.title, &answers.join("\n")];
@@ -55,8 +59,9 @@ fn form(
     let (history, checking) = (use_context::<History>(), Task::new());
     let refusal = RwSignal::new(None::<String>);
     let again = Callback::new(move |()| {
-        let mut attempt = request.clone();
-        attempt.exercise = Some(Exercise { answers: answers.get_untracked(), ..exercise.clone() });
+        let attempt = variants::changed(&request, |it: &mut ExerciseRequest| {
+            it.exercise.answers = answers.get_untracked()
+        });
         checking.start(async move {
             refusal.set(None);
             let run = match client::create(&attempt).await {
@@ -81,7 +86,7 @@ fn form(
         watch.run.get().map(|run| Route::Exercise(run.id.clone()).link()).unwrap_or_default()
     });
     let is_stale = Memo::new(move |_| {
-        let graded = |run: &Run| Some(run.request.exercise.as_ref()?.answers.clone());
+        let graded = |run: &Run| Some(run.request.exercise()?.answers.clone());
         watch.run.get().is_some_and(|run| graded(&run) != Some(answers.get()))
     });
     // What was wrong with an earlier answer helps to mend it. That it was right only misleads.
@@ -139,7 +144,8 @@ fn question(request: &Request) -> AnyView {
             .into_any()
         }
         language => {
-            let headers = Some(request.options.headers_listing()).filter(|text| !text.is_empty());
+            let headers = Some(entail_api::CHeader::listing(request.task.headers()))
+                .filter(|text| !text.is_empty());
             let headers = headers.map(|text| view! { <Pane title="Header files" text language /> });
             (view! { <Pane title="Program" text language numbered=true /> }, headers).into_any()
         }

@@ -1,11 +1,11 @@
 //! Makes an exercise from a run. Only the run's input is sent on: not its result, and not its id.
 
-use entail_api::{Exercise, ExerciseKind, Outcome, Request, Run, Source, limits};
+use entail_api::{Exercise, ExerciseKind, ExerciseRequest, Outcome, Request, Run, Source, limits};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::dialogs::Dialog;
-use crate::state::{History, Route, Router, Task, Watch, kept};
+use crate::state::{History, Route, Router, Task, Watch, kept, variants};
 use crate::widgets::{Glyph, Icon, prose};
 use crate::{client, format, formulas};
 
@@ -30,7 +30,7 @@ pub fn make_button(run: &Run) -> AnyView {
 }
 
 fn form(request: Request) -> AnyView {
-    let blank = request.exercise.clone().unwrap_or_default();
+    let blank = request.exercise().cloned().unwrap_or_default();
     let (placeholder, is_formula) =
         (blank.heading().to_string(), blank.kind == ExerciseKind::Shorter);
     let kind = blank.kind;
@@ -41,7 +41,9 @@ fn form(request: Request) -> AnyView {
     let (busy, refusal) = (RwSignal::new(false), RwSignal::new(None::<String>));
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        let request = Request { exercise: Some(exercise.get_untracked()), ..request.clone() };
+        let request = variants::changed(&request, |it: &mut ExerciseRequest| {
+            it.exercise = exercise.get_untracked()
+        });
         posing.start(async move {
             busy.set(true);
             refusal.set(None);

@@ -28,7 +28,7 @@ pub fn page(id: String) -> AnyView {
 }
 
 fn sheet(run: &Run, watch: Watch) -> AnyView {
-    let exercise = run.request.exercise.clone().unwrap_or_default();
+    let exercise = run.request.exercise().cloned().unwrap_or_default();
     let link = Route::Exercise(run.id.clone()).link();
     let share = move || view! { <CopyButton label="Copy link to the exercise" glyph=Glyph::Link text=link /> {crate::dialogs::share_button(Route::Exercise(run.id.clone()), Some(watch))} };
     let prompt = exercise.prompt.trim();

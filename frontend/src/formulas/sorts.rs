@@ -57,8 +57,8 @@ pub fn standalone(request: &Request, source: Source) -> String {
 
 /// `None` if there are none, or if they cannot be read.
 fn among_the_others(pool: &mut Pool, request: &Request, source: Source) -> Option<Term> {
-    let second = request.other.as_deref().or(request.predicates.as_deref())?;
-    if request.job == Job::Mpa {
+    let second = request.text(Source::Other).or(request.text(Source::Predicates))?;
+    if request.job() == Job::Mpa {
         return Some(read_query(pool, &request.input, Some(second), None).ok()?.context);
     }
     let formulas = read_formulas(pool, &[&request.input, second], None).ok()?;

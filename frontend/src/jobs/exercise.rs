@@ -1,8 +1,7 @@
 //! `exercise`: each condition on an answer, with the states or the values that break it.
 
 use entail_api::{
-    ExerciseAnswer, ExerciseCondition, ExerciseKind, ExerciseState, ImpliesVerdict, Language,
-    Request, Source,
+    ExerciseAnswer, ExerciseCondition, ExerciseState, ImpliesVerdict, Request, Source,
 };
 use leptos::prelude::*;
 
@@ -24,18 +23,13 @@ pub const PAGE: JobPage = JobPage {
     many_files: None,
 };
 
-pub fn language(request: &Request) -> Option<Language> {
-    let is_program = request.exercise.as_ref()?.kind == ExerciseKind::Invariant;
-    is_program.then(|| request.options.language.unwrap_or(Language::of_program(&request.input)))
-}
-
 pub fn view(request: &Request, answer: &ExerciseAnswer) -> AnyView {
-    let given = request.exercise.as_ref().map_or(&[][..], |exercise| &exercise.answers);
+    let given = request.exercise().map_or(&[][..], |exercise| &exercise.answers);
     let errors = answer.blanks.iter().zip(given).filter_map(|(blank, text)| {
         Some(failure::in_text(&blank.label, text, blank.error.as_ref()?))
     });
     // As for the grader, the answer has no say in the sorts.
-    let question = language(request).is_none().then(|| declared(&request.input)).flatten();
+    let question = super::language(request).is_none().then(|| declared(&request.input)).flatten();
     let formulas = [
         ("The formula", question.as_deref().unwrap_or(&request.input)),
         ("Your answer", given.first().map_or("", String::as_str)),

@@ -1,6 +1,8 @@
 //! `implies`: each direction with its proof or its countermodel.
 
-use entail_api::{Direction, ImpliesAnswer, ImpliesVerdict, Interpolant, Request, Source};
+use entail_api::{
+    Direction, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant, Request, Source,
+};
 use leptos::prelude::*;
 
 use super::{Field, JobPage, reading};
@@ -22,7 +24,11 @@ pub const PAGE: JobPage = JobPage {
     read: reading::formulas,
     controls: Some(|_, _| {
         explained(
-            flag("Find an interpolant", |o| o.interpolate, |options, on| options.interpolate = on),
+            flag(
+                "Find an interpolant",
+                |o: &ImpliesRequest| o.interpolate,
+                |options, on| options.interpolate = on,
+            ),
             "A formula between A and B, in the symbols that they share.",
         )
     }),
@@ -47,7 +53,8 @@ fn direction(request: &Request, premise: &str, conclusion: &str, direction: &Dir
         }
         ImpliesVerdict::Unknown => format::sentence(reason.as_deref().unwrap_or("not decided")),
     };
-    let formulas = [("A", request.input.as_str()), ("B", request.other.as_deref().unwrap_or(""))];
+    let formulas =
+        [("A", request.input.as_str()), ("B", request.text(Source::Other).unwrap_or(""))];
     view! {
         <section class="card stack tight" aria-label=question.clone()>
             <div class="row">

@@ -1,16 +1,6 @@
-//! What the page knows of each job. A new job is a file here and an arm in each `match` below.
+//! What the page knows of each job. Its module here has a `PAGE` and a `view` of its answer.
 
-mod abstraction;
-mod exercise;
-mod explain;
-mod implies;
-mod mpa;
 mod reading;
-mod sequences;
-mod simplify;
-mod solve;
-mod trim;
-mod verify;
 
 use std::sync::Arc;
 
@@ -69,36 +59,30 @@ impl Field {
     }
 }
 
-pub fn page(job: Job) -> &'static JobPage {
-    match job {
-        Job::Simplify => &simplify::PAGE,
-        Job::Implies => &implies::PAGE,
-        Job::Solve => &solve::PAGE,
-        Job::Mpa => &mpa::PAGE,
-        Job::Abstract => &abstraction::PAGE,
-        Job::Verify => &verify::PAGE,
-        Job::Sequences => &sequences::PAGE,
-        Job::Exercise => &exercise::PAGE,
-        Job::Explain => &explain::PAGE,
-        Job::Trim => &trim::PAGE,
-    }
+macro_rules! pages {
+    ($($module:ident: $job:ident($request:ident) -> $answer:ident,)*) => {
+        $(mod $module;)*
+
+        pub fn page(job: Job) -> &'static JobPage {
+            match job {
+                $(Job::$job => &$module::PAGE,)*
+            }
+        }
+
+        /// All that stands between a run's verdict and its statistics.
+        pub fn answer_view(request: &Request, answer: &Answer) -> AnyView {
+            match answer {
+                $(Answer::$job(answer) => $module::view(&request.unwrapped(), answer),)*
+            }
+        }
+    };
 }
 
-/// All that stands between a run's verdict and its statistics.
-pub fn answer_view(request: &Request, answer: &Answer) -> AnyView {
-    let request = &request.unwrapped();
-    match answer {
-        Answer::Simplify(answer) => simplify::view(request, answer),
-        Answer::Implies(answer) => implies::view(request, answer),
-        Answer::Verify(answer) => verify::view(request, answer),
-        Answer::Trim(answer) => trim::view(request, answer),
-        Answer::Sequences(answer) => sequences::view(answer),
-        Answer::Exercise(answer) => exercise::view(request, answer),
-        Answer::Explain(answer) => explain::view(answer),
-        Answer::Solve(answer) => solve::view(answer),
-        Answer::Mpa(answer) => mpa::view(answer),
-        Answer::Abstract(answer) => abstraction::view(answer),
-    }
+entail_api::with_jobs!(pages);
+
+/// Those that start from an editor. An exercise starts from a run or a lesson.
+pub fn offered() -> impl Iterator<Item = Job> {
+    Job::ALL.iter().copied().filter(|&job| job != Job::Exercise)
 }
 
 /// What a job shows of its best answer so far, beyond a sentence.
@@ -133,25 +117,21 @@ fn mpa_answers<'r>(reports: &[&'r Report]) -> Vec<&'r MpaAnswer> {
 
 /// That of a program. Formulas share their colours, so they need none.
 pub fn language(request: &Request) -> Option<Language> {
-    match request.job {
-        Job::Verify => Some(verify::language(request)),
-        Job::Sequences => Some(sequences::language(request)),
-        Job::Exercise => exercise::language(request),
-        Job::Explain => request.explains_lustre().then_some(Language::Lustre),
-        _ => None,
-    }
+    let is_program = |language: &Language| {
+        matches!(request.job(), Job::Verify | Job::Sequences)
+            || request.job().about().programs.contains(language)
+    };
+    Some(request.input_language()).filter(is_program)
 }
 
 pub fn set_text(request: &mut Request, source: Source, text: String) {
     match source {
-        Source::Input if request.job == Job::Verify => return verify::set_program(request, text),
-        Source::Input if request.job == Job::Explain => return explain::set_input(request, text),
-        Source::Input => request.input = text,
-        Source::Other => request.other = Some(text),
-        Source::Predicates => request.predicates = Some(text),
+        Source::Input if request.job() == Job::Verify => return verify::set_program(request, text),
+        Source::Input if request.job() == Job::Explain => return explain::set_input(request, text),
+        _ => request.set_text(source, text),
     }
     // The language of a run made elsewhere need not be that of the new text.
-    request.options.language = None;
+    request.language = None;
 }
 
 /// All that a request asks about, each text with its label.
@@ -160,18 +140,23 @@ pub fn texts(request: &Request) -> Vec<(&'static str, String)> {
         let text = request.text(field.source).filter(|text| !text.trim().is_empty())?;
         Some((field.label, text.to_string()))
     };
-    let mut texts: Vec<_> = page(request.job).fields.iter().filter_map(written).collect();
-    let headers = Some(request.options.headers_listing()).filter(|text| !text.is_empty());
+    let mut texts: Vec<_> = page(request.job()).fields.iter().filter_map(written).collect();
+    let headers =
+        Some(entail_api::CHeader::listing(request.task.headers())).filter(|text| !text.is_empty());
     texts.extend(headers.map(|text| ("Header files", text)));
-    let answers = request.exercise.iter().filter(|exercise| !exercise.answers.is_empty());
+    let answers = request.exercise().filter(|exercise| !exercise.answers.is_empty());
     texts.extend(answers.map(|exercise| ("Answer", exercise.answers.join("\n"))));
     texts
 }
 
 pub fn blank_request(job: Job) -> Request {
-    let mut request = Request::new(job, "");
-    for field in page(job).fields.iter().filter(|field| !field.is_optional) {
-        set_text(&mut request, field.source, String::new());
+    with_fields(Request::new(job, ""))
+}
+
+/// With an empty text for each editor that is always there.
+pub fn with_fields(mut request: Request) -> Request {
+    for field in page(request.job()).fields.iter().filter(|field| !field.is_optional) {
+        request.set_text(field.source, String::new());
     }
     request
 }
@@ -185,7 +170,7 @@ pub async fn prepare(job: Job) {
 
 /// Whether the job can make something of a formula from another job. It is no program or message.
 pub fn takes_over(request: &Request) -> bool {
-    !matches!(request.job, Job::Verify | Job::Sequences | Job::Trim)
+    !matches!(request.job(), Job::Verify | Job::Sequences | Job::Trim)
         && read(request).problem.is_none()
 }
 
@@ -194,7 +179,7 @@ pub fn read(request: &Request) -> Reading {
         return Reading::default();
     }
     match request.readable() {
-        Ok(request) => (page(request.job).read)(&request),
+        Ok(request) => (page(request.job()).read)(&request),
         Err(failure) => Reading { problem: Some(failure), ..Reading::default() },
     }
 }

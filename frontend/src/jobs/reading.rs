@@ -40,11 +40,7 @@ impl Reading {
     }
 
     pub fn failed(source: Source, diagnostic: Diagnostic) -> Reading {
-        let Diagnostic { message, hint, line, column, length } = diagnostic;
-        let (line, column, length) = (Some(line), Some(column), Some(length));
-        let source = Some(source);
-        let problem = Failure { line, column, length, source, hint, ..Failure::input(message) };
-        Reading { problem: Some(problem), ..Reading::default() }
+        Reading { problem: Some(Failure::at(source, diagnostic)), ..Reading::default() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use entail_api::{Check, Satisfiability, SolveAnswer, Source, Tone};
+use entail_api::{Check, Request, Satisfiability, SolveAnswer, Source, Tone};
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading};
@@ -28,7 +28,7 @@ pub const PAGE: JobPage = JobPage {
     many_files: None,
 };
 
-pub fn view(answer: &SolveAnswer) -> AnyView {
+pub fn view(_: &Request, answer: &SolveAnswer) -> AnyView {
     let output = match answer.output.clone() {
         text if text.is_empty() => view! { <p>"The script printed nothing."</p> }.into_any(),
         text => view! { <Pane title="Output" file=Some(("output.txt", text.clone())) text /> }

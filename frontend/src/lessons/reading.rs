@@ -16,7 +16,7 @@ pub fn view(course: Course, lesson: &Lesson, number: usize, next: Option<&Lesson
     super::arrive(&format!("{} · {}", page.title, lesson.title));
     let on_done = Callback::new(move |()| course.mark_done(&route));
     let request = page.request.clone();
-    let (tries, work) = if request.job == Job::Exercise {
+    let (tries, work) = if request.job() == Job::Exercise {
         (None, exercise_form(request, Some(on_done)))
     } else {
         let edited = kept(&["lesson", &lesson.route(number).address()], request.clone());

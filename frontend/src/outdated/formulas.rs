@@ -11,7 +11,7 @@ use crate::jobs;
 pub fn is_read_otherwise(run: &Run) -> bool {
     let request = &run.request;
     let has_formulas =
-        jobs::language(request).is_none() && !matches!(request.job, Job::Solve | Job::Trim);
+        jobs::language(request).is_none() && !matches!(request.job(), Job::Solve | Job::Trim);
     let report = run.result.as_ref().and_then(|outcome| outcome.report());
     let report = report.filter(|_| run.versions.entail == RELEASE && has_formulas);
     report.is_some_and(|report| differs(request, report) == Some(true))
@@ -22,7 +22,8 @@ fn differs(request: &Request, report: &Report) -> Option<bool> {
     let pool = &mut Pool::new();
     let texts: Vec<&str> = Source::ALL.iter().filter_map(|&source| request.text(source)).collect();
     if let Answer::Mpa(answer) = &report.answer {
-        let query = read_query(pool, &request.input, request.predicates.as_deref(), None).ok()?;
+        let query =
+            read_query(pool, &request.input, request.text(Source::Predicates), None).ok()?;
         let terms = query.predicates.iter().map(|&(term, _)| term).chain([query.context]);
         let printed: Vec<String> = terms.map(|term| infix::line(pool, term)).collect();
         return Some(

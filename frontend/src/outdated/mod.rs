@@ -8,7 +8,10 @@ mod programs;
 
 use std::sync::Arc;
 
-use entail_api::{FailureKind, Job, LANGUAGE_MODEL, Language, Outcome, Report, Request, Run, Tone};
+use entail_api::{
+    ExerciseRequest, FailureKind, ImpliesRequest, Job, LANGUAGE_MODEL, Language, Outcome, Report,
+    Request, Run, Tone,
+};
 pub use formulas::is_read_otherwise;
 use leptos::prelude::*;
 
@@ -29,7 +32,7 @@ pub fn offer(run: Arc<Run>, again: Option<Callback<()>>, is_stale: Signal<bool>)
     let found = RwSignal::new(None);
     Task::new().start(async move {
         let request = as_asked(&run.request);
-        jobs::prepare(request.job).await;
+        jobs::prepare(request.job()).await;
         found.set(change(&run, &request));
     });
     let button = move |again: Callback<()>| {
@@ -49,12 +52,15 @@ pub fn offer(run: Arc<Run>, again: Option<Callback<()>>, is_stale: Signal<bool>)
 
 /// An exercise's texts are read as those of another job.
 fn as_asked(request: &Request) -> Request {
-    let Some(exercise) = &request.exercise else { return request.clone() };
-    let (job, other) = match jobs::language(request) {
-        Some(_) => (Job::Verify, None),
-        None => (Job::Implies, exercise.answers.first().cloned()),
+    let Some(task) = request.get::<ExerciseRequest>() else { return request.clone() };
+    let task = match jobs::language(request) {
+        Some(_) => task.program().into(),
+        None => {
+            let other = task.exercise.answers.first().cloned().unwrap_or_default();
+            ImpliesRequest { other, interpolate: false }.into()
+        }
     };
-    Request { job, other, exercise: None, ..request.clone() }
+    Request { task, ..request.clone() }
 }
 
 fn change(run: &Run, request: &Request) -> Option<Change> {
@@ -82,22 +88,22 @@ fn change(run: &Run, request: &Request) -> Option<Change> {
 
 /// Whether the page's reader is all that could have refused the request, or the cause has gone.
 fn reads_more(request: &Request, refusal: &str) -> bool {
-    match request.job {
+    match request.job() {
         Job::Solve => refusal.contains("List"),
-        _ if jobs::language(request).is_none() => request.job != Job::Trim,
+        _ if jobs::language(request).is_none() => request.job() != Job::Trim,
         _ => request.input.contains("```") || !request.input.is_ascii(),
     }
 }
 
 fn change_of_method(request: &Request, report: &Report) -> Option<Change> {
-    let options = &request.options;
-    match (request.job, jobs::language(request)) {
+    let weakens = request.options().contains_key("weaken");
+    match (request.job(), jobs::language(request)) {
         (Job::Solve, _) => formulas::has_command(&request.input, &["apply", "simplify"])
             .then_some("checks whether `apply` and `simplify` keep the meaning"),
         (Job::Verify, Some(Language::C)) => programs::c(request, report),
         (Job::Verify, Some(Language::Lustre)) => programs::lustre(&request.input, report),
         (Job::Sequences, Some(Language::Viper)) => programs::viper(&request.input, report),
-        _ => (options.strategy_name() == LANGUAGE_MODEL && !options.weaken)
+        _ => (request.strategy_name() == LANGUAGE_MODEL && !weakens)
             .then_some("takes a weaker formula from a language model only if you ask for one"),
     }
 }

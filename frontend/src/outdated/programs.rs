@@ -1,6 +1,6 @@
 //! What today's Entail checks in a program that 0.1.0 did not.
 
-use entail_api::{Answer, Property, Report, Request, Safety, Satisfiability, Tone};
+use entail_api::{Answer, Property, Report, Request, Safety, Satisfiability, Tone, VerifyRequest};
 
 use super::Change;
 use crate::languages;
@@ -23,7 +23,7 @@ pub fn c(request: &Request, report: &Report) -> Option<Change> {
     if matches!(report.answer, Answer::Exercise(_)) && !has_proof(report) {
         return None;
     }
-    if request.options.checks.is_none() {
+    if request.get().is_some_and(|it: &VerifyRequest| it.checks.is_none()) {
         return Some("also checks bounds, null pointers, division, overflow and shifts");
     }
     has_proof(report)

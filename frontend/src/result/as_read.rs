@@ -8,7 +8,7 @@ const SHOWN_LINES: usize = 3;
 const SHOWN_CHARS: usize = 200;
 
 pub fn view(run: &Run) -> Option<AnyView> {
-    let rows = AsRead::rows(&run.result.as_ref()?.report()?.read, run.request.job);
+    let rows = AsRead::rows(&run.result.as_ref()?.report()?.read, run.request.job());
     let row = |(label, text): &(&'static str, String)| {
         let is_long = text.lines().count() > SHOWN_LINES || text.chars().count() > SHOWN_CHARS;
         let whole = view! { <code>{text.clone()}</code> };

@@ -11,7 +11,7 @@ const CONTEXT: usize = 40;
 
 pub fn view(request: &Request, failure: &Failure) -> AnyView {
     let source = failure.source.unwrap_or(Source::Input);
-    let field = jobs::page(request.job).fields.iter().find(|field| field.source == source);
+    let field = jobs::page(request.job()).fields.iter().find(|field| field.source == source);
     located(field.map(|field| field.label).zip(request.text(source)), failure)
 }
 

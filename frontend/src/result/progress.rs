@@ -10,10 +10,10 @@ use crate::{client, format, jobs};
 
 pub fn view(watch: Watch, actions: AnyView) -> AnyView {
     let limit = watch.run.get_untracked().map(|run| {
-        let seconds = run.request.options.time_limit().as_secs_f64();
+        let seconds = run.request.time_limit().as_secs_f64();
         format!("It has up to {seconds} s on a worker. The link will show the result, even if you leave.")
     });
-    let job = watch.run.get_untracked().map(|run| run.request.job);
+    let job = watch.run.get_untracked().map(|run| run.request.job());
     // A script's checks count as undecided until they have ended, which would read as a result.
     let is_news = move |best: &Headline| job != Some(Job::Solve) || best.tone != Tone::Unknown;
     let word = Memo::new(move |_| if watch.is_waiting() { "Waiting" } else { "Running" });

@@ -74,7 +74,7 @@ fn item(warning: &Warning, request: Option<&Request>, pointer: Option<Pointer>) 
 /// `Line 3`, or `Formula B, line 3` where there are several texts.
 fn place(warning: &Warning, request: Option<&Request>) -> String {
     let label = |request: &Request| {
-        let mut fields = jobs::page(request.job).fields.iter();
+        let mut fields = jobs::page(request.job()).fields.iter();
         let field = fields.find(|field| field.source == warning.source)?;
         let texts = Source::ALL.iter().filter_map(|&source| request.text(source));
         (texts.count() > 1).then_some(field.label)

@@ -72,8 +72,8 @@ impl Batch {
     pub fn start(self, request: Request, files: Vec<File>) {
         self.cancel();
         self.cancelled.set_value(false);
-        self.job.set(Some(request.job));
-        let Some(many) = jobs::page(request.job).many_files else { return };
+        self.job.set(Some(request.job()));
+        let Some(many) = jobs::page(request.job()).many_files else { return };
         let variants = (many.variants)(request);
         self.variants.set_value(variants.len());
         let count = files.len() * variants.len();

@@ -37,7 +37,7 @@ fn key(job: Job) -> String {
 
 fn same_texts(first: &Request, second: &Request) -> bool {
     Source::ALL.iter().all(|&source| first.text(source) == second.text(source))
-        && first.options.headers == second.options.headers
+        && first.task.headers() == second.task.headers()
 }
 
 fn is_blank(request: &Request) -> bool {
@@ -46,7 +46,7 @@ fn is_blank(request: &Request) -> bool {
 }
 
 fn written_headers(request: &Request) -> usize {
-    request.options.headers.iter().filter(|header| !header.text.trim().is_empty()).count()
+    request.task.headers().iter().filter(|header| !header.text.trim().is_empty()).count()
 }
 
 impl Drafts {
@@ -75,7 +75,7 @@ impl Drafts {
 
     /// Saves `edited`, which the user made out of `original`.
     pub fn revise(self, original: &Request, edited: Request) {
-        let continued = self.latest(edited.job);
+        let continued = self.latest(edited.job());
         let was_unsent = continued.is_some_and(|d| d.unsent && same_texts(&d.request, original));
         let unsent = was_unsent || !same_texts(original, &edited);
         // An option can take a whole editor away, and its text does not live on then.
@@ -83,7 +83,7 @@ impl Drafts {
             let was_written = original.text(source).is_some_and(|text| !text.trim().is_empty());
             was_written && edited.text(source).is_none()
         };
-        let loses_header = edited.options.headers.len() < original.options.headers.len()
+        let loses_header = edited.task.headers().len() < original.task.headers().len()
             && written_headers(&edited) < written_headers(original);
         let parent = (!Source::ALL.iter().any(is_dropped) && !loses_header).then_some(original);
         self.put(Draft { request: edited, unsent }, parent);
@@ -96,7 +96,7 @@ impl Drafts {
 
     /// Notes that the server now has this text.
     pub fn mark_sent(self, request: &Request) {
-        if self.get(request.job).as_ref() == Some(request) {
+        if self.get(request.job()).as_ref() == Some(request) {
             self.put(Draft { request: request.clone(), unsent: false }, Some(request));
         }
     }
@@ -106,7 +106,7 @@ impl Drafts {
     }
 
     fn own(self, job: Job) -> Option<Draft> {
-        self.current.read_value().iter().find(|draft| draft.request.job == job).cloned()
+        self.current.read_value().iter().find(|draft| draft.request.job() == job).cloned()
     }
 
     fn latest(self, job: Job) -> Option<Draft> {
@@ -118,13 +118,13 @@ impl Drafts {
             self.store(&draft, parent);
         }
         self.current.update_value(|drafts| {
-            drafts.retain(|other| other.request.job != draft.request.job);
+            drafts.retain(|other| other.request.job() != draft.request.job());
             drafts.push(draft);
         });
     }
 
     fn store(self, draft: &Draft, parent: Option<&Request>) {
-        let job = draft.request.job;
+        let job = draft.request.job();
         // After a failed save, what is stored is only an earlier state of this tab's draft.
         let stored = self.saving.get_value().then(|| storage::load(&key(job))).flatten();
         for Draft { request, unsent } in [self.own(job), stored].into_iter().flatten() {

@@ -36,7 +36,7 @@ impl Entry {
         let headline = run.result.as_ref().map(Outcome::headline);
         Entry {
             id: run.id.clone(),
-            job: run.request.job,
+            job: run.request.job(),
             strategy: format::strategy(&run.request).map(String::from),
             created_ms: run.created_ms,
             excerpt: format::request_excerpt(&run.request),

@@ -1,6 +1,6 @@
 //! A request under other strategies and options, to choose from or to compare.
 
-use entail_api::{Job, LANGUAGE_MODEL, Language, Request, Strategy, Trim, counted, limits};
+use entail_api::{JobRequest, Language, Request, Strategy, Trim, VerifyRequest, counted, limits};
 
 use crate::jobs;
 
@@ -21,24 +21,20 @@ pub fn suits(strategy: &Strategy, request: &Request) -> bool {
 
 /// The options of another strategy have no control on the page, so they must not stay in force.
 pub fn choose_strategy(request: &mut Request, name: Option<&str>) {
-    request.set_strategy(name.map(String::from));
-    let options = &mut request.options;
-    if name != Some(DSS) {
-        options.trim = None;
-    }
-    if request.job == Job::Verify && name != Some(BMC) {
-        options.depth = None;
-    }
-    if name != Some(LANGUAGE_MODEL) {
-        (options.prompt, options.retries) = (None, None);
-        options.weaken_violations &= options.weaken;
-    }
+    request.task.set_strategy(name.map(String::from));
     drop_recording(request);
 }
 
 /// A request keeps recording for as long as it can be recorded.
 pub fn drop_recording(request: &mut Request) {
-    request.options.record = request.options.record && request.why_unrecordable().is_none();
+    request.set_recording(request.records());
+}
+
+/// One of another job stays as it is.
+pub fn changed<T: JobRequest>(request: &Request, change: impl FnOnce(&mut T)) -> Request {
+    let mut variant = request.clone();
+    variant.get_mut().map(change);
+    variant
 }
 
 fn under(request: &Request, strategy: &str) -> Request {
@@ -48,16 +44,16 @@ fn under(request: &Request, strategy: &str) -> Request {
 }
 
 pub fn by_strategy(request: &Request) -> Vec<Request> {
-    let suitable = request.job.compared_strategies().filter(|strategy| suits(strategy, request));
+    let suitable = request.job().compared_strategies().filter(|strategy| suits(strategy, request));
     suitable.take(limits::COMPARED_RUNS).map(|strategy| under(request, strategy.name)).collect()
 }
 
 /// By `dss` if that is chosen, and else by `pdr`.
 pub fn by_threads(request: &Request) -> Vec<Variant> {
-    let engine = if request.options.strategy_name() == DSS { DSS } else { "pdr" };
+    let engine = if request.strategy_name() == DSS { DSS } else { "pdr" };
     let variant = |threads| {
-        let mut variant = under(request, engine);
-        variant.options.threads = Some(threads);
+        let variant =
+            changed(&under(request, engine), |it: &mut VerifyRequest| it.threads = Some(threads));
         (format!("{engine} on {}", counted(threads, "thread")), variant)
     };
     COMPARED_THREADS.map(variant).into()
@@ -65,8 +61,7 @@ pub fn by_threads(request: &Request) -> Vec<Variant> {
 
 pub fn by_trimming(request: &Request) -> Vec<Variant> {
     let variant = |(trim, words)| {
-        let mut variant = under(request, DSS);
-        variant.options.trim = Some(trim);
+        let variant = changed(&under(request, DSS), |it: &mut VerifyRequest| it.trim = Some(trim));
         (format!("{DSS} {words} trimming"), variant)
     };
     [(Trim::Exact, "with"), (Trim::Off, "without")].map(variant).into()

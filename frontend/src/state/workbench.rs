@@ -3,7 +3,7 @@
 //! At `/` the editor holds the job's draft; at `/r/{id}`, that run's request. An edit there forks:
 //! the text becomes the draft and the address goes back to `/`, while the run stays as it is.
 
-use entail_api::{Job, Request, Run, Source, Warning};
+use entail_api::{Job, JobRequest, Request, Run, Source, Warning};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::File;
@@ -39,7 +39,7 @@ impl Workbench {
         let request = RwSignal::new(draft_or_example(drafts, Drafts::last_job()));
         let bench = Workbench {
             request,
-            job: Memo::new(move |_| request.read().job),
+            job: Memo::new(move |_| request.read().job()),
             watch: Watch::default(),
             batch: Batch::new(),
             sending: RwSignal::new(false),
@@ -84,10 +84,24 @@ impl Workbench {
         self.watch.run.read().as_ref().is_some_and(|run| run.request != *self.request.read())
     }
 
+    /// An option of the job whose request is a `T`. Its controls can outlive that by a moment.
+    pub fn option<T: JobRequest, V: Default>(self, get: impl FnOnce(&T) -> V) -> V {
+        self.request.read().get().map(get).unwrap_or_default()
+    }
+
+    pub fn set_option<T: JobRequest>(self, change: impl FnOnce(&mut T)) {
+        self.edit(|request| _ = request.get_mut().map(change));
+    }
+
     pub fn edit(self, change: impl FnOnce(&mut Request)) {
-        let original = self.request.get_untracked();
-        let mut edited = original.clone();
+        let mut edited = self.request.get_untracked();
         change(&mut edited);
+        self.adopt(edited);
+    }
+
+    /// Apart from `edit`, of which each caller gets a copy.
+    fn adopt(self, mut edited: Request) {
+        let original = self.request.get_untracked();
         variants::drop_recording(&mut edited);
         self.drafts.revise(&original, edited.clone());
         self.request.set(edited);
@@ -103,7 +117,7 @@ impl Workbench {
     /// Goes to the job's draft. A job without one takes over the user's formula, if it reads it.
     pub fn switch_to(self, job: Job) {
         let present = self.request.get_untracked();
-        if present.job == job && self.router.route.read_untracked().is_workbench() {
+        if present.job() == job && self.router.route.read_untracked().is_workbench() {
             return;
         }
         Drafts::remember_job(job);
@@ -130,7 +144,9 @@ impl Workbench {
             let run = self.accept(&request, client::create(&request).await);
             self.sending.set(false);
             // Someone who has moved on meanwhile finds the run in the history.
-            let Some(run) = run.filter(|_| self.job.get_untracked() == request.job) else { return };
+            let Some(run) = run.filter(|_| self.job.get_untracked() == request.job()) else {
+                return;
+            };
             let unchanged = *self.request.read_untracked() == request;
             if unchanged && self.router.is_at(&route) {
                 self.router.go(Route::Run(run.id.clone()));
@@ -261,7 +277,7 @@ impl Workbench {
         self.following.start(async move {
             self.watch.load(&id).await;
             if let Some(run) = self.watch.run.get_untracked() {
-                if run.request.job == Job::Exercise {
+                if run.request.job() == Job::Exercise {
                     return self.router.redirect(Route::Exercise(id));
                 }
                 self.request.set(run.request.clone());

@@ -16,8 +16,8 @@ pub fn offer_recording(request: &Request, offers: &[Offer]) -> AnyView {
         if strategy.is_some() {
             variants::choose_strategy(&mut recorded, strategy);
         }
-        recorded.options.record = true;
-        recorded.why_unrecordable().is_none().then(|| {
+        recorded.set_recording(true);
+        recorded.records().then(|| {
             let run = move |_| {
                 bench.edit(|request| request.clone_from(&recorded));
                 bench.run();

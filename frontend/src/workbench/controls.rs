@@ -1,6 +1,6 @@
 //! Controls from which a job builds its options. Each reads and edits the workbench's request.
 
-use entail_api::Options;
+use entail_api::JobRequest;
 use leptos::html::Input;
 use leptos::prelude::*;
 
@@ -15,35 +15,67 @@ pub fn explained(control: AnyView, meaning: impl Into<Signal<String>>) -> AnyVie
     view(control, meaning.into())
 }
 
-pub fn flag(
+/// A value that a control shows and changes. It hides the request's type, so that the control's code
+/// exists once.
+pub struct Setting<V: Send + Sync + 'static> {
+    pub value: Memo<V>,
+    pub set: Callback<V>,
+}
+
+impl<V: Default + PartialEq + Send + Sync> Setting<V> {
+    fn of<T: JobRequest>(get: fn(&T) -> V, set: fn(&mut T, V)) -> Setting<V> {
+        let bench = expect_context::<Workbench>();
+        Setting::new(
+            Box::new(move || bench.option(get)),
+            Box::new(move |value| bench.set_option(|it| set(it, value))),
+        )
+    }
+
+    pub fn new(
+        get: Box<dyn Fn() -> V + Send + Sync>,
+        set: Box<dyn Fn(V) + Send + Sync>,
+    ) -> Setting<V> {
+        Setting { value: Memo::new(move |_| get()), set: Callback::new(set) }
+    }
+}
+
+pub fn flag<T: JobRequest>(
     label: &'static str,
-    get: fn(&Options) -> bool,
-    set: fn(&mut Options, bool),
+    get: fn(&T) -> bool,
+    set: fn(&mut T, bool),
 ) -> AnyView {
-    let bench = expect_context::<Workbench>();
-    let change =
-        move |event| bench.edit(|request| set(&mut request.options, event_target_checked(&event)));
+    checkbox(label, Setting::of(get, set))
+}
+
+pub fn checkbox(label: &'static str, Setting { value, set }: Setting<bool>) -> AnyView {
+    let change = move |event| set.run(event_target_checked(&event));
     view! {
         <label class="labelled">
-            <input type="checkbox" prop:checked=move || get(&bench.request.read().options) on:change=change />
+            <input type="checkbox" prop:checked=move || value.get() on:change=change />
             {label}
         </label>
     }
     .into_any()
 }
 
+pub fn number<T: JobRequest>(
+    words: (&'static str, &'static str),
+    default: String,
+    get: fn(&T) -> Option<f64>,
+    set: fn(&mut T, Option<f64>),
+) -> AnyView {
+    number_field(words, default, Setting::of(get, set))
+}
+
 /// A number between its label and its unit. While it is absent, the field shows `default`.
-pub fn number(
+pub fn number_field(
     (label, unit): (&'static str, &'static str),
     default: String,
-    get: fn(&Options) -> Option<f64>,
-    set: fn(&mut Options, Option<f64>),
+    Setting { value, set }: Setting<Option<f64>>,
 ) -> AnyView {
-    let bench = expect_context::<Workbench>();
-    let value = Memo::new(move |_| get(&bench.request.read().options));
     let change = move |event| {
         let typed = event_target_value(&event).parse().ok().filter(|n: &f64| n.is_finite());
-        bench.edit(|request| set(&mut request.options, typed));
+        set.run(typed);
     };
     let field = NodeRef::<Input>::new();
     // Writing back what is being typed would turn `0.` into `0`.
@@ -89,14 +121,20 @@ pub fn choice<T: Copy + PartialEq + Send + Sync>(
 }
 
 /// Any of the symbols that the input names.
-pub fn symbol_picker(
+pub fn symbol_picker<T: JobRequest>(
     label: &'static str,
     reading: Memo<Reading>,
-    get: fn(&Options) -> Option<Vec<String>>,
-    set: fn(&mut Options, Vec<String>),
+    get: fn(&T) -> Vec<String>,
+    set: fn(&mut T, Vec<String>),
 ) -> AnyView {
-    let bench = expect_context::<Workbench>();
-    let kept = Memo::new(move |_| get(&bench.request.read().options).unwrap_or_default());
+    chips(label, reading, Setting::of(get, set))
+}
+
+fn chips(
+    label: &'static str,
+    reading: Memo<Reading>,
+    Setting { value: kept, set }: Setting<Vec<String>>,
+) -> AnyView {
     // A kept name that has left the formula stays on offer, so that it can be given up.
     let names = move || {
         let mut names = reading.read().symbols.clone();
@@ -111,7 +149,7 @@ pub fn symbol_picker(
             let mut names = kept.get();
             names.retain(|other| *other != *name.read_value());
             names.extend((!is_kept()).then(|| name.get_value()));
-            bench.edit(|request| set(&mut request.options, names));
+            set.run(names);
         };
         view! { <button aria-pressed=move || is_kept().to_string() on:click=toggle>{label}</button> }
     };

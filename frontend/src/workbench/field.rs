@@ -72,7 +72,7 @@ fn editor(job: Job, field: &'static Field, problem: Memo<Option<Failure>>) -> Ed
 
     Effect::new(move |underlined: Option<Option<Failure>>| {
         let (request, problem, editor) = (bench.request.get(), problem.get(), editor.read_value());
-        let replaced = request.job == job && editor.set_text(request.text(source).unwrap_or(""));
+        let replaced = request.job() == job && editor.set_text(request.text(source).unwrap_or(""));
         editor.set_language(jobs::language(&request).map(Language::name));
         let was_run = |run: &Run| source == Source::Input && run.request.input == request.input;
         let run = bench.watch.run.get();

@@ -51,7 +51,7 @@ impl Opener {
                     // The file is a copy of its own text, but not of another editor's.
                     let unsent =
                         Source::ALL.iter().any(|&s| s != source && request.text(s).is_some())
-                            || !request.options.headers.is_empty();
+                            || !request.task.headers().is_empty();
                     bench.replace(request, unsent);
                 }
                 Err(why) => notice.show(why),

@@ -95,13 +95,13 @@ fn input(bench: Workbench, job: Job) -> AnyView {
     };
     let strategies = Memo::new(move |_| options::offers_strategies(&bench.request.read()));
     let compare = move || {
-        let label = format!("Compare {}", job.strategy_nouns().1);
+        let label = format!("Compare {}", job.about().strategy_nouns.1);
         view! { <button on:click=move |_| bench.compare_strategies()>{label}</button> }
     };
     let compare_in_turn = move |label: &'static str, variants: fn(&Request) -> Vec<Variant>| {
         view! { <button on:click=move |_| bench.compare_in_turn(variants)>{label}</button> }
     };
-    let is_dss = Memo::new(move |_| bench.request.read().options.strategy_name() == variants::DSS);
+    let is_dss = Memo::new(move |_| bench.request.read().strategy_name() == variants::DSS);
     let refusal = move || {
         let refusal = prose(&bench.refusal.get()?);
         Some(view! { <p class="banner" role="alert">"Nothing was run. " {refusal}</p> })

@@ -1,9 +1,9 @@
 //! The options of a request: the job's own, then its strategy and its time limit.
 
-use entail_api::{Job, Language, Options, Request, Strategy, Trim, limits};
+use entail_api::{Job, Language, Request, Source, Strategy, Trim, VerifyRequest, limits};
 use leptos::prelude::*;
 
-use super::controls::{choice, flag, number};
+use super::controls::{Setting, checkbox, choice, number, number_field};
 use crate::format;
 use crate::jobs::{self, Reading};
 use crate::state::{Workbench, variants};
@@ -14,15 +14,21 @@ const TRIMS: &[(Trim, &str)] = &[(Trim::Exact, "exact"), (Trim::Off, "off")];
 pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> impl IntoView {
     let bench = expect_context::<Workbench>();
     let own = jobs::page(job).controls.map(|controls| controls(bench, reading));
-    let time_limit = number(
-        ("Time limit", "s"),
-        limits::DEFAULT_TIMEOUT_S.to_string(),
-        |options| options.timeout,
-        |options, seconds| options.timeout = seconds,
+    let seconds = Setting::new(
+        Box::new(move || bench.request.read().timeout),
+        Box::new(move |seconds| bench.edit(|request| request.timeout = seconds)),
     );
+    let time_limit =
+        number_field(("Time limit", "s"), limits::DEFAULT_TIMEOUT_S.to_string(), seconds);
     let is_recordable = Memo::new(move |_| bench.request.read().why_unrecordable().is_none());
     let record = move || {
-        let record = || flag("Record the steps", |it| it.record, |it, on| it.record = on);
+        let record = || {
+            let set = move |is_on| bench.edit(|request| request.set_recording(is_on));
+            checkbox(
+                "Record the steps",
+                Setting::new(Box::new(move || bench.request.read().records()), Box::new(set)),
+            )
+        };
         is_recordable.get().then(|| {
             view! {
                 <div class="record-option">{record()}</div>
@@ -40,16 +46,13 @@ pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> 
 
 /// Whether a request with these texts could be run under another strategy than the default.
 pub fn offers_strategies(request: &Request) -> bool {
-    request.job.strategies().get(1).is_some_and(|other| {
-        let mut variant = Request { options: Options::default(), ..request.clone() };
-        variant.set_strategy(Some(other.name.into()));
-        variant.validate().is_ok()
-    })
+    let has_goal = request.job() == Job::Simplify && request.text(Source::Other).is_some();
+    request.job().strategies().len() > 1 && !has_goal
 }
 
 fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {
     let default = job.strategies().first()?.name;
-    let chosen = Memo::new(move |_| bench.request.read().options.strategy_name().to_string());
+    let chosen = Memo::new(move |_| bench.request.read().strategy_name().to_string());
     let choose = move |event| {
         let name = Some(event_target_value(&event)).filter(|name| name != default);
         bench.edit(|request| variants::choose_strategy(request, name.as_deref()));
@@ -68,11 +71,12 @@ fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {
         let request = bench.request.read();
         let unrolls =
             chosen.get() == variants::BMC && jobs::language(&request) != Some(Language::Smtlib);
-        job == Job::Verify && (unrolls || request.options.depth.is_some())
+        job == Job::Verify
+            && (unrolls || request.get().is_some_and(|it: &VerifyRequest| it.depth.is_some()))
     });
     let control = view! {
         <label class="labelled">
-            {format::capitalised(job.strategy_nouns().0)}
+            {format::capitalised(job.about().strategy_nouns.0)}
             <select aria-describedby="strategy-summary" on:change=choose>
                 {job.strategies().iter().map(option).collect_view()}
             </select>
@@ -88,7 +92,7 @@ fn depth() -> AnyView {
     let field = number(
         ("Depth", ""),
         "any".into(),
-        |options| options.depth.map(|depth| depth as f64),
+        |options: &VerifyRequest| options.depth.map(|depth| depth as f64),
         |options, depth| options.depth = depth.map(|depth| depth as usize),
     );
     let meaning = "Where the search stops: rounds of each loop in C, and steps in Lustre";
@@ -96,10 +100,10 @@ fn depth() -> AnyView {
 }
 
 fn trimming(bench: Workbench) -> AnyView {
-    let chosen = Memo::new(move |_| bench.request.read().options.trim.unwrap_or_default());
+    let chosen = Memo::new(move |_| bench.option(|it: &VerifyRequest| it.trim.unwrap_or_default()));
     let choose = move |trim| {
         let trim = Some(trim).filter(|&trim| trim != Trim::default());
-        bench.edit(|request| request.options.trim = trim);
+        bench.set_option(|it: &mut VerifyRequest| it.trim = trim);
     };
     choice("Trim", TRIMS, chosen, choose)
 }

@@ -36,8 +36,8 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
 pub fn find(request: &Request, reading: &Reading) -> Option<Suggestion> {
     let is_refused = reading.problem.as_ref().is_some_and(|it| it.line.is_some());
     let takes_no_formula =
-        matches!(request.job, Job::Solve | Job::Verify | Job::Sequences | Job::Trim);
-    Suggestion::for_text(request.job, &request.input).or_else(|| {
+        matches!(request.job(), Job::Solve | Job::Verify | Job::Sequences | Job::Trim);
+    Suggestion::for_text(request.job(), &request.input).or_else(|| {
         // A few words of a program that is being typed can be a formula too.
         let is_formula = takes_no_formula
             && is_refused

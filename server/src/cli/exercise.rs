@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use entail_api::{DataModel, Exercise, ExerciseKind, Job, Options, Source};
+use entail_api::{Exercise, ExerciseKind, ExerciseRequest, Source};
 
-use super::jobs::{CommonFlags, by_name};
+use super::jobs::CommonFlags;
 
 #[derive(clap::Args)]
 pub struct ExerciseCommand {
@@ -17,22 +17,17 @@ pub struct ExerciseCommand {
     /// Ask for an equivalent formula of fewer characters, and not for an invariant
     #[arg(long, value_name = "N")]
     shorter_than: Option<usize>,
-    /// For C: ilp32 or lp64 [default: lp64]
-    #[arg(long, value_parser = by_name::<DataModel>)]
-    data_model: Option<DataModel>,
+    #[command(flatten)]
+    options: ExerciseRequest,
     #[command(flatten)]
     flags: CommonFlags,
 }
 
 impl ExerciseCommand {
     pub fn run(self) -> ExitCode {
-        let ExerciseCommand { file, answers, shorter_than, data_model, flags } = self;
+        let ExerciseCommand { file, answers, shorter_than, options, flags } = self;
         let kind = shorter_than.map_or(ExerciseKind::Invariant, |_| ExerciseKind::Shorter);
-        let (files, options) =
-            ([(Source::Input, file)], Options { data_model, ..Options::default() });
-        let mut request = flags.request(Job::Exercise, &files, options);
-        request.exercise = Some(Exercise { kind, shorter_than, answers, ..Exercise::default() });
-        let outcome = flags.ask_once(&mut request, &files);
-        flags.print(&outcome, &request, &files).into()
+        let exercise = Exercise { kind, shorter_than, answers, ..Exercise::default() };
+        flags.run(ExerciseRequest { exercise, ..options }, &[(Source::Input, file)])
     }
 }

@@ -17,14 +17,9 @@ pub fn read_into(request: &mut Request, files: &Files) -> Result<(), Failure> {
         return Err(Failure::input("only one file can be standard input"));
     }
     for (source, path) in files {
-        let text = read(path)?;
-        match source {
-            Source::Input => {
-                request.input = text;
-                headers::add_included(request, path)?;
-            }
-            Source::Other => request.other = Some(text),
-            Source::Predicates => request.predicates = Some(text),
+        request.set_text(*source, read(path)?);
+        if *source == Source::Input {
+            headers::add_included(request, path)?;
         }
     }
     Ok(())

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use entail_api::{CHeader, Failure, Job, Language, Request, limits};
+use entail_api::{CHeader, Failure, Language, Request, limits};
 
 use super::files;
 
@@ -22,20 +22,18 @@ pub fn given(paths: &[PathBuf]) -> Result<Vec<CHeader>, Failure> {
 /// Adds what the program at this path includes, and what that includes. A header that is not
 /// found is left to the reader, which knows whether its `#include` counts.
 pub fn add_included(request: &mut Request, program: &Path) -> Result<(), Failure> {
-    let language =
-        || request.options.language.unwrap_or_else(|| Language::of_program(&request.input));
-    let is_c = matches!(request.job, Job::Verify | Job::Exercise) && language() == Language::C;
+    let is_c = request.task.headers_mut().is_some() && request.input_language() == Language::C;
     let is_file = !files::is_standard_input(program) && program.is_file();
     let folder = Path::new(".").join(program).parent().and_then(|it| it.canonicalize().ok());
     let Some(folder) = folder.filter(|_| is_c && is_file) else { return Ok(()) };
 
     let mut wanted: VecDeque<String> = included("", &request.input).collect();
-    wanted.extend(request.options.headers.iter().flat_map(|it| included(&it.name, &it.text)));
+    wanted.extend(request.task.headers().iter().flat_map(|it| included(&it.name, &it.text)));
     while let Some(name) = wanted.pop_front()
-        && request.options.headers.len() <= limits::HEADERS
+        && request.task.headers().len() <= limits::HEADERS
         && request.bytes() <= limits::INPUT_BYTES
     {
-        if request.options.headers.iter().any(|known| known.name == name) {
+        if request.task.headers().iter().any(|known| known.name == name) {
             continue;
         }
         // A symbolic link can lead out of the folder, whatever its name.
@@ -43,7 +41,8 @@ pub fn add_included(request: &mut Request, program: &Path) -> Result<(), Failure
         if let Some(path) = path.filter(|path| path.starts_with(&folder) && path.is_file()) {
             let text = files::read(&path)?;
             wanted.extend(included(&name, &text));
-            request.options.headers.push(CHeader { name, text });
+            let Some(headers) = request.task.headers_mut() else { break };
+            headers.push(CHeader { name, text });
         }
     }
     Ok(())
@@ -66,8 +65,8 @@ mod tests {
     }
 
     fn read(program: PathBuf, headers: Vec<CHeader>) -> Request {
-        let mut request = Request::new(Job::Verify, "");
-        request.options.headers = headers;
+        let mut request =
+            Request::of(entail_api::VerifyRequest { headers, ..Default::default() }, "");
         files::read_into(&mut request, &[(Source::Input, program)]).unwrap();
         request
     }
@@ -90,8 +89,12 @@ mod tests {
             fs::write(folder.join(name), text).unwrap();
         }
         let names = |headers| -> Vec<String> {
-            let headers = read(folder.join("main.c"), headers).options.headers;
-            headers.into_iter().map(|it| it.name).collect()
+            read(folder.join("main.c"), headers)
+                .task
+                .headers()
+                .iter()
+                .map(|it| it.name.clone())
+                .collect()
         };
         assert_eq!(names(Vec::new()), ["lib/a.h", "lib/b.h", "top.h"]);
         let named = given(&[outside, folder.join("top.h")]).unwrap();

@@ -5,12 +5,12 @@ mod batch;
 mod completions;
 mod excerpt;
 mod exercise;
-mod explain;
 pub mod files;
 mod headers;
 pub mod jobs;
 mod many;
 mod mpa;
+mod plain;
 pub mod print;
 mod replay;
 mod sequences;
@@ -39,8 +39,9 @@ enum Command {
     Worker(cluster::worker::Settings),
     #[command(flatten)]
     Job(jobs::JobCommand),
-    #[command(about = entail_api::Job::Trim.summary())]
-    Trim(crate::trim::Command),
+    #[command(flatten)]
+    Plain(plain::Command),
+
     /// Check a downloaded run again, offline
     Replay(replay::Command),
     /// Copy a server's database into one file, even while it runs
@@ -58,7 +59,8 @@ enum Command {
 pub fn main() -> ExitCode {
     match Command::try_parse() {
         Ok(Command::Job(command)) => command.run(),
-        Ok(Command::Trim(command)) => command.run(),
+        Ok(Command::Plain(command)) => command.run(),
+
         Ok(Command::Replay(command)) => command.run(),
         Ok(Command::Completions { shell }) => completions::run(shell, &Command::command()),
         Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory),

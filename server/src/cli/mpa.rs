@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use entail_api::Satisfiability::{Sat, Unknown, Unsat};
 use entail_api::table::{self, Cell};
-use entail_api::{Answer, Job, MpaAnswer, Options, Outcome, Request, Source, Warning, counted};
+use entail_api::{Answer, MpaAnswer, MpaRequest, Outcome, Request, Source, Warning, counted};
 
 use super::files;
-use super::jobs::{CommonFlags, strategies};
+use super::jobs::CommonFlags;
 use super::many::{Paths, Rows, save};
 use crate::worker::Host;
 
@@ -34,12 +34,8 @@ pub struct Mpa {
     /// The predicates, one per line [default: the script's checks]
     #[arg(long, value_name = "FILE")]
     predicates: Option<PathBuf>,
-    /// How to ask the solver [default: auto]
-    #[arg(long, value_parser = strategies(Job::Mpa))]
-    strategy: Option<String>,
-    /// Also say whether each predicate is implied, refuted or independent
-    #[arg(long)]
-    classify: bool,
+    #[command(flatten)]
+    options: MpaRequest,
     /// Save the proof, an SMT-LIB script in which every check answers unsat
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
@@ -75,8 +71,7 @@ impl Mpa {
     }
 
     fn request(&self, sources: &files::Files) -> Request {
-        let (strategy, classify) = (self.strategy.clone(), self.classify);
-        self.flags.request(Job::Mpa, sources, Options { strategy, classify, ..Options::default() })
+        self.flags.request(self.options.clone(), sources)
     }
 
     fn sources(&self, file: &Path) -> Vec<(Source, PathBuf)> {

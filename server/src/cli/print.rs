@@ -75,7 +75,7 @@ fn as_read(texts: &[AsRead], request: &Request) -> String {
         shown.extend((shown.len() < text.len()).then_some('…'));
         format!("{label}: {}\n", shown.replace(char::is_control, " "))
     };
-    AsRead::rows(texts, request.job).into_iter().map(row).collect()
+    AsRead::rows(texts, request.job()).into_iter().map(row).collect()
 }
 
 /// Unlike `eprint!`, this does not panic on a closed pipe.

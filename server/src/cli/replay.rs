@@ -71,7 +71,7 @@ impl Command {
         })?;
         let file = RunFile::read(&bytes)?;
         let mut request = request_to_repeat(&file.request, &file.result);
-        request.options.timeout = self.timeout.or(request.options.timeout);
+        request.timeout = self.timeout.or(request.timeout);
         request.validate()?;
         let fresh = Worker::spawn(self.memory)?.run(&request, || false, drop);
         let texts = [&file.result, &fresh].map(Text::of_json);

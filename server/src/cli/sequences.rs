@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use entail_api::Satisfiability::{Sat, Unknown, Unsat};
 use entail_api::{
-    Answer, Experiment, Failure, Job, MatchClass, Options, Outcome, Ratios, Request, SequenceCheck,
-    SequencesAnswer, Source, Trial, Warning, counted, sequences_csv,
+    Answer, Experiment, Failure, MatchClass, Outcome, Ratios, Request, SequenceCheck,
+    SequencesAnswer, SequencesRequest, Source, Trial, Warning, counted, sequences_csv,
 };
 
 use super::files;
-use super::jobs::{CommonFlags, strategies};
+use super::jobs::CommonFlags;
 use super::many::{Paths, Rows, save};
 use crate::worker::Host;
 
@@ -23,15 +23,8 @@ pub struct Sequences {
     /// a table
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// How Z3 is told of sequences [default: auto]
-    #[arg(long, value_parser = strategies(Job::Sequences))]
-    encoding: Option<String>,
-    /// Run the encodings in turn, each to its end, so that every figure is its own
-    #[arg(long)]
-    measure: bool,
-    /// Measure, then run N more times under renamed symbols and other seeds
-    #[arg(long, value_name = "N")]
-    repeats: Option<u8>,
+    #[command(flatten)]
+    options: SequencesRequest,
     /// Save the generated script of the one encoding that --encoding names
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -67,7 +60,7 @@ impl Sequences {
     }
 
     fn validate(&self, request: &Request) -> Result<(), Failure> {
-        let is_one_script = self.files.len() == 1 && request.options.strategy_name() != "auto";
+        let is_one_script = self.files.len() == 1 && request.strategy_name() != "auto";
         if self.script.is_some() && !is_one_script {
             return Err(Failure::input("--script takes one file, and --encoding axioms or native"));
         }
@@ -75,9 +68,7 @@ impl Sequences {
     }
 
     fn request(&self, sources: &files::Files) -> Request {
-        let (encoding, measure, repeats) = (self.encoding.clone(), self.measure, self.repeats);
-        let options = Options { encoding, measure, repeats, ..Options::default() };
-        self.flags.request(Job::Sequences, sources, options)
+        self.flags.request(self.options.clone(), sources)
     }
 
     fn one(&self, file: &Path, tally: &mut Tally) -> u8 {

@@ -5,7 +5,7 @@ use entail_logic::{Notation, Pool, infix, infix_value, pasted, read_formulas};
 
 /// That of the input.
 pub fn notation(request: &Request) -> Notation {
-    match request.options.language {
+    match request.language {
         Some(Language::Smtlib) => Notation::SmtLib,
         Some(_) => Notation::Infix,
         None => Notation::of(&pasted::unwrapped(&request.input)),

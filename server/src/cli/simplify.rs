@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use entail_api::batch::{self, Row};
-use entail_api::{Answer, Failure, Job, LANGUAGE_MODEL, Options, Outcome, Prompt, Request, Source};
+use entail_api::{Answer, Failure, Job, LANGUAGE_MODEL, Outcome, Request, SimplifyRequest, Source};
 
 use super::batch::{Table, summary};
-use super::jobs::{CommonFlags, by_name, strategies};
+use super::jobs::CommonFlags;
 use super::many::{Paths, Rows, save};
 use super::{files, simplified};
 use crate::worker::Host;
@@ -17,33 +17,11 @@ pub struct Simplify {
     /// The formula; - reads standard input. Several files give a table of lengths
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// How to look for a shorter formula [default: auto]
-    #[arg(long, value_parser = strategies(Job::Simplify))]
-    strategy: Option<String>,
-    /// Project onto these symbols
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    keep: Option<Vec<String>>,
-    /// Project onto the highest index of each name@index
-    #[arg(long)]
-    keep_latest: bool,
-    /// Drop parts until the formula is short enough; the result may allow more
-    #[arg(long)]
-    weaken: bool,
-    /// The length in SMT-LIB to weaken to [default: half that of the exact result]
-    #[arg(long, value_name = "CHARS")]
-    max_chars: Option<usize>,
-    /// What the strategy llm tells the model: short or detailed [default: detailed]
-    #[arg(long, value_parser = by_name::<Prompt>)]
-    prompt: Option<Prompt>,
-    /// How often the strategy llm asks again, with the reason for a rejection [default: 1]
-    #[arg(long, value_name = "N")]
-    retries: Option<u8>,
+    #[command(flatten)]
+    options: SimplifyRequest,
     /// Find a short formula between the input and this one, which it must imply
     #[arg(long, value_name = "FILE")]
     goal: Option<PathBuf>,
-    /// Record each pass, with its formula and what it changed
-    #[arg(long)]
-    record: bool,
     /// Save the proof, an SMT-LIB script in which every check answers unsat
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
@@ -75,12 +53,11 @@ impl Simplify {
 
     /// Finds the mistakes that every file would meet.
     fn prepare(&self) -> Result<Host, Failure> {
-        let other = self.goal.as_ref().map(|_| String::new());
-        let request = self.flags.request(Job::Simplify, &[], self.options());
-        let request = Request { other, ..request };
+        let goal = self.goal.as_ref().map(|_| String::new());
+        let request = self.flags.request(SimplifyRequest { goal, ..self.options.clone() }, &[]);
         request.validate()?;
         self.paths().validate()?;
-        if request.options.strategy_name() != LANGUAGE_MODEL {
+        if request.strategy_name() != LANGUAGE_MODEL {
             return Ok(Host::default());
         }
         let host = Host::for_command_line(&self.llm)?;
@@ -92,20 +69,6 @@ impl Simplify {
         Paths { inputs: &self.files, shared, proof, csv }
     }
 
-    fn options(&self) -> Options {
-        Options {
-            strategy: self.strategy.clone(),
-            keep: self.keep.clone(),
-            keep_latest: self.keep_latest,
-            weaken: self.weaken,
-            max_chars: self.max_chars,
-            prompt: self.prompt,
-            retries: self.retries,
-            record: self.record,
-            ..Options::default()
-        }
-    }
-
     fn sources(&self, file: &Path) -> Vec<(Source, PathBuf)> {
         let goal = self.goal.clone().map(|goal| (Source::Other, goal));
         [(Source::Input, file.to_path_buf())].into_iter().chain(goal).collect()
@@ -113,7 +76,7 @@ impl Simplify {
 
     fn one(&self, file: &Path, host: &Host) -> (Vec<Row>, u8) {
         let sources = self.sources(file);
-        let mut request = self.flags.request(Job::Simplify, &sources, self.options());
+        let mut request = self.flags.request(self.options.clone(), &sources);
         let outcome = match host.model_name() {
             Some(_) => (self.flags.asker(host))
                 .map_or_else(Outcome::from, |asker| asker.ask(&mut request, &sources)),
@@ -136,7 +99,7 @@ impl Simplify {
         let mut lengths = Lengths { table, rows: Vec::new() };
         let status = self.paths().run_all(&self.flags, host, &mut lengths, |file| {
             let sources = self.sources(file);
-            (self.flags.request(Job::Simplify, &sources, self.options()), sources)
+            (self.flags.request(self.options.clone(), &sources), sources)
         });
         (lengths.rows, status)
     }

@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use entail_api::{
-    Answer, CCheck, CSpec, DataModel, Failure, Job, Options, Source, Trim, VerifyAnswer,
-};
+use entail_api::{Answer, CSpec, Failure, Source, VerifyAnswer, VerifyRequest, by_name};
 
-use super::jobs::{CommonFlags, by_name, strategies};
+use super::jobs::CommonFlags;
 use super::many::save;
 use super::{files, headers};
 
@@ -15,31 +13,8 @@ use super::{files, headers};
 pub struct Verify {
     /// The program; - reads standard input
     file: PathBuf,
-    /// How to search [default: auto]
-    #[arg(long, value_parser = strategies(Job::Verify))]
-    engine: Option<String>,
-    /// Where bmc stops: after N rounds of each loop and N nested calls in C, or N steps in Lustre
-    #[arg(long, value_name = "N")]
-    depth: Option<usize>,
-    /// How many engines may run at once
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// Fixes the random choices
-    #[arg(long, value_name = "N")]
-    seed: Option<u32>,
-    /// Encode `if` as two guarded equations, in place of `ite`
-    #[arg(long)]
-    guarded: bool,
-    /// Record the steps of pdr, k-induction or invariants
-    #[arg(long)]
-    record: bool,
-    /// For C: ilp32 or lp64 [default: lp64]
-    #[arg(long, value_name = "MODEL", value_parser = by_name::<DataModel>)]
-    data_model: Option<DataModel>,
-    /// For C, what to check besides the assertions: none, or some of bounds, null, memory,
-    /// division, overflow, shift, leak and unreachable [default: all but the last two]
-    #[arg(long, value_name = "CHECK,...", value_delimiter = ',', value_parser = by_name::<CCheck>)]
-    checks: Option<Vec<CCheck>>,
+    #[command(flatten)]
+    options: VerifyRequest,
     /// For C, one property of SV-COMP and nothing else: unreach-call, no-overflow, valid-memsafety
     /// or a .prp file
     #[arg(long, value_name = "PROPERTY", value_parser = spec)]
@@ -51,9 +26,6 @@ pub struct Verify {
     /// For unsafe C: save a program that gcc compiles to the first failing run
     #[arg(long, value_name = "FILE")]
     harness: Option<PathBuf>,
-    /// For dss: off, or exact to simplify each summary before it is sent [default: exact]
-    #[arg(long, value_name = "MODE", value_parser = by_name::<Trim>)]
-    trim: Option<Trim>,
     /// For dss: save the recorded messages as JSON Lines, which `entail trim` reads
     #[arg(long, value_name = "FILE")]
     messages: Option<PathBuf>,
@@ -64,27 +36,14 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> ExitCode {
         let misuse = self.misuse();
-        let Verify { engine, threads, seed, guarded, data_model, checks, spec, trim, .. } = self;
-        let options = Options {
-            engine,
-            threads,
-            seed,
-            guarded,
-            data_model,
-            checks,
-            spec,
-            trim,
-            depth: self.depth,
-            record: self.record,
-            ..Options::default()
-        };
+        let options = VerifyRequest { spec: self.spec, ..self.options };
         let (flags, sources) = (self.flags, [(Source::Input, self.file)]);
-        let mut request = flags.request(Job::Verify, &sources, options);
+        let mut request = flags.request(options.clone(), &sources);
         let outcome = match (misuse, headers::given(&self.headers)) {
             (Some(why), _) => Failure::input(why).into(),
             (None, Err(failure)) => failure.into(),
             (None, Ok(headers)) => {
-                request.options.headers = headers;
+                request.task = VerifyRequest { headers, ..options }.into();
                 flags.ask_once(&mut request, &sources)
             }
         };
@@ -110,7 +69,7 @@ impl Verify {
             Some("the harness would overwrite the program")
         } else if is_program(&self.messages) {
             Some("the messages would overwrite the program")
-        } else if self.messages.is_some() && self.engine.as_deref() != Some("dss") {
+        } else if self.messages.is_some() && self.options.engine.as_deref() != Some("dss") {
             Some("`--messages` needs the engine `dss`")
         } else {
             None

@@ -3,8 +3,8 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use entail_api::{
-    Answer, AsRead, Failure, Job, ModelValues, Outcome, Report, Request, Safety, Satisfiability,
-    Source, TermBounds,
+    Answer, AsRead, Failure, Job, Language, ModelValues, Outcome, Report, Request, Safety,
+    Satisfiability, Source, TermBounds,
 };
 use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
 
@@ -39,14 +39,14 @@ pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: S
         }
     };
     sections.retain(|section| !section.text.trim().is_empty());
-    let title = match &request.exercise {
+    let title = match request.exercise() {
         _ if !run.title.is_empty() => run.title.as_str(),
         Some(exercise) => exercise.heading(),
-        None => request.job.summary(),
+        None => request.job().summary(),
     };
     let notes = run.notes.lines().map(|line| printable(line).trim().to_string());
     let made = UNIX_EPOCH + Duration::from_millis(run.created_ms.unsigned_abs());
-    let (entail, z3, job) = (&run.versions.entail, &run.versions.z3, request.job.name());
+    let (entail, z3, job) = (&run.versions.entail, &run.versions.z3, request.job().name());
     let made = httpdate::fmt_http_date(made);
     Sheet {
         title: printable(title),
@@ -69,7 +69,7 @@ fn whereabouts(error: &Failure) -> Vec<String> {
 
 /// Texts that warnings point into must keep their lines.
 fn inputs(request: &Request, may_reprint: bool) -> Vec<Section> {
-    let heading = |source| match (request.job, source) {
+    let heading = |source| match (request.job(), source) {
         (Job::Implies, Source::Input) => "Formula A",
         (Job::Implies, Source::Other) => "Formula B",
         (_, Source::Input) => "Input",
@@ -85,8 +85,9 @@ fn inputs(request: &Request, may_reprint: bool) -> Vec<Section> {
         }
         None => headings.iter().zip(texts).map(|(it, text)| Section::listing(it, text)).collect(),
     };
-    sections.push(Section::listing("Headers", request.options.headers_listing()));
-    if let Some(exercise) = &request.exercise {
+    sections
+        .push(Section::listing("Headers", entail_api::CHeader::listing(request.task.headers())));
+    if let Some(exercise) = request.exercise() {
         sections.push(Section::listing("Prompt", &exercise.prompt));
         sections.push(Section::listing("Attempt", exercise.answers.join("\n")));
     }
@@ -95,8 +96,8 @@ fn inputs(request: &Request, may_reprint: bool) -> Vec<Section> {
 
 /// As the page shows formulas, under the declarations that reading them back takes.
 fn in_infix(request: &Request, texts: &[&str]) -> Option<Vec<String>> {
-    let are_formulas = matches!(request.job, Job::Simplify | Job::Implies | Job::Abstract)
-        || request.job == Job::Explain && !request.explains_lustre();
+    let are_formulas = matches!(request.job(), Job::Simplify | Job::Implies | Job::Abstract)
+        || request.job() == Job::Explain && request.input_language() != Language::Lustre;
     // A few definitions can unfold into millions of terms.
     let is_small = request.bytes() <= READ_BYTES && !texts.iter().any(|it| it.contains("define-"));
     let mut pool = Pool::new();
@@ -117,8 +118,7 @@ fn in_infix(request: &Request, texts: &[&str]) -> Option<Vec<String>> {
 
 /// Those that can change what a result means.
 fn options(request: &Request) -> Section {
-    let options = serde_json::to_value(&request.options).unwrap_or_default();
-    let given = options.as_object().into_iter().flatten();
+    let given = request.options().into_iter();
     let given = given.filter(|(name, _)| !matches!(name.as_str(), "timeout" | "headers"));
     let lines: Vec<String> = given.map(|(name, value)| format!("{name}: {value}")).collect();
     Section::listing("Options", lines.join("\n"))

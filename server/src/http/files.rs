@@ -98,7 +98,7 @@ pub async fn import(
     let submission = errands::in_turn(&app.gates.reading, client, move || {
         let _room = room;
         let mut request = runs::parse(&request.unpack().map_err(Refusal::of_errand)?)?;
-        request.options.timeout = request.options.timeout.map(|asked| asked.min(max_timeout_s));
+        request.timeout = request.timeout.map(|asked| asked.min(max_timeout_s));
         runs::fit_to_limits(&mut request, max_timeout_s)?;
         Ok::<_, Refusal>(Submission::new(
             &request,

@@ -197,13 +197,13 @@ pub(super) fn fit_to_limits(request: &mut Request, max_timeout_s: f64) -> Result
     if request.bytes() > limits::INPUT_BYTES {
         return Err(Refusal::too_large());
     }
-    match request.options.timeout {
+    match request.timeout {
         Some(asked) if asked > max_timeout_s => {
             let message = format!("this server allows a timeout of at most {max_timeout_s} s");
             return Err(Refusal::input(StatusCode::BAD_REQUEST, message));
         }
         None if limits::DEFAULT_TIMEOUT_S > max_timeout_s => {
-            request.options.timeout = Some(max_timeout_s);
+            request.timeout = Some(max_timeout_s);
         }
         _ => {}
     }

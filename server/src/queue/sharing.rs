@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use entail_api::{LANGUAGE_MODEL, Request};
+use entail_api::{LANGUAGE_MODEL, Request, SequencesRequest};
 use sha2::{Digest, Sha256};
 
 use crate::packed::{PackedOutcome, Text};
@@ -16,11 +16,12 @@ pub type Fingerprint = [u8; 32];
 
 /// A model may answer otherwise each time, and each time is paid for.
 pub fn asks_a_model(request: &Request) -> bool {
-    request.options.strategy_name() == LANGUAGE_MODEL
+    request.strategy_name() == LANGUAGE_MODEL
 }
 
 pub fn may_share(request: &Request) -> bool {
-    !asks_a_model(request) && !request.options.measure && request.options.repeats.is_none()
+    let measures = |it: &SequencesRequest| it.measure || it.repeats.is_some();
+    !asks_a_model(request) && !request.get().is_some_and(measures)
 }
 
 pub fn fingerprint(request: &Text) -> Fingerprint {
@@ -31,7 +32,7 @@ pub fn fingerprint(request: &Text) -> Fingerprint {
 /// Whether another try has nothing to gain. One that came near its limit may do better when the
 /// machine is less busy.
 pub fn is_settled(request: &Request, outcome: &PackedOutcome, took: Duration) -> bool {
-    took < request.options.time_limit() / 2 && outcome.headline.tone.is_decided()
+    took < request.time_limit() / 2 && outcome.headline.tone.is_decided()
 }
 
 /// Oldest first. They are kept in memory, so none comes from another build or other settings.

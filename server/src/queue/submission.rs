@@ -21,13 +21,13 @@ impl Submission {
     pub fn new(request: &Request, import: Option<Import>, fresh: bool) -> Submission {
         let text = Text::of_json(request);
         let may_share = !fresh && import.is_none() && sharing::may_share(request);
-        let exercise_title = request.exercise.as_ref().map(|it| it.title.clone());
+        let exercise_title = request.exercise().map(|it| it.title.clone());
         Submission {
             fingerprint: may_share.then(|| sharing::fingerprint(&text)),
             may_try: !sharing::asks_a_model(request),
-            time_limit: request.options.time_limit(),
+            time_limit: request.time_limit(),
             run: NewRun {
-                job: request.job,
+                job: request.job(),
                 exercise_title: exercise_title.unwrap_or_default(),
                 request: text,
                 import,

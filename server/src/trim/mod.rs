@@ -13,9 +13,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use entail_api::{Failure, Job, Options, Prompt, Request};
+use entail_api::{Failure, Job, Request, TrimRequest};
 
-use crate::cli::jobs::{by_name, strategies};
 use crate::cli::{files, print};
 use crate::worker::{Host, MemoryCap};
 use output::OutputFile;
@@ -33,27 +32,8 @@ pub struct Command {
     /// Save the statistics as a page with charts
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// How to look for a shorter formula [default: auto]
-    #[arg(long, value_parser = strategies(Job::Trim))]
-    strategy: Option<String>,
-    /// Keep every symbol, not only the live ones
-    #[arg(long)]
-    equivalent: bool,
-    /// Drop parts of a postcondition until it is short enough; it may then allow more
-    #[arg(long)]
-    weaken: bool,
-    /// The length to weaken to [default: half that of the exact result]
-    #[arg(long, value_name = "CHARS")]
-    max_chars: Option<usize>,
-    /// Weaken violation conditions too, which can cause false alarms
-    #[arg(long)]
-    weaken_violations: bool,
-    /// For the strategy llm: short or detailed [default: detailed]
-    #[arg(long, value_parser = by_name::<Prompt>)]
-    prompt: Option<Prompt>,
-    /// For the strategy llm: how often a rejected proposal is sent back [default: 1]
-    #[arg(long, value_name = "N")]
-    retries: Option<u8>,
+    #[command(flatten)]
+    options: TrimRequest,
     /// How many messages are worked on at once [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     parallelism: Option<u16>,
@@ -87,12 +67,17 @@ impl Command {
 
     /// Gives the exit status.
     fn trim(&self) -> Result<u8, Failure> {
-        let request = Request { options: self.options(), ..Request::new(Job::Trim, "") };
+        let request = Request { timeout: self.timeout, ..Request::of(self.options.clone(), "") };
         request.validate()?;
         self.validate_paths()?;
         let host = Host::for_command_line(&self.model)?;
         host.admit(&request)?;
-        let shortener = Shortener { options: request.options, memory: self.memory, host };
+        let shortener = Shortener {
+            options: self.options.clone(),
+            timeout: self.timeout,
+            memory: self.memory,
+            host,
+        };
         let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         let parallelism = self.parallelism.and_then(|count| NonZeroUsize::new(count.into()));
         let parallelism = parallelism.unwrap_or_else(cores);
@@ -106,20 +91,6 @@ impl Command {
             }
         };
         results.finish(tone)
-    }
-
-    fn options(&self) -> Options {
-        Options {
-            timeout: self.timeout,
-            strategy: self.strategy.clone(),
-            equivalent: self.equivalent,
-            weaken: self.weaken,
-            max_chars: self.max_chars,
-            weaken_violations: self.weaken_violations,
-            prompt: self.prompt,
-            retries: self.retries,
-            ..Options::default()
-        }
     }
 
     fn validate_paths(&self) -> Result<(), Failure> {

@@ -4,8 +4,8 @@ use std::iter::repeat_with;
 use std::time::{Duration, Instant};
 
 use entail_api::{
-    Failure, FailureKind, LANGUAGE_MODEL, Options, Outcome, Request, TRIM_FORMULA_TIMEOUT_S,
-    TRIM_MODEL_TIMEOUT_S,
+    Failure, FailureKind, LANGUAGE_MODEL, Outcome, Request, TRIM_FORMULA_TIMEOUT_S,
+    TRIM_MODEL_TIMEOUT_S, TrimRequest,
 };
 use entail_summaries::{Message, Trimmed, setback};
 
@@ -13,7 +13,9 @@ use crate::worker::{Host, MemoryCap, Worker};
 
 #[derive(Clone)]
 pub struct Shortener {
-    pub options: Options,
+    pub options: TrimRequest,
+    /// In seconds, for each message.
+    pub timeout: Option<f64>,
     pub memory: MemoryCap,
     pub host: Host,
 }
@@ -63,19 +65,21 @@ impl Shortener {
     }
 
     fn asks_model(&self) -> bool {
-        self.options.strategy_name() == LANGUAGE_MODEL
+        self.options.strategy.as_deref() == Some(LANGUAGE_MODEL)
     }
 
     fn time_limit(&self) -> Duration {
-        match self.options.timeout {
+        match self.timeout {
             None if self.asks_model() => Duration::from_secs_f64(TRIM_MODEL_TIMEOUT_S),
-            _ => self.options.time_limit(),
+            given => {
+                Duration::from_secs_f64(given.unwrap_or(entail_api::limits::DEFAULT_TIMEOUT_S))
+            }
         }
     }
 
     /// Most of the gain comes early, so the rest of the time is spent only if the user asks for it.
     fn first_try(&self) -> Duration {
-        match self.options.timeout {
+        match self.timeout {
             None if !self.asks_model() => Duration::from_secs_f64(TRIM_FORMULA_TIMEOUT_S),
             _ => Duration::MAX,
         }
@@ -85,7 +89,7 @@ impl Shortener {
         if time.is_zero() {
             return Failure::limit("the message's time ran out").into();
         }
-        request.options.timeout = Some(time.as_secs_f64());
+        request.timeout = Some(time.as_secs_f64());
         match request.validate().and_then(|()| Worker::spawn(self.memory)) {
             Ok(worker) => worker.with_host(&self.host).run(request, is_stopped, drop),
             Err(failure) => failure.into(),

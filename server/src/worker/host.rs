@@ -48,7 +48,7 @@ impl Host {
 
     /// Refuses a request that needs what this host lacks.
     pub fn admit(&self, request: &Request) -> Result<(), Failure> {
-        if self.model.is_none() && request.options.strategy_name() == LANGUAGE_MODEL {
+        if self.model.is_none() && request.strategy_name() == LANGUAGE_MODEL {
             return Err(Failure {
                 hint: Some(HOW_TO_SET_A_MODEL.into()),
                 ..Failure::input("the strategy `llm` needs a language model, and none is set")

@@ -70,7 +70,7 @@ impl Worker {
             None => (self.host.admit(request), Order::Run(Borrowed(request))),
         };
         let ended = admitted.and_then(|()| self.give(&order)).and_then(|()| {
-            self.listen(request.options.time_limit(), is_cancelled, |progress| {
+            self.listen(request.time_limit(), is_cancelled, |progress| {
                 if let Progress::Partial(report) = &progress {
                     best = Some(report.clone());
                 }
@@ -101,7 +101,7 @@ impl Worker {
         if self.give(&Order::Help(Borrowed(request))).is_ok() {
             ready();
             // The leader does without a helper that has ended, whatever the reason.
-            let _ = self.listen(request.options.time_limit(), should_stop, drop);
+            let _ = self.listen(request.time_limit(), should_stop, drop);
         }
         self.kill();
     }
@@ -115,7 +115,7 @@ impl Worker {
     ) -> Vec<Finding> {
         let ended = Worker::spawn(memory).and_then(|mut worker| {
             worker.give(&Order::Examine { request: Borrowed(request), recorded, fresh })?;
-            worker.listen(request.options.time_limit(), is_cancelled, drop)
+            worker.listen(request.time_limit(), is_cancelled, drop)
         });
         match ended {
             Ok(Message::Findings(findings)) => findings,

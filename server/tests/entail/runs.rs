@@ -20,7 +20,7 @@ fn a_run_is_queued_answered_and_kept() {
     assert_eq!(ended["status"], "done");
     assert_eq!(ended["result"]["answers"], json!(["sat"]));
     let run: Run = serde_json::from_value(ended).unwrap();
-    assert_eq!((run.request.input.as_str(), run.request.options.timeout), (EASY, Some(30.0)));
+    assert_eq!((run.request.input.as_str(), run.request.timeout), (EASY, Some(30.0)));
     assert_eq!((run.versions, run.token), (entail_jobs::versions(), None));
 }
 

@@ -48,12 +48,12 @@ fn the_databases_of_all_releases_still_open() {
                 assert_eq!(server.get(&format!("{address}/{form}")).status, 200, "{page}");
             }
             if file.file_stem().is_some_and(|it| it == env!("CARGO_PKG_VERSION")) {
-                jobs_of_this_release.push(run.request.job);
+                jobs_of_this_release.push(run.request.job());
             }
         }
         server.assert_still_solves();
     }
-    for job in Job::ALL.iter().chain(&[Job::Exercise]) {
+    for job in Job::ALL {
         assert!(jobs_of_this_release.contains(job), "no {job:?}: see `cargo xtask fixture`");
     }
 }

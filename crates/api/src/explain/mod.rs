@@ -1,11 +1,58 @@
-//! The result of `explain`: a recording of the lazy SMT loop, and its checked verdict.
+//! The request and the result of `explain`: a recording of the lazy SMT loop, and its checked verdict.
 
 mod narration;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
+use crate::validation::within;
+use crate::{About, Failure, JobRequest, limits};
 use crate::{Figure, Headline, Language, ModelValues, Request, Satisfiability, Tone, counted};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct ExplainRequest {
+    /// Skip the cheap search for conflicts by Gaussian elimination
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_gauss: bool,
+    /// Let a false variable pick the negation of its constraint
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub no_guards: bool,
+    /// For Lustre: base or induction [default: base]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<InductionCase>))]
+    pub case: Option<InductionCase>,
+    /// For Lustre: the k of k-induction [default: 1]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "K"))]
+    pub depth: Option<usize>,
+    /// For Lustre: the property [default: the first]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub property: Option<String>,
+}
+
+impl ExplainRequest {
+    pub const ABOUT: About = About {
+        programs: &[Language::Lustre],
+        ..About::new("explain", "Watch a lazy SMT solver decide a formula, step by step")
+    };
+}
+
+impl JobRequest for ExplainRequest {
+    fn validate(&self, _: &Request) -> Result<(), Failure> {
+        within("depth", self.depth, 1..=limits::EXPLAINED_DEPTH)
+    }
+
+    fn language_of(&self, text: &str) -> Language {
+        let text = entail_logic::pasted::unwrapped(text);
+        let is_header = |(at, word): (usize, &str)| {
+            text[..at].trim_end().ends_with(')')
+                && text[at + word.len()..].trim_start().starts_with('(')
+        };
+        let is_lustre = text.match_indices("returns").any(is_header);
+        if is_lustre { Language::Lustre } else { Language::of_formula(&text) }
+    }
+}
 
 /// As in DIMACS: a position in `variables` counted from 1, and negative if negated.
 pub type Literal = i32;
@@ -168,21 +215,6 @@ impl Effort {
     pub fn counts(&self) -> [String; 2] {
         let prefix = if self.finished { "" } else { "≥ " };
         [self.rounds, self.theory_checks].map(|count| format!("{prefix}{count}"))
-    }
-}
-
-impl Request {
-    /// Whether `explain` takes the input for a Lustre program, and not for a formula.
-    pub fn explains_lustre(&self) -> bool {
-        let text = entail_logic::pasted::unwrapped(&self.input);
-        let is_header = |(at, word): (usize, &str)| {
-            text[..at].trim_end().ends_with(')')
-                && text[at + word.len()..].trim_start().starts_with('(')
-        };
-        match self.options.language {
-            Some(language) => language == Language::Lustre,
-            None => text.match_indices("returns").any(is_header),
-        }
     }
 }
 

@@ -1,11 +1,72 @@
-//! The result of `sequences`.
+//! The request and the result of `sequences`.
 
 mod experiment;
 
 pub use experiment::{Experiment, Pairing, Ratios, sequences_csv};
 use serde::{Deserialize, Serialize};
 
+use crate::validation::within;
+use crate::{About, Failure, JobRequest, Request, Strategy, limits};
 use crate::{Evidence, Figure, Headline, Language, ModelValues, Satisfiability, Tone, counted};
+
+const STRATEGIES: &[Strategy] = &[
+    Strategy::new("auto", "Runs both encodings at once, and takes the first answer to each check."),
+    Strategy::new(
+        "axioms",
+        "An uninterpreted sort with triggered axioms: proves, but never refutes.",
+    ),
+    Strategy::new("native", "Z3's own theory of sequences, with Viper's meaning at the edges."),
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct SequencesRequest {
+    /// How Z3 is told of sequences [default: auto]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::Job::Sequences.strategy_parser()))]
+    pub encoding: Option<String>,
+    /// Run the encodings in turn, each to its end, so that every figure is its own
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub measure: bool,
+    /// Measure, then run N more times under renamed symbols and other seeds
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub repeats: Option<u8>,
+}
+
+impl SequencesRequest {
+    pub const ABOUT: About = About {
+        strategies: STRATEGIES,
+        strategy_nouns: ("encoding", "encodings"),
+        programs: &[Language::Viper],
+        ..About::new(
+            "sequences",
+            "Check claims on Viper's sequences, by axioms and by Z3's own theory",
+        )
+    };
+}
+
+impl JobRequest for SequencesRequest {
+    fn validate(&self, _: &Request) -> Result<(), Failure> {
+        within("repeats", self.repeats, 0..=limits::REPEATS)
+    }
+
+    fn language_of(&self, text: &str) -> Language {
+        let text = entail_logic::pasted::unwrapped(text);
+        match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
+            None | Some('(' | ';') => Language::Smtlib,
+            Some(_) => Language::Viper,
+        }
+    }
+
+    fn strategy(&self) -> Option<&str> {
+        self.encoding.as_deref()
+    }
+
+    fn set_strategy(&mut self, name: Option<String>) {
+        self.encoding = name;
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -126,17 +187,6 @@ pub enum MatchClass {
     Mismatching,
     /// One of them ran out of time or memory.
     NotTerminating,
-}
-
-impl Language {
-    /// What a text for `sequences` is written in.
-    pub fn of_sequences(text: &str) -> Language {
-        let text = entail_logic::pasted::unwrapped(text);
-        match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
-            None | Some('(' | ';') => Language::Smtlib,
-            Some(_) => Language::Viper,
-        }
-    }
 }
 
 impl SequenceEncoding {

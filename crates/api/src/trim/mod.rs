@@ -1,4 +1,4 @@
-//! The result of `trim`.
+//! The request and the result of `trim`.
 
 mod histogram;
 mod report;
@@ -9,7 +9,75 @@ pub use report::{BarChart, milliseconds};
 use serde::{Deserialize, Serialize};
 pub use statistics::TrimStatistics;
 
+use crate::validation::refuse;
+use crate::{About, JobRequest, LANGUAGE_MODEL, Prompt, Request, SimplifyRequest};
 use crate::{Attempt, Failure, Figure, Guarantee, Headline, Tone};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct TrimRequest {
+    /// How to look for a shorter formula [default: auto]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::Job::Trim.strategy_parser()))]
+    pub strategy: Option<String>,
+    /// Keep every symbol, not only the live ones
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub equivalent: bool,
+    /// Drop parts of a postcondition until it is short enough; it may then allow more
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub weaken: bool,
+    /// The length to weaken to [default: half that of the exact result]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "CHARS"))]
+    pub max_chars: Option<usize>,
+    /// Weaken violation conditions too, which can cause false alarms
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub weaken_violations: bool,
+    /// What the strategy llm tells the model: short or detailed [default: detailed]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<Prompt>))]
+    pub prompt: Option<Prompt>,
+    /// How often the strategy llm asks again, with the reason for a rejection [default: 1]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
+    pub retries: Option<u8>,
+}
+
+impl TrimRequest {
+    pub const ABOUT: About = About {
+        strategies: SimplifyRequest::ABOUT.strategies,
+        ..About::new("trim", "Shorten the formulas in a verifier's summary messages")
+    };
+
+    /// What is asked for a formula that may, or may not, be weakened.
+    pub fn for_formula(&self, may_weaken: bool) -> SimplifyRequest {
+        SimplifyRequest {
+            strategy: self.strategy.clone(),
+            weaken: self.weaken && may_weaken,
+            max_chars: self.max_chars.filter(|_| may_weaken),
+            prompt: self.prompt,
+            retries: self.retries,
+            ..SimplifyRequest::default()
+        }
+    }
+}
+
+impl JobRequest for TrimRequest {
+    fn validate(&self, whole: &Request) -> Result<(), Failure> {
+        self.for_formula(true).validate(whole)?;
+        refuse(&[(self.weaken_violations && !self.weaken, "`weaken_violations` needs `weaken`")])
+    }
+
+    fn strategy(&self) -> Option<&str> {
+        self.strategy.as_deref()
+    }
+
+    fn set_strategy(&mut self, name: Option<String>) {
+        if name.as_deref() != Some(LANGUAGE_MODEL) {
+            (self.prompt, self.retries) = (None, None);
+        }
+        self.weaken_violations &= self.weaken;
+        self.strategy = name;
+    }
+}
 
 /// Seconds that one formula gets when the user names no limit.
 pub const TRIM_FORMULA_TIMEOUT_S: f64 = 0.5;

@@ -4,6 +4,7 @@ mod c;
 mod dss;
 mod horn;
 mod packed;
+mod request;
 mod text;
 
 pub use c::{
@@ -14,6 +15,7 @@ pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessag
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
 pub use packed::{Common, Misfit, Parts, Piece, Stretch};
+pub use request::{Trim, VerifyRequest};
 use serde::{Deserialize, Serialize};
 
 use crate::{Figure, Headline, Language, SearchRecording, Tone, counted};

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use entail_api::ConditionKind::{self, Consecution, Initiation, Safety};
 use entail_api::{
-    ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseState, Failure, NamedValues, Options,
-    Source,
+    ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseState, Failure, NamedValues, Source,
+    VerifyRequest,
 };
 use entail_c::automaton::{Loop, Program, Scalar, Variable};
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Role, word};
@@ -18,7 +18,7 @@ use entail_verify_c::{Finding, check_program};
 
 use super::claims::{self, Claim};
 use super::{expect_answers, none_found, unreadable, unsolvable};
-use crate::{Work, input, verify};
+use crate::{Work, verify};
 
 const CONDITIONS: [(ConditionKind, &str); 3] = [
     (Initiation, "The invariant is true when its loop is reached."),
@@ -51,13 +51,13 @@ struct Annotated<'a> {
 pub(super) fn run(
     work: &mut Work,
     text: &str,
-    request: &Options,
+    request: &VerifyRequest,
     answers: &[String],
 ) -> Result<ExerciseAnswer, Failure> {
     let checks = Some(request.checks.clone().unwrap_or_default());
-    let options = &verify::c_options(&Options { checks, ..request.clone() });
+    let options = &verify::c_options(&VerifyRequest { checks, ..request.clone() });
     let program = entail_c::read(text, options)
-        .map_err(|fault| input::failure(Source::Input, fault.locate(text)))?;
+        .map_err(|fault| Failure::at(Source::Input, fault.locate(text)))?;
     let graph = Arc::new(Graph::new(program));
     let question = Question::new(text, options, &graph)?;
     let answer = if answers.is_empty() {
@@ -78,7 +78,7 @@ pub(super) fn run(
 }
 
 /// A proof of the assertions says little about a program that fails in another way.
-fn warn_of_default_checks(work: &mut Work, text: &str, request: &Options) {
+fn warn_of_default_checks(work: &mut Work, text: &str, request: &VerifyRequest) {
     let Ok(program) = entail_c::read(text, &verify::c_options(request)) else { return };
     let (graph, budget) = (Arc::new(Graph::new(program)), work.budget.share(FOR_CHECKS));
     if graph.program.sites.iter().all(|site| site.kind.is_claim()) {

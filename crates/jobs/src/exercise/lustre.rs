@@ -12,9 +12,9 @@ use entail_solver::{Budget, Context};
 
 use super::claims::{self, Claim};
 use super::{expect_answers, none_found, unreadable, unsolvable};
+use crate::Work;
 use crate::verify::doubts::{self, Proved};
 use crate::verify::pacing::Pacing;
-use crate::{Work, input};
 
 const CONDITIONS: [(ConditionKind, &str); 3] = [
     (Initiation, "The invariant is true at the first step."),
@@ -34,7 +34,7 @@ pub(super) fn run(
     answers: &[String],
 ) -> Result<ExerciseAnswer, Failure> {
     let pacing = Pacing::new(&work.budget);
-    let failure = |fault: Fault| input::failure(Source::Input, fault.locate(text));
+    let failure = |fault: Fault| Failure::at(Source::Input, fault.locate(text));
     let program = entail_lustre::read(text).map_err(failure)?;
     let mains: Vec<_> = program.mains.iter().filter(|main| !main.properties.is_empty()).collect();
     let main = match mains[..] {

@@ -8,18 +8,21 @@ mod lustre;
 mod shorter;
 
 use entail_api::{
-    Answer, ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseKind, Failure, Language, Request,
-    Source, counted,
+    Answer, ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseKind, ExerciseRequest, Failure,
+    Language, Request, Source, counted,
 };
 use entail_check::Confirmers;
 use entail_logic::Diagnostic;
 
-use crate::{Work, input};
+use crate::Work;
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let exercise = request.exercise.as_ref().ok_or_else(|| Failure::input("no exercise"))?;
-    let (text, options) = (&request.input, &request.options);
-    let language = options.language.unwrap_or_else(|| Language::of_program(text));
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    task: &ExerciseRequest,
+) -> Result<Answer, Failure> {
+    let (text, exercise, options) = (&request.input, &task.exercise, &task.program());
+    let language = request.input_language();
     let is_c = (exercise.kind, language) == (ExerciseKind::Invariant, Language::C);
     if !is_c && options.has_c_options() {
         return Err(Failure::input("`data_model`, `checks` and `headers` are for C alone"));
@@ -48,7 +51,7 @@ fn expect_answers(answers: &[String], blanks: &[ExerciseBlank]) -> Result<(), Fa
 }
 
 fn unreadable(mut blanks: Vec<ExerciseBlank>, index: usize, error: Diagnostic) -> ExerciseAnswer {
-    blanks[index].error = Some(Failure { source: None, ..input::failure(Source::Input, error) });
+    blanks[index].error = Some(Failure { source: None, ..Failure::at(Source::Input, error) });
     ExerciseAnswer { grade: ExerciseGrade::Unreadable, blanks, ..ExerciseAnswer::default() }
 }
 

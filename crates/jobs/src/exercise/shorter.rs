@@ -2,7 +2,8 @@
 
 use entail_api::ConditionKind::{NotStronger, NotWeaker};
 use entail_api::{
-    Exercise, ExerciseAnswer, ExerciseBlank, ExerciseGrade, Failure, Job, Request, Source,
+    Exercise, ExerciseAnswer, ExerciseBlank, ExerciseGrade, Failure, Request, SimplifyRequest,
+    Source,
 };
 use entail_check::{Assignment, Condition};
 use entail_logic::{Fault, Pool, Span, Term, infix, read_formula};
@@ -95,9 +96,8 @@ impl Question {
         if wanted.is_some_and(|limit| limit > own) {
             return Err(unsolvable(&format!("with {own} characters, the formula is short enough")));
         }
-        let mut task = Request::new(Job::Simplify, &request.input);
-        (task.options.language, task.options.no_reasons) = (request.options.language, true);
-        let found = simplify::answer(&mut work.part(work.budget.share(0.6)), &task)?.infix;
+        let task = SimplifyRequest { no_reasons: true, ..SimplifyRequest::default() };
+        let found = simplify::answer(&mut work.part(work.budget.share(0.6)), request, &task)?.infix;
         let tightest = Exercise::length(&found) + 1;
         if tightest > own || self.grade(work, &found, &work.budget).grade != ExerciseGrade::Correct
         {

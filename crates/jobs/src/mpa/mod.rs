@@ -2,7 +2,7 @@
 
 mod answer;
 
-use entail_api::{Answer, Failure, Request, counted};
+use entail_api::{Answer, Failure, MpaRequest, Request, counted};
 use entail_check::{Confirmers, Script};
 use entail_logic::{Pool, Term};
 use entail_mpa::{Findings, Problem, Strategy, Verdict};
@@ -10,9 +10,13 @@ use entail_mpa::{Findings, Problem, Strategy, Verdict};
 use self::answer::Listing;
 use crate::{Work, display, input};
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let (options, mut pool) = (&request.options, Pool::new());
-    let name = options.strategy_name();
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &MpaRequest,
+) -> Result<Answer, Failure> {
+    let mut pool = Pool::new();
+    let name = request.strategy_name();
     let strategy = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("the strategy `{name}` is missing")))?;
     let query = input::query(work, &mut pool, request)?;

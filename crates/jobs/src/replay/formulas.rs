@@ -153,7 +153,7 @@ impl Examiner {
         request: &Request,
         answer: &MpaAnswer,
     ) -> Result<(), Doubt> {
-        let (list, notation) = (request.predicates.as_deref(), input::notation(request));
+        let (list, notation) = (request.text(Source::Predicates), input::notation(request));
         let query = read_query(&mut self.pool, &request.input, list, notation)
             .map_err(|(_, error)| Doubt::unreadable("the input", &error.message))?;
         let is_complete = query.predicates.len() == answer.predicates.len();

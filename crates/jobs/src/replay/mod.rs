@@ -13,7 +13,7 @@ mod scripts;
 use std::collections::HashSet;
 use std::thread;
 
-use entail_api::{Answer, Failure, LANGUAGE_MODEL, Outcome, Request, Standing};
+use entail_api::{Answer, Failure, LANGUAGE_MODEL, Outcome, Request, Standing, VerifyRequest};
 use entail_logic::Pool;
 use entail_solver::{Budget, Context, STACK_BYTES};
 use serde::{Deserialize, Serialize};
@@ -64,16 +64,16 @@ pub(crate) struct Examiner {
 /// language model, which a replay never does.
 pub fn request_to_repeat(request: &Request, recorded: &Outcome) -> Request {
     let mut request = request.clone();
-    let options = &mut request.options;
+
     if let Some(Answer::Verify(answer)) = recorded.report().map(|report| &report.answer)
         && answer.c.as_ref().is_some_and(|it| it.checks.is_none() && it.spec.is_none())
+        && let Some(options) = request.get_mut::<VerifyRequest>()
         && options.spec.is_none()
     {
         options.checks.get_or_insert_default();
     }
-    if options.strategy_name() == LANGUAGE_MODEL {
-        (options.strategy, options.prompt, options.retries) = (None, None, None);
-        options.weaken_violations &= options.weaken;
+    if request.strategy_name() == LANGUAGE_MODEL {
+        request.task.set_strategy(None);
     }
     request
 }
@@ -83,7 +83,7 @@ pub fn examine(request: &Request, recorded: &Outcome, fresh: &Outcome) -> Vec<Fi
     let Some(recorded) = recorded.report() else { return Vec::new() };
     let fresh = fresh.report().map(|report| &report.answer);
     let work = || {
-        let budget = Budget::new(request.options.time_limit());
+        let budget = Budget::new(request.time_limit());
         let (context, pool) = (Context::new(), Pool::new());
         let mut examiner = Examiner { context, pool, budget, findings: Vec::new() };
         if let Err(doubt) = examiner.answer(&request.unwrapped(), &recorded.answer, fresh) {
@@ -111,7 +111,7 @@ impl Examiner {
         answer: &Answer,
         fresh: Option<&Answer>,
     ) -> Result<(), Doubt> {
-        if request.job.name() != claims::job_of(answer) {
+        if request.job().name() != claims::job_of(answer) {
             return Err(Doubt::refuted("the result is of another job than the request"));
         }
         match (answer, fresh) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use entail_api::{
     Answer, Attempt, AttemptKind, Chat, Completion, DEFAULT_RETRIES, Failure, Guarantee, NoText,
-    Options, Pass, SimplifyAnswer,
+    Pass, SimplifyAnswer, SimplifyRequest,
 };
 use entail_check::Chain;
 use entail_logic::{Pool, TermSet, smtlib};
@@ -31,7 +31,7 @@ pub(super) fn shorten(
     work: &mut Work,
     pool: &mut Pool,
     original: &Original,
-    options: &Options,
+    options: &SimplifyRequest,
 ) -> Result<SimplifyAnswer, Failure> {
     let (input, takes_weaker) = (original.formula, options.weaken);
     let kept = kept_symbols(pool, input, options)?;

@@ -11,7 +11,7 @@ mod reply;
 use std::time::Duration;
 
 use entail_api::{
-    Answer, Failure, Guarantee, LANGUAGE_MODEL, Options, Pass, Request, SimplifyAnswer, Source,
+    Answer, Failure, Guarantee, Pass, Request, SimplifyAnswer, SimplifyRequest, Source,
 };
 use entail_check::{Chain, Checker, Decision, Relation, Step, decide};
 use entail_logic::{Op, Pool, Symbol, Term, TermSet};
@@ -25,25 +25,28 @@ use crate::{Work, display, input};
 /// For saying why parts were removed, which must not hold up the result.
 const EXPLAINING: Duration = Duration::from_millis(200);
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    answer(work, request).map(Answer::Simplify)
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &SimplifyRequest,
+) -> Result<Answer, Failure> {
+    answer(work, request, options).map(Answer::Simplify)
 }
 
-pub(crate) fn answer(work: &mut Work, request: &Request) -> Result<SimplifyAnswer, Failure> {
+pub(crate) fn answer(
+    work: &mut Work,
+    request: &Request,
+    options: &SimplifyRequest,
+) -> Result<SimplifyAnswer, Failure> {
     let mut pool = Pool::new();
-    let sources = if request.other.is_some() {
-        &[Source::Input, Source::Other][..]
-    } else {
-        &[Source::Input]
-    };
+    let sources =
+        if options.goal.is_some() { &[Source::Input, Source::Other][..] } else { &[Source::Input] };
     let formulas = input::formulas(work, &mut pool, request, sources)?;
     let original = Original::new(&pool, &request.input, &formulas[0]);
     match formulas.get(1) {
         Some(goal) => towards_goal(work, &mut pool, &original, goal.term),
-        None if request.options.strategy_name() == LANGUAGE_MODEL => {
-            llm::shorten(work, &mut pool, &original, &request.options)
-        }
-        None => shorten(work, &mut pool, &original, &request.options),
+        None if options.asks_model() => llm::shorten(work, &mut pool, &original, options),
+        None => shorten(work, &mut pool, &original, options),
     }
 }
 
@@ -51,11 +54,11 @@ fn shorten(
     work: &mut Work,
     pool: &mut Pool,
     original: &Original,
-    options: &Options,
+    options: &SimplifyRequest,
 ) -> Result<SimplifyAnswer, Failure> {
     let kept = kept_symbols(pool, original.formula, options)?;
     let plan = Plan {
-        strategy: Strategy::from_name(options.strategy_name())
+        strategy: Strategy::from_name(options.strategy.as_deref().unwrap_or("auto"))
             .ok_or_else(|| Failure::input("unknown strategy"))?,
         dropped: dropped_constants(pool, original.formula, &kept).into_iter().collect(),
         weaken: options.weaken.then_some(options.max_chars),
@@ -151,7 +154,11 @@ fn dropped_constants(pool: &Pool, formula: Term, kept: &[Symbol]) -> Vec<Term> {
 }
 
 /// Sorted.
-fn kept_symbols(pool: &Pool, formula: Term, options: &Options) -> Result<Vec<Symbol>, Failure> {
+fn kept_symbols(
+    pool: &Pool,
+    formula: Term,
+    options: &SimplifyRequest,
+) -> Result<Vec<Symbol>, Failure> {
     let all = pool.symbols(&[formula]);
     let Some(names) = &options.keep else {
         return Ok(if options.keep_latest { latest_symbols(pool, &all) } else { all });

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use assertions::Assertions;
 use entail_api::{
     Answer, Check, Evidence, Failure, FailureKind, Language, Request, Satisfiability, SolveAnswer,
-    Source, limits,
+    SolveRequest, Source, limits,
 };
 use entail_logic::smtlib::policy::{self, Role};
 use entail_logic::smtlib::{self, Sexp, Syntax};
@@ -21,7 +21,7 @@ use evaluation::Evaluation;
 use rewriting::Rewriting;
 use second_opinion::SecondOpinion;
 
-use crate::{Work, input};
+use crate::Work;
 
 const OFFER_INTERVAL: Duration = Duration::from_millis(250);
 /// In Z3's words.
@@ -51,12 +51,12 @@ struct Script<'a, 's> {
     is_late: bool,
 }
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    if request.options.language == Some(Language::Infix) {
+pub(crate) fn run(work: &mut Work, request: &Request, _: &SolveRequest) -> Result<Answer, Failure> {
+    if request.language == Some(Language::Infix) {
         return Err(Failure::input("solve runs SMT-LIB scripts, and does not read infix"));
     }
     let text = &request.input;
-    let bad_input = |fault: Fault| input::failure(Source::Input, fault.locate(text));
+    let bad_input = |fault: Fault| Failure::at(Source::Input, fault.locate(text));
     let syntax = Syntax::parse(text).map_err(bad_input)?;
     let commands: Vec<Sexp> = smtlib::commands(&syntax).collect();
     commands.iter().try_for_each(|&command| policy::vet(command).map(drop)).map_err(bad_input)?;

@@ -3,7 +3,7 @@
 use std::iter::repeat_with;
 
 use entail_api::{
-    Failure, Options, Outcome, TRIM_EVIDENCE_BYTES, TRIM_MESSAGES, TrimAnswer, TrimStatistics,
+    Failure, Outcome, TRIM_EVIDENCE_BYTES, TRIM_MESSAGES, TrimAnswer, TrimRequest, TrimStatistics,
     TrimmedMessage,
 };
 use entail_summaries::{Message, Splitter, Trimmed};
@@ -21,7 +21,10 @@ pub(super) fn not_reached() -> (Outcome, f64) {
 
 impl File {
     /// Also gives the messages that have a formula, each with the number of its part.
-    pub fn read(text: &str, options: &Options) -> Result<(File, Vec<(usize, Message)>), Failure> {
+    pub fn read(
+        text: &str,
+        options: &TrimRequest,
+    ) -> Result<(File, Vec<(usize, Message)>), Failure> {
         let mut file = File { parts: Vec::new(), room: TRIM_EVIDENCE_BYTES };
         let (mut waiting, mut count) = (Vec::new(), 0);
         for piece in Splitter::new(text.as_bytes()) {

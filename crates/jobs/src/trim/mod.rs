@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use entail_api::{
     Answer, Attempt, AttemptKind, Failure, LANGUAGE_MODEL, Outcome, Request, TRIM_MODEL_TIMEOUT_S,
-    counted,
+    TrimRequest, counted,
 };
 use entail_summaries::setback;
 use file::File;
 
-use crate::{Work, simplify};
+use crate::Work;
 
 /// Where time is short, trimming some formulas is better than starting on all.
 const LEAST_TIME: Duration = Duration::from_millis(250);
@@ -23,11 +23,14 @@ const SHARES: u32 = 3;
 const BETWEEN_OFFERS: Duration = Duration::from_millis(500);
 const BETWEEN_OFFERS_PER_BYTE: Duration = Duration::from_nanos(500);
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let options = &request.options;
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &TrimRequest,
+) -> Result<Answer, Failure> {
     let (mut file, messages) = File::read(&request.input, options)?;
     let budget = work.budget.share(0.95);
-    let asks_model = options.strategy_name() == LANGUAGE_MODEL;
+    let asks_model = request.strategy_name() == LANGUAGE_MODEL;
     let least = if asks_model { LEAST_TIME_OF_A_MODEL } else { LEAST_TIME };
     let mut left: u32 = messages.iter().map(|(_, message)| message.formula_count() as u32).sum();
     let pause = BETWEEN_OFFERS + BETWEEN_OFFERS_PER_BYTE * request.input.len() as u32;
@@ -82,8 +85,8 @@ fn wait_out(work: &mut Work, refusal: &Attempt, left: Duration) -> bool {
 fn simplified(work: &Work, request: &Request, time: Duration) -> (Outcome, f64) {
     let started = Instant::now();
     let mut part = work.part(work.budget.within(time));
-    let outcome = match simplify::answer(&mut part, request) {
-        Ok(answer) => part.finish(Answer::Simplify(answer)).into(),
+    let outcome = match crate::dispatch(&mut part, request) {
+        Ok(answer) => part.finish(answer).into(),
         Err(failure) => failure.into(),
     };
     (outcome, started.elapsed().as_micros() as f64 / 1000.0)

@@ -9,9 +9,10 @@ use entail_engines::{Channel, Strategy};
 use entail_verify_c::dss;
 
 pub(crate) fn help(request: &Request, channel: Channel) {
-    if Strategy::from_name(request.options.strategy_name()) != Some(Strategy::Dss) {
+    if Strategy::from_name(request.strategy_name()) != Some(Strategy::Dss) {
         pdr::help(channel);
-    } else if let Ok(program) = entail_c::read(&request.input, &super::c_options(&request.options))
+    } else if let Some(options) = request.get().map(super::c_options)
+        && let Ok(program) = entail_c::read(&request.input, &options)
     {
         dss::help(Arc::new(Graph::new(program)), channel);
     }

@@ -14,7 +14,7 @@ use entail_systems::{Clause, Derivation, HornSource, Inference, Predicate, Tuple
 
 use super::places::Places;
 use super::recording::Narrator;
-use crate::{Work, display, input};
+use crate::{Work, display};
 
 pub(super) fn run(
     work: &mut Work,
@@ -22,8 +22,7 @@ pub(super) fn run(
     settings: &Settings,
 ) -> Result<VerifyAnswer, Failure> {
     let mut pool = Pool::new();
-    let source =
-        read_horn(&mut pool, text).map_err(|error| input::failure(Source::Input, error))?;
+    let source = read_horn(&mut pool, text).map_err(|error| Failure::at(Source::Input, error))?;
     let system = &source.system;
     let mut details = details(&source, &Places::new(text));
     let first_query = details.clauses.iter().find(|clause| clause.head.is_none());

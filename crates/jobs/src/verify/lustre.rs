@@ -18,7 +18,7 @@ use super::packing::packed;
 use super::places::Places;
 use super::recording::Narrator;
 use super::streams::{self, Streams};
-use crate::{Work, input};
+use crate::Work;
 
 /// Of a counterexample to induction, whose end is what tells.
 const INDUCTION_STEPS: usize = 8;
@@ -46,7 +46,7 @@ pub(super) fn run(
     settings: &Settings,
 ) -> Result<VerifyAnswer, Failure> {
     let mut pacing = Pacing::new(&work.budget);
-    let failure = |fault: Fault| input::failure(Source::Input, fault.locate(text));
+    let failure = |fault: Fault| Failure::at(Source::Input, fault.locate(text));
     let program = entail_lustre::read(text).map_err(failure)?;
     let places = Places::new(text);
     let (mut subjects, mut pools) = (Vec::new(), Vec::new());

@@ -16,7 +16,7 @@ use std::num::NonZeroUsize;
 use std::thread;
 
 pub(crate) use c::{check_of as c_check_of, options as c_options, warnings as c_warnings};
-use entail_api::{Answer, Failure, Language, Options, Request, Trim, counted};
+use entail_api::{Answer, Failure, Language, Request, Trim, VerifyRequest, counted};
 use entail_engines::recording::Recorder;
 use entail_engines::{Helpers, Settings, Strategy};
 pub(crate) use helping::help;
@@ -28,10 +28,14 @@ use crate::Work;
 /// At most, since a server runs other jobs beside this one.
 const DEFAULT_THREADS: usize = 4;
 
-pub(crate) fn run(work: &mut Work, request: &Request) -> Result<Answer, Failure> {
-    let settings = settings(&request.options, &work.helpers)?;
-    let (text, options) = (&request.input, &request.options);
-    let language = options.language.unwrap_or_else(|| Language::of_program(text));
+pub(crate) fn run(
+    work: &mut Work,
+    request: &Request,
+    options: &VerifyRequest,
+) -> Result<Answer, Failure> {
+    let settings = settings(request.strategy_name(), options, &work.helpers)?;
+    let (text, language) = (&request.input, request.input_language());
+
     if language != Language::C && options.has_c_options() {
         return Err(Failure::input("`data_model`, `checks`, `spec` and `headers` are for C alone"));
     }
@@ -64,8 +68,8 @@ fn refuse_idle_depth(language: Language, engine: Strategy) -> Result<(), Failure
     }
 }
 
-fn settings(options: &Options, helpers: &Helpers) -> Result<Settings, Failure> {
-    let (name, default) = (options.strategy_name(), Settings::default());
+fn settings(name: &str, options: &VerifyRequest, helpers: &Helpers) -> Result<Settings, Failure> {
+    let default = Settings::default();
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let engine = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?;

@@ -5,7 +5,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use entail_api::ImpliesVerdict::{self, Fails, Holds};
-use entail_api::{Answer, Failure, ImpliesAnswer, Job, Outcome, Report, Request, Standing};
+use entail_api::{
+    Answer, Failure, ImpliesAnswer, Job, Outcome, Report, Request, Source, Standing, VerifyRequest,
+};
 use entail_jobs::{Question, Reply, Runner};
 
 /// Finding the factors of a 122-bit number, which no test waits for.
@@ -25,7 +27,7 @@ pub fn run_with_host(
     // Z3's options belong to the process, so a process runs one job at a time.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    request.options.timeout.get_or_insert(120.0);
+    request.timeout.get_or_insert(120.0);
     Runner::prepare().unwrap().with_host(host).run(request, drop)
 }
 
@@ -45,8 +47,17 @@ pub fn failure(request: Request) -> Failure {
     }
 }
 
+pub fn with_text(mut request: Request, source: Source, text: &str) -> Request {
+    request.set_text(source, text.into());
+    request
+}
+
+pub fn verifying(request: &mut Request) -> &mut VerifyRequest {
+    request.get_mut().unwrap()
+}
+
 pub fn implication(a: &str, b: &str) -> Request {
-    Request { other: Some(b.to_string()), ..Request::new(Job::Implies, a) }
+    with_text(Request::new(Job::Implies, a), Source::Other, b)
 }
 
 #[track_caller]

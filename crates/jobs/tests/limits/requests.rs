@@ -99,7 +99,7 @@ fn what_a_language_model_is_sent() {
         let bound = if room % 2 == 0 { " 0)" } else { " 10)" };
         let text = script(&"x".repeat(room / 2)).replace(" 0)", bound);
         let mut request = Request::new(Job::Simplify, text);
-        request.options.strategy = Some("llm".into());
+        request.task.set_strategy(Some("llm".into()));
         failed(request).filter(|message| message.contains("not sent"))
     });
 }

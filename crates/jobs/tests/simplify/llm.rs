@@ -4,7 +4,7 @@ use std::sync::mpsc;
 
 use entail_api::AttemptKind::{self, *};
 use entail_api::Guarantee::{self, *};
-use entail_api::{Answer, Completion, Options, Prompt, SimplifyAnswer};
+use entail_api::{Answer, Completion, Prompt, SimplifyAnswer, SimplifyRequest};
 use entail_jobs::{Question, Reply};
 
 use super::common::run_with_host;
@@ -14,7 +14,7 @@ const COVERED: &str = "x >= 3 || x >= 5";
 const CHAIN: &str = "y > 3 && x == y + 1";
 
 /// The answer when the model always gives this reply, and the last chat that it was sent.
-fn asked(input: &str, options: Options, reply: &str) -> (SimplifyAnswer, Vec<String>) {
+fn asked(input: &str, options: SimplifyRequest, reply: &str) -> (SimplifyAnswer, Vec<String>) {
     let (text, (sender, chats)) = (reply.to_string(), mpsc::channel());
     let host = move |question| match question {
         Question::Complete(chat) => {
@@ -23,7 +23,7 @@ fn asked(input: &str, options: Options, reply: &str) -> (SimplifyAnswer, Vec<Str
         }
         Question::Count(_) => Reply::Done,
     };
-    let options = Options { strategy: Some("llm".into()), ..options };
+    let options = SimplifyRequest { strategy: Some("llm".into()), ..options };
     let outcome = run_with_host(request(input, options), host);
     let Some(Answer::Simplify(answer)) = outcome.report().map(|report| &report.answer) else {
         panic!("{outcome:?}")
@@ -33,15 +33,25 @@ fn asked(input: &str, options: Options, reply: &str) -> (SimplifyAnswer, Vec<Str
 }
 
 #[track_caller]
-fn accepted(input: &str, options: Options, reply: &str, guarantee: Guarantee) -> SimplifyAnswer {
+fn accepted(
+    input: &str,
+    options: SimplifyRequest,
+    reply: &str,
+    guarantee: Guarantee,
+) -> SimplifyAnswer {
     let (answer, _) = asked(input, options, reply);
     assert_eq!((answer.attempts[0].kind, answer.guarantee), (Accepted, guarantee), "{answer:?}");
     answer
 }
 
 #[track_caller]
-fn rejected(input: &str, options: Options, reply: &str, kind: AttemptKind) -> SimplifyAnswer {
-    let (answer, _) = asked(input, Options { retries: Some(0), ..options }, reply);
+fn rejected(
+    input: &str,
+    options: SimplifyRequest,
+    reply: &str,
+    kind: AttemptKind,
+) -> SimplifyAnswer {
+    let (answer, _) = asked(input, SimplifyRequest { retries: Some(0), ..options }, reply);
     assert_eq!(answer.attempts[0].kind, kind, "{reply}: {:?}", answer.attempts);
     assert_eq!((answer.infix.as_str(), answer.guarantee), (input, Equivalent));
     answer
@@ -64,7 +74,7 @@ fn the_formula_is_found_however_it_is_wrapped() {
         "```\n(assert (>= x 3))\n```\nRun it with\n```sh\nz3 file\n```\nThere is no smaller formula.",
     ];
     for reply in replies {
-        let answer = accepted(COVERED, Options::default(), reply, Equivalent);
+        let answer = accepted(COVERED, SimplifyRequest::default(), reply, Equivalent);
         assert_eq!(answer.infix, "x >= 3", "{reply}");
         assert_eq!(answer.attempts[0].fenced, reply.contains("```"));
     }
@@ -88,21 +98,31 @@ fn each_bad_reply_has_its_kind_and_leaves_the_input() {
         ("false", NotImplied),
     ];
     for (reply, kind) in replies {
-        rejected(COVERED, Options::default(), reply, kind);
+        rejected(COVERED, SimplifyRequest::default(), reply, kind);
     }
-    let answer = rejected(COVERED, Options::default(), "(> x 3)", NotImplied);
+    let answer = rejected(COVERED, SimplifyRequest::default(), "(> x 3)", NotImplied);
     assert_eq!(answer.attempts[0].countermodel.as_ref().unwrap()["x"], "3");
 }
 
 #[test]
 fn a_proposal_gets_the_strongest_guarantee_and_never_less_than_was_asked_for() {
-    let weakening = || Options { weaken: true, ..keeping(&["x"]) };
+    let weakening = || SimplifyRequest { weaken: true, ..keeping(&["x"]) };
     let answers = [
-        accepted(COVERED, Options { weaken: true, ..Options::default() }, "(> x 2)", Equivalent),
+        accepted(
+            COVERED,
+            SimplifyRequest { weaken: true, ..SimplifyRequest::default() },
+            "(> x 2)",
+            Equivalent,
+        ),
         accepted(CHAIN, keeping(&["x"]), "(> x 4)", Projection),
         accepted(CHAIN, weakening(), "(> x 4)", Projection),
         accepted(CHAIN, weakening(), "(> x 3)", Weaker),
-        accepted(CHAIN, Options { weaken: true, ..Options::default() }, "(> x 4)", Weaker),
+        accepted(
+            CHAIN,
+            SimplifyRequest { weaken: true, ..SimplifyRequest::default() },
+            "(> x 4)",
+            Weaker,
+        ),
     ];
     for answer in answers {
         check_proof(&answer.certificate);
@@ -112,11 +132,16 @@ fn a_proposal_gets_the_strongest_guarantee_and_never_less_than_was_asked_for() {
 
     let answer = rejected(CHAIN, keeping(&["x"]), "(> x 3)", TooWeak);
     assert_eq!(answer.attempts[0].countermodel.as_ref().unwrap()["x"], "4");
-    rejected(CHAIN, Options::default(), "(> x 4)", TooWeak);
-    assert!(asked(CHAIN, Options::default(), "true").1[0].contains("must be equivalent"));
+    rejected(CHAIN, SimplifyRequest::default(), "(> x 4)", TooWeak);
+    assert!(asked(CHAIN, SimplifyRequest::default(), "true").1[0].contains("must be equivalent"));
     rejected(CHAIN, keeping(&["x", "y"]), "(> x 4)", TooWeak);
     rejected(CHAIN, keeping(&["x"]), "(> y 3)", TooWeak);
-    rejected(CHAIN, Options { keep_latest: true, ..Options::default() }, "true", TooWeak);
+    rejected(
+        CHAIN,
+        SimplifyRequest { keep_latest: true, ..SimplifyRequest::default() },
+        "true",
+        TooWeak,
+    );
 }
 
 #[test]
@@ -131,7 +156,8 @@ fn a_projection_that_keeps_another_symbol_is_proved_with_a_quantifier() {
 fn the_chat_has_the_task_and_each_objection_but_no_comment() {
     let input = "; private\n(declare-const |a b| Int) (declare-const y Int) (assert (> |a b| y 3))";
     let chat = |prompt| {
-        let options = Options { prompt: Some(prompt), retries: Some(2), ..keeping(&["a b"]) };
+        let options =
+            SimplifyRequest { prompt: Some(prompt), retries: Some(2), ..keeping(&["a b"]) };
         asked(input, options, "(> |a b| 5)").1
     };
     let (short, detailed) = (chat(Prompt::Short), chat(Prompt::Detailed));

@@ -1,6 +1,6 @@
 //! What the page strikes out in the input really went.
 
-use entail_api::Options;
+use entail_api::SimplifyRequest;
 use entail_logic::random::{all_models, value_table};
 use entail_logic::{Pool, infix, read_formula};
 use fastrand::Rng;
@@ -9,7 +9,7 @@ use super::{request, simplified};
 
 /// The input as printed, the bytes struck out in it, and the result.
 fn struck(input: &str) -> (String, Vec<std::ops::Range<usize>>, String) {
-    let answer = simplified(request(input, Options::default()));
+    let answer = simplified(request(input, SimplifyRequest::default()));
     let mut pool = Pool::new();
     let formula = read_formula(&mut pool, input).unwrap().term;
     let printed = infix::print(&pool, formula, 10_000);

@@ -127,10 +127,10 @@ fn the_readers_warnings_reach_each_job() {
     let expected = [("-- %PROPERTY n < 0;", "skipped as a comment")];
     check(Job::Verify, &text, "Safe", &expected);
     let mut explain = Request::new(Job::Explain, &*text);
-    explain.options.language = Some(Language::Lustre);
+    explain.language = Some(Language::Lustre);
     check_request(explain, "Unsatisfiable", &expected);
     let mut exercise = Request::new(Job::Exercise, &*text);
-    exercise.exercise =
+    exercise.get_mut::<entail_api::ExerciseRequest>().unwrap().exercise =
         serde_json::from_str(r#"{"kind": "invariant", "answers": ["n >= 0"]}"#).unwrap();
     check_request(exercise, "Correct", &expected);
 

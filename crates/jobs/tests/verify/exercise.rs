@@ -1,7 +1,9 @@
 //! `exercise`: grades and shown states agree with brute force, and only solvable ones are posed.
 
 use entail_api::ImpliesVerdict::Holds;
-use entail_api::{Answer, Exercise, ExerciseAnswer, ExerciseKind, ExerciseState, Job, Request};
+use entail_api::{
+    Answer, Exercise, ExerciseAnswer, ExerciseKind, ExerciseRequest, ExerciseState, Request,
+};
 
 use crate::common::{failure, report};
 
@@ -34,8 +36,8 @@ const NATURALS: &str = include_str!("../../../../examples/verify/naturals.lus");
 fn request(input: &str, shorter_than: Option<usize>, answers: &[&str]) -> Request {
     let kind = shorter_than.map_or(ExerciseKind::Invariant, |_| ExerciseKind::Shorter);
     let answers = answers.iter().map(|it| it.to_string()).collect();
-    let exercise = Some(Exercise { kind, shorter_than, answers, ..Exercise::default() });
-    Request { exercise, ..Request::new(Job::Exercise, input) }
+    let exercise = Exercise { kind, shorter_than, answers, ..Exercise::default() };
+    Request::of(ExerciseRequest { exercise, ..ExerciseRequest::default() }, input)
 }
 
 /// The headline's verdict and sentence, and the answer.
@@ -206,7 +208,7 @@ fn only_solvable_exercises_are_posed_and_none_tells_its_solution() {
         assert_eq!(answer, ExerciseAnswer { blanks: answer.blanks.clone(), ..Default::default() });
     }
     let mut open = request("x >= 3 || x >= 5", Some(0), &[]);
-    open.exercise.as_mut().unwrap().shorter_than = None;
+    open.get_mut::<ExerciseRequest>().unwrap().exercise.shorter_than = None;
     assert!(matches!(grade(open).1.shorter_than, Some(4 | 5)));
 
     let recursive = "int f(int n) { return n ? f(n - 1) : 0; } int main() { assert(!f(3)); }";

@@ -4,6 +4,7 @@ use entail_api::ImpliesVerdict::Holds;
 use entail_api::Safety::{Safe, Unsafe};
 use entail_api::{SearchAction as Action, SearchRecording, SearchStep, Statement};
 
+use super::common::verifying;
 use super::common::{directions, implication};
 use super::{NATURALS, TWO_COUNTERS, answer, failure, request};
 
@@ -24,7 +25,7 @@ const LOOP: &str = "int main(void) {
 
 fn recorded(program: &str, engine: &str, threads: usize) -> (entail_api::Safety, SearchRecording) {
     let mut request = request(program, engine);
-    (request.options.record, request.options.threads) = (true, Some(threads));
+    (verifying(&mut request).record, verifying(&mut request).threads) = (true, Some(threads));
     let answer = answer(request);
     (answer.verdict, answer.recording.unwrap())
 }
@@ -168,7 +169,7 @@ fn nothing_is_recorded_unasked_and_other_engines_refuse() {
     assert_eq!(answer(request(TWO_COUNTERS, "pdr")).recording, None);
     for (program, engine) in [(TWO_COUNTERS, "auto"), (LOOP, "invariants")] {
         let mut request = request(program, engine);
-        request.options.record = true;
+        verifying(&mut request).record = true;
         assert!(failure(request).message.contains("`record` needs the engine"));
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::common::check_forgeries;
+use crate::common::verifying;
 
 fn bytes(report: &Report) -> usize {
     json!(report).to_string().len()
@@ -137,7 +138,7 @@ fn a_counterexample_to_induction_keeps_to_the_streams_that_matter() {
     let program =
         "node m(a: int^5000) returns (c: int); let c = 0 -> pre c + 2; check c <> -7; tel";
     let mut request = request(program, "k-induction");
-    (request.options.record, request.options.timeout) = (true, Some(3.0));
+    (verifying(&mut request).record, request.timeout) = (true, Some(3.0));
     let result = json!(report(request));
     let steps = result["properties"][0]["counterexample_to_induction"].as_array().unwrap();
     assert_eq!(steps.last().unwrap()["values"], json!({"c": "-7"}));

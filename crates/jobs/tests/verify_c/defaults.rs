@@ -1,18 +1,21 @@
 //! Under default options no verdict on C is green unless it is about what the program seems to claim.
 
-use entail_api::{Answer, CCheck, CSpec, Exercise, ExerciseKind, Job, Report, Request, Tone};
+use entail_api::{
+    Answer, CCheck, CSpec, Exercise, ExerciseKind, ExerciseRequest, Job, Report, Request, Tone,
+};
 
+use crate::common::verifying;
 use crate::common::{failure, report};
 
 fn request(program: &str) -> Request {
     let mut request = Request::new(Job::Verify, program);
-    request.options.timeout = Some(120.0);
+    request.timeout = Some(120.0);
     request
 }
 
 fn under(spec: CSpec, program: &str) -> Request {
     let mut request = request(program);
-    request.options.spec = Some(spec);
+    verifying(&mut request).spec = Some(spec);
     request
 }
 
@@ -60,7 +63,7 @@ fn undefined_behaviour_fails_and_the_headline_keeps_it_apart() {
 #[test]
 fn without_checks_the_headline_says_what_went_unchecked() {
     let mut request = request("int n = nondet_int(); if (n + 1 < n) assert(n > 9);");
-    request.options.checks = Some(vec![CCheck::None]);
+    verifying(&mut request).checks = Some(vec![CCheck::None]);
     let headline = report(request.clone()).headline();
     assert_eq!(headline.tone, Tone::Holds);
     assert!(
@@ -68,7 +71,7 @@ fn without_checks_the_headline_says_what_went_unchecked() {
             .sentence
             .ends_with("Not checked: bounds, null, memory, division, overflow and shift.")
     );
-    request.options.checks = Some(vec![CCheck::None, CCheck::Null]);
+    verifying(&mut request).checks = Some(vec![CCheck::None, CCheck::Null]);
     assert!(failure(request).message.contains("stands alone"));
 }
 
@@ -232,10 +235,10 @@ fn a_property_file_is_known_by_its_formulas() {
 #[test]
 fn an_exercise_warns_of_a_failure_that_it_does_not_ask_about() {
     let program = "int i = 0, s = nondet_int();\nwhile (i < 3) { i++;\ns++; }\nassert(i == 3);";
-    let mut request = Request { job: Job::Exercise, ..request(program) };
+
     let (kind, answers) = (ExerciseKind::Invariant, vec!["i <= 3".into()]);
-    request.exercise = Some(Exercise { kind, answers, ..Exercise::default() });
-    let report = report(request);
+    let exercise = Exercise { kind, answers, ..Exercise::default() };
+    let report = report(Request::of(ExerciseRequest { exercise, ..Default::default() }, program));
     assert_eq!(report.headline().verdict, "Correct");
     assert_eq!(
         warnings(&report),

@@ -5,10 +5,11 @@ use entail_api::{
 };
 
 use crate::common::report;
+use crate::common::verifying;
 
 fn verified(program: &str, change: impl FnOnce(&mut Request)) -> VerifyAnswer {
     let mut request = Request::new(Job::Verify, program);
-    request.options.timeout = Some(120.0);
+    request.timeout = Some(120.0);
     change(&mut request);
     let Answer::Verify(answer) = report(request).answer else { panic!("not of verify") };
     answer
@@ -74,7 +75,7 @@ fn a_lone_function_is_named_and_its_choice_is_no_input() {
 fn a_program_s_own_header_is_read() {
     let header = CHeader { name: "limit.h".into(), text: "#pragma once\n#define LIMIT 3".into() };
     let answer = verified("#include \"limit.h\"\nassert(nondet_int() != LIMIT);", |it| {
-        it.options.headers = vec![header]
+        verifying(it).headers = vec![header]
     });
     assert_eq!(answer.inputs.unwrap(), ["3"]);
 }
@@ -83,7 +84,7 @@ fn a_program_s_own_header_is_read() {
 fn a_leak_fails_on_request_at_its_allocation() {
     let program = "void *p = malloc(4);\nif (nondet_bool()) free(p);";
     assert!(verified(program, |_| {}).properties.iter().all(|it| it.verdict == Safety::Safe));
-    let answer = verified(program, |it| it.options.checks = Some(vec![CCheck::Leak]));
+    let answer = verified(program, |it| verifying(it).checks = Some(vec![CCheck::Leak]));
     let [leak] = &answer.properties[..] else { panic!("{:?}", answer.properties) };
     assert_eq!((&*leak.name, leak.verdict), ("no leak of malloc(4)", Safety::Unsafe));
 }
@@ -93,7 +94,7 @@ fn nothing_is_proved_of_a_run_beyond_the_model() {
     let program =
         "char *p = malloc(1 << 24) + nondet_uchar() * 65536;\nlong at = (long)p;\nassert(p);";
     let claim = |model| {
-        let answer = verified(program, |it| it.options.data_model = Some(model));
+        let answer = verified(program, |it| verifying(it).data_model = Some(model));
         answer.properties.into_iter().find(|it| it.kind == "assertion").unwrap()
     };
     assert_eq!(claim(DataModel::Lp64).verdict, Safety::Safe);

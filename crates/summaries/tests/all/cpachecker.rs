@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use entail_api::Guarantee::Equivalent;
-use entail_api::{Options, TrimResult};
+use entail_api::{TrimRequest, TrimResult};
 use entail_summaries::{Message, Trimmed};
 use serde_json::json;
 
@@ -17,7 +17,7 @@ fn script([bits, to_int, to_bits]: [&str; 3], more: &str) -> String {
 
 fn shortened(input: &str) -> Trimmed {
     let output = script(["fp.to_ieee_bv", "ubv_to_int", "int_to_bv"], "");
-    trimmed(&with_payload("A", input), &Options::default(), answered(&output, Equivalent))
+    trimmed(&with_payload("A", input), &TrimRequest::default(), answered(&output, Equivalent))
 }
 
 #[test]
@@ -73,7 +73,12 @@ fn the_size_of_an_allocation_is_kept_after_its_variable_is_overwritten() {
         for message in [json!({ "header": {}, "content": content }), json!({ "payload": payload })]
         {
             let message = Message::read(&message.to_string()).unwrap();
-            let mut kept = message.requests(&Options::default()).remove(0).options.keep.unwrap();
+            let mut kept = message.requests(&TrimRequest::default())[0]
+                .get::<entail_api::SimplifyRequest>()
+                .unwrap()
+                .keep
+                .clone()
+                .unwrap();
             kept.sort();
             assert_eq!(kept, expected);
         }

@@ -1,6 +1,6 @@
 //! Messages in both formats, and outcomes of `simplify`.
 
-use entail_api::{Answer, Guarantee, Options, Outcome, Report};
+use entail_api::{Answer, Guarantee, Outcome, Report, TrimRequest};
 use entail_summaries::{Message, Trimmed};
 use serde_json::json;
 
@@ -40,6 +40,6 @@ pub fn answered(output: &str, guarantee: Guarantee) -> Outcome {
 }
 
 /// Every formula gets this outcome.
-pub fn trimmed(text: &str, options: &Options, outcome: Outcome) -> Trimmed {
+pub fn trimmed(text: &str, options: &TrimRequest, outcome: Outcome) -> Trimmed {
     Message::read(text).unwrap().finish(options, std::iter::repeat((outcome, 30.0)))
 }

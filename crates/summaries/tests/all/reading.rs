@@ -1,9 +1,13 @@
-use entail_api::{Options, Request};
+use entail_api::{Request, SimplifyRequest, TrimRequest};
 use entail_summaries::Message;
 
 use crate::fixtures::{LONG, with_payload, with_states};
 
-fn request(text: &str, options: &Options) -> Request {
+fn task(request: &Request) -> SimplifyRequest {
+    request.get().cloned().unwrap()
+}
+
+fn request(text: &str, options: &TrimRequest) -> Request {
     let request = Message::read(text).unwrap().requests(options).remove(0);
     request.validate().unwrap();
     request
@@ -12,8 +16,8 @@ fn request(text: &str, options: &Options) -> Request {
 #[test]
 fn without_a_map_the_highest_index_is_live() {
     for text in [with_payload("A", LONG), with_states("A", &[(LONG, "")])] {
-        let asked = request(&text, &Options::default());
-        assert_eq!((asked.input.as_str(), asked.options.keep_latest), (LONG, true));
+        let asked = request(&text, &TrimRequest::default());
+        assert_eq!((asked.input.as_str(), task(&asked).keep_latest), (LONG, true));
     }
 }
 
@@ -24,17 +28,17 @@ fn the_map_decides_what_is_live() {
     let formula = format!("{declarations}(assert (or |{}|))", names.join("| |"));
     let ssa = r#"{"x": "2 int", "y": "4 unsigned int", "w": "4 int", "absent": "1 int"}"#;
     let text = with_states("A", &[(&formula, ssa)]);
-    let kept = request(&text, &Options::default()).options.keep.unwrap();
+    let kept = task(&request(&text, &TrimRequest::default())).keep.unwrap();
     assert_eq!(kept, ["x@2", "z@1", "z@2", "w@5", "plain"]);
 
-    let all = request(&text, &Options { equivalent: true, ..Options::default() }).options;
+    let all = task(&request(&text, &TrimRequest { equivalent: true, ..TrimRequest::default() }));
     assert_eq!((all.keep, all.keep_latest), (None, false));
 }
 
 #[test]
 fn only_postconditions_are_asked_to_be_weakened() {
-    let weaken = Options { weaken: true, max_chars: Some(9), ..Options::default() };
-    let insist = Options { weaken_violations: true, ..weaken.clone() };
+    let weaken = TrimRequest { weaken: true, max_chars: Some(9), ..TrimRequest::default() };
+    let insist = TrimRequest { weaken_violations: true, ..weaken.clone() };
     for (text, is_weakened) in [
         (with_payload("BLOCK_POSTCONDITION", LONG), true),
         (with_payload("ERROR_CONDITION", LONG), false),
@@ -42,9 +46,9 @@ fn only_postconditions_are_asked_to_be_weakened() {
         (with_states("POST_CONDITION", &[(LONG, "{}")]), true),
         (with_states("VIOLATION_CONDITION", &[(LONG, "{}")]), false),
     ] {
-        assert!(!request(&text, &Options::default()).options.weaken);
-        assert_eq!(request(&text, &weaken).options.weaken, is_weakened, "{text}");
-        assert!(request(&text, &insist).options.weaken);
+        assert!(!task(&request(&text, &TrimRequest::default())).weaken);
+        assert_eq!(task(&request(&text, &weaken)).weaken, is_weakened, "{text}");
+        assert!(task(&request(&text, &insist)).weaken);
     }
 }
 

@@ -1,5 +1,5 @@
 use entail_api::{
-    Answer, Failure, Guarantee, Histogram, Options, Report, Tone, TrimAnswer, TrimStatistics,
+    Answer, Failure, Guarantee, Histogram, Report, Tone, TrimAnswer, TrimRequest, TrimStatistics,
     TrimmedMessage,
 };
 use entail_summaries::html_report;
@@ -8,7 +8,7 @@ use crate::fixtures::*;
 
 #[test]
 fn the_reports_count_each_kind() {
-    let (text, options) = (with_payload("<script>", LONG), Options::default());
+    let (text, options) = (with_payload("<script>", LONG), TrimRequest::default());
     let shortened = trimmed(&text, &options, answered(ANSWERED, Guarantee::Projection)).row;
     let late = trimmed(&text, &options, Failure::limit("late").into()).row;
     let unreadable = TrimmedMessage::unreadable(4, Failure::input("bad"));
@@ -54,7 +54,7 @@ fn a_quantile_is_its_buckets_bound() {
 
 #[test]
 fn a_run_in_which_nothing_ended_is_no_success() {
-    let (text, options) = (with_payload("A", LONG), Options::default());
+    let (text, options) = (with_payload("A", LONG), TrimRequest::default());
     for (outcome, tone) in [
         (Failure::internal("crashed").into(), Tone::Unknown),
         (Failure::limit("late").into(), Tone::Unknown),

@@ -5,7 +5,7 @@ mod region;
 
 use std::sync::Arc;
 
-use entail_api::{AbstractAnswer, Domain, Source};
+use entail_api::{AbstractAnswer, AbstractRequest, Domain, Request, Source};
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading, reading};
@@ -39,14 +39,24 @@ const DOMAINS: &[(Domain, &str)] = &[
 const SCOPES: &[(bool, &str)] = &[(false, "all"), (true, "those I pick")];
 
 fn controls(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let domain = Memo::new(move |_| bench.request.read().options.domain.unwrap_or_default());
-    let picks = Memo::new(move |_| bench.request.read().options.variables.is_some());
-    let set_domain = move |domain| bench.edit(|request| request.options.domain = Some(domain));
-    let set_picks = move |on: bool| bench.edit(|r| r.options.variables = on.then(Vec::new));
-    let signed = flag("Signed bit-vectors", |it| it.signed, |it, on| it.signed = on);
+    let domain =
+        Memo::new(move |_| bench.option(|it: &AbstractRequest| it.domain.unwrap_or_default()));
+    let picks = Memo::new(move |_| bench.option(|it: &AbstractRequest| it.variables.is_some()));
+    let set_domain =
+        move |domain| bench.set_option(|it: &mut AbstractRequest| it.domain = Some(domain));
+    let set_picks = move |on: bool| {
+        bench.set_option(|it: &mut AbstractRequest| it.variables = on.then(Vec::new))
+    };
+    let signed =
+        flag("Signed bit-vectors", |it: &AbstractRequest| it.signed, |it, on| it.signed = on);
     let picker = move || {
         let label = "Variables to bound";
-        symbol_picker(label, reading, |o| o.variables.clone(), |o, names| o.variables = Some(names))
+        symbol_picker(
+            label,
+            reading,
+            |o: &AbstractRequest| o.variables.clone().unwrap_or_default(),
+            |o, names| o.variables = Some(names),
+        )
     };
     view! {
         {explained(choice("Domain", DOMAINS, domain, set_domain), "The terms that get bounds.")}
@@ -57,7 +67,7 @@ fn controls(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     .into_any()
 }
 
-pub fn view(answer: &AbstractAnswer) -> AnyView {
+pub fn view(_: &Request, answer: &AbstractAnswer) -> AnyView {
     let answer = Arc::new(answer.clone());
     let proof = answer.certificate.clone().map(|script| view! { <Certificate script /> });
     let figures =

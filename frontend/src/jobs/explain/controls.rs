@@ -1,6 +1,6 @@
 //! The two switches of `explain`, and for Lustre the case that is asked.
 
-use entail_api::{InductionCase, limits};
+use entail_api::{ExplainRequest, InductionCase, Language, limits};
 use leptos::prelude::*;
 
 use crate::jobs::Reading;
@@ -12,10 +12,17 @@ const CASES: &[(InductionCase, &str)] =
     &[(InductionCase::Base, "base case"), (InductionCase::Induction, "induction step")];
 
 pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let gauss = flag("Gaussian elimination", |o| !o.no_gauss, |options, on| options.no_gauss = !on);
-    let guards =
-        flag("Guarded constraints", |o| !o.no_guards, |options, on| options.no_guards = !on);
-    let is_lustre = Memo::new(move |_| bench.request.read().explains_lustre());
+    let gauss = flag(
+        "Gaussian elimination",
+        |o: &ExplainRequest| !o.no_gauss,
+        |options, on| options.no_gauss = !on,
+    );
+    let guards = flag(
+        "Guarded constraints",
+        |o: &ExplainRequest| !o.no_guards,
+        |options, on| options.no_guards = !on,
+    );
+    let is_lustre = Memo::new(move |_| bench.request.read().input_language() == Language::Lustre);
     (
         explained(gauss, "Tries substitution first."),
         explained(guards, "A false variable picks no constraint."),
@@ -37,15 +44,15 @@ pub fn properties(program: &str) -> Vec<String> {
 }
 
 fn question(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let case = Memo::new(move |_| bench.request.read().options.case.unwrap_or_default());
+    let case = Memo::new(move |_| bench.option(|it: &ExplainRequest| it.case.unwrap_or_default()));
     let choose = move |case| {
         let case = Some(case).filter(|&case| case != InductionCase::default());
-        bench.edit(|request| request.options.case = case);
+        bench.set_option(|it: &mut ExplainRequest| it.case = case);
     };
     let depth = number(
         ("Depth", ""),
         "1".into(),
-        |options| options.depth.map(|depth| depth as f64),
+        |options: &ExplainRequest| options.depth.map(|depth| depth as f64),
         |options, k| options.depth = k.map(|k| k as usize).filter(|&k| k > 0),
     );
     view! {
@@ -57,7 +64,7 @@ fn question(bench: Workbench, reading: Memo<Reading>) -> AnyView {
 }
 
 fn property(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let chosen = Memo::new(move |_| bench.request.read().options.property.clone());
+    let chosen = Memo::new(move |_| bench.option(|it: &ExplainRequest| it.property.clone()));
     // A name that has left the program stays on offer, so that it can be given up.
     let options = move || {
         let (mut names, chosen) = (reading.read().symbols.clone(), chosen.get());
@@ -72,7 +79,7 @@ fn property(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     let choose = move |event| {
         let name = Some(event_target_value(&event));
         let name = name.filter(|name| reading.read_untracked().symbols.first() != Some(name));
-        bench.edit(|request| request.options.property = name);
+        bench.set_option(|it: &mut ExplainRequest| it.property = name);
     };
     view! { <label class="labelled">"Property" <select on:change=choose>{options}</select></label> }
         .into_any()

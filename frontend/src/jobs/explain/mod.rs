@@ -6,7 +6,7 @@ mod moment;
 
 use std::sync::Arc;
 
-use entail_api::{ExplainAnswer, Request, Source};
+use entail_api::{ExplainAnswer, ExplainRequest, Language, Request, Source};
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading, reading};
@@ -31,7 +31,7 @@ pub const PAGE: JobPage = JobPage {
 };
 
 fn read(request: &Request) -> Reading {
-    if !request.explains_lustre() {
+    if request.input_language() != Language::Lustre {
         return reading::formulas(request);
     }
     let symbols = controls::properties(&request.input);
@@ -40,14 +40,15 @@ fn read(request: &Request) -> Reading {
 
 /// The options of Lustre have no control beside a formula, so they must not stay in force.
 pub fn set_input(request: &mut Request, text: String) {
-    (request.input, request.options.language) = (text, None);
-    if !request.explains_lustre() {
-        let options = &mut request.options;
+    (request.input, request.language) = (text, None);
+    if request.input_language() != Language::Lustre
+        && let Some(options) = request.get_mut::<ExplainRequest>()
+    {
         (options.case, options.depth, options.property) = (None, None, None);
     }
 }
 
-pub fn view(answer: &ExplainAnswer) -> AnyView {
+pub fn view(_: &Request, answer: &ExplainAnswer) -> AnyView {
     let answer = Arc::new(answer.clone());
     let model = answer.model.clone().map(|model| {
         view! {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use entail_api::table::{self, Cell};
-use entail_api::{Answer, Job, MpaAnswer, Request, Satisfiability, Strategy, counted};
+use entail_api::{Answer, Job, MpaAnswer, MpaRequest, Request, Satisfiability, Strategy, counted};
 use leptos::prelude::*;
 
 use super::{comparison, disagreement};
 use crate::format;
-use crate::state::FileRun;
+use crate::state::{FileRun, variants};
 use crate::widgets::{Axis, Column, DownloadButton, Plot, Series, prose, series_legend, table};
 use crate::workbench::file_link;
 
@@ -36,9 +36,9 @@ const COLUMNS: &[Column] = &[
 /// A file is a whole query, so the editor's predicates stay out of it.
 pub fn variants(request: Request) -> Vec<Request> {
     let variant = |strategy: &Strategy| {
-        let mut variant = Request { predicates: None, ..request.clone() };
-        variant.options.strategy = Some(strategy.name.into());
-        variant
+        variants::changed(&request, |it: &mut MpaRequest| {
+            (it.predicates, it.strategy) = (None, Some(strategy.name.into()))
+        })
     };
     Job::Mpa.strategies().iter().map(variant).collect()
 }

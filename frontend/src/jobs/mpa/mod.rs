@@ -7,7 +7,7 @@ mod verdicts;
 
 use std::sync::Arc;
 
-use entail_api::{Answer, MpaAnswer, Report, Request, Source};
+use entail_api::{Answer, MpaAnswer, MpaRequest, Report, Request, Source};
 use entail_logic::{Pool, read_query};
 use leptos::prelude::*;
 pub use strategies::{comparison, disagreement};
@@ -34,7 +34,7 @@ pub const PAGE: JobPage = JobPage {
     read,
     controls: Some(|_, _| {
         let label = "Classify as implied, refuted or independent";
-        flag(label, |options| options.classify, |options, on| options.classify = on)
+        flag(label, |options: &MpaRequest| options.classify, |options, on| options.classify = on)
     }),
     many_files: Some(ManyFiles { variants: many_files::variants, view: many_files::view }),
 };
@@ -44,14 +44,14 @@ fn read(request: &Request) -> Reading {
         return Reading::default();
     }
     let mut pool = Pool::new();
-    match read_query(&mut pool, &request.input, request.predicates.as_deref(), None) {
+    match read_query(&mut pool, &request.input, request.text(Source::Predicates), None) {
         Ok(query) => Reading::assuming(&pool, &query.assumed)
             .warning_of([Source::Input, Source::Predicates].into_iter().zip(&query.warnings)),
         Err((index, error)) => Reading::failed([Source::Input, Source::Predicates][index], error),
     }
 }
 
-pub fn view(answer: &MpaAnswer) -> AnyView {
+pub fn view(_: &Request, answer: &MpaAnswer) -> AnyView {
     let answer = Arc::new(answer.clone());
     let proof = answer.certificate.clone().map(|script| view! { <Certificate script /> });
     (verdicts::settled(answer.clone()), timeline::view(answer), proof).into_any()

@@ -1,6 +1,6 @@
 //! How the encodings are measured, and how often.
 
-use entail_api::limits;
+use entail_api::{SequencesRequest, limits};
 use leptos::prelude::*;
 
 use crate::jobs::Reading;
@@ -8,11 +8,15 @@ use crate::state::Workbench;
 use crate::workbench::controls::{explained, flag, number};
 
 pub fn view(_: Workbench, _: Memo<Reading>) -> AnyView {
-    let measure = flag("Measure", |options| options.measure, |options, on| options.measure = on);
+    let measure = flag(
+        "Measure",
+        |options: &SequencesRequest| options.measure,
+        |options, on| options.measure = on,
+    );
     let repeats = number(
         ("Repeat", "times"),
         "0".into(),
-        |options| options.repeats.map(f64::from),
+        |options: &SequencesRequest| options.repeats.map(f64::from),
         |options, count| options.repeats = count.map(|count| count as u8).filter(|&n| n > 0),
     );
     let renamed = format!("Up to {}, with new names and seeds.", limits::REPEATS);

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::{Answer, MatchClass, Request, SequencesAnswer, counted, sequences_csv};
+use entail_api::{
+    Answer, MatchClass, Request, SequencesAnswer, SequencesRequest, counted, sequences_csv,
+};
 use leptos::prelude::*;
 
 use super::{experiment, texts};
@@ -19,10 +21,9 @@ const COLUMNS: &[Column] = &[
     Column::Number("Native"),
 ];
 
-pub fn variants(mut request: Request) -> Vec<Request> {
-    let options = &mut request.options;
-    (options.encoding, options.measure, options.repeats) = (None, true, None);
-    vec![request]
+pub fn variants(request: Request) -> Vec<Request> {
+    let task = SequencesRequest { measure: true, ..SequencesRequest::default() }.into();
+    vec![Request { task, ..request }]
 }
 
 fn answer(run: &FileRun) -> Option<&SequencesAnswer> {

@@ -39,18 +39,14 @@ pub const PAGE: JobPage = JobPage {
     many_files: Some(ManyFiles { variants: many_files::variants, view: many_files::view }),
 };
 
-pub fn language(request: &Request) -> Language {
-    request.options.language.unwrap_or_else(|| Language::of_sequences(&request.input))
-}
-
 fn read(request: &Request) -> Reading {
     if request.input.trim().is_empty() {
         return Reading::default();
     }
-    languages::check_sequences(&request.input, language(request) == Language::Viper).into()
+    languages::check_sequences(&request.input, request.input_language() == Language::Viper).into()
 }
 
-pub fn view(answer: &SequencesAnswer) -> AnyView {
+pub fn view(_: &Request, answer: &SequencesAnswer) -> AnyView {
     let answer = Arc::new(answer.clone());
     let count = answer.checks.len();
     let mut parts = Vec::new();

@@ -1,14 +1,15 @@
 //! What the result of `simplify` must keep, and how much it may give up.
 
-use entail_api::{Options, Request};
+use entail_api::SimplifyRequest;
 use leptos::prelude::*;
 
 use crate::jobs::Reading;
 use crate::state::{Workbench, kept};
 use crate::workbench::controls::{choice, explained, flag, number, symbol_picker};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Keep {
+    #[default]
     All,
     Latest,
     Chosen,
@@ -32,31 +33,32 @@ impl Keep {
         }
     }
 
-    fn of(request: &Request) -> Keep {
-        match &request.options {
-            _ if request.other.is_some() => Keep::ForGoal,
-            Options { keep: Some(_), .. } => Keep::Chosen,
-            Options { keep_latest: true, .. } => Keep::Latest,
+    fn of(options: &SimplifyRequest) -> Keep {
+        match options {
+            SimplifyRequest { goal: Some(_), .. } => Keep::ForGoal,
+            SimplifyRequest { keep: Some(_), .. } => Keep::Chosen,
+            SimplifyRequest { keep_latest: true, .. } => Keep::Latest,
             _ => Keep::All,
         }
     }
 }
 
 pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
-    let keep = Memo::new(move |_| Keep::of(&bench.request.read()));
+    let keep = Memo::new(move |_| bench.option(Keep::of));
     // Choosing something else and coming back must not lose the goal.
     let goal = kept(&["goal"], String::new());
     let choose = move |keep: Keep| {
-        bench.edit(|request| {
-            if let Some(text) = request.other.take() {
+        bench.set_option(|it: &mut SimplifyRequest| {
+            if let Some(text) = it.goal.take() {
                 goal.set(text);
             }
-            request.options.keep = (keep == Keep::Chosen).then(Vec::new);
-            request.options.keep_latest = keep == Keep::Latest;
+            it.keep = (keep == Keep::Chosen).then(Vec::new);
+            it.keep_latest = keep == Keep::Latest;
             if keep == Keep::ForGoal {
-                request.other = Some(goal.get_untracked());
-                request.options =
-                    Options { timeout: request.options.timeout, ..Options::default() };
+                *it = SimplifyRequest {
+                    goal: Some(goal.get_untracked()),
+                    ..SimplifyRequest::default()
+                };
             }
         });
     };
@@ -64,7 +66,7 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
         symbol_picker(
             "Symbols to keep",
             reading,
-            |o| o.keep.clone(),
+            |o: &SimplifyRequest| o.keep.clone().unwrap_or_default(),
             |o, names| o.keep = Some(names),
         )
     };
@@ -78,13 +80,14 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
 }
 
 fn weakening(bench: Workbench) -> AnyView {
-    let weakens = Memo::new(move |_| bench.request.read().options.weaken);
-    let switch = |options: &mut Options, on| (options.weaken, options.max_chars) = (on, None);
+    let weakens = Memo::new(move |_| bench.option(|it: &SimplifyRequest| it.weaken));
+    let switch =
+        |options: &mut SimplifyRequest, on| (options.weaken, options.max_chars) = (on, None);
     let length = move || {
         number(
             ("to at most", "characters of SMT-LIB"),
             "half".into(),
-            |options| options.max_chars.map(|chars| chars as f64),
+            |options: &SimplifyRequest| options.max_chars.map(|chars| chars as f64),
             |options, chars| options.max_chars = chars.map(|chars| chars as usize),
         )
     };

@@ -39,7 +39,7 @@ pub const PAGE: JobPage = JobPage {
 const REMOVALS_SHOWN: usize = 8;
 
 pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
-    let goal = request.other.is_some().then(|| {
+    let goal = request.text(Source::Other).map(|_| {
         view! { <FormulaPane title="Goal" formula=standalone(request, Source::Other) /> }
     });
     let admitted = answer.admitted.as_ref().map(|model| {

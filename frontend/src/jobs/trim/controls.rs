@@ -1,6 +1,6 @@
 //! What trimming must keep, and which messages it may weaken.
 
-use entail_api::Options;
+use entail_api::TrimRequest;
 use leptos::prelude::*;
 
 use crate::jobs::Reading;
@@ -23,16 +23,15 @@ const WEAKEN: &[(Weaken, &str)] = &[
 ];
 
 pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
-    let keeps_all = Memo::new(move |_| bench.request.read().options.equivalent);
-    let keep = move |all| bench.edit(|request| request.options.equivalent = all);
-    let weakened = Memo::new(move |_| match bench.request.read().options {
-        Options { weaken_violations: true, .. } => Weaken::All,
-        Options { weaken: true, .. } => Weaken::Postconditions,
+    let keeps_all = Memo::new(move |_| bench.option(|it: &TrimRequest| it.equivalent));
+    let keep = move |all| bench.set_option(|it: &mut TrimRequest| it.equivalent = all);
+    let weakened = Memo::new(move |_| match bench.request.read().get() {
+        Some(TrimRequest { weaken_violations: true, .. }) => Weaken::All,
+        Some(TrimRequest { weaken: true, .. }) => Weaken::Postconditions,
         _ => Weaken::Nothing,
     });
     let weaken = move |which: Weaken| {
-        bench.edit(|request| {
-            let options = &mut request.options;
+        bench.set_option(|options: &mut TrimRequest| {
             options.weaken = which != Weaken::Nothing;
             options.weaken_violations = which == Weaken::All;
             options.max_chars = options.max_chars.filter(|_| options.weaken);
@@ -42,7 +41,7 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
         number(
             ("to at most", "characters"),
             "half".into(),
-            |options| options.max_chars.map(|chars| chars as f64),
+            |options: &TrimRequest| options.max_chars.map(|chars| chars as f64),
             |options, chars| options.max_chars = chars.map(|chars| chars as usize),
         )
     };

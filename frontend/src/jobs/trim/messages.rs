@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use entail_api::{
-    Failure, Guarantee, Job, Options, Request, TrimEvidence, TrimmedFormula, TrimmedMessage,
+    Failure, Guarantee, Request, SimplifyRequest, TrimEvidence, TrimRequest, TrimmedFormula,
+    TrimmedMessage,
 };
 use leptos::html::Section;
 use leptos::prelude::*;
@@ -36,7 +37,8 @@ pub fn view(request: &Request, messages: &[TrimmedMessage]) -> AnyView {
     let is_shortened = |row: &Row| row.formula.as_ref().is_some_and(|it| it.guarantee.is_some());
     let chosen = RwSignal::new(rows.iter().position(is_shortened));
     let shown = NodeRef::<Section>::new();
-    let (count, listed, options) = (rows.len(), rows.clone(), request.options.clone());
+    let (count, listed, options) =
+        (rows.len(), rows.clone(), request.get().cloned().unwrap_or_default());
     let notation = RwSignal::new(Notation::default());
     let cells = move |index: usize| {
         let choose = move |_| {
@@ -117,7 +119,7 @@ fn problem(error: &Failure) -> AnyView {
 fn details(
     name: &str,
     formula: &TrimmedFormula,
-    options: &Options,
+    options: &TrimRequest,
     notation: RwSignal<Notation>,
 ) -> AnyView {
     let sentence = match (formula.guarantee, &formula.error) {
@@ -163,18 +165,14 @@ fn before_and_after(
 }
 
 /// An embedded run has no workbench to open it in.
-fn open_in_simplify(evidence: &TrimEvidence, options: &Options, weakens: bool) -> Option<AnyView> {
+fn open_in_simplify(
+    evidence: &TrimEvidence,
+    options: &TrimRequest,
+    weakens: bool,
+) -> Option<AnyView> {
     let bench = use_context::<Workbench>()?;
-    let options = Options {
-        keep: evidence.kept.clone(),
-        strategy: options.strategy.clone(),
-        prompt: options.prompt,
-        retries: options.retries,
-        weaken: options.weaken && weakens,
-        max_chars: options.max_chars.filter(|_| weakens),
-        ..Options::default()
-    };
-    let request = Request { options, ..Request::new(Job::Simplify, &evidence.input) };
+    let task = SimplifyRequest { keep: evidence.kept.clone(), ..options.for_formula(weakens) };
+    let request = Request::of(task, &evidence.input);
     let open = move |_| bench.replace(request.clone(), false);
     Some(view! { <button class="link" on:click=open>"Open in Simplify"</button> }.into_any())
 }

@@ -1,9 +1,9 @@
 //! The options of `verify`: the language, and then those of that language.
 
-use entail_api::{CCheck, CSpec, DataModel, Language};
+use entail_api::{CCheck, CSpec, DataModel, Language, VerifyRequest};
 use leptos::prelude::*;
 
-use super::{headers, language, lustre};
+use super::{headers, lustre};
 use crate::dialogs::Dialog;
 use crate::jobs::Reading;
 use crate::state::Workbench;
@@ -37,13 +37,13 @@ const SPECS: &[(Option<CSpec>, &str)] = &[
 ];
 
 pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
-    let chosen = Memo::new(move |_| language(&bench.request.read()));
+    let chosen = Memo::new(move |_| bench.request.read().input_language());
     let choose = move |language| {
         bench.edit(|request| {
-            request.options.language = Some(language);
+            request.language = Some(language);
             super::drop_foreign_options(request);
             if language != Language::C {
-                request.options.headers.clear();
+                request.task.headers_mut().map(Vec::clear);
             }
         });
     };
@@ -54,14 +54,15 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
     };
     // Half-typed C can look like Lustre, which must not cost the user the headers.
     let has_headers = Memo::new(move |_| {
-        chosen.get() == Language::C || !bench.request.read().options.headers.is_empty()
+        chosen.get() == Language::C || !bench.request.read().task.headers().is_empty()
     });
     let headers = move || has_headers.get().then(|| headers::view(bench));
     (choice("Language", LANGUAGES, chosen, choose), headers, own).into_any()
 }
 
 fn lustre_options(bench: Workbench) -> AnyView {
-    let guarded = flag("Guarded encoding of if", |it| it.guarded, |it, on| it.guarded = on);
+    let guarded =
+        flag("Guarded encoding of if", |it: &VerifyRequest| it.guarded, |it, on| it.guarded = on);
     let simulating = RwSignal::new(false);
     let simulator = move || lustre::blank_simulator(&bench.request.read_untracked().input);
     view! {
@@ -73,29 +74,30 @@ fn lustre_options(bench: Workbench) -> AnyView {
 }
 
 fn c_options(bench: Workbench) -> AnyView {
-    let model = Memo::new(move |_| bench.request.read().options.data_model.unwrap_or_default());
+    let model =
+        Memo::new(move |_| bench.option(|it: &VerifyRequest| it.data_model.unwrap_or_default()));
     let choose = move |model| {
         let model = Some(model).filter(|&model| model != DataModel::default());
-        bench.edit(|request| request.options.data_model = model);
+        bench.set_option(|it: &mut VerifyRequest| it.data_model = model);
     };
     let widths = Signal::derive(move || {
         format!("A long has {} bits.", if model.get() == DataModel::Lp64 { 64 } else { 32 })
     });
     let chip = move |(check, label, meaning): (CCheck, &'static str, &'static str)| {
-        let is_on = move || bench.request.read().options.c_checks().contains(&check);
+        let is_on = move || bench.option(VerifyRequest::c_checks).contains(&check);
         let toggle = move |_| {
-            bench.edit(|request| {
-                let checks = request.options.c_checks();
+            bench.set_option(|it: &mut VerifyRequest| {
+                let checks = it.c_checks();
                 let is_kept = |other: &CCheck| checks.contains(other) != (*other == check);
                 let kept: Vec<_> = CHECKS.into_iter().map(|it| it.0).filter(is_kept).collect();
-                request.options.checks = Some(kept).filter(|kept| *kept != CCheck::DEFAULT);
+                it.checks = Some(kept).filter(|kept| *kept != CCheck::DEFAULT);
             });
         };
         view! { <button title=meaning aria-pressed=move || is_on().to_string() on:click=toggle>{label}</button> }
     };
-    let spec = Memo::new(move |_| bench.request.read().options.spec);
+    let spec = Memo::new(move |_| bench.option(|it: &VerifyRequest| it.spec));
     let specify = move |spec| {
-        bench.edit(|request| (request.options.spec, request.options.checks) = (spec, None));
+        bench.set_option(|it: &mut VerifyRequest| (it.spec, it.checks) = (spec, None));
     };
     let checks = move || {
         spec.get().is_none().then(|| {

@@ -1,6 +1,6 @@
 //! A C program's own header files: a button among the options, and a dialog to edit them in.
 
-use entail_api::{CHeader, Language, Request, limits};
+use entail_api::{CHeader, Language, Request, VerifyRequest, limits};
 use leptos::ev::DragEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -17,7 +17,7 @@ use crate::{files, format};
 
 pub fn view(bench: Workbench) -> AnyView {
     let open = RwSignal::new(false);
-    let count = Memo::new(move |_| bench.request.read().options.headers.len());
+    let count = Memo::new(move |_| bench.request.read().task.headers().len());
     let label = move || match count.get() {
         0 => "Headers".into(),
         count => format!("Headers ({count})"),
@@ -32,14 +32,14 @@ pub fn view(bench: Workbench) -> AnyView {
 fn list(bench: Workbench, count: Memo<usize>) -> AnyView {
     let unread = RwSignal::new(None);
     let problem = move || {
-        let refusal = bench.request.read().options.validate_headers().err();
+        let refusal = CHeader::validate_all(bench.request.read().task.headers()).err();
         let why = refusal.map(|it| format::sentence(&it.message)).or(unread.get())?;
         Some(view! { <p class="banner">{prose(&why)}</p> }.into_any())
     };
     let add = move |_| {
-        bench.edit(|request| {
-            let name = fresh_name(request);
-            request.options.headers.push(CHeader { name, text: String::new() });
+        let name = fresh_name(&bench.request.read_untracked());
+        bench.set_option(|it: &mut VerifyRequest| {
+            it.headers.push(CHeader { name, text: String::new() })
         });
     };
     // Elsewhere on the page, a dropped file would take the program's place.
@@ -70,11 +70,11 @@ fn list(bench: Workbench, count: Memo<usize>) -> AnyView {
 
 fn header(bench: Workbench, index: usize) -> AnyView {
     let header = Memo::new(move |_| {
-        bench.request.read().options.headers.get(index).cloned().unwrap_or_default()
+        bench.request.read().task.headers().get(index).cloned().unwrap_or_default()
     });
     let edit = move |change: fn(&mut CHeader, String), typed: String| {
-        bench.edit(|request| {
-            if let Some(header) = request.options.headers.get_mut(index) {
+        bench.set_option(|it: &mut VerifyRequest| {
+            if let Some(header) = it.headers.get_mut(index) {
                 change(header, typed);
             }
         });
@@ -90,7 +90,7 @@ fn header(bench: Workbench, index: usize) -> AnyView {
     host.on_load(move |host| editor.read_value().attach(&host));
 
     let rename = move |event| edit(|it, name| it.name = name, event_target_value(&event));
-    let remove = move |_| bench.edit(|request| _ = request.options.headers.remove(index));
+    let remove = move |_| bench.set_option(|it: &mut VerifyRequest| _ = it.headers.remove(index));
     view! {
         <div class="stack tight" role="group" aria-label=label>
             <div class="row">
@@ -108,7 +108,7 @@ fn fresh_name(request: &Request) -> String {
     let included = CHeader::included_by(&request.input).into_iter();
     let made_up = (1..=limits::HEADERS + 1).map(|number| format!("header{number}.h"));
     let mut names = included.filter_map(|it| CHeader::resolve("", &it)).chain(made_up);
-    names.find(|name| request.options.headers.iter().all(|it| it.name != *name)).unwrap_or_default()
+    names.find(|name| request.task.headers().iter().all(|it| it.name != *name)).unwrap_or_default()
 }
 
 /// A file takes the place of the header of its name.
@@ -118,8 +118,8 @@ fn open_files(bench: Workbench, chosen: Vec<File>, unread: RwSignal<Option<Strin
         for file in chosen.into_iter().take(limits::HEADERS + 1) {
             match files::read(&file).await {
                 Ok(_) if unread.is_disposed() => return,
-                Ok(text) => bench.edit(|request| {
-                    let (name, headers) = (file.name(), &mut request.options.headers);
+                Ok(text) => bench.set_option(|VerifyRequest { headers, .. }| {
+                    let name = file.name();
                     match headers.iter_mut().find(|it| it.name == name) {
                         Some(known) => known.text = text,
                         None => headers.push(CHeader { name, text }),

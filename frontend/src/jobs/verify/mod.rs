@@ -10,7 +10,7 @@ mod lustre;
 mod properties;
 mod search;
 
-use entail_api::{Language, Request, Source, VerifyAnswer};
+use entail_api::{Language, Request, Source, VerifyAnswer, VerifyRequest};
 use leptos::prelude::*;
 pub use properties::arriving;
 
@@ -32,19 +32,16 @@ pub const PAGE: JobPage = JobPage {
     many_files: None,
 };
 
-pub fn language(request: &Request) -> Language {
-    request.options.language.unwrap_or_else(|| Language::of_program(&request.input))
-}
-
 fn read(request: &Request) -> Reading {
-    match language(request) {
+    match request.input_language() {
         _ if request.input.trim().is_empty() => Reading::default(),
         Language::Lustre => languages::check_lustre(&request.input).into(),
         Language::Smtlib => languages::check_horn(&request.input).into(),
         // The reader in the browser is not given the headers.
-        Language::C if !request.options.headers.is_empty() => Reading::default(),
+        Language::C if !request.task.headers().is_empty() => Reading::default(),
         Language::C => {
-            let data_model = request.options.data_model.unwrap_or_default();
+            let data_model =
+                request.get().and_then(|it: &VerifyRequest| it.data_model).unwrap_or_default();
             languages::check_c(&request.input, data_model).into()
         }
         Language::Infix | Language::Viper => Reading::default(),
@@ -55,7 +52,7 @@ fn read(request: &Request) -> Reading {
 /// the same as before, so that pasting another program starts afresh.
 pub fn set_program(request: &mut Request, text: String) {
     if Language::of_program(&text) != Language::of_program(&request.input) {
-        request.options.language = None;
+        request.language = None;
     }
     request.input = text;
     if !request.input.trim().is_empty() {
@@ -65,16 +62,17 @@ pub fn set_program(request: &mut Request, text: String) {
 
 /// The options of another language have no control on the page, so they must not stay in force.
 fn drop_foreign_options(request: &mut Request) {
-    let (language, options) = (language(request), &mut request.options);
+    let language = request.input_language();
+    let Some(options) = request.get_mut::<VerifyRequest>() else { return };
     options.guarded &= language == Language::Lustre;
     if language == Language::Smtlib
-        || language == Language::Lustre && options.strategy_name() != variants::BMC
+        || language == Language::Lustre && options.engine.as_deref() != Some(variants::BMC)
     {
         options.depth = None;
     }
     if language != Language::C {
         (options.data_model, options.checks, options.spec) = Default::default();
-        if options.strategy_name() == variants::DSS {
+        if request.strategy_name() == variants::DSS {
             variants::choose_strategy(request, None);
         }
     }

@@ -23,7 +23,7 @@ fn outcome_of(script: &str, timeout: f64) -> Outcome {
     let mut command = Command::new("/bin/sh");
     command.args(["-c", &format!("{READY}\n{script}")]);
     let mut request = Request::new(Job::Solve, "");
-    request.options.timeout = Some(timeout);
+    request.timeout = Some(timeout);
     let mut worker = Worker::from_command(command, MemoryCap { mebibytes: 64 }).unwrap();
     worker.run(&request, || false, drop)
 }

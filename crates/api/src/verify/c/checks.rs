@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Options;
+use crate::VerifyRequest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -129,7 +129,7 @@ impl CSpec {
     }
 }
 
-impl Options {
+impl VerifyRequest {
     /// The checks that `verify` makes of a C program, unless there is a `spec`.
     pub fn c_checks(&self) -> Vec<CCheck> {
         let given = self.checks.as_deref().unwrap_or(&CCheck::DEFAULT);

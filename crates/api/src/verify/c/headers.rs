@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Options, limits};
+use crate::{Failure, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -41,15 +41,13 @@ impl CHeader {
             .filter_map(quoted)
             .collect()
     }
-}
 
-impl Options {
-    pub fn validate_headers(&self) -> Result<(), Failure> {
+    pub fn validate_all(headers: &[CHeader]) -> Result<(), Failure> {
         let refuse = |why: String| Err(Failure::input(why));
-        if self.headers.len() > limits::HEADERS {
+        if headers.len() > limits::HEADERS {
             return refuse(format!("a program can have at most {} headers", limits::HEADERS));
         }
-        for (index, CHeader { name, .. }) in self.headers.iter().enumerate() {
+        for (index, CHeader { name, .. }) in headers.iter().enumerate() {
             let most = limits::HEADER_NAME_CHARS;
             if name.is_empty() {
                 return refuse("a header has no name".into());
@@ -60,7 +58,7 @@ impl Options {
                 return refuse(format!(
                     "a header needs a plain name such as `list.h` or `lib/list.h`, not `{name}`"
                 ));
-            } else if self.headers[..index].iter().any(|earlier| earlier.name == *name) {
+            } else if headers[..index].iter().any(|earlier| earlier.name == *name) {
                 return refuse(format!("two headers are named `{name}`"));
             }
         }
@@ -68,9 +66,9 @@ impl Options {
     }
 
     /// All the headers as one text to read, each under its name.
-    pub fn headers_listing(&self) -> String {
+    pub fn listing(headers: &[CHeader]) -> String {
         let listed = |it: &CHeader| format!("// {}\n{}\n", it.name, it.text.trim_end());
-        self.headers.iter().map(listed).collect::<Vec<_>>().join("\n")
+        headers.iter().map(listed).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -141,8 +139,8 @@ mod tests {
     fn names_are_plain_and_distinct() {
         let refusal = |names: &[&str]| {
             let header = |name: &&str| CHeader { name: name.to_string(), text: String::new() };
-            let headers = names.iter().map(header).collect();
-            Options { headers, ..Options::default() }.validate_headers().err().map(|it| it.message)
+            let headers: Vec<_> = names.iter().map(header).collect();
+            CHeader::validate_all(&headers).err().map(|it| it.message)
         };
         assert_eq!(refusal(&["a.h", "lib/a.h", "größe 2.h"]), None);
         assert_eq!(refusal(&["a.h", "a.h"]).unwrap(), "two headers are named `a.h`");

@@ -10,8 +10,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use entail_api::{
-    Answer, CCheck, CDetails, CHeader, CInvariant, CSpec, DataModel, Failure, Language, Options,
-    Place, Property, Safety, Source, VerifyAnswer,
+    Answer, CCheck, CDetails, CHeader, CInvariant, CSpec, DataModel, Failure, Language, Place,
+    Property, Safety, Source, VerifyAnswer, VerifyRequest,
 };
 use entail_c::automaton::{Site, SiteId, SiteKind};
 use entail_c::horn::Graph;
@@ -25,7 +25,7 @@ use super::pacing::Pacing;
 use super::packing::packed;
 use super::places::Places;
 use super::recording::Narrator;
-use crate::{Work, input};
+use crate::Work;
 
 /// The share of the time for the check `unreachable`.
 const FOR_BRANCHES: f64 = 0.25;
@@ -38,7 +38,7 @@ struct Subject<'a> {
     options: entail_c::Options,
     graph: Arc<Graph>,
     places: Places<'a>,
-    request: &'a Options,
+    request: &'a VerifyRequest,
     /// The assertions that no run gets to.
     unreached: Vec<Span>,
     unreachable: Vec<Place>,
@@ -49,7 +49,7 @@ struct Subject<'a> {
 pub(super) fn run(
     work: &mut Work,
     text: &str,
-    request: &Options,
+    request: &VerifyRequest,
     settings: &Settings,
 ) -> Result<VerifyAnswer, Failure> {
     if request.spec == Some(CSpec::Termination) || request.c_checks().contains(&CCheck::Termination)
@@ -58,7 +58,7 @@ pub(super) fn run(
     }
     let mut pacing = Pacing::new(&work.budget);
     let mut subject = Subject::read(text, request)
-        .map_err(|fault| input::failure(Source::Input, fault.locate(text)))?;
+        .map_err(|fault| Failure::at(Source::Input, fault.locate(text)))?;
     warnings::of_reading(work, text, &subject.graph);
     if request.c_checks().contains(&CCheck::Unreachable) {
         work.stage("Looking for unreachable branches");
@@ -104,7 +104,7 @@ pub(super) fn run(
     Ok(answer)
 }
 
-pub(crate) fn options(request: &Options) -> entail_c::Options {
+pub(crate) fn options(request: &VerifyRequest) -> entail_c::Options {
     let checks = request.c_checks();
     let has = |check| checks.contains(&check);
     let spec = request.spec.and_then(|spec| match spec {
@@ -153,7 +153,7 @@ pub(crate) fn check_of(kind: SiteKind) -> Option<CCheck> {
 }
 
 impl<'a> Subject<'a> {
-    fn read(text: &'a str, request: &'a Options) -> Result<Subject<'a>, Fault> {
+    fn read(text: &'a str, request: &'a VerifyRequest) -> Result<Subject<'a>, Fault> {
         let options = options(request);
         let (graph, places) =
             (Arc::new(Graph::new(entail_c::read(text, &options)?)), Places::new(text));

@@ -51,7 +51,8 @@ pub(in crate::verify) fn recheck(
     request: &Request,
     answer: &VerifyAnswer,
 ) -> Result<(), Doubt> {
-    let subject = Subject::read(&request.input, &request.options)
+    let options = request.get().cloned().unwrap_or_default();
+    let subject = Subject::read(&request.input, &options)
         .map_err(|fault| Doubt::unreadable("the input", &fault.message))?;
     let (sites, is_current) = (
         subject.listed_sites(),

@@ -20,7 +20,7 @@ pub(crate) fn recheck(
         Misfit::Outside => Doubt::refuted("its parts do not fit together"),
         Misfit::TooLarge => Doubt::Open("its parts are too large to be put together".into()),
     })?;
-    let language = request.options.language.unwrap_or_else(|| Language::of_program(&request.input));
+    let language = request.input_language();
     let derived = VerifyAnswer::new(language, answer.properties.clone(), None);
     let is_horn = language == Language::Smtlib;
     let is_consistent = (answer.language, answer.verdict) == (language, derived.verdict)

@@ -1,6 +1,6 @@
 //! One message: what it says, and its formula before and after trimming.
 
-use entail_api::{DssDetails, DssMessage, DssMessageKind, Job, Request, Trim};
+use entail_api::{DssDetails, DssMessage, DssMessageKind, Request, SimplifyRequest, Trim};
 use leptos::prelude::*;
 
 use super::blocks;
@@ -82,9 +82,8 @@ fn open_in_simplifier(message: Memo<DssMessage>) -> Option<AnyView> {
     let bench = use_context::<Workbench>()?;
     let open = move |_| {
         let DssMessage { before, live, .. } = message.get_untracked();
-        let mut request = Request::new(Job::Simplify, before);
-        request.options.keep = Some(live);
-        bench.replace(request, false);
+        let task = SimplifyRequest { keep: Some(live), ..SimplifyRequest::default() };
+        bench.replace(Request::of(task, before), false);
     };
     Some(
         view! { <button class="link muted end" on:click=open>"Open in Simplify"</button> }

@@ -12,11 +12,7 @@ const PRINTED_NODES: usize = limits::READ_CHARS;
 const NAME_CHARS: usize = 100;
 
 /// Each text comes with its one formula, or with its predicates.
-pub(crate) fn describe(
-    pool: &mut Pool,
-    texts: &[(Source, Vec<Term>)],
-    guessed: &[Symbol],
-) -> Vec<AsRead> {
+pub fn describe(pool: &mut Pool, texts: &[(Source, Vec<Term>)], guessed: &[Symbol]) -> Vec<AsRead> {
     let guessed: HashSet<Symbol> = guessed.iter().copied().collect();
     let mut listed = HashSet::new();
     let describe = |(source, terms): &(Source, Vec<Term>)| {

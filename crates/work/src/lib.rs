@@ -1,5 +1,10 @@
 //! What every job has at hand: a solver context, a budget, a host, and a way to report.
 
+mod as_read;
+pub mod display;
+pub mod host;
+pub mod input;
+
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,9 +14,9 @@ use entail_engines::Helpers;
 use entail_logic::Diagnostic;
 use entail_solver::{Budget, Context};
 
-use crate::Host;
+use crate::host::Host;
 
-pub(crate) struct Work<'a> {
+pub struct Work<'a> {
     pub context: Context,
     pub budget: Budget,
     pub time_limit: Duration,

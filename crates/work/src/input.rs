@@ -1,24 +1,12 @@
 //! Reads a request's texts, and turns their errors into the error object.
 
 use entail_api::{Failure, Language, Request, Source};
-use entail_logic::{Diagnostic, Formula, Notation, Pool, Query, read_formulas, read_query};
+use entail_logic::{Formula, Notation, Pool, Query, read_formulas, read_query};
 
 use crate::{Work, as_read};
 
-pub(crate) fn failure(source: Source, diagnostic: Diagnostic) -> Failure {
-    let Diagnostic { message, hint, line, column, length } = diagnostic;
-    Failure {
-        line: Some(line),
-        column: Some(column),
-        length: Some(length),
-        source: Some(source),
-        hint,
-        ..Failure::input(message)
-    }
-}
-
 /// The formulas in these texts of the request. The result will show them, and their warnings.
-pub(crate) fn formulas(
+pub fn formulas(
     work: &mut Work,
     pool: &mut Pool,
     request: &Request,
@@ -27,7 +15,7 @@ pub(crate) fn formulas(
     let texts: Vec<&str> =
         sources.iter().map(|&source| request.text(source).unwrap_or_default()).collect();
     let formulas = read_formulas(pool, &texts, notation(request))
-        .map_err(|(index, error)| failure(sources[index], error))?;
+        .map_err(|(index, error)| Failure::at(sources[index], error))?;
     let assumed: Vec<_> =
         formulas.iter().flat_map(|formula| formula.assumed.iter().copied()).collect();
     let mut read = Vec::new();
@@ -39,8 +27,8 @@ pub(crate) fn formulas(
     Ok(formulas)
 }
 
-pub(crate) fn notation(request: &Request) -> Option<Notation> {
-    match request.options.language? {
+pub fn notation(request: &Request) -> Option<Notation> {
+    match request.language? {
         Language::Smtlib => Some(Notation::SmtLib),
         Language::Infix => Some(Notation::Infix),
         Language::Lustre | Language::C | Language::Viper => None,
@@ -48,10 +36,11 @@ pub(crate) fn notation(request: &Request) -> Option<Notation> {
 }
 
 /// The context and the predicates of the request. The result will show them, and their warnings.
-pub(crate) fn query(work: &mut Work, pool: &mut Pool, request: &Request) -> Result<Query, Failure> {
+pub fn query(work: &mut Work, pool: &mut Pool, request: &Request) -> Result<Query, Failure> {
     let sources = [Source::Input, Source::Predicates];
-    let query = read_query(pool, &request.input, request.predicates.as_deref(), notation(request))
-        .map_err(|(index, error)| failure(sources[index], error))?;
+    let query =
+        read_query(pool, &request.input, request.text(Source::Predicates), notation(request))
+            .map_err(|(index, error)| Failure::at(sources[index], error))?;
     for (source, warnings) in sources.into_iter().zip(&query.warnings) {
         warnings.iter().for_each(|warning| work.warn(source, warning.clone()));
     }

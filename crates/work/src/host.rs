@@ -22,7 +22,7 @@ pub enum Reply {
 /// Blocks until the reply is there.
 pub type Host = dyn Fn(Question) -> Reply + Send + Sync;
 
-pub(crate) fn complete(host: &Host, chat: Chat) -> Completion {
+pub fn complete(host: &Host, chat: Chat) -> Completion {
     match host(Question::Complete(chat)) {
         Reply::Completion(completion) => completion,
         _ => NoText::new(AttemptKind::ServiceError, "no language model is set").into(),

@@ -2,29 +2,29 @@
 
 use entail_logic::{Pool, Symbol, Term, infix};
 
-pub(crate) const WIDTH: usize = 80;
+pub const WIDTH: usize = 80;
 /// A formula that is only mentioned is cut off here.
 const MENTIONED_CHARS: usize = 300;
 
-pub(crate) fn formula(pool: &Pool, term: Term) -> String {
+pub fn formula(pool: &Pool, term: Term) -> String {
     infix::print(pool, term, WIDTH).text
 }
 
-pub(crate) fn line(pool: &Pool, term: Term) -> String {
+pub fn line(pool: &Pool, term: Term) -> String {
     cut(infix::line(pool, term), MENTIONED_CHARS)
 }
 
-pub(crate) fn cut(text: String, chars: usize) -> String {
+pub fn cut(text: String, chars: usize) -> String {
     match text.char_indices().nth(chars) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,
     }
 }
 
-pub(crate) fn lines(pool: &Pool, terms: &[Term]) -> Vec<String> {
+pub fn lines(pool: &Pool, terms: &[Term]) -> Vec<String> {
     terms.iter().map(|&term| line(pool, term)).collect()
 }
 
-pub(crate) fn names(pool: &Pool, symbols: &[Symbol]) -> Vec<String> {
+pub fn names(pool: &Pool, symbols: &[Symbol]) -> Vec<String> {
     symbols.iter().map(|&symbol| pool.name(symbol).to_string()).collect()
 }
