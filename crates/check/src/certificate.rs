@@ -60,15 +60,6 @@ impl Confirmers {
             _ => Self::Between,
         }
     }
-
-    pub fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::Nobody => &[],
-            Self::Z3 => &["z3"],
-            Self::Cvc5 => &["cvc5"],
-            Self::Both | Self::Between => &["cvc5", "z3"],
-        }
-    }
 }
 
 impl Certificate {

@@ -8,7 +8,7 @@ pub mod input;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use entail_api::{Answer, AsRead, Progress, Report, Source, Warning, limits};
+use entail_api::{Answer, AsRead, Progress, Report, Solver, Source, Warning, limits};
 use entail_check::{Confirmers, Script};
 use entail_engines::Helpers;
 use entail_logic::Diagnostic;
@@ -102,32 +102,38 @@ impl<'a> Work<'a> {
 
     /// Offers a checked answer, which stands if the job never finishes.
     pub fn offer(&self, answer: Answer) {
-        self.offerer()(*self.confirmers.lock().unwrap_or_else(PoisonError::into_inner), answer);
+        (self.progress)(Progress::Partial(Box::new(self.finish(answer))));
     }
 
     /// As [`Work::offer`], for other threads.
     pub fn offerer(&self) -> impl Fn(Confirmers, Answer) + Sync {
-        let Work { budget, started, warnings, read, notes, progress, .. } = self;
-        move |_, answer| {
-            let report = report(answer, *started, budget, warnings, read, notes);
-            progress(Progress::Partial(Box::new(report)))
-        }
+        let (report, progress) = (self.reporter(), self.progress);
+        move |by, answer| progress(Progress::Partial(Box::new(report(by, answer))))
     }
 
     pub fn finish(&self, answer: Answer) -> Report {
-        report(answer, self.started, &self.budget, &self.warnings, &self.read, &self.notes)
+        let by = *self.confirmers.lock().unwrap_or_else(PoisonError::into_inner);
+        self.reporter()(by, answer)
     }
-}
 
-fn report(
-    answer: Answer,
-    started: Instant,
-    budget: &Budget,
-    warnings: &[Warning],
-    read: &[AsRead],
-    notes: &[String],
-) -> Report {
-    let time_ms = started.elapsed().as_micros() as f64 / 1000.0;
-    let (warnings, notes) = (warnings.to_vec(), notes.to_vec());
-    Report { warnings, read: read.to_vec(), notes, ..Report::new(answer, time_ms, budget.calls()) }
+    fn reporter(&self) -> impl Fn(Confirmers, Answer) -> Report + Sync {
+        let Work { budget, started, warnings, read, notes, .. } = self;
+        move |by, answer| {
+            let time_ms = started.elapsed().as_micros() as f64 / 1000.0;
+            let checked_by = match by {
+                Confirmers::Nobody => Vec::new(),
+                Confirmers::Z3 => vec![Solver::Z3],
+                Confirmers::Cvc5 => vec![Solver::Cvc5],
+                Confirmers::Both | Confirmers::Between => vec![Solver::Cvc5, Solver::Z3],
+            };
+            let (warnings, read, notes) = (warnings.clone(), read.clone(), notes.clone());
+            Report {
+                warnings,
+                read,
+                notes,
+                checked_by,
+                ..Report::new(answer, time_ms, budget.calls())
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use entail_check::{Certificate, Checked, Checker, Confirmers, Script, Unproved};
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context, Session, cvc5};
 
-use crate::common::{ample, check, names, read};
+use crate::common::{ample, check, read};
 
 fn implies(checker: Checker, pool: &mut Pool, a: &str, b: &str) -> Result<Checked<Term>, Unproved> {
     let (a, b) = (read(pool, a), read(pool, b));
@@ -20,7 +20,7 @@ fn a_script_answers_unsat_on_both_solvers_whatever_its_symbols_are_called() {
         [("x > 5", "x > 3"), ("A && B", "B || A"), ("forall A: int. f(A) > 0", "f(1) > 0")]
     {
         let checked = check(|it| implies(it, pool, a, b)).unwrap();
-        assert_eq!(names(&checked), ["cvc5", "z3"]);
+        assert_eq!(checked.certificate().confirmers(), Confirmers::Both);
         all.append(checked.certificate());
     }
     let script = all.script(pool);
@@ -35,7 +35,7 @@ fn a_script_answers_unsat_on_both_solvers_whatever_its_symbols_are_called() {
 fn an_interim_check_names_cvc5_only_once_it_is_seconded() {
     let (pool, context) = (&mut Pool::new(), Context::new());
     let checked = implies(Checker::interim(&context, &ample()), pool, "x > 5", "x > 3").unwrap();
-    assert_eq!(names(&checked), ["z3"]);
+    assert_eq!(checked.certificate().confirmers(), Confirmers::Z3);
     let seconded = |pool: &mut Pool, budget| checked.certificate().clone().seconded(pool, &budget);
     assert_eq!(seconded(pool, Budget::new(Duration::ZERO)).unwrap().confirmers(), Confirmers::Z3);
     assert_eq!(seconded(pool, ample()).unwrap().confirmers(), Confirmers::Both);

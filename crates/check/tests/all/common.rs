@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use entail_check::{Checked, Checker, Unproved};
+use entail_check::{Checker, Unproved};
 use entail_logic::{Pool, Term, read_formula};
 use entail_solver::{Budget, Context};
 
@@ -29,8 +29,4 @@ pub fn outcome<T>(result: Result<T, Unproved>) -> String {
         Err(Unproved::Refuted(claim)) => claim,
         Err(Unproved::Unknown(why)) => panic!("undecided: {why}"),
     }
-}
-
-pub fn names<T>(checked: &Checked<T>) -> &'static [&'static str] {
-    checked.certificate().confirmers().names()
 }

@@ -3,7 +3,8 @@
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph};
 use entail_c::{Interpreter, Outcome, Script};
 use entail_check::{
-    Argument, Checked, Ground, Unproved, Unreached, failing_choices, failing_run, stored_text,
+    Argument, Checked, Confirmers, Ground, Unproved, Unreached, failing_choices, failing_run,
+    stored_text,
 };
 use entail_logic::{Op, Pool};
 
@@ -64,7 +65,7 @@ fn invariants() {
 fn a_program_without_input_is_run_and_no_solver_is_named() {
     let graph = program("int s = 0; for (int i = 0; i < 9; i++) s += i; assert(s == 36);");
     let run = prove(&graph, Argument::Unrolling(1)).unwrap();
-    assert_eq!((run.ground, run.script.confirmers().names()), (Ground::Run, &[][..]));
+    assert_eq!((run.ground, run.script.confirmers()), (Ground::Run, Confirmers::Nobody));
     assert!(run.script.text().contains("no proof"));
 }
 
