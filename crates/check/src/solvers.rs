@@ -4,6 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use entail_logic::{Pool, Sort};
+use entail_solver::cores::{self, Weight};
 use entail_solver::{Answer, Budget, Context, Solver, cvc5};
 
 use crate::certificate::{Claims, Text};
@@ -61,14 +62,21 @@ impl<'a> Checker<'a> {
     }
 
     fn ask_both(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<Confirmers, Unproved> {
-        let patient = self.budget.within(PATIENCE);
+        let (patient, _core) = (self.budget.within(PATIENCE), cores::hold(Weight::Finish));
         let (first, second) = thread::scope(|scope| {
-            let second = scope.spawn(|| ask_cvc5(claims, text, &patient));
+            let second = scope.spawn(|| {
+                let _core = cores::hold(Weight::Finish);
+                ask_cvc5(claims, text, &patient)
+            });
             let first = self.ask_z3(pool, claims, text);
             if matches!(first, Err(Unproved::Refuted(_))) {
                 patient.cancel();
             }
-            (first, second.join().unwrap_or(Err(Unproved::Unknown("cvc5 stopped".into()))))
+            (
+                first,
+                cores::idle(|| second.join())
+                    .unwrap_or(Err(Unproved::Unknown("cvc5 stopped".into()))),
+            )
         });
         together(first, second)
     }

@@ -9,11 +9,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
 
-use entail_solver::Budget;
+use entail_solver::{Budget, cores};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use crate::threads;
 
 /// How soon a helper learns that its task is no longer wanted.
 const LOOK_AT_BUDGET: Duration = Duration::from_millis(4);
@@ -104,7 +102,7 @@ impl Channel {
         mut perform: impl FnMut(T, &Budget) -> R,
     ) {
         let (Channel { send, lines }, (pass_on, tasks)) = (self, mpsc::channel());
-        threads::detach(move || {
+        let _ = std::thread::Builder::new().name("calls".into()).spawn(move || {
             let mut latest = Budget::new(Duration::ZERO);
             for call in lines.iter().map_while(|line| serde_json::from_str(&line).ok()) {
                 match call {
@@ -162,7 +160,7 @@ impl Helper {
             State::Briefed(channel)
         };
         self.state = match std::mem::replace(&mut self.state, State::vacant()) {
-            State::Awaited(channel) => match channel.lines.recv() {
+            State::Awaited(channel) => match cores::idle(|| channel.lines.recv()) {
                 Ok(_) => welcome(channel),
                 Err(_) => State::vacant(),
             },
@@ -186,7 +184,8 @@ impl Helper {
         budget: &Budget,
     ) -> Option<R> {
         let State::Briefed(channel) = &self.state else { return None };
-        let Some(Performed { reply, solver_calls }) = channel.call(task, budget) else {
+        let Some(Performed { reply, solver_calls }) = cores::idle(|| channel.call(task, budget))
+        else {
             self.state = State::vacant();
             return None;
         };

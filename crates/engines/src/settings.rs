@@ -31,6 +31,7 @@ pub struct Settings {
     pub engine: Strategy,
     /// Encode each `if` by guarded constraints, as Franzén does, and not as a term.
     pub guarded: bool,
+    /// The workers of `pdr` and `dss`.
     pub threads: usize,
     pub seed: u32,
     /// For `dss`: simplify each summary before it is sent.

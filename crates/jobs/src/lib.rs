@@ -17,7 +17,7 @@ use entail_api::{Answer, Failure, Outcome, Progress, Request, Task, Versions};
 pub use entail_engines::{Channel, Helpers};
 use entail_solver::Context;
 pub use entail_solver::cvc5::load as load_cvc5;
-pub use entail_solver::limit_memory as limit_solver_memory;
+pub use entail_solver::{cores, limit_memory as limit_solver_memory};
 pub use entail_work::host::{Host, Question, Reply};
 use entail_work::{Work, display, host, input};
 pub use runner::Runner;

@@ -30,6 +30,11 @@ impl Budget {
         part
     }
 
+    /// All of it, as a part that can be cancelled alone.
+    pub fn part(&self) -> Budget {
+        self.share(1.0)
+    }
+
     /// A part with this fraction of the remaining time.
     pub fn share(&self, fraction: f64) -> Budget {
         self.within(self.remaining().mul_f64(fraction))

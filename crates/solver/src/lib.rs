@@ -6,6 +6,7 @@
 mod budget;
 mod certificate;
 mod context;
+pub mod cores;
 pub mod cvc5;
 mod from_z3;
 mod heap;

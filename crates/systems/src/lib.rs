@@ -2,14 +2,12 @@
 
 mod as_clauses;
 mod convert;
-mod derivation;
 mod horn;
 mod horn_reader;
 mod trace;
 mod transition;
 
 pub use convert::Machine;
-pub use derivation::Tuple;
 pub use horn::{Application, Clause, Derivation, HornSystem, Inference, Predicate, Solution};
 pub use horn_reader::{CLAUSES_PER_ASSERTION, HornSource, read_horn};
 pub use trace::Trace;

@@ -1,77 +1,103 @@
 //! The program's Horn clauses, given to the engines for those.
 
-use entail_c::horn::{Clauses, Encoding};
-use entail_logic::Pool;
-use entail_solver::{Budget, Context};
+use std::sync::{Arc, Mutex};
 
-use super::invariants::invariants;
+use entail_c::horn::{Choices, Clauses, Encoding};
+use entail_check::failing_choices;
+use entail_engines::horn::{self, Problem};
+use entail_engines::schedule::Lane;
+use entail_engines::{Settings, Stop, Strategy, locked};
+use entail_logic::Pool;
+use entail_solver::{Budget, cores};
+
+use super::plans::share;
 use super::race::{Report, Task};
 use super::vocabulary::ProgramVocabulary;
-use super::{Proof, replay, values};
-use entail_engines::Settings;
-use entail_engines::horn::evidence::check_solution;
-use entail_engines::horn::{Outcome, check_horn};
+use super::witness::Witness;
+use super::{Counterexample, values};
 
-pub(super) const UNCONFIRMED: &str =
-    "the clauses have a failing path, but the interpreter did not confirm it";
+pub(super) struct Encoded {
+    pub encoding: Encoding,
+    pub clauses: Clauses,
+    pub problem: Problem,
+    /// For each clause, its block.
+    sources: Vec<usize>,
+    pool: Pool,
+}
 
-pub(super) fn search(task: &Task, encoding: Encoding, budget: &Budget) -> Result<Report, String> {
-    let (context, pool) = (Context::new(), &mut Pool::new());
-    let clauses = Clauses::new(pool, &task.graph, encoding);
-    let (system, sources) = clauses.system(pool, &task.sites);
+/// Each is made by the first search that needs it.
+#[derive(Default)]
+pub(super) struct Encodings([Mutex<Option<Arc<Encoded>>>; 2]);
+
+impl Encodings {
+    pub fn get(&self, task: &Task, encoding: Encoding) -> Arc<Encoded> {
+        let encode = || {
+            let mut pool = Pool::new();
+            let clauses = Clauses::new(&mut pool, &task.graph, encoding);
+            let (system, sources) = clauses.system(&mut pool, &task.sites);
+            let problem = Problem::new(&mut pool, &system);
+            Arc::new(Encoded { encoding, clauses, problem, sources, pool })
+        };
+        let slot = &self.0[usize::from(encoding == Encoding::Bits)];
+        cores::idle(|| locked(slot)).get_or_insert_with(encode).clone()
+    }
+}
+
+pub(super) fn search(
+    task: &Task,
+    encoded: Arc<Encoded>,
+    engine: Strategy,
+    lane: &Lane<Report<Witness>>,
+) -> Result<Report<Witness>, Stop> {
+    let (Encoded { encoding, clauses, problem, sources, .. }, mut pool) =
+        (&*encoded, encoded.pool.clone());
     // The encodings race, so each has a tape of its own, and one that lost is not kept.
     let recorder = task.settings.recorder.fresh().about(&task.sites);
     let settings = Settings { recorder, ..task.settings.clone() };
-    let verdict = check_horn(&context, pool, &system, &settings, &budget.share(0.97));
-    if let Some(tape) = settings.recorder.take().filter(|_| !budget.is_spent()) {
-        let mut tape = tape.spelled(pool, &ProgramVocabulary::new(&task.graph, &clauses, &system));
-        let name = if encoding == Encoding::Bits { "bit-vectors" } else { "integers" };
+    let found = problem.solve(engine, &mut pool, &settings, lane);
+    if let Some(tape) = settings.recorder.take().filter(|_| !lane.finishing.is_spent()) {
+        let mut tape =
+            tape.spelled(&pool, &ProgramVocabulary::new(&task.graph, clauses, problem.given()));
+        let name = if *encoding == Encoding::Bits { "bit-vectors" } else { "integers" };
         tape.steps.iter_mut().for_each(|step| step.encoding = Some(name));
         task.settings.recorder.append(tape);
     }
-    let engine = verdict.engine.unwrap_or_default().name();
-    match (verdict.outcome, verdict.certificate) {
-        (Outcome::Safe(solution), Some(certificate)) => {
-            let subject = (&*task.graph, &clauses, &system);
-            let invariants =
-                invariants(&context, pool, subject, &solution, &explaining(task, budget));
-            Ok(proved(task, Proof { engine, certificate: certificate.script(pool), invariants }))
+    match found? {
+        horn::Witness::Safe(solution) => {
+            let (engine, pool) = (engine.name(), Box::new(pool));
+            Ok(Report::safe(&task.sites, Witness::Solution { engine, encoded, pool, solution }))
         }
-        (Outcome::Unsafe(derivation), _) => {
-            let choices = clauses.choices(pool, &sources, &derivation);
-            let failure = replay(&task.graph, &choices, engine, &budget.share(0.1));
-            let failure = failure.filter(|it| task.sites.contains(&it.site)).ok_or(UNCONFIRMED)?;
-            Ok(Report::failed(vec![failure]))
+        horn::Witness::Unsafe(derivation) => {
+            let choices = clauses.choices(&pool, sources, &derivation);
+            failure(task, &choices, engine.name(), lane.finishing).map(Report::failed)
         }
-        (Outcome::Unknown(reason), _) => Err(reason),
-        (Outcome::Safe(_), None) => Err("the solution came without a certificate".into()),
     }
 }
 
 pub(super) fn by_values(
     task: &Task,
-    encoding: Encoding,
-    budget: &Budget,
-) -> Result<Report, String> {
-    let (context, pool) = (Context::new(), &mut Pool::new());
-    let clauses = Clauses::new(pool, &task.graph, encoding);
-    let system = clauses.system(pool, &task.sites).0;
-    let solution = values::solve(&context, pool, &system, &budget.share(0.8))
-        .ok_or("the variables' constant values do not rule out a failure")?;
-    let certificate = check_solution(&context, pool, &system, &solution, budget)
-        .map_err(|why| why.to_string())?;
-    let subject = (&*task.graph, &clauses, &system);
-    let invariants = invariants(&context, pool, subject, &solution, &explaining(task, budget));
-    Ok(proved(
-        task,
-        Proof { engine: values::ENGINE, certificate: certificate.script(pool), invariants },
+    encoded: Arc<Encoded>,
+    lane: &Lane<Report<Witness>>,
+) -> Result<Report<Witness>, Stop> {
+    let mut pool = Box::new(encoded.pool.clone());
+    let solution = values::solve(lane.context, &mut pool, encoded.problem.given(), &lane.budget)
+        .ok_or(Stop::Incomplete("the variables' constant values do not rule out a failure"))?;
+    Ok(Report::safe(
+        &task.sites,
+        Witness::Solution { engine: values::ENGINE, encoded, pool, solution },
     ))
 }
 
-pub(super) fn explaining(task: &Task, budget: &Budget) -> Budget {
-    budget.within(task.limit / 100)
-}
-
-pub(super) fn proved(task: &Task, proof: Proof) -> Report {
-    Report { failures: Vec::new(), proved: Some((task.sites.clone(), proof)) }
+/// The run on these choices, if it fails at one of the task's sites.
+pub(super) fn failure(
+    task: &Task,
+    choices: &Choices,
+    engine: &'static str,
+    budget: &Budget,
+) -> Result<Counterexample, Stop> {
+    let run = failing_choices(&task.graph, choices, &budget.share(share::REPLAY));
+    (run.filter(|run| task.sites.contains(&run.site)).map(|run| Counterexample { engine, run }))
+        .ok_or(Stop::unconfirmed(
+            "a failing path was found, but the interpreter did not confirm it",
+        ))
 }

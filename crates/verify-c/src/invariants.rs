@@ -2,6 +2,7 @@
 
 use entail_c::automaton::{Program, VariableId};
 use entail_c::horn::{Clauses, Graph, Meaning, Role, as_c};
+use entail_engines::guess::is_comparison;
 use entail_logic::{Bits, Op, Pool, Sort, Span, Term, TermMap};
 use entail_simplify::{Rewriter, Shrinker, Style};
 use entail_solver::{Answer, Budget, Context};
@@ -9,7 +10,7 @@ use entail_systems::{HornSystem, Solution};
 use indexmap::{IndexMap, IndexSet};
 
 use super::Invariant;
-use entail_engines::guess::is_comparison;
+use super::plans::share;
 
 /// A larger formula would stay too long to show.
 const MOST_NODES: usize = 600;
@@ -115,7 +116,7 @@ fn simplified(
     }
     let (shrinker, mut solver) = (Shrinker::new(pool, &[]), context.incremental_solver());
     solver.assert(pool, ranges);
-    let (tidying, budget) = (budget, &budget.share(0.6));
+    let (tidying, budget) = (budget, &budget.share(share::SIMPLIFYING));
     let mut replace = |pool: &mut Pool, formula: &mut Term, candidate: Term| {
         let same = pool.eq(*formula, candidate);
         let differs = pool.not(same);

@@ -8,57 +8,52 @@
 //! | combinations of constants | the invariants of state machines | `values` |
 //! | each block alone | unreachable branches, and sites that are safe locally | `local` |
 //!
-//! `race` runs them side by side, and `dss` is an engine apart. A failure counts once `replay`
-//! has seen it happen. `reach` puts them to another question: whether a proof is empty.
+//! `race` runs them by one of the `plans`, and `dss` is an engine apart. `reach` puts them to another
+//! question: whether a proof is empty.
 
 mod bounded;
 pub mod dss;
 mod inductive;
 mod invariants;
 mod local;
+mod plans;
 mod race;
 mod reach;
-mod replay;
 mod runs;
 mod searched;
 mod values;
 mod vocabulary;
+mod witness;
 
+use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Instant;
 
-use entail_c::Story;
 use entail_c::automaton::{FunctionId, SiteId};
 use entail_c::horn::Graph;
+use entail_check::{Checked, FailingRun, Unreached};
 use entail_logic::Span;
-use entail_solver::{Budget, OUT_OF_TIME};
+use entail_solver::Budget;
 pub use local::unreachable_branches;
+use plans::{of_limit, share};
 use race::{Report, Task};
 pub use reach::{Reach, reach};
-pub use replay::replay;
+pub use searched::Open;
 use searched::Searched;
 
-use entail_engines::{Settings, Strategy};
-
-/// The share of the time that several sites get together, before each is tried alone.
-const TOGETHER: f64 = 0.8;
-/// The same, where a hard check could keep the assertions from being proved. They come next, apart.
-const WITH_CHECKS: f64 = 0.5;
-/// Once a site has failed, the verdict stands, and the others get this share of the time limit.
-const AFTER_A_FAILURE: f64 = 0.2;
+use entail_engines::{Settings, Stop, Strategy};
 
 #[derive(Clone)]
 pub enum Finding {
     Safe(Arc<Proof>),
     Unsafe(Arc<Counterexample>),
-    Unknown(String),
+    Unknown(Open),
 }
 
 /// Of one or more sites.
 pub struct Proof {
     pub engine: &'static str,
-    /// A script that has been checked.
-    pub certificate: String,
+    pub checked: Checked<Unreached>,
     pub invariants: Vec<Invariant>,
 }
 
@@ -73,11 +68,15 @@ pub struct Invariant {
 
 pub struct Counterexample {
     pub engine: &'static str,
-    pub site: SiteId,
-    /// With its last steps.
-    pub story: Story,
-    /// Whether the inputs seem to make it fail whatever the uninitialised values are.
-    pub is_portable: bool,
+    pub run: Checked<FailingRun>,
+}
+
+impl Deref for Counterexample {
+    type Target = FailingRun;
+
+    fn deref(&self) -> &FailingRun {
+        &self.run
+    }
 }
 
 /// A finding for each site. `progress` sees them whenever some are settled and others are not.
@@ -91,7 +90,7 @@ pub fn check_program(
         let crew = &mut dss::Threads::start(graph, settings, budget);
         return dss::check_program(graph, settings, crew, budget, progress).0;
     }
-    settle(graph, settings, budget, progress, &mut race::race)
+    settle(graph, settings, budget, progress, &mut |task, part| race::race(task, part, budget))
 }
 
 /// Gives the open sites to `search` until all are settled.
@@ -100,9 +99,9 @@ fn settle(
     settings: &Settings,
     budget: &Budget,
     progress: &mut dyn FnMut(&[Finding]),
-    search: &mut dyn FnMut(&Task, &Budget) -> Result<Report, String>,
+    search: &mut dyn FnMut(&Task, &Budget) -> Result<Report, Stop>,
 ) -> Vec<Finding> {
-    let mut findings = vec![Finding::Unknown(OUT_OF_TIME.into()); graph.program.sites.len()];
+    let mut findings = vec![Finding::Unknown(Stop::OutOfTime.into()); graph.program.sites.len()];
     let (started, limit, mut budget) = (Instant::now(), budget.remaining(), budget.clone());
     let is_open =
         |findings: &[Finding], site: SiteId| matches!(findings[site], Finding::Unknown(_));
@@ -122,11 +121,11 @@ fn settle(
         let is_mixed = open.iter().any(is_claim) && !open.iter().all(is_claim);
         let (sites, share) = match &mut alone {
             None if is_mixed && are_apart => {
-                (open.iter().copied().filter(is_claim).collect(), WITH_CHECKS)
+                (open.iter().copied().filter(is_claim).collect(), share::WITH_CHECKS)
             }
-            None if is_mixed => (open.clone(), WITH_CHECKS),
+            None if is_mixed => (open.clone(), share::WITH_CHECKS),
             None if open.len() == 1 => (open.clone(), 1.0),
-            None => (open.clone(), TOGETHER),
+            None => (open.clone(), share::TOGETHER),
             Some(rest) => {
                 rest.retain(|&site| is_open(&findings, site));
                 let Some(site) = rest.pop() else { return searched.explain(graph, &findings) };
@@ -144,7 +143,9 @@ fn settle(
         let report = match search(&task, &budget.share(share)) {
             Ok(report) => report,
             Err(why) => {
-                task.sites.iter().for_each(|&site| findings[site] = Finding::Unknown(why.clone()));
+                task.sites
+                    .iter()
+                    .for_each(|&site| findings[site] = Finding::Unknown(why.clone().into()));
                 if alone.is_none() && open.len() > 1 {
                     let has_reached = |depth| searched.has_cleared(&open, depth);
                     if settings.engine == Strategy::Bmc && settings.depth.is_some_and(has_reached) {
@@ -153,7 +154,10 @@ fn settle(
                     } else if !is_mixed || std::mem::replace(&mut are_apart, true) {
                         alone = Some(open.into_iter().rev().collect());
                     }
-                    local::safe_sites(&task, &budget.share(0.3)).unwrap_or_default()
+                    let Some(report) = local::safe_sites(&task, &budget.share(share::LOCAL)) else {
+                        continue;
+                    };
+                    report
                 } else if alone.is_none() {
                     return searched.explain(graph, &findings);
                 } else {
@@ -162,14 +166,14 @@ fn settle(
             }
         };
         if !report.failures.is_empty() && !std::mem::replace(&mut has_failed, true) {
-            budget = budget.within(limit.mul_f64(AFTER_A_FAILURE));
+            budget = budget.within(limit.mul_f64(of_limit::AFTER_A_FAILURE));
         }
         record(report, &mut findings);
     }
 }
 
 fn record(report: Report, findings: &mut [Finding]) {
-    if let Some((sites, proof)) = report.proved {
+    if let Some((sites, proof)) = report.safe {
         let proof = Arc::new(proof);
         sites.into_iter().for_each(|site| findings[site] = Finding::Safe(proof.clone()));
     }

@@ -1,24 +1,25 @@
-//! Runs the searches side by side, until one of them settles a site.
+//! Races the searches, until one of them settles a site.
 
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use entail_c::automaton::SiteId;
 use entail_c::horn::{Clauses, Encoding, Graph};
+use entail_engines::schedule::{Engine, Lane, Race};
+use entail_engines::{Settings, Stop, Strategy, tuning};
 use entail_logic::{Pool, Term};
 use entail_solver::Budget;
 use entail_systems::Clause;
 
-use super::{Counterexample, OUT_OF_TIME, Proof, Searched, bounded, inductive, runs};
-use entail_engines::{Settings, Strategy, threads, tuning};
+use super::inductive::{self, Encodings};
+use super::plans::{Fit, Search, Shape, of_limit, plan, share};
+use super::witness::Witness;
+use super::{Counterexample, Proof, Searched, bounded, runs};
 
 /// Runs come first, alone, for this long.
 const FIRST_RUNS: Duration = Duration::from_millis(4);
-/// The share of the time limit for which a second-best answer waits for a better one.
-const PATIENCE: f64 = 0.02;
-/// A program with so few edges is likely a lesson, whose point is the invariant.
+/// A program with so few edges is small.
 const SMALL_EDGES: usize = 30;
-const PATIENCE_IF_SMALL: f64 = 0.1;
 
 #[derive(Clone)]
 pub(super) struct Task {
@@ -31,44 +32,65 @@ pub(super) struct Task {
     pub limit: Duration,
 }
 
-#[derive(Default)]
-pub(super) struct Report {
+/// What settles some of a task's sites. A search's report has a witness in place of the proof.
+pub(super) struct Report<P = Proof> {
     pub failures: Vec<Counterexample>,
-    pub proved: Option<(Vec<SiteId>, Proof)>,
+    pub safe: Option<(Vec<SiteId>, P)>,
 }
 
-#[derive(Clone, Copy)]
-enum Search {
-    Runs,
-    Values(Encoding),
-    Unrolling(Encoding),
-    Clauses(Encoding, Strategy),
+/// What the searches of one race share.
+pub(super) struct Arena {
+    task: Task,
+    shape: Shape,
+    encodings: Encodings,
 }
 
-impl Report {
-    pub fn failed(failures: Vec<Counterexample>) -> Report {
-        Report { failures, proved: None }
+impl<P> Report<P> {
+    pub fn failed(failure: Counterexample) -> Report<P> {
+        Report { failures: vec![failure], safe: None }
     }
 
+    pub fn safe(sites: &[SiteId], why: P) -> Report<P> {
+        Report { failures: Vec::new(), safe: Some((sites.to_vec(), why)) }
+    }
+}
+
+impl Report<Witness> {
     /// Invariants explain more than an unrolling, and a failure under gcc convinces more.
     fn is_second_best(&self, graph: &Graph) -> bool {
-        let is_unrolled = self.proved.as_ref().is_some_and(|it| it.1.engine == bounded::ENGINE);
+        let is_unrolled = matches!(self.safe, Some((_, Witness::Unrolling { .. })));
         is_unrolled && !graph.is_straight() || self.failures.iter().any(|it| !it.is_portable)
+    }
+
+    pub fn checked(self, task: &Task, budget: &Budget) -> Result<Report, Stop> {
+        let Report { failures, safe } = self;
+        let proved = safe.map(|(sites, witness)| {
+            witness.proof(task, &sites, budget).map(|proof| (sites, proof))
+        });
+        match proved.transpose() {
+            Err(stop) if failures.is_empty() => Err(stop),
+            proved => Ok(Report { failures, safe: proved.ok().flatten() }),
+        }
     }
 }
 
-impl Search {
-    /// A report that settles some of the task's sites, or why there is none.
-    fn run(self, mut task: Task, budget: &Budget) -> Result<Report, String> {
-        match self {
-            Search::Values(encoding) => inductive::by_values(&task, encoding, budget),
-            Search::Runs => runs::search(&task, budget),
-            Search::Unrolling(encoding) => bounded::search(&task, encoding, budget),
-            Search::Clauses(encoding, engine) => {
-                task.settings.engine = engine;
-                inductive::search(&task, encoding, budget)
-            }
-        }
+impl Engine<Arena> for Search {
+    type Found = Report<Witness>;
+
+    fn search(self, arena: &Arena, lane: &Lane<Self::Found>) -> Result<(), Stop> {
+        let Arena { task, shape, encodings } = arena;
+        let encoding = |fit| match (fit, shape.suits_integers) {
+            (Fit::Better, true) | (Fit::Other, false) => Encoding::Integers,
+            _ => Encoding::Bits,
+        };
+        let encoded = |fit| encodings.get(task, encoding(fit));
+        (lane.tell)(match self {
+            Search::Runs => runs::search(task, &lane.budget),
+            Search::Values => inductive::by_values(task, encoded(Fit::Better), lane),
+            Search::Unrolling(fit) => bounded::search(task, encoding(fit), lane),
+            Search::Clauses(fit, engine) => inductive::search(task, encoded(fit), engine, lane),
+        }?);
+        Ok(())
     }
 }
 
@@ -81,75 +103,39 @@ pub(super) fn suits_integers(task: &Task) -> bool {
     clauses.is_exact && tuning::is_linear(pool, &terms)
 }
 
-/// Each with the shares of the time after which it starts, and which it then has.
-fn searches(task: &Task) -> Vec<(Search, f64, f64)> {
-    use Encoding::{Bits, Integers};
-    use Search::{Clauses, Runs, Unrolling, Values};
-    use Strategy::{Auto, Bmc, Invariants};
-    let has_floats = task.graph.has_floats();
-    let (first, second) =
-        if !has_floats && suits_integers(task) { (Integers, Bits) } else { (Bits, Integers) };
-    let mut searches = vec![(Runs, 0.002, 1.0), (Unrolling(first), 0.0, 1.0)];
-    searches.extend((!task.graph.is_straight()).then_some((Values(first), 0.025, 1.0)));
-    match task.settings.engine {
-        Bmc => return vec![(Unrolling(first), 0.0, 1.0)],
-        Auto if task.graph.is_straight() => {
-            searches.extend((!has_floats).then_some((Unrolling(second), 0.01, 1.0)));
-        }
-        Auto if has_floats => searches.push((Clauses(Bits, Invariants), 0.03, 0.5)),
-        // Equations that hold only modulo a power of two are found sooner over bit-vectors.
-        Auto if first == Integers => {
-            searches[1].2 = 0.4;
-            searches.push((Clauses(Integers, Auto), 0.0, 1.0));
-            searches.push((Clauses(Bits, Invariants), 0.02, 0.2));
-        }
-        Auto => {
-            searches.extend([(Clauses(Integers, Auto), 0.0, 1.0), (Clauses(Bits, Auto), 0.02, 1.0)])
-        }
-        engine => {
-            return vec![(Clauses(first, engine), 0.0, 1.0), (Clauses(second, engine), 0.02, 1.0)];
-        }
-    }
-    searches
-}
-
-pub(super) fn race(task: &Task, budget: &Budget) -> Result<Report, String> {
-    let mut best = None;
+pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Report, Stop> {
+    let (graph, mut second_best) = (&task.graph, None);
     if task.settings.engine == Strategy::Auto {
-        best = match runs::search(task, &budget.within(FIRST_RUNS)) {
-            Err(why) if why == runs::UNFORESEEN => return Err(why),
-            other => other.ok(),
-        };
-    }
-    let mut best = match best {
-        Some(report) if !report.is_second_best(&task.graph) => return Ok(report),
-        other => other,
-    };
-    let (racing, (reports, inbox)) = (budget.share(1.0), mpsc::channel());
-    for (search, delay, share) in searches(task) {
-        let (task, budget, reports) = (task.clone(), racing.clone(), reports.clone());
-        threads::detach(move || {
-            std::thread::sleep(budget.remaining().min(Duration::from_secs(10)).mul_f64(delay));
-            if !budget.is_spent() {
-                let _ = reports.send(search.run(task, &budget.share(share)));
-            }
-        });
-    }
-    drop(reports);
-    let edges: usize = task.graph.program.functions.iter().map(|it| it.edges.len()).sum();
-    let patience = if edges <= SMALL_EDGES { PATIENCE_IF_SMALL } else { PATIENCE };
-    let patient_until = task.started + task.limit.mul_f64(patience);
-    let mut why = None;
-    loop {
-        let patience = patient_until.saturating_duration_since(Instant::now());
-        match inbox.recv_timeout(if best.is_some() { patience } else { racing.remaining() }) {
-            Ok(Ok(report)) if report.is_second_best(&task.graph) => best = best.or(Some(report)),
-            Ok(Ok(report)) => break best = Some(report),
-            Ok(Err(reason)) => why = Some(reason),
-            Err(_) => break,
+        match runs::search(task, &budget.within(FIRST_RUNS)) {
+            Ok(report) if report.is_second_best(graph) => second_best = Some(report),
+            Ok(report) => return report.checked(task, budget),
+            Err(unforeseen @ Stop::Unconfirmed(_)) => return Err(unforeseen),
+            Err(_) => {}
         }
     }
-    let why = why.filter(|_| !racing.is_spent()).unwrap_or(OUT_OF_TIME.into());
-    racing.cancel();
-    best.ok_or(why)
+    let (is_straight, has_floats) = (graph.is_straight(), graph.has_floats());
+    let shape =
+        Shape { is_straight, has_floats, suits_integers: !has_floats && suits_integers(task) };
+    let arena = Arc::new(Arena { task: task.clone(), shape, encodings: Encodings::default() });
+    let mut race = Race::start(&plan(task.settings.engine, shape), arena, budget);
+
+    let edges: usize = graph.program.functions.iter().map(|it| it.edges.len()).sum();
+    let patience =
+        if edges <= SMALL_EDGES { of_limit::PATIENCE_IF_SMALL } else { of_limit::PATIENCE };
+    let patience = task.started + task.limit.mul_f64(patience);
+    loop {
+        let report = match race.hear(second_best.as_ref().map(|_| patience)) {
+            Some((_, report)) if report.is_second_best(graph) => {
+                second_best.get_or_insert(report);
+                continue;
+            }
+            Some((_, report)) => report,
+            None => second_best.take().ok_or_else(|| race.why_no_answer())?,
+        };
+        let checking = budget.remaining().max(whole.remaining().mul_f64(share::CHECK));
+        match report.checked(task, &whole.within(checking)) {
+            Ok(report) => return Ok(report),
+            Err(stop) => race.note(stop),
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use entail_c::automaton::{Scalar, SiteId, SiteKind, Word};
 use entail_c::horn::Graph;
 use entail_c::{Environment, Interpreter, Label, Source};
+use entail_engines::Settings;
 use entail_logic::Span;
 use entail_solver::Budget;
 use fastrand::Rng;
@@ -13,7 +14,6 @@ use rustc_hash::FxHashMap;
 
 use super::race::{Task, race};
 use super::runs::Random;
-use entail_engines::Settings;
 
 /// The steps of a run, and how many such runs are tried before any solver is.
 const TRIES: [(u64, usize); 3] = [(300, 40), (5_000, 40), (300_000, 3)];
@@ -116,10 +116,10 @@ fn by_all_searches(graph: &Arc<Graph>, budget: &Budget) -> Vec<(SiteId, Reach)> 
             started,
             limit,
         };
-        let Some(Ok(report)) = (!task.sites.is_empty()).then(|| race(&task, budget)) else {
+        let Some(Ok(report)) = (!task.sites.is_empty()).then(|| race(&task, budget, budget)) else {
             return found.into_iter().collect();
         };
-        found.extend(report.proved.into_iter().flat_map(|it| it.0).map(|it| (it, Reach::Never)));
+        found.extend(report.safe.into_iter().flat_map(|it| it.0).map(|it| (it, Reach::Never)));
         found.extend(report.failures.iter().map(|failure| (failure.site, Reach::Reached)));
     }
 }

@@ -4,15 +4,19 @@ use std::time::{Duration, Instant};
 
 use entail_c::automaton::{Scalar, Word};
 use entail_c::{Environment, Interpreter, Label, Outcome, Script, Source};
-use entail_solver::Budget;
+use entail_check::{failing_run, is_portable};
+use entail_engines::Stop;
+use entail_solver::{Budget, cores};
 use fastrand::Rng;
 
+use super::Counterexample;
+use super::plans::share;
 use super::race::{Report, Task};
-use super::replay::{counterexample, is_portable};
+use super::witness::Witness;
 
 const ENGINE: &str = "runs";
 /// No proof may be believed then.
-pub(super) const UNFORESEEN: &str = "a run fails at a place that the encoding of the program lacks";
+const UNFORESEEN: &str = "a run fails at a place that the encoding of the program lacks";
 /// The steps of a run, and the milliseconds spent on such runs.
 const STAGES: [(u64, u64); 7] = [
     (300, 2),
@@ -89,16 +93,19 @@ impl Environment for Random<'_> {
     }
 }
 
-pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
+pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report<Witness>, Stop> {
     let graph = &*task.graph;
     let (interpreter, constants) = (Interpreter::new(&graph.program), graph.constants());
     let mut rng = Rng::with_seed(task.settings.seed.into());
     let (reads_uninitialised, mut fragile) = (graph.reads_uninitialised(), None);
-    let report =
-        |run| Ok(Report::failed(Vec::from_iter(counterexample(&interpreter, run, ENGINE, budget))));
+    let none = Stop::Incomplete("no run that was tried fails");
+    let report = |run| {
+        let run = failing_run(&interpreter, run, budget).ok_or(none.clone())?;
+        Ok(Report::failed(Counterexample { engine: ENGINE, run }))
+    };
     'stages: for (stage, (steps, time)) in STAGES.into_iter().enumerate() {
         if stage == QUICK_STAGES && !budget.is_spent() {
-            std::thread::sleep(PAUSE.min(budget.remaining() / 20));
+            cores::idle(|| std::thread::sleep(PAUSE.min(budget.remaining().mul_f64(share::PAUSE))));
         }
         let until = Instant::now() + Duration::from_millis(time);
         while Instant::now() < until && !budget.is_spent() {
@@ -110,7 +117,7 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
                     .run(&mut Script::default().follow(&mut || budget.is_spent()), u64::MAX);
             }
             match run.outcome {
-                Outcome::Unforeseen(..) => return Err(UNFORESEEN.into()),
+                Outcome::Unforeseen(..) => return Err(Stop::unconfirmed(UNFORESEEN)),
                 Outcome::Failed(site) if task.sites.contains(&site) => {
                     if is_portable(&interpreter, &run, budget) {
                         return report(run);
@@ -127,5 +134,5 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report, String> {
             break;
         }
     }
-    fragile.map_or(Err("no run that was tried fails".into()), report)
+    fragile.map_or(Err(none.clone()), report)
 }

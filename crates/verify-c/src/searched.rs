@@ -1,15 +1,39 @@
 //! How deep the unrolling has come at each site, to say so where the verdict stays unknown.
 
 use std::cell::LazyCell;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::fmt;
+use std::sync::{Arc, Mutex};
 
 use entail_c::automaton::{Action, Function, Program, SiteId};
 use entail_c::horn::Graph;
+use entail_engines::{Stop, locked};
 use rustc_hash::FxHashMap;
 
 use super::Finding;
 
-const NO_RUN_FAILS: &str = "no run fails within";
+/// Why a site is not settled.
+#[derive(Clone, Debug)]
+pub struct Open {
+    pub stop: Stop,
+    /// In words.
+    searched: Option<String>,
+}
+
+impl From<Stop> for Open {
+    fn from(stop: Stop) -> Open {
+        Open { stop, searched: None }
+    }
+}
+
+impl fmt::Display for Open {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let stop = self.stop.to_string();
+        match &self.searched {
+            Some(searched) if !stop.starts_with(searched) => write!(out, "{stop}; {searched}"),
+            _ => out.write_str(&stop),
+        }
+    }
+}
 
 /// Clones share their bounds, since a race ends at its deadline without hearing from its threads.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +42,7 @@ pub struct Searched(Arc<Mutex<FxHashMap<SiteId, usize>>>);
 impl Searched {
     /// No run within the bound fails at these sites.
     pub(super) fn clear(&self, sites: &[SiteId], bound: usize) {
-        let mut bounds = self.bounds();
+        let mut bounds = locked(&self.0);
         for &site in sites {
             let known = bounds.entry(site).or_default();
             *known = bound.max(*known);
@@ -26,31 +50,28 @@ impl Searched {
     }
 
     pub(super) fn has_cleared(&self, sites: &[SiteId], bound: usize) -> bool {
-        let bounds = self.bounds();
+        let bounds = locked(&self.0);
         sites.iter().all(|site| bounds.get(site).is_some_and(|&known| known >= bound))
     }
 
     /// The findings, with its bound added to the reason of each unknown one.
     pub(super) fn explain(&self, graph: &Graph, findings: &[Finding]) -> Vec<Finding> {
-        let (bounds, recurses) = (self.bounds(), LazyCell::new(|| recurses(&graph.program)));
+        let (bounds, recurses) = (locked(&self.0), LazyCell::new(|| recurses(&graph.program)));
         let explained = |(site, finding): (SiteId, &Finding)| match (finding, bounds.get(&site)) {
-            (Finding::Unknown(why), Some(&bound)) if !why.starts_with(NO_RUN_FAILS) => {
-                Finding::Unknown(format!("{why}; {}", no_run_fails(bound, *recurses)))
-            }
+            (Finding::Unknown(Open { stop, .. }), Some(&bound)) => Finding::Unknown(Open {
+                stop: stop.clone(),
+                searched: Some(no_run_fails(bound, *recurses)),
+            }),
             _ => finding.clone(),
         };
         findings.iter().enumerate().map(explained).collect()
-    }
-
-    fn bounds(&self) -> MutexGuard<'_, FxHashMap<SiteId, usize>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 pub(super) fn no_run_fails(bound: usize, recurses: bool) -> String {
     let s = if bound == 1 { "" } else { "s" };
     let calls = if recurses { format!(" and {bound} nested call{s}") } else { String::new() };
-    format!("{NO_RUN_FAILS} {bound} round{s} of each loop{calls}")
+    format!("no run fails within {bound} round{s} of each loop{calls}")
 }
 
 /// Whether some function remains once all that call only finished ones are finished.

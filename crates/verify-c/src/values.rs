@@ -3,11 +3,12 @@
 
 use std::collections::VecDeque;
 
+use entail_engines::guess::is_number;
 use entail_logic::{Evaluator, Op, Pool, Term, TermMap, TermSet};
 use entail_solver::{Answer, Budget, Context, Solver, SolverModel};
 use entail_systems::{Application, Clause, HornSystem, Solution};
 
-use entail_engines::guess::is_number;
+use super::plans::share;
 
 pub(super) const ENGINE: &str = "values";
 const MOST_STATES: usize = 2_000;
@@ -37,11 +38,13 @@ pub(super) fn solve(
     }
     let counters =
         |parameter: Term| literals.get(&parameter).is_some_and(|it| it.len() >= COUNTER_VALUES);
-    if let Some(solution) = explore(context, pool, system, &counters, None, &budget.share(0.5)) {
+    if let Some(solution) =
+        explore(context, pool, system, &counters, None, &budget.share(share::COUNTERS))
+    {
         return Some(solution);
     }
     let has_counters = literals.keys().any(|&parameter| counters(parameter));
-    let (flags, splitting) = (flags(pool, system), budget.share(0.6));
+    let (flags, splitting) = (flags(pool, system), budget.share(share::FLAGS));
     let mut flags = flags.into_iter().take_while(|_| has_counters && !splitting.is_spent());
     flags
         .find_map(|flag| explore(context, pool, system, &counters, Some(flag), &splitting))
@@ -192,9 +195,9 @@ mod tests {
     use std::time::Duration;
 
     use entail_c::horn::{Clauses, Encoding, Graph};
+    use entail_check::Checker;
 
     use super::*;
-    use entail_engines::horn::evidence::check_solution;
 
     /// Whether a solution is found. It must then pass its check.
     fn is_proved(assertion: &str) -> bool {
@@ -212,7 +215,9 @@ mod tests {
         let budget = Budget::new(Duration::from_secs(60));
         let system = Clauses::new(pool, &graph, Encoding::Integers).system(pool, &[0]).0;
         let found = solve(&context, pool, &system, &budget);
-        found.map(|it| check_solution(&context, pool, &system, &it, &budget).unwrap()).is_some()
+        found
+            .map(|it| Checker::new(&context, &budget).solution(pool, &system, it).unwrap())
+            .is_some()
     }
 
     #[test]

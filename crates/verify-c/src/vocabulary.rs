@@ -1,12 +1,12 @@
 //! The clauses of a program in the program's own words, for recorded steps.
 
 use entail_c::horn::{Clauses, Graph, Role, as_c};
+use entail_engines::recording::Vocabulary;
 use entail_logic::{Bits, Pool, Term, TermMap, Value, infix};
 use entail_systems::HornSystem;
 use rustc_hash::FxHashMap;
 
 use super::invariants::name;
-use entail_engines::recording::Vocabulary;
 
 pub(super) struct ProgramVocabulary {
     /// Each parameter's variable, and whether its type is signed.

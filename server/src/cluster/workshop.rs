@@ -75,7 +75,7 @@ impl Workshop {
         let outlet = Outlet(sender);
         // If the thread is gone, the output ends.
         let _ = self.work.send(Box::new(move |worker| {
-            match worker.and_then(|worker| Ok((worker.inlet()?, worker))) {
+            match worker.map(|worker| (worker.inlet.clone(), worker)) {
                 Ok((inlet, worker)) => work(&mut worker.with_relay(outlet.clone()), inlet, &outlet),
                 Err(failure) => outlet.say(Output::Done(Attempt::without_worker(failure))),
             }

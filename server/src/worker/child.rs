@@ -27,6 +27,8 @@ pub(super) fn exit(status: i32) -> ! {
 fn serve(memory: MemoryCap) -> io::Result<()> {
     // The sandbox would keep the library from being opened. A failure is reported by `prepare`.
     let _ = entail_jobs::load_cvc5();
+    // Counted now, while the files that limit them can be read.
+    entail_jobs::cores::available();
     let missing_protections = sandbox::enter()?;
     // Z3 gives up in good order at its own limit, so that should come before the parent's.
     entail_jobs::limit_solver_memory(memory.mebibytes / 4 * 3);

@@ -4,6 +4,7 @@
 //! asynchronous, so the command line uses it without a runtime.
 
 pub mod child;
+mod cores;
 mod errand;
 mod host;
 mod parent;

@@ -31,6 +31,7 @@ pub fn listen() -> io::Result<impl Fn(Question) -> Reply + Send + Sync> {
     thread::Builder::new().name("listener".into()).spawn(move || {
         for news in io::stdin().lines().map_while(|line| serde_json::from_str(&line.ok()?).ok()) {
             match news {
+                News::Cores(count) => entail_jobs::cores::grant(count),
                 News::Reply(reply) => drop(pass_on.send(reply)),
                 News::Letter(Letter { helper, line: Some(line) }) => {
                     locked(&CONVERSATIONS).get(&helper).map(|lines| lines.send(line));

@@ -31,6 +31,7 @@ pub struct Worker {
     /// Reaped only on drop, so that it cannot come to mean another process.
     pid: Pid,
     pub(super) channel: BufReader<UnixStream>,
+    pub inlet: Inlet,
     pub(super) memory: MemoryCap,
     pub(super) host: Host,
     /// If there is one, it stands in for the host.
@@ -89,7 +90,7 @@ impl Worker {
         let id = command.spawn().map_err(cannot_start)?.id();
         // While the command holds the child's end, the child's death would go unheard.
         drop(command);
-        Worker::new(Pid::from_raw(id.cast_signed()), ours, memory).await_ready()
+        Worker::new(Pid::from_raw(id.cast_signed()), ours, memory)?.await_ready()
     }
 
     /// Copies this process, which saves loading Z3 a second time. The copy has all of our memory
@@ -105,7 +106,7 @@ impl Worker {
         match unsafe { fork() }.map_err(cannot_start)? {
             ForkResult::Parent { child } => {
                 drop(theirs);
-                Worker::new(child, ours, memory).await_ready()
+                Worker::new(child, ours, memory)?.await_ready()
             }
             ForkResult::Child => {
                 drop(ours);
@@ -117,28 +118,26 @@ impl Worker {
         }
     }
 
-    fn new(pid: Pid, channel: UnixStream, memory: MemoryCap) -> Worker {
-        let (channel, host) = (BufReader::new(channel), Host::default());
-        Worker {
+    fn new(pid: Pid, channel: UnixStream, memory: MemoryCap) -> Result<Worker, Failure> {
+        let inlet = Inlet(Arc::new(Mutex::new(channel.try_clone().map_err(cannot_start)?)));
+        let (channel, host, missing_protections) =
+            (BufReader::new(channel), Host::default(), Vec::new());
+        Ok(Worker {
             pid,
             channel,
+            inlet,
             memory,
             host,
             relay: None,
-            missing_protections: Vec::new(),
+            missing_protections,
             death: None,
-        }
+        })
     }
 
     /// Lets this host answer the job's questions.
     pub fn with_host(mut self, host: &Host) -> Worker {
         self.host = host.clone();
         self
-    }
-
-    pub fn inlet(&self) -> Result<Inlet, Failure> {
-        let socket = self.channel.get_ref().try_clone().map_err(cannot_start)?;
-        Ok(Inlet(Arc::new(Mutex::new(socket))))
     }
 
     /// Sends the job's questions elsewhere, and lets it ask for helpers.

@@ -62,6 +62,8 @@ pub enum Progress {
 pub enum News {
     Reply(Reply),
     Letter(Letter),
+    /// How many the other workers leave it from now on.
+    Cores(usize),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

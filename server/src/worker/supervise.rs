@@ -9,6 +9,7 @@ use entail_jobs::replay::{Finding, unexamined};
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::cores::Share;
 use super::process::cannot_start;
 use super::protocol::{self, MESSAGE_BYTES, Message, News, Order, Progress};
 use super::{Errand, MemoryCap, Worker};
@@ -145,8 +146,11 @@ impl Worker {
     ) -> Result<Message, Failure> {
         let (started, mut line) = (Instant::now(), Vec::new());
         let mut checked = started;
-        let mut awaited = None;
+        let (mut awaited, mut share) = (None, Share::take());
         loop {
+            if let Some(cores) = share.change() {
+                self.inlet.tell(&News::Cores(cores));
+            }
             match self.receive(&mut line)? {
                 Some(last @ (Message::Outcome(_) | Message::Findings(_) | Message::Done(_))) => {
                     return Ok(last);

@@ -140,7 +140,11 @@ fn running_out_of_time_says_how_deep_the_search_went() {
     let endless = "unsigned n = __VERIFIER_nondet_uint() % 2;
         while (__VERIFIER_nondet_int()) n = n * 3 + 2 * __VERIFIER_nondet_uint() + n; assert(n != 7);";
     let reason = &reasons(endless, "--engine bmc --timeout 2")[0];
-    assert!(reason.starts_with("the time limit was reached; no run fails within "), "{reason}");
+    let (why, depth) = reason.split_once("; ").unwrap();
+    assert!(
+        why.starts_with("the time limit was reached") && depth.starts_with("no run fails within "),
+        "{reason}"
+    );
 }
 
 #[test]

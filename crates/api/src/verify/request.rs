@@ -39,7 +39,7 @@ pub struct VerifyRequest {
     /// Where bmc stops: after N rounds of each loop and N nested calls in C, or N steps in Lustre
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub depth: Option<usize>,
-    /// How many engines may run at once
+    /// How many cores the run may use [default: those of the machine, at most 4]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
     pub threads: Option<usize>,
     /// Fixes the random choices

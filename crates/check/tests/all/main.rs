@@ -4,6 +4,7 @@ mod certificates;
 mod chains;
 mod clauses;
 mod common;
+mod derivations;
 mod formulas;
 mod programs;
 mod systems;

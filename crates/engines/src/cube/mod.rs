@@ -4,7 +4,7 @@ mod implicant;
 mod linear;
 
 use entail_logic::{Evaluator, Op, Pool, Term, TermSet};
-use entail_solver::SolverModel;
+use entail_solver::{Answer, Budget, Solver, SolverModel};
 use implicant::implicant;
 pub use linear::Inequality;
 
@@ -42,6 +42,35 @@ pub fn project(
         }
     }
     Some(normal(pool, &cube))
+}
+
+/// The whole projection, as cubes that each come from a model outside the earlier ones. `None` if
+/// there are more than `most`.
+pub(crate) fn enumerate(
+    solver: &mut Solver,
+    pool: &mut Pool,
+    formula: Term,
+    kept: &[Term],
+    most: usize,
+    budget: &Budget,
+) -> Option<Vec<Term>> {
+    solver.push();
+    solver.assert(pool, formula);
+    let mut cubes = Vec::new();
+    let is_complete = loop {
+        match solver.check(budget) {
+            Answer::Sat if cubes.len() < most => {}
+            answer => break answer == Answer::Unsat,
+        }
+        let cube = |model| project(pool, &mut Evaluator::new(model), formula, kept);
+        let Some(literals) = solver.model().and_then(cube) else { break false };
+        let cube = pool.and(literals);
+        let outside = pool.not(cube);
+        solver.assert(pool, outside);
+        cubes.push(cube);
+    };
+    solver.pop();
+    is_complete.then_some(cubes)
 }
 
 /// The cube that fixes each variable to its value.

@@ -1,10 +1,11 @@
 //! Guesses at invariants: the strongest facts of a few shapes that all sampled states satisfy.
 //!
-//! Each further sample only weakens the guess, and can do so only finitely often. So feeding it the
-//! counterexamples to its induction ends at an inductive guess, as in Houdini.
+//! Each further sample only weakens the guess, and can do so only finitely often. So `houdini`,
+//! which feeds it the counterexamples to its induction, ends at an inductive guess.
 
 mod affine;
 mod clauses;
+pub(crate) mod houdini;
 mod ranges;
 mod shapes;
 

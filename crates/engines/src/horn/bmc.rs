@@ -5,13 +5,14 @@ use entail_solver::{Answer, Budget, Context};
 use entail_systems::{Derivation, HornSystem};
 use indexmap::{IndexMap, IndexSet};
 
-use super::Outcome;
 use super::unfolding::Unfolding;
+use crate::Stop;
 
 /// The most terms that a search makes, which bounds its memory.
 const MOST_TERMS: usize = 250_000;
 const TOO_LARGE: &str = "the unrolling reached its largest size";
-const EXHAUSTED: &str = "no derivation of false was found, but bmc gives no proof of that";
+const EXHAUSTED: Stop =
+    Stop::Incomplete("no derivation of false was found, but bmc gives no proof of that");
 const UNCONFIRMED: &str = "Z3 found a derivation, but evaluation did not confirm it";
 
 pub(super) fn solve(
@@ -19,14 +20,13 @@ pub(super) fn solve(
     pool: &mut Pool,
     system: &HornSystem,
     budget: &Budget,
-) -> Outcome {
+) -> Result<Derivation, Stop> {
     let unfolding = Unfolding::new(context, system);
-    let found = if system.is_linear() {
+    if system.is_linear() {
         forwards(pool, system, unfolding, budget)
     } else {
         backwards(pool, unfolding, budget)
-    };
-    found.map_or_else(Outcome::Unknown, Outcome::Unsafe)
+    }
 }
 
 /// A layer has a node for each predicate that so many steps can reach. The result is a shortest.
@@ -35,7 +35,7 @@ fn forwards(
     system: &HornSystem,
     mut unfolding: Unfolding,
     budget: &Budget,
-) -> Result<Derivation, String> {
+) -> Result<Derivation, Stop> {
     let (mut layer, limit) = (IndexMap::new(), pool.term_count() + MOST_TERMS);
     let mut is_first = true;
     while pool.term_count() < limit {
@@ -44,7 +44,7 @@ fn forwards(
         });
         let heads: IndexSet<_> = follows.map(|c| c.head.as_ref().map(|h| h.predicate)).collect();
         if heads.is_empty() || budget.is_spent() {
-            return Err(if heads.is_empty() { EXHAUSTED } else { super::OUT_OF_TIME }.into());
+            return Err(if heads.is_empty() { EXHAUSTED } else { Stop::OutOfTime });
         }
         let mut next = IndexMap::new();
         for head in heads {
@@ -60,17 +60,19 @@ fn forwards(
         if let Some(&root) = next.get(&None) {
             let derived = unfolding.derived(root);
             match unfolding.solver.check_assuming(pool, &[derived], budget) {
-                Answer::Sat => return unfolding.derivation(pool, root).ok_or(UNCONFIRMED.into()),
+                Answer::Sat => {
+                    return unfolding.derivation(pool, root).ok_or(Stop::unconfirmed(UNCONFIRMED));
+                }
                 Answer::Unsat => {
                     let never = pool.not(derived);
                     unfolding.solver.assert(pool, never);
                 }
-                Answer::Unknown(reason) => return Err(reason),
+                Answer::Unknown(reason) => return Err(Stop::of_solver(reason)),
             }
         }
         (layer, is_first) = (next, false);
     }
-    Err(TOO_LARGE.into())
+    Err(Stop::Bound(TOO_LARGE.into()))
 }
 
 /// Grows a tree from `false`, at those leaves whose absence the solver blames, as in Lal, Qadeer
@@ -79,7 +81,7 @@ fn backwards(
     pool: &mut Pool,
     mut unfolding: Unfolding,
     budget: &Budget,
-) -> Result<Derivation, String> {
+) -> Result<Derivation, Stop> {
     let (root, limit) = (unfolding.add(pool, None), pool.term_count() + MOST_TERMS);
     unfolding.solver.assert(pool, unfolding.derived(root));
     // A place in the tree is known by its parent and its position among the premises.
@@ -91,7 +93,7 @@ fn backwards(
     while !blamed.is_empty() {
         for (node, parent) in blamed {
             if pool.term_count() > limit {
-                return Err(TOO_LARGE.into());
+                return Err(Stop::Bound(TOO_LARGE.into()));
             }
             unfolding.define(pool, node, |unfolding, pool, slot, predicate| {
                 let (place, _) = places.insert_full((parent, slot));
@@ -104,14 +106,16 @@ fn backwards(
         }
         let absent: Vec<Term> = leaves.keys().copied().collect();
         match unfolding.solver.check_assuming(pool, &absent, budget) {
-            Answer::Sat => return unfolding.derivation(pool, root).ok_or(UNCONFIRMED.into()),
+            Answer::Sat => {
+                return unfolding.derivation(pool, root).ok_or(Stop::unconfirmed(UNCONFIRMED));
+            }
             Answer::Unsat => {}
-            Answer::Unknown(reason) => return Err(reason),
+            Answer::Unknown(reason) => return Err(Stop::of_solver(reason)),
         }
         // The oldest leaf grows too, so that no branch waits for ever.
         let mut core = unfolding.solver.core();
         core.extend(absent.first().filter(|_| !core.is_empty()));
         blamed = core.iter().filter_map(|literal| leaves.shift_remove(literal)).collect();
     }
-    Err(EXHAUSTED.into())
+    Err(EXHAUSTED)
 }

@@ -1,17 +1,17 @@
 //! k-induction for linear clauses, by way of a transition system.
 //!
-//! A proof with depth k says that each fact which leads to a query does so within k steps. So going
-//! back from the queries comes to an end, and the facts that it has not met are a plain solution.
+//! A proof with depth k says that each fact which leads to a query does so within k steps. So the
+//! facts that do not are a plain solution: the proof itself, said of one state.
 
-use std::collections::VecDeque;
-
-use entail_logic::{Evaluator, Pool, Term};
-use entail_solver::{Answer, Budget, Context};
+use entail_logic::{Op, Pool, Term};
+use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Predicate, Solution, TransitionSystem};
 
-use super::{OUT_OF_TIME, Outcome};
+use super::Witness;
+use crate::plans::share;
 use crate::recording::Location;
-use crate::{Finding, Settings, Strategy, check_system, cube};
+use crate::system::{Inducted, induct};
+use crate::{Settings, Stop, cube};
 
 pub(super) fn solve(
     context: &Context,
@@ -19,26 +19,14 @@ pub(super) fn solve(
     system: &HornSystem,
     settings: &Settings,
     budget: &Budget,
-) -> Outcome {
-    let Some(machine) = system.as_machine(pool) else {
-        return Outcome::Unknown("k-induction needs linear clauses".into());
-    };
+) -> Result<Witness, Stop> {
+    let machine = system.as_machine(pool);
+    let machine = machine.ok_or(Stop::Incomplete("k-induction needs linear clauses"))?;
     settings.recorder.locate(|| locations(pool, system, &machine.system));
-    let settings = Settings { engine: Strategy::KInduction, ..settings.clone() };
-    match check_system(context, pool, &machine.system, &settings, budget, &mut |_, _| {}).remove(0)
-    {
-        Finding::Safe { .. } => harmless(context, pool, system, budget).map_or_else(
-            || {
-                let why = if budget.is_spent() { OUT_OF_TIME } else { "a projection failed" };
-                Outcome::Unknown(format!("a proof by induction gave no definitions: {why}"))
-            },
-            Outcome::Safe,
-        ),
-        Finding::Unsafe { trace, .. } => machine.derivation(pool, system, &trace).map_or(
-            Outcome::Unknown("a counterexample did not fit the clauses".into()),
-            Outcome::Unsafe,
-        ),
-        Finding::Unknown { reason, .. } => Outcome::Unknown(reason),
+    match induct(context, pool, &machine.system, settings, budget)? {
+        Inducted::Holds { k } => Ok(Witness::Safe(harmless(context, pool, system, k, budget))),
+        Inducted::Fails(trace) => (machine.derivation(pool, system, &trace).map(Witness::Unsafe))
+            .ok_or(Stop::unconfirmed("a counterexample did not fit the clauses")),
     }
 }
 
@@ -53,47 +41,46 @@ fn locations(pool: &Pool, system: &HornSystem, machine: &TransitionSystem) -> Ve
     system.predicates.iter().filter_map(location).collect()
 }
 
-/// The facts that lead to no query, found breadth first.
+/// The facts that lead to no query within `k` steps. A step that cannot be projected keeps its
+/// quantifier.
 fn harmless(
     context: &Context,
     pool: &mut Pool,
     system: &HornSystem,
+    k: usize,
     budget: &Budget,
-) -> Option<Solution> {
-    let mut excluded: Vec<Vec<Term>> = vec![Vec::new(); system.predicates.len()];
-    let mut solver = context.incremental_solver();
-    let mut pending = VecDeque::from([(None, Term::TRUE)]);
-    while let Some((predicate, harmful)) = pending.pop_front() {
+) -> Solution {
+    let mut harmless = vec![Term::TRUE; system.predicates.len()];
+    let (mut solver, projecting) = (context.incremental_solver(), budget.share(share::DEFINING));
+    // The facts whose shortest way to a query has as many steps as there have been rounds.
+    let mut layer = vec![Term::FALSE; harmless.len()];
+    for round in 0..k {
+        let mut before = vec![Term::FALSE; harmless.len()];
         for clause in &system.clauses {
-            let leads_there = clause.head.as_ref().map(|head| head.predicate) == predicate;
-            let Some(premise) = clause.body.first().filter(|_| leads_there) else { continue };
-            let parameters = &system.predicates[premise.predicate].parameters;
-            let mut parts = vec![clause.constraint];
-            parts.extend(clause.head.iter().map(|head| system.instance(pool, head, harmful)));
+            let Some(premise) = clause.body.first() else { continue };
+            let (predicate, mut parts) = (premise.predicate, vec![clause.constraint]);
+            let parameters = &system.predicates[predicate].parameters;
+            parts.push(match &clause.head {
+                Some(head) => system.instance(pool, head, layer[head.predicate]),
+                None if round == 0 => Term::TRUE,
+                None => continue,
+            });
             parts.extend(parameters.iter().zip(&premise.arguments).map(|(&p, &a)| pool.eq(p, a)));
-            let (step, excluded) = (pool.and(parts), &mut excluded[premise.predicate]);
+            let step = pool.and(parts);
             solver.push();
-            excluded.iter().chain([&step]).for_each(|&formula| solver.assert(pool, formula));
-            let mut cubes = Vec::new();
-            loop {
-                match solver.check(budget) {
-                    Answer::Sat => {}
-                    Answer::Unsat => break,
-                    Answer::Unknown(_) => return None,
-                }
-                let mut model = Evaluator::new(solver.model()?);
-                let literals = cube::project(pool, &mut model, step, parameters)?;
-                let cube = pool.and(literals);
-                let outside = pool.not(cube);
-                solver.assert(pool, outside);
-                excluded.push(outside);
-                cubes.push(cube);
-            }
+            solver.assert(pool, harmless[predicate]);
+            let harmful =
+                match cube::enumerate(&mut solver, pool, step, parameters, usize::MAX, &projecting)
+                {
+                    Some(cubes) => pool.or(cubes),
+                    None => pool.quantify(Op::Exists, &pool.constants(&clause.terms()), step),
+                };
             solver.pop();
-            if !cubes.is_empty() {
-                pending.push_back((Some(premise.predicate), pool.or(cubes)));
-            }
+            let outside = pool.not(harmful);
+            harmless[predicate] = pool.and([harmless[predicate], outside]);
+            before[predicate] = pool.or([before[predicate], harmful]);
         }
+        layer = before;
     }
-    Some(Solution(excluded.into_iter().map(|parts| pool.and(parts)).collect()))
+    Solution(harmless)
 }

@@ -1,26 +1,24 @@
 //! Verification of Horn clauses.
 
 mod bmc;
-pub mod evidence;
 mod induction;
 pub mod invariants;
-mod lane;
 pub mod needed;
 pub mod passes;
 pub mod pdr;
-mod portfolio;
+mod problem;
+mod referee;
 mod runs;
-pub mod spacer;
+mod spacer;
 mod unfolding;
 
-use entail_solver::OUT_OF_TIME;
 use entail_systems::{Derivation, Solution};
-pub use portfolio::{Verdict, check_horn};
+pub use problem::Problem;
+pub use referee::{Outcome, Verdict, check_horn};
 
-/// What an engine found. It has been checked only where it is part of a [`Verdict`].
+/// What an engine found. Nothing has checked it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Witness {
     Safe(Solution),
     Unsafe(Derivation),
-    Unknown(String),
 }

@@ -4,6 +4,8 @@ use entail_logic::{Pool, Term, TermSet};
 use entail_solver::{Answer, Budget, Context, Solver};
 use entail_systems::{HornSystem, Solution};
 
+use crate::plans::share;
+
 /// A core of up to this size is made minimal.
 const SMALL_CORE: usize = 24;
 
@@ -60,7 +62,7 @@ pub fn needed(
 
 fn core(solver: &mut Solver, pool: &Pool, all: Vec<Term>, budget: &Budget) -> Option<Vec<Term>> {
     (solver.check_assuming(pool, &all, budget) == Answer::Unsat).then_some(())?;
-    let (mut core, trying) = (solver.core(), budget.share(0.02));
+    let (mut core, trying) = (solver.core(), budget.share(share::SMALLER_CORE));
     for member in Some(core.clone()).filter(|core| core.len() <= SMALL_CORE).unwrap_or_default() {
         let rest: Vec<Term> = core.iter().copied().filter(|&other| other != member).collect();
         if rest.len() < core.len() && solver.check_assuming(pool, &rest, &trying) == Answer::Unsat {

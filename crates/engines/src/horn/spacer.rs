@@ -4,8 +4,9 @@ use entail_logic::{Op, Pool, Sort, Symbol, Term, TermMap};
 use entail_solver::{Answer, Budget, Context, DerivedFact, SpacerAnswer};
 use entail_systems::{Application, Clause, Derivation, HornSystem, Solution};
 
-use super::Outcome;
+use super::Witness;
 use super::unfolding::Unfolding;
+use crate::Stop;
 
 pub fn solve(
     context: &Context,
@@ -13,7 +14,7 @@ pub fn solve(
     system: &HornSystem,
     seed: u32,
     budget: &Budget,
-) -> Outcome {
+) -> Result<Witness, Stop> {
     let mut relations = Vec::new();
     for predicate in &system.predicates {
         let sorts: Vec<Sort> = predicate.parameters.iter().map(|&p| pool.sort(p).clone()).collect();
@@ -34,15 +35,14 @@ pub fn solve(
                     pool.args(atom).iter().copied().zip(parameters).collect();
                 solution[predicate] = pool.substitute(body, &mut images);
             }
-            Outcome::Safe(Solution(solution))
+            Ok(Witness::Safe(Solution(solution)))
         }
         Ok(SpacerAnswer::Reachable(facts)) => {
-            derivation(context, pool, system, &relations, &facts, budget).map_or(
-                Outcome::Unknown("Spacer's refutation did not fit the clauses".into()),
-                Outcome::Unsafe,
-            )
+            derivation(context, pool, system, &relations, &facts, budget)
+                .map(Witness::Unsafe)
+                .ok_or(Stop::unconfirmed("Spacer's refutation did not fit the clauses"))
         }
-        Err(error) => Outcome::Unknown(error.0),
+        Err(error) => Err(Stop::of_solver(error.0)),
     }
 }
 

@@ -5,7 +5,7 @@
 
 mod spelling;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use entail_logic::{Symbol, Term};
 use entail_systems::Trace;
@@ -204,7 +204,7 @@ impl Recorder {
     }
 
     fn tape(&self) -> Option<MutexGuard<'_, Tape>> {
-        Some(self.tape.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+        self.tape.as_deref().map(crate::locked)
     }
 }
 

@@ -4,38 +4,54 @@ use entail_logic::Term;
 use entail_solver::Answer;
 use entail_systems::TransitionSystem;
 
-use super::board::{Claim, Seat};
+use super::board::Seat;
 use super::unroll::{Start, Unrolling};
-use crate::Strategy;
 use crate::recording::Action;
+use crate::{Stop, Strategy};
 
 const DEEPEST: usize = 5_000;
-/// For this share of the time, a recorded base case takes turns with the induction step.
-const IN_TURNS: f64 = 0.3;
+const UNCONFIRMED: &str = "Z3 found a counterexample, but evaluation did not confirm it";
 
-pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
-    if let Err(reason) = search(seat, system) {
-        seat.claim(Claim::GaveUp(reason));
-    }
+pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop> {
+    let ended = Base::new(seat, system).exhaust(seat);
     seat.board.stall();
+    ended
 }
 
-fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
-    let mut path = Unrolling::new(&seat.context, system, Start::Initial, seat.settings.guarded);
-    let takes_turns = seat.settings.recorder.is_on() && seat.settings.engine != Strategy::Bmc;
-    let patience = takes_turns.then(|| seat.budget.share(IN_TURNS));
-    // As the base case of an induction, it must go as deep as the step does.
-    let depth = seat.settings.depth.filter(|_| seat.settings.engine == Strategy::Bmc);
-    let deepest = depth.unwrap_or(DEEPEST);
-    for step in 0..deepest {
-        if let Some(patience) = &patience {
-            seat.board.await_stepped(step, patience);
+pub(super) struct Base<'s> {
+    system: &'s TransitionSystem,
+    path: Unrolling<'s>,
+}
+
+impl<'s> Base<'s> {
+    pub fn new(seat: &Seat, system: &'s TransitionSystem) -> Base<'s> {
+        Base {
+            system,
+            path: Unrolling::new(seat.context, system, Start::Initial, seat.settings.guarded),
         }
-        if seat.is_done() {
-            return Ok(());
+    }
+
+    pub fn exhaust(&mut self, seat: &mut Seat) -> Result<(), Stop> {
+        // As the base case of an induction, it must go as deep as the step does.
+        let depth = seat.settings.depth.filter(|_| seat.settings.engine == Strategy::Bmc);
+        let deepest = depth.unwrap_or(DEEPEST);
+        self.reach(seat, deepest)?;
+        let plural = if deepest == 1 { "" } else { "s" };
+        Err(Stop::Bound(format!("the search stops at {deepest} step{plural}")))
+    }
+
+    /// Looks at all runs of up to so many steps, while a property is open.
+    pub fn reach(&mut self, seat: &mut Seat, steps: usize) -> Result<(), Stop> {
+        while self.path.len() < steps && !seat.board.open().is_empty() {
+            self.deepen(seat)?;
         }
+        Ok(())
+    }
+
+    fn deepen(&mut self, seat: &mut Seat) -> Result<(), Stop> {
+        let (step, system, path) = (self.path.len(), self.system, &mut self.path);
         seat.catch_up();
-        let (open, pool) = (seat.board.open(), &mut seat.pool);
+        let (open, pool) = (seat.board.open(), &mut *seat.pool);
         path.extend(pool);
         // Properties that were proved meanwhile spare the solver proving them again at each step.
         for &proved in system.properties.iter().filter(|property| seat.facts.contains(property)) {
@@ -50,13 +66,12 @@ fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
             pool,
             &[],
             &fails,
-            &seat.budget,
+            seat.budget,
             |_, model, settled| models.push((model.clone(), settled.to_vec())),
         );
         for (mut model, settled) in models {
-            let trace = path.trace(&seat.pool, &mut model, step + 1);
-            let trace =
-                trace.ok_or("Z3 found a counterexample, but evaluation did not confirm it")?;
+            let trace = path.trace(seat.pool, &mut model, step + 1);
+            let trace = trace.ok_or(Stop::unconfirmed(UNCONFIRMED))?;
             let broken: Vec<usize> = settled.into_iter().map(|position| open[position]).collect();
             seat.record(Action::BaseFails, step + 1, &broken, Some(&trace));
             broken.into_iter().for_each(|property| seat.refute(property, trace.clone()));
@@ -65,17 +80,17 @@ fn search(seat: &mut Seat, system: &TransitionSystem) -> Result<(), String> {
         for ((answer, holds), property) in answers.into_iter().zip(holds).zip(open) {
             match answer {
                 Answer::Unsat => {
-                    path.solver.assert(&seat.pool, holds);
+                    path.solver.assert(seat.pool, holds);
                     cleared.push(property);
                 }
                 Answer::Sat => {}
-                Answer::Unknown(reason) => return Err(reason),
+                Answer::Unknown(reason) => return Err(Stop::of_solver(reason)),
             }
         }
         if !cleared.is_empty() {
             seat.record(Action::BaseHolds, step + 1, &cleared, None);
         }
         seat.board.clear(step + 1);
+        Ok(())
     }
-    Err(format!("the search stops at {deepest} step{}", if deepest == 1 { "" } else { "s" }))
 }

@@ -1,21 +1,20 @@
 //! What engines that run side by side know of one another: only what is proved.
 
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
 use entail_logic::{Pool, Term};
-use entail_solver::{Budget, Context};
+use entail_solver::{Budget, Context, cores};
 use entail_systems::{Trace, TransitionSystem};
 
 use crate::recording::{Action, Run, Step};
-use crate::{Settings, Strategy, wire};
+use crate::{Settings, locked, wire};
 
 /// How often a waiting engine looks whether its budget was cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
-/// For the portfolio, which checks it.
-pub(super) enum Claim {
+/// For the referee, who has it checked.
+pub(crate) enum Claim {
     Fails {
         property: usize,
         trace: Trace,
@@ -31,7 +30,6 @@ pub(super) enum Claim {
         property: usize,
         trace: Trace,
     },
-    GaveUp(String),
 }
 
 #[derive(Default)]
@@ -42,8 +40,6 @@ struct State {
     facts: Vec<String>,
     /// The base case will get no further.
     is_stalled: bool,
-    /// The largest k for which the induction step has been tried.
-    stepped: usize,
 }
 
 #[derive(Default)]
@@ -53,14 +49,13 @@ pub(super) struct Board {
 }
 
 /// One engine's own solver context and terms, and its line to the others.
-pub(super) struct Seat {
-    pub engine: Strategy,
-    pub context: Context,
-    pub pool: Pool,
-    pub settings: Settings,
-    pub budget: Budget,
-    pub board: Arc<Board>,
-    pub claims: Sender<(Strategy, Claim)>,
+pub(super) struct Seat<'a> {
+    pub context: &'a Context,
+    pub pool: &'a mut Pool,
+    pub settings: &'a Settings,
+    pub budget: &'a Budget,
+    pub board: &'a Board,
+    pub tell: &'a dyn Fn(Claim),
     /// The first of the board's facts.
     pub facts: Vec<Term>,
 }
@@ -72,7 +67,7 @@ impl Board {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.state)
     }
 
     pub fn open(&self) -> Vec<usize> {
@@ -91,7 +86,8 @@ impl Board {
     }
 
     pub fn clear(&self, steps: usize) {
-        self.state().cleared = steps;
+        let mut state = self.state();
+        state.cleared = state.cleared.max(steps);
         self.changed.notify_all();
     }
 
@@ -102,42 +98,17 @@ impl Board {
 
     /// False if the base case does not get that far.
     pub fn await_cleared(&self, steps: usize, budget: &Budget) -> bool {
-        self.wait(budget, |state| state.cleared >= steps || state.is_stalled).cleared >= steps
-    }
-
-    pub fn step(&self, k: usize) {
-        let mut state = self.state();
-        state.stepped = state.stepped.max(k);
-        self.changed.notify_all();
-    }
-
-    pub fn await_stepped(&self, k: usize, budget: &Budget) {
-        drop(self.wait(budget, |state| state.stepped >= k));
-    }
-
-    /// Until something is proved, or nothing is left to prove.
-    pub fn await_facts(&self, budget: &Budget) {
-        drop(self.wait(budget, |state| !state.facts.is_empty() || state.open.is_empty()));
-    }
-
-    fn wait(&self, budget: &Budget, is_over: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        let mut state = self.state();
-        while !is_over(&state) && !budget.is_spent() {
-            state =
-                self.changed.wait_timeout(state, POLL).unwrap_or_else(PoisonError::into_inner).0;
+        let lags = |state: &mut State| state.cleared < steps && !state.is_stalled;
+        while lags(&mut self.state()) && !budget.is_spent() {
+            cores::idle(|| drop(self.changed.wait_timeout_while(self.state(), POLL, lags)));
         }
-        state
+        self.cleared() >= steps
     }
 }
 
-impl Seat {
+impl Seat<'_> {
     pub fn is_done(&self) -> bool {
         self.budget.is_spent() || self.board.open().is_empty()
-    }
-
-    pub fn claim(&self, claim: Claim) {
-        // Nobody listens once all is settled.
-        let _ = self.claims.send((self.engine, claim));
     }
 
     pub fn record(&self, action: Action, depth: usize, properties: &[usize], run: Option<&Trace>) {
@@ -149,14 +120,14 @@ impl Seat {
 
     /// Fetches what others have proved meanwhile.
     pub fn catch_up(&mut self) {
-        self.facts.extend(self.board.facts(&mut self.pool, self.facts.len()..usize::MAX));
+        self.facts.extend(self.board.facts(self.pool, self.facts.len()..usize::MAX));
     }
 
     pub fn refute(&self, property: usize, trace: Trace) {
         let mut state = self.board.state();
         if let Some(position) = state.open.iter().position(|&open| open == property) {
             state.open.remove(position);
-            self.claim(Claim::Fails { property, trace });
+            (self.tell)(Claim::Fails { property, trace });
         }
     }
 
@@ -168,12 +139,12 @@ impl Seat {
         k: usize,
         distinct_states: bool,
     ) {
-        let texts = wire::encode(&self.pool, facts);
+        let texts = wire::encode(self.pool, facts);
         let mut state = self.board.state();
         state.facts.extend(texts);
         let properties =
             state.open.extract_if(.., |open| facts.contains(&system.properties[*open])).collect();
-        self.claim(Claim::Hold { properties, facts: state.facts.len(), k, distinct_states });
+        (self.tell)(Claim::Hold { properties, facts: state.facts.len(), k, distinct_states });
         drop(state);
         self.catch_up();
     }

@@ -5,11 +5,11 @@ use entail_solver::{Answer, Budget, Context};
 use entail_systems::{Latch, TransitionSystem};
 
 use super::unroll::{Start, Unrolling};
+use crate::plans::share;
 
 /// The steps that get all of the budget. Most assumptions are harmless, so the rest get a share.
 const NEAR: usize = 16;
 const FAR: usize = 300;
-const FAR_SHARE: f64 = 0.15;
 
 /// The most steps that the assumptions allow, if that is few. Beyond it every property holds.
 pub fn longest_run(
@@ -26,7 +26,7 @@ pub fn longest_run(
     let mut budget = budget.clone();
     for steps in 0..lookahead {
         if steps == NEAR {
-            budget = budget.share(FAR_SHARE);
+            budget = budget.share(share::FAR_DEAD_ENDS);
         }
         path.extend(pool);
         match path.solver.check(&budget) {
@@ -49,8 +49,7 @@ pub fn ending_assumption(
     counts.partition_point(|&count| {
         let assumptions = system.assumptions[..count].to_vec();
         let slice = TransitionSystem { assumptions, ..system.clone() }.slice(pool, &[]);
-        let mut path = Unrolling::new(context, &slice, Start::Initial, false);
-        (0..=steps).for_each(|_| path.extend(pool));
+        let mut path = Unrolling::of_length(context, pool, &slice, Start::Initial, steps + 1);
         path.solver.check(budget) != Answer::Unsat
     })
 }

@@ -1,24 +1,25 @@
 //! The step of k-induction: after `k` distinct states with the properties, the next has them too.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use entail_logic::{Evaluator, Op, Pool, Sort, Term};
-use entail_solver::{Answer, SolverModel};
-use entail_systems::TransitionSystem;
+use entail_logic::{Evaluator, Pool, Sort, Term};
+use entail_solver::{Answer, Budget, Context, SolverModel};
+use entail_systems::{Trace, TransitionSystem};
 
-use super::board::{Claim, Seat};
+use super::bmc::Base;
+use super::board::{Board, Claim, Seat};
 use super::unroll::{Start, Unrolling};
-use crate::Strategy;
-use crate::recording::Action;
+use crate::recording::{self, Action};
+use crate::{Settings, Stop};
 
 const LARGEST_K: usize = 150;
 /// A longer counterexample to induction explains no more.
 const LONGEST_SHOWN: usize = 8;
 /// From here on, it pays to start again when new invariants arrive.
 const RESTART_K: usize = 5;
-/// A recording shows induction fail up to this k. The guesses then get a share of the time alone.
-pub(super) const UNAIDED_K: usize = 2;
-const FOR_GUESSES: f64 = 0.1;
+/// A recording shows induction fail up to this k, before anything is guessed.
+const UNAIDED_K: usize = 2;
 
 struct Step<'s> {
     system: &'s TransitionSystem,
@@ -30,12 +31,57 @@ struct Step<'s> {
     distinct_states: bool,
 }
 
-pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
-    search(seat, system);
-    seat.board.step(usize::MAX);
+pub(crate) enum Inducted {
+    Holds { k: usize },
+    Fails(Trace),
 }
 
-fn search(seat: &mut Seat, system: &TransitionSystem) {
+/// Decides the one property of a system, on this thread alone.
+pub(crate) fn induct(
+    context: &Context,
+    pool: &mut Pool,
+    system: &TransitionSystem,
+    settings: &Settings,
+    budget: &Budget,
+) -> Result<Inducted, Stop> {
+    let (board, found) = (&Board::new(1), Cell::new(None));
+    let tell = &|claim| match claim {
+        Claim::Hold { k, .. } => found.set(Some(Inducted::Holds { k })),
+        Claim::Fails { trace, .. } => found.set(Some(Inducted::Fails(trace))),
+        Claim::NotInductive { .. } => {}
+    };
+    settings.recorder.record(|| recording::Step::new(Action::Begin, 0, board.open()));
+    let seat = &mut Seat { context, pool, settings, budget, board, tell, facts: Vec::new() };
+    let ended = alternating(seat, system);
+    found.take().ok_or(ended.err().unwrap_or(Stop::OutOfTime))
+}
+
+pub(super) fn beside_a_base(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop> {
+    search(seat, system, LARGEST_K, |seat, k| {
+        seat.board.await_cleared(k, seat.budget).then_some(()).ok_or(Stop::OutOfTime)
+    })
+}
+
+pub(super) fn alternating(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop> {
+    let mut base = Base::new(seat, system);
+    match search(seat, system, LARGEST_K, |seat, k| base.reach(seat, k)) {
+        Err(bound @ Stop::Bound(_)) => base.exhaust(seat).and(Err(bound)),
+        ended => ended,
+    }
+}
+
+pub(super) fn unaided(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop> {
+    let mut base = Base::new(seat, system);
+    search(seat, system, UNAIDED_K, |seat, k| base.reach(seat, k))
+}
+
+/// `base` returns once no run of so many steps breaks an open property.
+fn search(
+    seat: &mut Seat,
+    system: &TransitionSystem,
+    largest_k: usize,
+    mut base: impl FnMut(&mut Seat, usize) -> Result<(), Stop>,
+) -> Result<(), Stop> {
     let mut step = Step::new(seat, system);
     while !seat.is_done() {
         seat.catch_up();
@@ -43,12 +89,10 @@ fn search(seat: &mut Seat, system: &TransitionSystem) {
             step = Step::new(seat, system);
         }
         let k = step.path.len();
-        if k > LARGEST_K {
-            return seat.claim(Claim::GaveUp(format!("induction stops at k = {LARGEST_K}")));
+        if k > largest_k {
+            return Err(Stop::Bound(format!("induction stops at k = {largest_k}")));
         }
-        if !seat.board.await_cleared(k, &seat.budget) {
-            return;
-        }
+        base(seat, k)?;
         step.deepen(seat);
         let inductive = step.inductive(seat);
         if !inductive.is_empty() {
@@ -57,19 +101,14 @@ fn search(seat: &mut Seat, system: &TransitionSystem) {
             seat.prove(system, &proved, k, step.distinct_states);
             step.assume_facts(seat);
         }
-        seat.board.step(k);
-        let (is_recorded, engine) = (seat.settings.recorder.is_on(), seat.settings.engine);
-        if is_recorded && engine == Strategy::Invariants && k == UNAIDED_K {
-            seat.board.await_facts(&seat.budget.share(FOR_GUESSES));
-        }
     }
+    Ok(())
 }
 
 impl<'s> Step<'s> {
     fn new(seat: &mut Seat, system: &'s TransitionSystem) -> Step<'s> {
-        let mut path =
-            Unrolling::new(&seat.context, system, Start::Anywhere, seat.settings.guarded);
-        path.extend(&mut seat.pool);
+        let mut path = Unrolling::new(seat.context, system, Start::Anywhere, seat.settings.guarded);
+        path.extend(seat.pool);
         let switch = |_| seat.pool.fresh_constant("hypothesis", Sort::Bool);
         let hypotheses = system.properties.iter().map(switch).collect();
         Step { system, path, hypotheses, assumed: 0, distinct_states: false }
@@ -77,13 +116,13 @@ impl<'s> Step<'s> {
 
     fn assume_facts(&mut self, seat: &mut Seat) {
         let new = seat.pool.and(seat.facts[self.assumed..].iter().copied());
-        (0..self.path.len()).for_each(|step| self.path.assume(&mut seat.pool, step, new));
+        (0..self.path.len()).for_each(|step| self.path.assume(seat.pool, step, new));
         self.assumed = seat.facts.len();
     }
 
     fn deepen(&mut self, seat: &mut Seat) {
         self.assume_facts(seat);
-        let (pool, last) = (&mut seat.pool, self.path.len() - 1);
+        let (pool, last) = (&mut *seat.pool, self.path.len() - 1);
         for property in seat.board.open() {
             let holds = self.path.at(pool, last, self.system.properties[property]);
             let hypothesis = pool.implies(self.hypotheses[property], holds);
@@ -101,7 +140,7 @@ impl<'s> Step<'s> {
         loop {
             let open = seat.board.open();
             candidates.retain(|candidate| open.contains(candidate));
-            let pool = &mut seat.pool;
+            let pool = &mut *seat.pool;
             let hypotheses: Vec<Term> = candidates.iter().map(|&p| self.hypotheses[p]).collect();
             let fails = |&property: &usize| {
                 let holds = self.path.at(pool, k, self.system.properties[property]);
@@ -115,7 +154,7 @@ impl<'s> Step<'s> {
                 pool,
                 &hypotheses,
                 &fails,
-                &seat.budget,
+                seat.budget,
                 |_, model, settled| models.push((model.clone(), settled.to_vec())),
             );
             if models.iter_mut().any(|(model, _)| self.forbid_repeats(pool, model)) {
@@ -126,12 +165,12 @@ impl<'s> Step<'s> {
             }
             for (model, settled) in &mut models {
                 let broken: Vec<usize> = settled.iter().map(|&at| candidates[at]).collect();
-                let trace = (k < LONGEST_SHOWN).then(|| self.path.trace(&seat.pool, model, k + 1));
+                let trace = (k < LONGEST_SHOWN).then(|| self.path.trace(seat.pool, model, k + 1));
                 let trace = trace.flatten();
                 seat.record(Action::StepFails, k, &broken, trace.as_ref());
                 let Some(trace) = trace else { continue };
                 for property in broken {
-                    seat.claim(Claim::NotInductive { property, trace: trace.clone() });
+                    (seat.tell)(Claim::NotInductive { property, trace: trace.clone() });
                 }
             }
             if answers.iter().all(|answer| *answer == Answer::Unsat) {
@@ -150,10 +189,7 @@ impl<'s> Step<'s> {
             let state: Option<Vec<_>> =
                 latches.iter().map(|&l| model.value(pool, l).cloned()).collect();
             let Some(earlier) = state.and_then(|state| seen.insert(state, step)) else { continue };
-            let pairs = self.path.latches(earlier).into_iter().zip(latches);
-            let same: Vec<Term> = pairs.map(|(a, b)| pool.eq(a, b)).collect();
-            let same = pool.and(same);
-            let differ = pool.app(Op::Not, &[same]);
+            let differ = self.path.differ(pool, self.system, earlier, step);
             self.path.solver.assert(pool, differ);
             (self.distinct_states, found) = (true, true);
         }

@@ -7,32 +7,90 @@
 //! | guarded constraints for `if` (the same) | `unroll` |
 //! | invariants guessed from runs | `invariants` |
 //! | the Horn clause engines | `reachability` |
-//! | the engines side by side | `portfolio`, `board` |
+//! | the engines side by side | `board`, `referee` |
 
 mod bmc;
 mod board;
 mod dead_ends;
 mod induction;
 mod invariants;
-mod portfolio;
-mod proof;
+mod minimal;
 mod reachability;
+mod referee;
 mod unroll;
 
 pub use dead_ends::{ending_assumption, longest_run};
-use entail_systems::Trace;
-pub use portfolio::check_system;
-pub use proof::{Core, Induction, certificate};
+use entail_check::{Certificate, Checked, Induction};
+use entail_logic::Pool;
+use entail_systems::{Trace, TransitionSystem};
+pub(crate) use induction::{Inducted, induct};
+pub use minimal::{Core, validity_core};
+pub use referee::check_system;
 
-use crate::Strategy;
+use self::board::{Board, Claim, Seat};
+use crate::schedule::{Engine, Lane};
+use crate::{Settings, Stop, Strategy};
 
 /// What is known of one property.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
-    /// The proof's certificate has been checked against the whole system.
-    Safe { engine: Strategy, proof: Induction },
+    /// Checked against the whole system.
+    Safe { engine: Strategy, proof: Checked<Induction> },
     /// Replayed on the whole system. The property is false at the last step.
-    Unsafe { engine: Strategy, trace: Trace },
+    Unsafe { engine: Strategy, trace: Checked<Trace> },
     /// No run of up to `depth` steps breaks it.
-    Unknown { reason: String, depth: usize, counterexample_to_induction: Option<Trace> },
+    Unknown { reason: Stop, depth: usize, counterexample_to_induction: Option<Trace> },
+}
+
+/// Of all the safe properties.
+pub fn certificate(findings: &[Finding]) -> Certificate {
+    let (mut certificate, mut proofs) = (Certificate::default(), Vec::<&Induction>::new());
+    for finding in findings {
+        if let Finding::Safe { proof, .. } = finding
+            && !proofs.contains(&&**proof)
+        {
+            proofs.push(proof);
+            certificate.append(proof.certificate());
+        }
+    }
+    certificate
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Search {
+    Base,
+    /// It waits for a `Base` beside it.
+    Step,
+    /// Base and step in turns.
+    Alternating,
+    /// The same, for just long enough to show that it fails.
+    Unaided,
+    Guesses,
+    Clauses(Strategy),
+}
+
+pub(crate) struct Task {
+    pool: Pool,
+    system: TransitionSystem,
+    settings: Settings,
+    board: Board,
+}
+
+impl Engine<Task> for Search {
+    type Found = Claim;
+
+    fn search(self, task: &Task, lane: &Lane<Claim>) -> Result<(), Stop> {
+        let (Task { system, settings, board, .. }, pool) = (task, &mut task.pool.clone());
+        let (context, budget, tell) = (&**lane.context, &lane.budget, lane.tell);
+        let seat = &mut Seat { context, pool, settings, budget, board, tell, facts: Vec::new() };
+        let ended = match self {
+            Search::Base => bmc::run(seat, system),
+            Search::Step => induction::beside_a_base(seat, system),
+            Search::Alternating => induction::alternating(seat, system),
+            Search::Unaided => induction::unaided(seat, system),
+            Search::Guesses => invariants::run(seat, system),
+            Search::Clauses(engine) => reachability::run(engine, seat, system, lane),
+        };
+        if board.open().is_empty() { Ok(()) } else { ended.and(Err(Stop::OutOfTime)) }
+    }
 }

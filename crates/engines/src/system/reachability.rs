@@ -8,88 +8,97 @@ use entail_systems::{Trace, TransitionSystem};
 
 use super::board::{Claim, Seat};
 use super::unroll::{Start, Unrolling};
-use crate::horn::{Outcome, pdr, spacer};
-use crate::{Settings, Strategy};
+use crate::horn::needed::needed;
+use crate::horn::{Problem, Witness};
+use crate::plans::share;
+use crate::schedule::Lane;
+use crate::{Settings, Stop, Strategy};
 
 /// Beside other engines, the first attempt ends early so that the next can assume what they proved.
 const FIRST_ATTEMPT: Duration = Duration::from_millis(800);
 
 /// Tries the open properties together, and then one by one.
-pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
-    if seat.settings.engine == Strategy::Auto {
-        settle(seat, system, &seat.board.open(), &seat.budget.within(FIRST_ATTEMPT));
+pub(super) fn run(
+    engine: Strategy,
+    seat: &mut Seat,
+    system: &TransitionSystem,
+    lane: &Lane<Claim>,
+) -> Result<(), Stop> {
+    let (board, whole, mut stop) = (seat.board, seat.budget, Stop::OutOfTime);
+    let is_beside_others = seat.settings.engine == Strategy::Auto;
+    let mut attempt = |properties: &[usize], budget: Budget| {
+        let lane = Lane { budget, ..*lane };
+        match settle(engine, seat, system, properties, &lane) {
+            Err(why) if !lane.budget.is_spent() => stop = why,
+            _ => {}
+        }
+    };
+    if is_beside_others {
+        attempt(&board.open(), whole.within(FIRST_ATTEMPT));
     }
-    let open = seat.board.open();
-    if open.len() > 1 {
-        settle(seat, system, &open, &seat.budget.share(0.4));
+    if board.open().len() > 1 {
+        attempt(&board.open(), whole.share(share::TOGETHER));
     }
-    let open = seat.board.open();
+    let open = board.open();
     for (position, &property) in open.iter().enumerate() {
-        let budget = seat.budget.share(1.0 / (open.len() - position) as f64);
-        settle(seat, system, &[property], &budget);
+        attempt(&[property], whole.share(1.0 / (open.len() - position) as f64));
     }
+    Err(stop)
 }
 
-fn settle(seat: &mut Seat, system: &TransitionSystem, properties: &[usize], budget: &Budget) {
+fn settle(
+    engine: Strategy,
+    seat: &mut Seat,
+    system: &TransitionSystem,
+    properties: &[usize],
+    lane: &Lane<Claim>,
+) -> Result<(), Stop> {
     loop {
         seat.catch_up();
         let mut open = seat.board.open();
         open.retain(|property| properties.contains(property));
-        if open.is_empty() || budget.is_spent() {
-            return;
+        if open.is_empty() || lane.budget.is_spent() {
+            return Ok(());
         }
         let (pool, mut facts) =
-            (&mut seat.pool, Vec::from_iter(open.iter().map(|&p| system.properties[p])));
+            (&mut *seat.pool, Vec::from_iter(open.iter().map(|&p| system.properties[p])));
         let slice = system.slice(pool, &[&facts[..], &seat.facts].concat());
         let all: Term = pool.and(facts.iter().copied());
         let clauses = slice.as_clauses(pool, &seat.facts, all);
-        let threads =
-            if seat.settings.engine == Strategy::Auto { 1 } else { seat.settings.threads };
         let recorder = seat.settings.recorder.about(&open);
         let parameters = clauses.predicates[0].parameters.iter().zip(slice.latch_variables());
         recorder.alias(parameters.filter_map(|(&parameter, latch)| {
             Some((pool.name(pool.as_variable(parameter)?).to_string(), latch))
         }));
-        let settings = Settings { threads, recorder, ..seat.settings.clone() };
-        let outcome = if seat.engine == Strategy::Spacer {
-            spacer::solve(&seat.context, pool, &clauses, settings.seed, budget)
-        } else {
-            pdr::solve(&seat.context, pool, &clauses, &settings, budget, &mut |_| Vec::new()).0
-        };
-        let trace = match outcome {
-            // Spacer's models can be wrong, and others must not build on one.
-            Outcome::Safe(solution) => {
-                let certificate = crate::horn::evidence::certificate(pool, &clauses, &solution);
-                if seat.engine == Strategy::Spacer
-                    && let Err(why) = certificate.check(&seat.context, pool, budget)
-                {
-                    return seat.claim(Claim::GaveUp(format!(
-                        "Spacer's model did not pass its check: {why}"
-                    )));
+        let settings = Settings { recorder, ..seat.settings.clone() };
+        let trace = match Problem::new(pool, &clauses).solve(engine, pool, &settings, lane)? {
+            Witness::Safe(mut solution) => {
+                // Spacer's models can be wrong, and others must not build on one.
+                if engine == Strategy::Spacer {
+                    solution = needed(seat.context, pool, &clauses, &solution, seat.budget)
+                        .ok_or(Stop::unconfirmed("Spacer's model is not inductive"))?;
                 }
                 facts.extend(slice.invariants_in(pool, &clauses, &solution));
-                return seat.prove(system, &facts, 1, false);
+                seat.prove(system, &facts, 1, false);
+                return Ok(());
             }
-            Outcome::Unsafe(derivation) => match slice.trace_in(pool, &derivation) {
+            Witness::Unsafe(derivation) => match slice.trace_in(pool, &derivation) {
                 // Each step was solved alone, so two may disagree on a division by zero.
                 Some(Trace { steps }) if steps.iter().any(Model::has_unspecified_point) => {
-                    failing_run(&seat.context, pool, &slice, all, steps.len(), budget)
+                    failing_run(seat.context, pool, &slice, all, steps.len(), &lane.budget)
                 }
                 trace => trace,
             },
-            Outcome::Unknown(_) if budget.is_spent() => return,
-            Outcome::Unknown(reason) => return seat.claim(Claim::GaveUp(reason)),
         };
         let refuted = |&property: &usize| {
             Some((
                 property,
-                system.refute(&seat.pool, trace.as_ref()?, system.properties[property])?,
+                system.refute(seat.pool, trace.as_ref()?, system.properties[property])?,
             ))
         };
         let refuted: Vec<_> = open.iter().filter_map(refuted).collect();
         if refuted.is_empty() {
-            return seat
-                .claim(Claim::GaveUp("a counterexample was found, but did not replay".into()));
+            return Err(Stop::unconfirmed("a counterexample was found, but did not replay"));
         }
         refuted.into_iter().for_each(|(property, trace)| seat.refute(property, trace));
     }
@@ -104,8 +113,7 @@ fn failing_run(
     length: usize,
     budget: &Budget,
 ) -> Option<Trace> {
-    let mut path = Unrolling::new(context, system, Start::Initial, false);
-    (0..length).for_each(|_| path.extend(pool));
+    let mut path = Unrolling::of_length(context, pool, system, Start::Initial, length);
     let fails = pool.not(property);
     path.assume(pool, length.checked_sub(1)?, fails);
     matches!(path.solver.check(budget), Answer::Sat).then_some(())?;

@@ -46,6 +46,19 @@ impl<'s> Unrolling<'s> {
         Unrolling { solver, system, start, guarded, steps: Vec::new() }
     }
 
+    /// With so many steps, and each `if` as a term.
+    pub fn of_length(
+        context: &Context,
+        pool: &mut Pool,
+        system: &'s TransitionSystem,
+        start: Start,
+        length: usize,
+    ) -> Self {
+        let mut path = Unrolling::new(context, system, start, false);
+        (0..length).for_each(|_| path.extend(pool));
+        path
+    }
+
     pub fn len(&self) -> usize {
         self.steps.len()
     }
@@ -108,6 +121,22 @@ impl<'s> Unrolling<'s> {
 
     pub fn latches(&self, step: usize) -> Vec<Term> {
         self.system.latch_variables().map(|latch| self.steps[step][&latch]).collect()
+    }
+
+    /// The two steps disagree on a latch of `part`.
+    pub fn differ(&self, pool: &mut Pool, part: &TransitionSystem, a: usize, b: usize) -> Term {
+        let same = part.latch_variables().map(|it| pool.eq(self.steps[a][&it], self.steps[b][&it]));
+        let same: Vec<Term> = same.collect();
+        let same = pool.and(same);
+        pool.not(same)
+    }
+
+    /// Any two steps do.
+    pub fn distinct(&self, pool: &mut Pool, part: &TransitionSystem) -> Term {
+        let pairs =
+            (0..self.len()).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+        let differences: Vec<Term> = pairs.map(|(a, b)| self.differ(pool, part, a, b)).collect();
+        pool.and(differences)
     }
 
     /// The first steps of the path in a model.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use entail_engines::horn::{Outcome, check_horn};
-use entail_engines::{Settings, Strategy};
+use entail_engines::{Settings, Stop, Strategy};
 use entail_logic::Pool;
 use entail_solver::{Budget, Context};
 use entail_systems::read_horn;
@@ -30,7 +30,7 @@ fn proves(engine: Strategy, sort: &str, clauses: &[&str]) {
 #[track_caller]
 fn steps(engine: Strategy, clauses: &[&str]) -> usize {
     match outcome(engine, "Int", clauses) {
-        Outcome::Unsafe(derivation) => derivation.0.len(),
+        Outcome::Unsafe(derived) => derived.tuples.len(),
         other => panic!("{other:?}"),
     }
 }
@@ -91,5 +91,5 @@ fn a_proof_with_depth_three_becomes_a_solution() {
 #[test]
 fn k_induction_says_that_it_needs_linear_clauses() {
     let found = outcome(Strategy::KInduction, "Int", &FIBONACCI);
-    assert_eq!(found, Outcome::Unknown("k-induction needs linear clauses".into()));
+    assert_eq!(found, Outcome::Unknown(Stop::Incomplete("k-induction needs linear clauses")));
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use entail_check::{Checker, Unproved};
 use entail_engines::Settings;
-use entail_engines::horn::evidence::check_solution;
 use entail_engines::horn::passes::preprocess;
-use entail_engines::horn::{Outcome, pdr};
+use entail_engines::horn::{Witness, pdr};
 use entail_logic::{Pool, Term, read_formula};
-use entail_solver::{Budget, Context, Unproved};
+use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Solution, read_horn};
 use fastrand::Rng;
 
@@ -20,18 +20,24 @@ fn budget() -> Budget {
 fn carried_back(pool: &mut Pool, system: &HornSystem) -> Option<Solution> {
     let (context, reduced) = (Context::new(), preprocess(pool, system));
     let settings = Settings::default();
-    match pdr::solve(&context, pool, &reduced.system, &settings, &budget(), &mut |_| Vec::new()).0 {
-        Outcome::Safe(solution) => {
+    match pdr::solve(&context, pool, &reduced.system, &settings, &budget(), &mut |_| Vec::new())
+        .0
+        .unwrap()
+    {
+        Witness::Safe(solution) => {
             let solution = reduced.solution(&context, pool, &solution, &budget()).unwrap();
-            check_solution(&context, pool, system, &solution, &budget()).unwrap();
-            Some(solution)
+            Some(
+                Checker::interim(&context, &budget())
+                    .solution(pool, system, solution)
+                    .unwrap()
+                    .into_witness(),
+            )
         }
-        Outcome::Unsafe(derivation) => {
+        Witness::Unsafe(derivation) => {
             let derivation = reduced.derivation(&context, pool, &derivation, &budget()).unwrap();
-            derivation.check(pool, system).unwrap();
+            entail_check::derivation(pool, system, derivation).unwrap();
             None
         }
-        Outcome::Unknown(reason) => panic!("{reason}"),
     }
 }
 
@@ -128,7 +134,7 @@ fn a_bad_solution_is_refused() {
     let mut check = |definitions: &[&str]| {
         let read = |text: &&str| -> Term { read_formula(&mut pool, text).unwrap().term };
         let solution = Solution(definitions.iter().map(read).collect());
-        check_solution(&Context::new(), &mut pool, &system, &solution, &budget()).map(drop)
+        Checker::new(&Context::new(), &budget()).solution(&mut pool, &system, solution).map(drop)
     };
     assert_eq!(check(&["(<= loop.x 10)"]), Ok(()));
     let table: &[(&[&str], &str)] = &[

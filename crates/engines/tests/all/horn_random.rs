@@ -6,8 +6,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use entail_engines::horn::{Outcome, Verdict, check_horn, pdr};
-use entail_engines::{Channel, Helpers, Settings, Strategy};
+use entail_engines::horn::{Outcome, check_horn, pdr};
+use entail_engines::{Channel, Helpers, Settings, Stop, Strategy};
 use entail_logic::Pool;
 use entail_solver::{Budget, Context, STACK_BYTES};
 use entail_systems::{HornSystem, read_horn};
@@ -120,35 +120,43 @@ fn systems(most_premises: usize) -> Vec<(u64, Pool, HornSystem, bool)> {
     all
 }
 
-/// The engine must give each verdict that it `decides`, and no wrong one.
-fn agrees(engine: Strategy, threads: usize, most_premises: usize, decides: fn(bool) -> bool) {
+/// The engine must give no wrong verdict, and find each derivation. Gives why it did not prove the
+/// systems that it left open.
+fn unproved(engine: Strategy, threads: usize, most_premises: usize) -> Vec<(u64, Stop)> {
+    let mut open = Vec::new();
     for (seed, mut pool, system, is_safe) in systems(most_premises) {
-        let time = Duration::from_millis(if decides(is_safe) { 120_000 } else { 100 });
+        let time =
+            Duration::from_millis(if is_safe && engine == Strategy::Bmc { 100 } else { 120_000 });
         let settings = Settings { engine, threads, seed: seed as u32, ..Settings::default() };
-        let Verdict { outcome, certificate, .. } =
-            check_horn(&Context::new(), &mut pool, &system, &settings, &Budget::new(time));
-        match outcome {
-            Outcome::Safe(_) => assert!(is_safe && certificate.is_some(), "seed {seed}"),
-            Outcome::Unsafe(_) => assert!(!is_safe, "seed {seed}"),
-            Outcome::Unknown(reason) => assert!(!decides(is_safe), "seed {seed}: {reason}"),
+        match check_horn(&Context::new(), &mut pool, &system, &settings, &Budget::new(time)).outcome
+        {
+            Outcome::Unknown(stop) if is_safe => open.push((seed, stop)),
+            Outcome::Safe(_) if is_safe => {}
+            Outcome::Unsafe(_) if !is_safe => {}
+            other => panic!("seed {seed}: {other:?}"),
         }
     }
+    open
+}
+
+fn agrees(engine: Strategy, threads: usize, most_premises: usize) {
+    assert_eq!(unproved(engine, threads, most_premises), []);
 }
 
 #[test]
 fn auto_agrees_with_explicit_search() {
-    (1..=2).for_each(|premises| agrees(Strategy::Auto, 1, premises, |_| true));
+    (1..=2).for_each(|premises| agrees(Strategy::Auto, 1, premises));
 }
 
 #[test]
 fn spacer_agrees_with_explicit_search() {
-    (1..=2).for_each(|premises| agrees(Strategy::Spacer, 1, premises, |_| true));
+    (1..=2).for_each(|premises| agrees(Strategy::Spacer, 1, premises));
 }
 
 #[test]
 fn pdr_agrees_with_explicit_search_on_any_number_of_threads() {
     for threads in 1..=3 {
-        (1..=2).for_each(|premises| agrees(Strategy::Pdr, threads, premises, |_| true));
+        (1..=2).for_each(|premises| agrees(Strategy::Pdr, threads, premises));
     }
 }
 
@@ -187,17 +195,17 @@ fn pdr_agrees_with_explicit_search_whenever_its_helpers_come_and_go() {
 
 #[test]
 fn bmc_finds_every_derivation() {
-    (1..=2).for_each(|premises| agrees(Strategy::Bmc, 1, premises, |is_safe| !is_safe));
+    (1..=2).for_each(|premises| drop(unproved(Strategy::Bmc, 1, premises)));
 }
 
 #[test]
 fn k_induction_agrees_with_explicit_search_on_linear_clauses() {
-    agrees(Strategy::KInduction, 1, 1, |is_safe| !is_safe);
+    agrees(Strategy::KInduction, 1, 1);
 }
 
 #[test]
-fn invariants_never_contradict_explicit_search() {
-    (1..=2).for_each(|premises| agrees(Strategy::Invariants, 1, premises, |_| false));
+fn invariants_agree_with_explicit_search() {
+    (1..=2).for_each(|premises| agrees(Strategy::Invariants, 1, premises));
 }
 
 #[test]
@@ -209,7 +217,7 @@ fn pdr_on_one_thread_repeats_itself() {
             pdr::solve(&Context::new(), &mut pool, &system, &settings, &budget, &mut |_| Vec::new())
         };
         let first = run();
-        assert!(!matches!(first.0, Outcome::Unknown(_)), "seed {seed}");
+        assert!(first.0.is_ok(), "seed {seed}");
         assert_eq!(first, run(), "seed {seed}");
     }
 }

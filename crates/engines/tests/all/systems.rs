@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use entail_engines::{Finding, Induction, Settings, Strategy, check_system, longest_run};
+use entail_check::{Checker, Induction};
+use entail_engines::{Finding, Settings, Strategy, check_system, longest_run, validity_core};
 use entail_logic::random::all_models;
 use entail_logic::{Evaluator, Model, Op, Pool, Sort, Term, Value};
 use entail_solver::{Budget, Context};
@@ -175,10 +176,7 @@ fn a_corrupted_invariant_fails_the_check() {
             invariants,
         };
         assert_eq!(
-            proof
-                .certificate(&mut pool, &system)
-                .check(&Context::new(), &mut pool, &ample())
-                .is_ok(),
+            Checker::new(&Context::new(), &ample()).induction(&mut pool, &system, proof).is_ok(),
             is_proof
         );
     }
@@ -194,7 +192,7 @@ fn a_corrupted_trace_does_not_replay() {
         panic!("three steps break this")
     };
     let replays = |trace: &Trace| system.refute(&pool, trace, system.properties[0]).is_some();
-    let mut idle = trace.clone();
+    let mut idle = Trace::clone(trace);
     idle.steps[1].set(pool.lookup("up").unwrap(), Value::Bool(false));
     assert!(
         replays(trace) && !replays(&idle) && !replays(&Trace { steps: trace.steps[1..].to_vec() })
@@ -210,9 +208,9 @@ fn the_validity_core_has_just_the_equations_that_matter() {
     else {
         panic!("a is never negative")
     };
-    let core = proof
-        .validity_core(&Context::new(), &mut pool, &system, system.properties[0], &ample())
-        .unwrap();
+    let core =
+        validity_core(proof, &Context::new(), &mut pool, &system, system.properties[0], &ample())
+            .unwrap();
     let name = |&at: &usize| pool.name(pool.as_variable(system.definitions[at].0).unwrap());
     assert_eq!(
         core.definitions.iter().map(name).collect::<BTreeSet<_>>(),

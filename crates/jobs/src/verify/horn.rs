@@ -4,13 +4,14 @@ use entail_api::{
     Failure, HornClause, HornDetails, HornInference, HornPredicate, Language, NamedValues,
     PdrStatistics, Property, Safety, Source, Step, VerifyAnswer,
 };
+use entail_check::{Checked, Derived, Tuple};
 use entail_engines::Settings;
 use entail_engines::horn::pdr::Statistics;
 use entail_engines::horn::{Outcome, check_horn};
 use entail_engines::recording::Vocabulary;
 use entail_logic::smtlib::{quoted, term_text};
 use entail_logic::{Evaluator, Pool, Term, TermMap, Value, infix};
-use entail_systems::{Clause, Derivation, HornSource, Inference, Predicate, Tuple, read_horn};
+use entail_systems::{Clause, HornSource, Inference, Predicate, read_horn};
 
 use super::places::Places;
 use super::recording::Narrator;
@@ -38,7 +39,7 @@ pub(super) fn run(
     let verdict = check_horn(&work.context, &mut pool, system, settings, &work.budget);
     property.engine = verdict.engine.map(|engine| engine.name().into());
     details.statistics = verdict.statistics.map(statistics);
-    let (mut model, mut trace) = (None, None);
+    let (mut model, mut trace, mut certificate) = (None, None, None);
     match verdict.outcome {
         Outcome::Safe(solution) => {
             property.verdict = Safety::Safe;
@@ -52,15 +53,16 @@ pub(super) fn run(
                 details.predicates[index].definition = Some(formula);
             }
             model = Some(commands);
+            certificate = Some(solution.certificate().script(&mut pool).text().to_string());
         }
-        Outcome::Unsafe(derivation) => {
+        Outcome::Unsafe(derived) => {
             property.verdict = Safety::Unsafe;
-            property.place = derivation.0.last().map(|query| details.clauses[query.clause].place);
-            trace = Some(steps(&pool, &source, &derivation).map_err(Failure::internal)?);
+            property.place =
+                derived.derivation.0.last().map(|query| details.clauses[query.clause].place);
+            trace = Some(steps(&pool, &source, &derived));
         }
-        Outcome::Unknown(reason) => property.reason = Some(reason),
+        Outcome::Unknown(reason) => property.reason = Some(reason.to_string()),
     }
-    let certificate = verdict.certificate.map(|certificate| certificate.script(&mut pool));
     let answer = VerifyAnswer::new(Language::Smtlib, vec![property], certificate);
     let recording = settings.recorder.take().map(|tape| {
         let narrator = Narrator::new(settings.engine, Language::Smtlib, Vec::new());
@@ -130,12 +132,8 @@ fn definition(
     Some((command, display::formula(&own, formula)))
 }
 
-pub(super) fn steps(
-    pool: &Pool,
-    source: &HornSource,
-    derivation: &Derivation,
-) -> Result<Vec<Step>, String> {
-    let step = |(inference, tuple): (&Inference, Tuple)| {
+pub(super) fn steps(pool: &Pool, source: &HornSource, derived: &Checked<Derived>) -> Vec<Step> {
+    let step = |(inference, tuple): (&Inference, &Tuple)| {
         let clause = &source.system.clauses[inference.clause];
         let mut constants = pool.constants(&clause.terms());
         constants.sort_by_key(|constant| &source.names[constant]);
@@ -162,7 +160,7 @@ pub(super) fn steps(
             ..Step::default()
         }
     };
-    Ok(derivation.0.iter().zip(derivation.check(pool, &source.system)?).map(step).collect())
+    derived.derivation.0.iter().zip(&derived.tuples).map(step).collect()
 }
 
 fn statistics(counts: Statistics) -> PdrStatistics {

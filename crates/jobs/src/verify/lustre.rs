@@ -6,7 +6,7 @@ use entail_api::{
     Answer, Failure, Language, Place, Proof, Property, Safety, Source, Step, VerifyAnswer,
 };
 use entail_engines::recording::{State, Vocabulary};
-use entail_engines::{Finding, Settings, certificate, check_system};
+use entail_engines::{Finding, Settings, certificate, check_system, validity_core};
 use entail_logic::{Fault, Pool, Term};
 use entail_lustre::{Lowered, Main, Program};
 use entail_solver::Budget;
@@ -199,8 +199,7 @@ impl<'a> Subject<'a> {
             }
         }
         let any_safe = self.properties.iter().any(|property| property.verdict == Safety::Safe);
-        self.certificate =
-            any_safe.then(|| certificate(pool, &self.lowered.system, findings).script(pool));
+        self.certificate = any_safe.then(|| certificate(findings).script(pool).text().to_string());
     }
 
     fn describe(&self, pool: &Pool, index: usize, finding: &Finding, room: &mut Room) -> Property {
@@ -238,7 +237,7 @@ impl<'a> Subject<'a> {
                 }
             }
             Finding::Unknown { reason, depth, counterexample_to_induction } => Property {
-                reason: Some(reason.clone()),
+                reason: Some(reason.to_string()),
                 depth: Some(*depth),
                 counterexample_to_induction: (counterexample_to_induction.as_ref())
                     .filter(|_| room.induction_values > 0)
@@ -288,7 +287,7 @@ impl<'a> Subject<'a> {
         {
             if let (Some(shown), Finding::Safe { proof, .. }) = (&mut property.proof, finding)
                 && !budget.is_spent()
-                && let Some(core) = proof.validity_core(&work.context, pool, system, term, budget)
+                && let Some(core) = validity_core(proof, &work.context, pool, system, term, budget)
             {
                 let equations = core.definitions.iter().map(|&index| definition_spans[index]);
                 let spans = equations.chain(core.assumptions.iter().map(|&i| assumption_spans[i]));

@@ -12,13 +12,11 @@ mod recheck;
 mod recording;
 mod streams;
 
-use std::num::NonZeroUsize;
-use std::thread;
-
 pub(crate) use c::{check_of as c_check_of, options as c_options, warnings as c_warnings};
 use entail_api::{Answer, Failure, Language, Request, Trim, VerifyRequest, counted};
 use entail_engines::recording::Recorder;
 use entail_engines::{Helpers, Settings, Strategy};
+use entail_solver::cores::{self, Weight};
 pub(crate) use helping::help;
 pub(crate) use lustre::nothing_to_check;
 
@@ -45,6 +43,8 @@ pub(crate) fn run(
     if settings.depth.is_some() {
         refuse_idle_depth(language, settings.engine)?;
     }
+    cores::ask(settings.threads);
+    let _core = cores::hold(Weight::Finish);
     let answer = match language {
         Language::Lustre => lustre::run(work, text, &settings),
         Language::Smtlib => horn::run(work, text, &settings),
@@ -70,7 +70,6 @@ fn refuse_idle_depth(language: Language, engine: Strategy) -> Result<(), Failure
 
 fn settings(name: &str, options: &VerifyRequest, helpers: &Helpers) -> Result<Settings, Failure> {
     let default = Settings::default();
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let engine = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?;
     let spans_workers =
@@ -83,7 +82,7 @@ fn settings(name: &str, options: &VerifyRequest, helpers: &Helpers) -> Result<Se
         threads: options.threads.unwrap_or(if options.record {
             1
         } else {
-            cores.min(DEFAULT_THREADS)
+            cores::available().min(DEFAULT_THREADS)
         }),
         seed: options.seed.unwrap_or(default.seed),
         trims: options.trim.unwrap_or_default() == Trim::Exact,

@@ -1,4 +1,3 @@
 //! The tests of systems, in one binary.
 
-mod derivation;
 mod horn_reader;

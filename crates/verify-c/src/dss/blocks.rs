@@ -2,13 +2,13 @@
 //! a place is a loop's head or an end of a call that is not inlined, which is one predicate.
 
 use entail_c::horn::{Clauses, Encoding, Graph, symbol_stem};
+use entail_engines::horn::invariants::multiplies;
+use entail_engines::tuning;
 use entail_logic::{Pool, Term, TermMap};
 use entail_systems::{Application, Clause, HornSystem};
 
 use super::messages::Subject;
 use super::summary::{Scope, stem};
-use entail_engines::horn::invariants::multiplies;
-use entail_engines::tuning;
 
 pub(super) struct Blocks {
     pub subject: Subject,

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use entail_solver::{Budget, OUT_OF_TIME};
+use entail_engines::{Settings, Stop};
+use entail_solver::Budget;
 
 use super::blocks::Blocks;
 use super::crew::Crew;
@@ -11,11 +12,8 @@ use super::log::Recorder;
 use super::messages::{Analysed, Condition, Direction, Reply, Summary, Task};
 use super::rounds::Rounds;
 use super::violations::{Step, Violations};
-use entail_engines::Settings;
+use crate::plans::dss::{BACKWARD, FORWARD};
 
-/// The shares of the search's time for one task. A task that is tried again gets more.
-const FORWARD: f64 = 0.2;
-const BACKWARD: f64 = 0.1;
 const MOST_TRIES: u32 = 3;
 /// A task is sent again when its reply is so much later than its time allows.
 const GRACE: Duration = Duration::from_secs(1);
@@ -25,7 +23,7 @@ pub(super) enum Ending {
     Proved(Vec<Condition>),
     /// The blocks from the entry to a failure, each with the violation condition at its end.
     Violated(Vec<(usize, Option<Summary>)>),
-    GaveUp(&'static str),
+    GaveUp(Stop),
 }
 
 struct Pending {
@@ -79,12 +77,12 @@ impl<'a> Coordinator<'a> {
                 self.pending.insert(pending.task.id, pending);
             }
             let Some(first) = self.pending.values_mut().min_by_key(|it| it.due) else {
-                return Ending::GaveUp(if self.violations.met_a_call {
+                return Ending::GaveUp(Stop::Incomplete(if self.violations.met_a_call {
                     "no postcondition excludes the failure, and dss passes no violation condition \
                      through a call that is not inlined"
                 } else {
                     "no postcondition excludes the failure, and no violation reached the entry"
-                });
+                }));
             };
             let patience = first.due.saturating_duration_since(Instant::now());
             let reply = Some(patience.min(budget.remaining())).filter(|it| !it.is_zero());
@@ -102,7 +100,7 @@ impl<'a> Coordinator<'a> {
                 }
             }
         }
-        Ending::GaveUp(OUT_OF_TIME)
+        Ending::GaveUp(Stop::late())
     }
 
     /// Both directions get the same number of workers, and else the same time.

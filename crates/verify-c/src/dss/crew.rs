@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use entail_c::horn::Graph;
-use entail_solver::Budget;
+use entail_engines::{Channel, Settings};
+use entail_solver::{Budget, cores};
 
 use super::messages::{Reply, Task};
 use super::worker::Worker;
-use entail_engines::{Channel, Settings, threads};
 
 /// Any worker may take any task. Tasks and replies may be lost, late or repeated.
 pub trait Crew {
@@ -40,9 +40,9 @@ impl Threads {
         for number in 0..size {
             let mut helper = settings.helpers.hire_for(number);
             let (graph, queue, reply) = (graph.clone(), queue.clone(), reply.clone());
-            threads::detach(move || {
+            cores::spawn(Duration::ZERO, move || {
                 let mut worker = Worker::new(graph);
-                let next = || queue.lock().ok()?.recv().ok();
+                let next = || cores::idle(|| queue.lock().ok()?.recv().ok());
                 let mut perform = |task: &Task, budget: &Budget| {
                     // A helper reads the program itself, so its briefing is empty.
                     let reply = helper
@@ -58,7 +58,7 @@ impl Threads {
                 }
             });
         }
-        Threads { size, tasks, replies, whole: budget.clone(), part: budget.share(1.0) }
+        Threads { size, tasks, replies, whole: budget.clone(), part: budget.part() }
     }
 }
 
@@ -80,7 +80,7 @@ impl Crew for Threads {
     }
 
     fn receive(&mut self, patience: Duration) -> Option<Reply> {
-        match self.replies.recv_timeout(patience) {
+        match cores::idle(|| self.replies.recv_timeout(patience)) {
             Err(mpsc::RecvTimeoutError::Disconnected) => std::thread::sleep(patience),
             reply => return reply.ok(),
         }
@@ -88,6 +88,6 @@ impl Crew for Threads {
     }
 
     fn abandon(&mut self) {
-        std::mem::replace(&mut self.part, self.whole.share(1.0)).cancel();
+        std::mem::replace(&mut self.part, self.whole.part()).cancel();
     }
 }

@@ -1,5 +1,9 @@
 //! From the ending of a search to checked evidence. No message is trusted here.
 
+use entail_c::horn::Encoding;
+use entail_engines::Stop;
+use entail_engines::horn::needed::needed;
+use entail_engines::plans::share;
 use entail_logic::{Evaluator, Pool, Term, Value};
 use entail_solver::{Answer, Budget, Context};
 use entail_systems::{Derivation, Inference, Solution};
@@ -7,12 +11,9 @@ use entail_systems::{Derivation, Inference, Solution};
 use super::ENGINE;
 use super::blocks::Blocks;
 use super::messages::{Condition, Summary};
-use crate::inductive::{UNCONFIRMED, explaining, proved};
-use crate::invariants::invariants;
+use crate::inductive;
 use crate::race::{Report, Task};
-use crate::{Proof, replay};
-use entail_engines::horn::evidence::check_solution;
-use entail_engines::horn::needed::needed;
+use crate::witness::by_invariants;
 
 pub(super) fn proof(
     task: &Task,
@@ -20,18 +21,17 @@ pub(super) fn proof(
     blocks: &Blocks,
     conditions: &[Condition],
     budget: &Budget,
-) -> Result<Report, String> {
+) -> Result<Report, Stop> {
     let (context, system) = (Context::new(), &blocks.system);
     let read = |(place, condition)| blocks.parameters(place).read_condition(pool, condition);
     let all: Option<_> = conditions.iter().enumerate().map(read).collect();
-    let all = Solution(all.ok_or("a postcondition could not be read")?);
-    let cutting = budget.share(if system.predicates.is_empty() { 0.0 } else { 0.3 });
+    let all = Solution(all.ok_or(Stop::unconfirmed("a postcondition could not be read"))?);
+    let cutting = budget.share(if system.predicates.is_empty() { 0.0 } else { share::CUTTING });
     let solution = needed(&context, pool, system, &all, &cutting).unwrap_or(all);
-    let certificate =
-        check_solution(&context, pool, system, &solution, budget).map_err(|why| why.to_string())?;
-    let subject = (&*task.graph, &blocks.clauses, system);
-    let invariants = invariants(&context, pool, subject, &solution, &explaining(task, budget));
-    Ok(proved(task, Proof { engine: ENGINE, certificate: certificate.script(pool), invariants }))
+    let encoding = if blocks.subject.uses_bits { Encoding::Bits } else { Encoding::Integers };
+    let subject = (encoding, &blocks.clauses, system);
+    let proof = by_invariants(&context, pool, task, ENGINE, subject, &solution, budget)?;
+    Ok(Report::safe(&task.sites, proof))
 }
 
 pub(super) fn failure(
@@ -40,13 +40,12 @@ pub(super) fn failure(
     blocks: &Blocks,
     path: &[(usize, Option<Summary>)],
     budget: &Budget,
-) -> Result<Report, String> {
-    let derivation = follow(pool, blocks, path, budget)
-        .ok_or("a violation reached the entry, but no inputs were found for it")?;
+) -> Result<Report, Stop> {
+    let derivation = follow(pool, blocks, path, budget).ok_or(Stop::unconfirmed(
+        "a violation reached the entry, but no inputs were found for it",
+    ))?;
     let choices = blocks.clauses.choices(pool, &blocks.sources, &derivation);
-    let failure = replay(&task.graph, &choices, ENGINE, budget);
-    let failure = failure.filter(|it| task.sites.contains(&it.site)).ok_or(UNCONFIRMED)?;
-    Ok(Report::failed(vec![failure]))
+    inductive::failure(task, &choices, ENGINE, budget).map(Report::failed)
 }
 
 /// Takes each block from the state so far to one in the violation condition at its end.

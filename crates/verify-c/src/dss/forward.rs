@@ -1,6 +1,7 @@
 //! A block's postcondition: exact on the way into a loop, and else the facts of the task's
 //! precision that hold at the block's end.
 
+use entail_engines::horn::invariants::{Round, STAGES, strongest_facts};
 use entail_logic::{Evaluator, Term};
 use entail_solver::{Answer, Budget};
 use entail_systems::{Application, Clause, HornSystem, Solution};
@@ -9,7 +10,7 @@ use super::messages::{Analysed, Forward, Precision, Summary};
 use super::summary::Scope;
 use super::trim::{Trimmer, intermediates};
 use super::worker::Analysis;
-use entail_engines::horn::invariants::{Round, STAGES, strongest_facts};
+use crate::plans::dss;
 
 /// A block that has sent so many postconditions in a round only drops facts, so the round ends.
 const MOST_UPDATES: usize = 10;
@@ -36,7 +37,8 @@ impl Analysis<'_> {
         if let Some(previous) = &forward.previous {
             let previous = scope.read(self.pool, previous)?;
             let all = self.pool.conjuncts(previous);
-            let kept = self.inductive(&local, proved, all.clone(), &self.budget.share(0.4));
+            let kept =
+                self.inductive(&local, proved, all.clone(), &self.budget.share(dss::KEEPING));
             if kept.as_ref() == Some(&all) {
                 return Some(Analysed::NothingNew);
             }
@@ -99,7 +101,7 @@ impl Analysis<'_> {
             Precision::Violations => {}
             Precision::ViolationCases => stage.0 = Round::Phases,
         }
-        let (known, guessing) = (Solution(vec![proved]), self.budget.share(0.8));
+        let (known, guessing) = (Solution(vec![proved]), self.budget.share(dss::GUESSING));
         // Bounds that only the last postcondition's states keep to are widened to a threshold.
         let mut sampled = local.clone();
         if forward.previous.is_some() {
@@ -112,7 +114,7 @@ impl Analysis<'_> {
         excluded.retain(|it| !facts.contains(it));
         if !excluded.is_empty() && facts != [Term::FALSE] {
             let known = self.pool.and(facts.iter().copied().chain([proved]));
-            let kept = self.inductive(local, known, excluded, &self.budget.share(0.8));
+            let kept = self.inductive(local, known, excluded, &self.budget.share(dss::GUESSING));
             facts.extend(kept.unwrap_or_default());
         }
         facts
@@ -121,11 +123,11 @@ impl Analysis<'_> {
     /// Of those violation conditions that can be rid of their intermediate values. That is work for
     /// the receiver unless the sender has trimmed them.
     fn negations(&mut self, scope: Scope, violations: &[Summary]) -> Vec<Term> {
-        let (budget, mut negations) = (self.budget.share(0.4), Vec::new());
+        let (budget, mut negations) = (self.budget.share(dss::NEGATIONS), Vec::new());
         for violation in violations.iter().take_while(|_| !budget.is_spent()) {
             let Some(mut states) = scope.read(self.pool, violation) else { continue };
             if !intermediates(self.pool, states, scope.terms).is_empty() {
-                let part = budget.share(0.25);
+                let part = budget.share(dss::NEGATION);
                 states = self.project(scope, states, &part);
             }
             if intermediates(self.pool, states, scope.terms).is_empty() {

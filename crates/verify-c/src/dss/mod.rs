@@ -40,13 +40,11 @@ pub use worker::Worker;
 
 use super::race::{Report, Task, suits_integers};
 use super::{Finding, settle};
-use entail_engines::Settings;
+use crate::plans::dss::FIRST_ENCODING;
+use entail_engines::plans::share::SEARCHING;
+use entail_engines::{Settings, Stop};
 
 const ENGINE: &str = "dss";
-/// The share of the time for the encoding that suits the program better.
-const FIRST_ENCODING: f64 = 0.7;
-/// The rest is kept for the check of the evidence.
-const SEARCHING: f64 = 0.95;
 
 /// As [`super::check_program`], with these workers, and with the record of their messages.
 pub fn check_program(
@@ -76,7 +74,7 @@ fn search(
     log: &mut Log,
     share: f64,
     budget: &Budget,
-) -> Result<Report, String> {
+) -> Result<Report, Stop> {
     let pool = &mut Pool::new();
     let blocks = Blocks::new(pool, &task.graph, &Subject { sites: task.sites.clone(), uses_bits });
     let recorder = Recorder::new(log, &task.graph, &blocks, task.started);
@@ -86,6 +84,6 @@ fn search(
     match ending {
         Ending::Proved(conditions) => evidence::proof(task, pool, &blocks, &conditions, budget),
         Ending::Violated(path) => evidence::failure(task, pool, &blocks, &path, budget),
-        Ending::GaveUp(reason) => Err(reason.into()),
+        Ending::GaveUp(stop) => Err(stop),
     }
 }

@@ -3,10 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use entail_engines::horn::invariants::{Round, STAGES};
+
 use super::blocks::Blocks;
 use super::messages::{Analysed, Condition, Direction, Forward, Precision, Summary};
 use super::violations::Violations;
-use entail_engines::horn::invariants::{Round, STAGES};
 
 /// Every later task would have to read a longer invariant, which proved too little.
 const MOST_KEPT_BYTES: usize = 30_000;

@@ -1,5 +1,6 @@
 //! Shortens a summary without changing the set of states that it stands for.
 
+use entail_engines::{cube, tuning};
 use entail_logic::{Evaluator, Pool, Sort, Term, TermSet};
 use entail_simplify::{
     Plan, Rewriter, Shrinker, Strategy, Style, eliminate_defined, printed_length, simplify,
@@ -7,7 +8,7 @@ use entail_simplify::{
 use entail_solver::{Answer, Budget, Context, Solver};
 
 use super::flags::with_flags;
-use entail_engines::{cube, tuning};
+use crate::plans::dss;
 
 /// A set that needs more cubes is rarely shorter as a list of them. The second limit is for a
 /// formula that the cubes also rid of intermediate values.
@@ -67,7 +68,8 @@ impl Trimmer<'_> {
     fn as_cubes(&self, pool: &mut Pool, formula: Term, live: &[Term], most: usize) -> Option<Term> {
         let constants = pool.constants(&[formula]);
         constants.iter().all(|&it| matches!(pool.sort(it), Sort::Int | Sort::Bool)).then_some(())?;
-        let (mut solver, mut cubes, budget) = (self.solver(), Vec::new(), self.budget.share(0.5));
+        let (mut solver, mut cubes, budget) =
+            (self.solver(), Vec::new(), self.budget.share(dss::CUBES));
         solver.push();
         solver.assert(pool, formula);
         loop {

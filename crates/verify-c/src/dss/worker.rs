@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use entail_c::horn::Graph;
+use entail_engines::horn::invariants::{Words, words};
+use entail_engines::tuning;
 use entail_logic::{Pool, Term};
 use entail_solver::{Answer, Budget, Context, Solver};
 
@@ -12,8 +14,7 @@ use super::blocks::Blocks;
 use super::messages::{Analysed, Direction, Message, Reply, Subject, Summary, Task};
 use super::summary::Scope;
 use super::trim::{Trimmer, intermediates};
-use entail_engines::horn::invariants::{Words, words};
-use entail_engines::tuning;
+use crate::plans::dss;
 
 /// When tasks have left so many terms behind, the worker starts afresh.
 const MOST_LEFTOVERS: usize = 200_000;
@@ -147,7 +148,7 @@ impl Analysis<'_> {
         };
         let (formula, precondition) =
             (self.pool.and([clause.constraint, after]), self.precondition()?);
-        let checking = self.budget.share(if clause.body.is_empty() { 1.0 } else { 0.5 });
+        let checking = self.budget.share(if clause.body.is_empty() { 1.0 } else { dss::POSSIBLE });
         let scope = match (self.check(&[precondition, formula], &checking), &clause.body[..]) {
             (Answer::Unsat, _) => return Some(Analysed::Excluded),
             (Answer::Sat, []) => Scope { names: &[], terms: &[] },
@@ -170,6 +171,6 @@ impl Analysis<'_> {
         let Some(states) = scope.read(self.pool, summary) else { return false };
         let outside = self.pool.not(states);
         intermediates(self.pool, states, scope.terms).is_empty()
-            && self.check(&[formula, outside], &self.budget.share(0.1)) == Answer::Unsat
+            && self.check(&[formula, outside], &self.budget.share(dss::NEW)) == Answer::Unsat
     }
 }

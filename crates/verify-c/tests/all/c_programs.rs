@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Unrolling};
 use entail_c::{Checks, DataModel, Interpreter, Options, Outcome, Story, random};
-use entail_engines::horn::evidence::check_solution;
+use entail_check::{Checker, failing_choices};
 use entail_engines::{Settings, Strategy};
 use entail_logic::{Bits, Evaluator, Model, Op, Pool, Sort, Term, Value};
 use entail_solver::{Budget, Context};
 use entail_systems::Solution;
-use entail_verify_c::{Finding, check_program, replay};
+use entail_verify_c::{Finding, check_program};
 use fastrand::Rng;
 
 const ENCODINGS: [Encoding; 2] = [Encoding::Bits, Encoding::Integers];
@@ -236,7 +236,10 @@ fn a_wrong_invariant_is_rejected() {
         let bound = pool.int(bound);
         let solution =
             Solution(vec![pool.app(Op::Le, &[system.predicates[0].parameters[0], bound])]);
-        assert_eq!(check_solution(&context, pool, &system, &solution, &budget()).is_ok(), is_right);
+        assert_eq!(
+            Checker::new(&context, &budget()).solution(pool, &system, solution).is_ok(),
+            is_right
+        );
     }
 }
 
@@ -245,7 +248,7 @@ fn wrong_inputs_are_rejected() {
     let graph = graph("int x = __VERIFIER_nondet_int(); assert(x != 42);", Checks::default());
     for (input, fails) in [(41, false), (42, true)] {
         let choices = Choices::of_inputs(vec![input]);
-        assert_eq!(replay(&graph, &choices, "test", &budget()).is_some(), fails);
+        assert_eq!(failing_choices(&graph, &choices, &budget()).is_some(), fails);
     }
 }
 
@@ -259,8 +262,8 @@ fn a_spent_budget_stops_only_a_long_replay() {
     let choices = |rounds| Choices::of_inputs(vec![rounds]);
     let spent = Budget::new(Duration::ZERO);
 
-    let short = replay(&graph, &choices(100), "test", &spent).unwrap();
+    let short = failing_choices(&graph, &choices(100), &spent).unwrap();
     assert!(short.story.skipped == 0 && short.story.steps.len() > 1);
     assert!(graph.reads_uninitialised() && short.is_portable);
-    assert!(replay(&graph, &choices(1_000_000), "test", &spent).is_none());
+    assert!(failing_choices(&graph, &choices(1_000_000), &spent).is_none());
 }

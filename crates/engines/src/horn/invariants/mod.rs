@@ -1,19 +1,21 @@
 //! Invariants guessed from random runs, in rounds of ever richer shapes.
 
-mod houdini;
+mod questions;
 mod vocabulary;
 
 use std::time::Duration;
 
-use entail_logic::{Pool, Term};
+use entail_logic::{Evaluator, Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{Clause, HornSystem, Solution};
 pub use vocabulary::{Round, Words, multiplies, words};
 
+use super::Witness;
 use super::needed::needed;
 use super::runs::Runs;
-use super::{OUT_OF_TIME, Outcome};
+use crate::Stop;
 use crate::guess::{Guess, Vocabulary};
+use crate::plans::share;
 
 /// A round, after further runs: how many, how long, and in how many milliseconds at most.
 pub type Stage = (Round, usize, usize, u64);
@@ -44,7 +46,7 @@ pub(super) fn solve(
     seed: u32,
     budget: &Budget,
     proved: &mut impl FnMut(&Pool, &Facts),
-) -> Outcome {
+) -> Result<Witness, Stop> {
     let (mut runs, words) = (Runs::new(context, pool, system, seed), words(pool, system));
     let mut known = Solution(vec![Term::TRUE; words.len()]);
     let terms: Vec<Term> = system.clauses.iter().flat_map(Clause::terms).collect();
@@ -56,15 +58,18 @@ pub(super) fn solve(
         }
         let running = budget.within(Duration::from_millis(time));
         if let Some(derivation) = runs.explore(pool, count, length, &running) {
-            return Outcome::Unsafe(derivation);
+            return Ok(Witness::Unsafe(derivation));
         }
         let vocabularies: Vec<_> = words.iter().map(|w| w.vocabulary(pool, round)).collect();
         if tried.contains(&vocabularies) {
             continue;
         }
         tried.push(vocabularies.clone());
-        // Where there are program counters, little can be proved without telling them apart.
-        let part = budget.share(if round == Round::Locations { 0.55 } else { 0.35 });
+        let part = budget.share(if round == Round::Locations {
+            share::GUESS_BY_LOCATION
+        } else {
+            share::GUESS
+        });
         let facts = guess(context, pool, (system, &known), &runs, vocabularies, &part);
         let (mut stronger, mut new) = (known.clone(), Vec::new());
         for (predicate, mut facts) in facts.into_iter().flatten().enumerate() {
@@ -74,7 +79,7 @@ pub(super) fn solve(
             stronger.0[predicate] = pool.and(old.into_iter().chain(facts));
         }
         if let Some(solution) = needed(context, pool, system, &stronger, budget) {
-            return Outcome::Safe(solution);
+            return Ok(Witness::Safe(solution));
         }
         if new.len() <= MOST_FACTS {
             proved(pool, &new);
@@ -82,9 +87,9 @@ pub(super) fn solve(
         }
     }
     match runs.explore(pool, usize::MAX, 1_000, &budget.within(LAST_RUNS)) {
-        Some(derivation) => Outcome::Unsafe(derivation),
-        None if budget.is_spent() => Outcome::Unknown(OUT_OF_TIME.into()),
-        None => Outcome::Unknown("the guessed invariants do not rule out the queries".into()),
+        Some(derivation) => Ok(Witness::Unsafe(derivation)),
+        None if budget.is_spent() => Err(Stop::OutOfTime),
+        None => Err(Stop::Incomplete("the guessed invariants do not rule out the queries")),
     }
 }
 
@@ -102,7 +107,12 @@ pub fn strongest_facts(
     // A stage without runs of its own expects those of the first.
     let (count, length, time) =
         (count.max(STAGES[0].1), length.max(STAGES[0].2), time.max(STAGES[0].3));
-    runs.explore(pool, count, length, &budget.share(0.2).within(Duration::from_millis(time)));
+    runs.explore(
+        pool,
+        count,
+        length,
+        &budget.share(share::SAMPLING).within(Duration::from_millis(time)),
+    );
     let vocabulary = words.vocabulary(pool, round);
     guess(context, pool, (system, known), &runs, vec![vocabulary], budget)?.pop()
 }
@@ -120,10 +130,10 @@ fn guess(
     for (predicate, vocabulary) in vocabularies.into_iter().enumerate() {
         let mut guess = Guess::new(vocabulary);
         for values in runs.samples(predicate, SAMPLES).take_while(|_| !budget.is_spent()) {
-            let mut state = houdini::state(pool, &system.predicates[predicate], values);
-            guess.admit(pool, &mut state, true);
+            let state = questions::state(pool, &system.predicates[predicate], values);
+            guess.admit(pool, &mut Evaluator::new(state), true);
         }
         guesses.push(guess);
     }
-    houdini::weaken(&mut context.incremental_solver(), pool, system, known, guesses, budget)
+    questions::inductive(&mut context.incremental_solver(), pool, system, known, guesses, budget)
 }

@@ -5,14 +5,15 @@
 //! A clause's own variables are eliminated where that is cheap, and otherwise bound by `exists`
 //! under their own names, which tells the certificate the witnesses.
 
-use entail_logic::{Evaluator, Op, Pool, Term, TermMap, TermSet};
+use entail_logic::{Op, Pool, Term, TermMap, TermSet};
 use entail_simplify::{Shrinker, Style};
-use entail_solver::{Answer, Budget, Context, Solver};
+use entail_solver::{Budget, Context, Solver};
 use entail_systems::{Clause, Solution};
 
 use super::tidy::{equations, without_defined};
 use super::{Fate, Reduced};
 use crate::cube;
+use crate::plans::share;
 
 /// A projection that needs more cubes is no easier to read than its `exists`.
 const MOST_CUBES: usize = 12;
@@ -59,7 +60,8 @@ pub(super) fn restore(
             deriving[head.predicate].push(clause);
         }
     }
-    let mut projector = Projector { context, solver: None, budget: budget.share(0.3) };
+    let mut projector =
+        Projector { context, solver: None, budget: budget.share(share::PROJECTING) };
     let mut pending: Vec<usize> = (0..definitions.len()).collect();
     while let Some(predicate) = pending.pop() {
         if definitions[predicate].is_some() {
@@ -122,29 +124,13 @@ impl Projector<'_> {
         Some(pool.and(parts))
     }
 
-    /// The projection as a disjunction of cubes, each found from a model outside the earlier ones.
     fn enumerate(&mut self, pool: &mut Pool, formula: Term, kept: &TermSet) -> Option<Term> {
         (pool.size(formula) <= LARGEST_PROJECTED).then_some(())?;
         let mut onto = pool.constants(&[formula]);
         onto.retain(|constant| kept.contains(constant));
         let solver = self.solver.get_or_insert_with(|| self.context.incremental_solver());
-        solver.push();
-        solver.assert(pool, formula);
-        let mut cubes = Vec::new();
-        let is_complete = loop {
-            match solver.check(&self.budget) {
-                Answer::Sat if cubes.len() < MOST_CUBES => {}
-                answer => break answer == Answer::Unsat,
-            }
-            let cube = |model| cube::project(pool, &mut Evaluator::new(model), formula, &onto);
-            let Some(literals) = solver.model().and_then(cube) else { break false };
-            let cube = pool.and(literals);
-            let outside = pool.not(cube);
-            solver.assert(pool, outside);
-            cubes.push(cube);
-        };
-        solver.pop();
-        is_complete.then(|| pool.or(cubes))
+        let cubes = cube::enumerate(solver, pool, formula, &onto, MOST_CUBES, &self.budget)?;
+        Some(pool.or(cubes))
     }
 }
 

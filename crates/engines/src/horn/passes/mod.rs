@@ -33,7 +33,7 @@ const MOST_ROUNDS: usize = 6;
 #[derive(Clone, Debug)]
 pub struct Reduced {
     pub system: HornSystem,
-    given: HornSystem,
+    pub given: HornSystem,
     /// For each given predicate.
     records: Vec<Record>,
     /// For each predicate of `system`, its position among the given ones.

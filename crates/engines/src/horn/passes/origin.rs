@@ -148,7 +148,10 @@ pub(super) fn restore(
     derivation: &Derivation,
     budget: &Budget,
 ) -> Option<Derivation> {
-    let tuples = derivation.check(pool, &reduced.system).ok()?;
+    let tuples = entail_check::derivation(pool, &reduced.system, derivation.clone())
+        .ok()?
+        .into_witness()
+        .tuples;
     let mut replays: FxHashMap<usize, (Replay, Solver)> = FxHashMap::default();
     let mut inferences = Vec::new();
     // For each inference so far, the one that it became and all the arguments which that derives.

@@ -8,6 +8,7 @@ use super::frames::Frames;
 use super::messages::{ANY_HEIGHT, Cube, Fact, Lemma, Level, Reply, Task, Update, Work};
 use super::obligations::Obligations;
 use super::scribe::{Event, Scribe};
+use crate::Stop;
 use crate::recording::Action;
 
 pub(super) enum Ending {
@@ -15,7 +16,7 @@ pub(super) enum Ending {
     Inductive,
     /// The last fact is `false`.
     Derived,
-    GaveUp(String),
+    GaveUp(Stop),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,7 +99,7 @@ impl Coordinator {
                 self.occupy(crew, worker);
             }
             let Some((worker, reply)) = crew.receive() else {
-                return Ending::GaveUp("the time limit was reached".into());
+                return Ending::GaveUp(Stop::OutOfTime);
             };
             let assignment = std::mem::replace(&mut self.workers[worker].0, Assignment::Idle);
             let event = self.scribe.as_mut().and_then(|scribe| scribe.hear(worker, &reply));
@@ -237,7 +238,9 @@ impl Coordinator {
                     self.frames.drop(predicate, number, level, &mut self.log);
                 }
             }
-            Reply::GaveUp(reason) if obligation.is_some() => return Some(Ending::GaveUp(reason)),
+            Reply::GaveUp(reason) if obligation.is_some() => {
+                return Some(Ending::GaveUp(Stop::of_solver(reason)));
+            }
             _ => obligation.into_iter().for_each(|number| self.obligations.retry(number)),
         }
         None

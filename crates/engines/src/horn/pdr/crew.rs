@@ -1,16 +1,17 @@
 //! Where workers run. The coordinator knows them only through [`Crew`].
 
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 use entail_logic::Pool;
-use entail_solver::Budget;
+use entail_solver::{Budget, cores};
 use entail_systems::HornSystem;
 
 use super::helper::Briefing;
 use super::messages::{Reply, Task};
 use super::worker::Worker;
+use crate::Settings;
 use crate::helpers::Helper;
-use crate::{Settings, threads};
 
 /// Each task gets one reply, and a worker gets its next task only after that.
 pub(super) trait Crew {
@@ -74,7 +75,8 @@ impl Threads {
             let (pool, system, reply) = (pool.clone(), system.clone(), reply.clone());
             let seed = settings.seed.wrapping_add(1000 * number as u32);
             let helper = settings.helpers.hire_for(number);
-            threads::detach(move || {
+            cores::spawn(Duration::ZERO, move || {
+                let tasks = std::iter::from_fn(|| cores::idle(|| tasks.recv().ok()));
                 // Either end hangs up only when the search is over.
                 let send = |answer| _ = reply.send((number, answer));
                 if let Some(helper) = helper {
@@ -85,7 +87,7 @@ impl Threads {
                     send(worker.perform(task, &budget));
                 }
             });
-            (sender, budget.share(1.0))
+            (sender, budget.part())
         };
         Threads {
             workers: (0..settings.threads).map(start).collect(),
@@ -102,7 +104,7 @@ fn delegate(
     pool: &Pool,
     system: &HornSystem,
     seed: u32,
-    tasks: Receiver<(Task, Budget)>,
+    tasks: impl Iterator<Item = (Task, Budget)>,
     send: impl Fn(Reply),
 ) {
     let (mut log, mut helper_has_had, mut own_has_had) = (Vec::new(), 0, 0);
@@ -129,7 +131,7 @@ impl Crew for Threads {
 
     fn send(&mut self, worker: usize, task: Task) {
         let (tasks, budget) = &mut self.workers[worker];
-        *budget = self.budget.share(1.0);
+        *budget = self.budget.part();
         // A worker that is gone never replies, and the search ends with its time.
         let _ = tasks.send((task, budget.clone()));
     }
@@ -139,6 +141,7 @@ impl Crew for Threads {
     }
 
     fn receive(&mut self) -> Option<(usize, Reply)> {
-        self.replies.recv_timeout(self.budget.remaining()).ok().filter(|_| !self.budget.is_spent())
+        let reply = cores::idle(|| self.replies.recv_timeout(self.budget.remaining()));
+        reply.ok().filter(|_| !self.budget.is_spent())
     }
 }

@@ -30,8 +30,8 @@ pub use helper::help;
 use scribe::Scribe;
 use worker::Worker;
 
-use super::Outcome;
-use crate::{Settings, wire};
+use super::Witness;
+use crate::{Settings, Stop, wire};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Statistics {
@@ -55,8 +55,8 @@ pub fn solve(
     settings: &Settings,
     budget: &Budget,
     invariants: &mut dyn FnMut(&mut Pool) -> Vec<(usize, Term)>,
-) -> (Outcome, Statistics) {
-    let budget = budget.share(1.0);
+) -> (Result<Witness, Stop>, Statistics) {
+    let budget = budget.part();
     let mut crew: Box<dyn Crew> = if settings.threads > 1 {
         Box::new(Threads::start(pool, system, settings, &budget))
     } else {
@@ -83,15 +83,14 @@ pub fn solve(
                 let lemmas: Vec<Term> = lemmas.collect();
                 pool.and(lemmas)
             };
-            Outcome::Safe(Solution((0..system.predicates.len()).map(definition).collect()))
+            Ok(Witness::Safe(Solution((0..system.predicates.len()).map(definition).collect())))
         }
         Ending::Derived => {
-            derivation::concretise(context, pool, system, &coordinator.facts, &budget).map_or(
-                Outcome::Unknown("no values were found for the derivation".into()),
-                Outcome::Unsafe,
-            )
+            derivation::concretise(context, pool, system, &coordinator.facts, &budget)
+                .map(Witness::Unsafe)
+                .ok_or(Stop::unconfirmed("no values were found for the derivation"))
         }
-        Ending::GaveUp(reason) => Outcome::Unknown(reason),
+        Ending::GaveUp(stop) => Err(stop),
     };
     budget.cancel();
     (outcome, coordinator.statistics())

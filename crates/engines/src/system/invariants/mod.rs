@@ -5,18 +5,19 @@ mod vocabulary;
 
 use std::time::Duration;
 
-use entail_logic::{Evaluator, Model, Pool, Term};
-use entail_solver::{Answer, Budget};
+use entail_logic::{Evaluator, Term};
+use entail_solver::Answer;
 use entail_systems::TransitionSystem;
 use simulation::Simulator;
 use vocabulary::{Size, vocabulary};
 
 use super::board::Seat;
-use super::induction::UNAIDED_K;
 use super::unroll::{Start, Unrolling};
 use crate::guess::Guess;
+use crate::guess::houdini::{self, Reply, Rule};
+use crate::plans::share;
 use crate::recording::{Action, Step};
-use crate::wire;
+use crate::{Stop, wire};
 
 /// Each round has a larger vocabulary or a deeper induction, and assumes what the others proved.
 const ROUNDS: [(Size, usize); 7] = [
@@ -36,15 +37,12 @@ const FOR_A_SHORTER_RUN: Duration = Duration::from_millis(100);
 /// Steps simulated from each counterexample. An inductive guess has to admit them too.
 const FOLLOWED: usize = 3;
 
-pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
-    if seat.settings.recorder.is_on() {
-        seat.board.await_stepped(UNAIDED_K, &seat.budget.share(0.1));
-    }
-    let mut simulator = Simulator::new(&seat.pool, system, seat.settings.seed);
+pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop> {
+    let mut simulator = Simulator::new(seat.pool, system, seat.settings.seed);
     let mut reachable = Vec::new();
     for (number, (size, k)) in ROUNDS.into_iter().enumerate() {
         if seat.is_done() {
-            return;
+            return Ok(());
         }
         if number < 2 {
             let (runs, length) = if number == 0 { SHORT_RUNS } else { LONG_RUNS };
@@ -62,94 +60,60 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) {
         }
         seat.catch_up();
         let open: Vec<Term> = seat.board.open().iter().map(|&p| system.properties[p]).collect();
-        let mut guess = Guess::new(vocabulary(&mut seat.pool, system, &open, size));
-        reachable
-            .iter()
-            .for_each(|state| guess.admit(&seat.pool, &mut Evaluator::new(state), true));
-        if let Some(mut facts) = weaken(seat, system, &mut simulator, guess, k) {
+        let mut guess = Guess::new(vocabulary(seat.pool, system, &open, size));
+        reachable.iter().for_each(|state| guess.admit(seat.pool, &mut Evaluator::new(state), true));
+        if let Some(mut facts) = inductive(seat, system, &mut simulator, guess, k) {
             facts.retain(|fact| !seat.facts.contains(fact) || open.contains(fact));
             if !facts.is_empty() {
                 seat.settings.recorder.record(|| {
                     let mut settled = seat.board.open();
                     settled.retain(|&property| facts.contains(&system.properties[property]));
-                    let invariants = wire::encode(&seat.pool, &facts);
+                    let invariants = wire::encode(seat.pool, &facts);
                     Step { invariants, ..Step::new(Action::Guessed, k, settled) }
                 });
                 seat.prove(system, &facts, k, false);
             }
         }
     }
+    Err(Stop::Incomplete("the guessed invariants do not prove the properties"))
 }
 
-/// Weakens the guess until it is `k`-inductive. `None` if that takes too long.
-fn weaken(
+/// What is `k`-inductive of the guess. `None` if that takes too long.
+fn inductive(
     seat: &mut Seat,
     system: &TransitionSystem,
     simulator: &mut Simulator,
-    mut guess: Guess,
+    guess: Guess,
     k: usize,
 ) -> Option<Vec<Term>> {
-    let (pool, budget) = (&mut seat.pool, seat.budget.share(0.3));
+    let (pool, budget) = (&mut *seat.pool, seat.budget.share(share::GUESS));
     let known = pool.and(seat.facts.iter().copied());
-    let [mut base, mut step] = [Start::Initial, Start::Anywhere]
-        .map(|start| Unrolling::new(&seat.context, system, start, false));
-    for position in 0..=k {
-        step.extend(pool);
-        step.assume(pool, position, known);
-    }
-    let mut is_inductive = false;
-    loop {
-        let facts = guess.facts(pool);
-        let all = pool.and(facts.iter().copied());
-        // The base case is checked at each depth as the unrolling grows, and again at the end.
-        let found = if base.len() < k || is_inductive {
-            let mut found = None;
-            if is_inductive {
-                base = Unrolling::new(&seat.context, system, Start::Initial, false);
+    let mut step = Unrolling::of_length(seat.context, pool, system, Start::Anywhere, k + 1);
+    (0..=k).for_each(|position| step.assume(pool, position, known));
+    // A run may end early, so each depth of the base case has a path of its own.
+    let base = |length| Unrolling::of_length(seat.context, pool, system, Start::Initial, length);
+    let mut paths: Vec<Unrolling> = (1..=k).map(base).chain([step]).collect();
+    // The base case, the step, and the base case again for what has been guessed anew.
+    let mut rules = vec![Rule { premises: Vec::new(), head: 0 }; k];
+    rules.resize(2 * k + 1, Rule { premises: vec![0], head: 0 });
+    let facts = houdini::weaken(pool, vec![guess], &rules, |pool, rule, facts| {
+        let (last, all) = (rule % (k + 1), pool.and(facts[0].iter().copied()));
+        let (path, broken) = (&mut paths[last], pool.not(all));
+        path.solver.push();
+        (0..k).filter(|_| last == k).for_each(|step| path.assume(pool, step, all));
+        path.assume(pool, last, broken);
+        let reply = match path.solver.check(&budget) {
+            Answer::Sat => {
+                let first = path.state(pool, &mut path.solver.model()?, last)?;
+                let states =
+                    std::iter::successors(Some(first), |it| simulator.step(pool, Some(it)));
+                Reply::Breaks(states.take(if k == 1 { 1 + FOLLOWED } else { 1 }).collect())
             }
-            while found.is_none() && base.len() < k {
-                base.extend(pool);
-                let last = base.len() - 1;
-                found = violation(pool, &mut base, last..last, all, &budget)?;
-            }
-            if found.is_none() && is_inductive {
-                return Some(facts);
-            }
-            is_inductive = false;
-            found
-        } else {
-            let found = violation(pool, &mut step, 0..k, all, &budget)?;
-            is_inductive = found.is_none();
-            found
+            Answer::Unsat => Reply::Holds,
+            Answer::Unknown(_) => return None,
         };
-        let Some(mut state) = found else { continue };
-        guess.refute(pool, &mut Evaluator::new(&state), &facts).then_some(())?;
-        for _ in (0..FOLLOWED).filter(|_| k == 1) {
-            let Some(next) = simulator.step(pool, Some(&state)) else { break };
-            guess.admit(pool, &mut Evaluator::new(&next), false);
-            state = next;
-        }
-    }
-}
-
-/// A state without the facts that follows some steps with them. The outer `None` is no answer.
-fn violation(
-    pool: &mut Pool,
-    path: &mut Unrolling,
-    with_facts: std::ops::Range<usize>,
-    facts: Term,
-    budget: &Budget,
-) -> Option<Option<Model>> {
-    let (broken, last) = (pool.not(facts), with_facts.end);
-    path.solver.push();
-    with_facts.for_each(|step| path.assume(pool, step, facts));
-    path.assume(pool, last, broken);
-    let found = match path.solver.check(budget) {
-        Answer::Sat => {
-            path.solver.model().and_then(|mut model| path.state(pool, &mut model, last)).map(Some)
-        }
-        answer => (answer == Answer::Unsat).then_some(None),
-    };
-    path.solver.pop();
-    found
+        path.solver.pop();
+        Some(reply)
+    });
+    facts?.pop()
 }

@@ -103,12 +103,12 @@ impl<'s> Simulator<'s> {
             self.restlessness = [1, 4, 64][run % 3];
             while trace.steps.len() < length
                 && !budget.is_spent()
-                && let Some(state) = self.step(&seat.pool, trace.steps.last())
+                && let Some(state) = self.step(seat.pool, trace.steps.last())
             {
                 trace.steps.push(state);
                 let last = trace.steps.len() - 1;
                 let fails = |property: &mut usize| {
-                    let value = trace.value(&seat.pool, last, self.system.properties[*property]);
+                    let value = trace.value(seat.pool, last, self.system.properties[*property]);
                     value == Some(Value::Bool(false))
                 };
                 for property in open.extract_if(.., fails) {

@@ -14,7 +14,8 @@ use entail_api::{
     Property, Safety, Source, VerifyAnswer, VerifyRequest,
 };
 use entail_c::automaton::{Site, SiteId, SiteKind};
-use entail_c::horn::Graph;
+use entail_c::horn::{Goal, Graph};
+use entail_check::Script;
 use entail_engines::{Settings, Strategy};
 use entail_logic::{Fault, Span};
 use entail_verify_c::dss::{Threads, check_program as synthesise};
@@ -43,7 +44,7 @@ struct Subject<'a> {
     unreached: Vec<Span>,
     unreachable: Vec<Place>,
     /// Of `unreachable`.
-    certificate: Option<String>,
+    certificate: Option<Script>,
 }
 
 pub(super) fn run(
@@ -63,11 +64,14 @@ pub(super) fn run(
     if request.c_checks().contains(&CCheck::Unreachable) {
         work.stage("Looking for unreachable branches");
         let budget = work.budget.share(FOR_BRANCHES);
-        if let Some((edges, script)) = unreachable_branches(&work.context, &subject.graph, &budget)
-        {
+        if let Some(dead) = unreachable_branches(&work.context, &subject.graph, &budget) {
+            let edge = |goal: &Goal| {
+                if let Goal::Branch(function, edge) = *goal { Some((function, edge)) } else { None }
+            };
+            let edges: Vec<_> = dead.goals.iter().filter_map(edge).collect();
             let spans = views::dead_code(&subject.graph.program, &edges);
             subject.unreachable = spans.into_iter().map(|span| subject.places.of(span)).collect();
-            subject.certificate = Some(script);
+            subject.certificate = Some(dead.into_witness().script);
         }
     }
     work.stage("Searching for invariants or a failing run");
@@ -179,7 +183,7 @@ impl<'a> Subject<'a> {
                     "at line {line} a run goes beyond what is modelled of addresses, calls or the library"
                 ))
             }
-            Finding::Unknown(reason) => Some(reason.clone()),
+            Finding::Unknown(reason) => Some(reason.to_string()),
         }
     }
 
@@ -209,7 +213,7 @@ impl<'a> Subject<'a> {
                         property.failure = Some(self.failure(found));
                     }
                 }
-                Finding::Unknown(reason) => property.reason = Some(reason.clone()),
+                Finding::Unknown(reason) => property.reason = Some(reason.to_string()),
             }
             properties.push(property);
         }
@@ -224,7 +228,7 @@ impl<'a> Subject<'a> {
         }
         // Properties that were tried apart may have come to the same proof.
         let mut said = HashSet::new();
-        proofs.retain(|&proof| said.insert(&proof.certificate));
+        proofs.retain(|&proof| said.insert(proof.checked.script.text()));
         let mut said = HashSet::new();
         let invariants = proofs.iter().flat_map(|proof| &proof.invariants);
         let invariants =
@@ -247,8 +251,8 @@ impl<'a> Subject<'a> {
             unreachable: self.unreachable.clone(),
             ..CDetails::default()
         };
-        let scripts = proofs.iter().map(|proof| &proof.certificate).chain(&self.certificate);
-        let mut certificate = scripts.cloned().reduce(|all, next| all + "(reset)\n" + &next);
+        let scripts = proofs.iter().map(|proof| &proof.checked.script).chain(&self.certificate);
+        let mut certificate = Script::joined(scripts).map(|script| script.text().to_string());
         if findings.is_empty() {
             certificate = certificate.or_else(|| Some(views::empty_certificate()));
         }

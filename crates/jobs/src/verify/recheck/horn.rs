@@ -1,10 +1,9 @@
 //! Puts recorded definitions into the clauses, or follows a recorded derivation through them.
 
 use entail_api::{Safety, Step, VerifyAnswer};
-use entail_engines::horn::evidence::check_solution;
+use entail_check::{Checker, Unproved, derivation};
 use entail_logic::smtlib::{Syntax, quoted, read_value};
 use entail_logic::{Model, Pool, Term, TermMap, read_formula};
-use entail_solver::Unproved;
 use entail_systems::{Derivation, HornSource, Inference, Predicate, Solution, read_horn};
 
 use super::subject_of;
@@ -40,12 +39,14 @@ fn solves(examiner: &mut Examiner, source: &HornSource, answer: &VerifyAnswer) -
     let Examiner { context, pool, budget, .. } = examiner;
     let definitions = source.system.predicates.iter().map(|it| definition(pool, model, it));
     let solution = Solution(definitions.collect::<Result<_, _>>()?);
-    let proof = match check_solution(context, pool, &source.system, &solution, &budget.share(0.6)) {
-        Ok(proof) => proof.script(pool),
-        Err(Unproved::Refuted(_)) => return Err(Doubt::refuted("the model breaks a clause")),
-        Err(Unproved::Unknown(why)) => return Err(Doubt::Open(why)),
-    };
-    let claims = certificate::checks(pool, &proof).map_err(|fault| Doubt::Open(fault.message))?;
+    let proof =
+        match Checker::new(context, &budget.share(0.6)).solution(pool, &source.system, solution) {
+            Ok(proof) => proof.certificate().script(pool),
+            Err(Unproved::Refuted(_)) => return Err(Doubt::refuted("the model breaks a clause")),
+            Err(Unproved::Unknown(why)) => return Err(Doubt::Open(why)),
+        };
+    let claims =
+        certificate::checks(pool, proof.text()).map_err(|fault| Doubt::Open(fault.message))?;
     let checked = examiner.certificate(answer.certificate.as_deref(), &claims);
     examiner.record("the certificate", checked);
     Ok("each clause was proved anew with the model's definitions put in")
@@ -73,8 +74,12 @@ fn definition(pool: &mut Pool, model: &str, predicate: &Predicate) -> Result<Ter
 fn derives(pool: &Pool, source: &HornSource, trace: &[Step]) -> Checked {
     let inferences: Option<_> = trace.iter().map(|step| inference(pool, source, step)).collect();
     let inferences = inferences.ok_or_else(|| Doubt::refuted("a step does not fit its clause"))?;
-    let derived = steps(pool, source, &Derivation(inferences)).map_err(Doubt::Refuted)?;
-    Doubt::unless(derived == trace, "the steps derive other facts than they say")?;
+    let derived =
+        derivation(pool, &source.system, Derivation(inferences)).map_err(Doubt::Refuted)?;
+    Doubt::unless(
+        steps(pool, source, &derived) == trace,
+        "the steps derive other facts than they say",
+    )?;
     Ok("its derivation was evaluated on the clauses")
 }
 

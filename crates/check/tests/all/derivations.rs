@@ -19,7 +19,8 @@ fn check(steps: &[(usize, &[usize], i32)]) -> Result<Vec<Vec<Value>>, String> {
         values.set(pool.lookup("x").unwrap(), Value::Int(x.into()));
         Inference { clause, premises: premises.to_vec(), values }
     };
-    Derivation(steps.iter().map(inference).collect()).check(&pool, &system)
+    let steps = Derivation(steps.iter().map(inference).collect());
+    entail_check::derivation(&pool, &system, steps).map(|derived| derived.into_witness().tuples)
 }
 
 #[test]

@@ -1,0 +1,70 @@
+//! Which engine runs when, and how the time is divided.
+
+use crate::Strategy::{self, Bmc, Invariants, Pdr, Spacer};
+use crate::schedule::Turn;
+use crate::system::Search::{self, Alternating, Base, Clauses, Guesses, Step, Unaided};
+
+/// Most derivations are shallow, so `bmc` comes early and briefly. Spacer's second turn starts from
+/// the invariants that have been proved by then.
+pub const CLAUSES: &[Turn<Strategy>] = &[
+    Turn::at(0, Spacer).share(0.5),
+    Turn::then(Spacer),
+    Turn::at(0, Bmc).share(0.003),
+    Turn::then(Invariants).share(0.7),
+    Turn::then(Bmc),
+    Turn::at(150, Bmc).share(0.03),
+    Turn::at(1200, Pdr),
+];
+
+/// Most properties are settled at once, and sooner without rivals for a core.
+const SYSTEM: &[Turn<Search>] =
+    &[Turn::at(0, Base), Turn::at(0, Step), Turn::at(15, Guesses), Turn::at(60, Clauses(Pdr))];
+const INVARIANTS: &[Turn<Search>] = &[Turn::at(0, Base), Turn::at(0, Step), Turn::at(15, Guesses)];
+const INDUCTION: &[Turn<Search>] = &[Turn::at(0, Base), Turn::at(0, Step)];
+
+/// A recording has one lane, so that it tells one story: induction fails before anything is guessed.
+const RECORDED_INVARIANTS: &[Turn<Search>] =
+    &[Turn::at(0, Unaided).share(0.2), Turn::then(Guesses).share(0.5), Turn::then(Alternating)];
+
+pub fn for_clauses(strategy: Strategy) -> Vec<Turn<Strategy>> {
+    if strategy == Strategy::Auto { CLAUSES.to_vec() } else { vec![Turn::at(0, strategy)] }
+}
+
+pub(crate) fn for_system(strategy: Strategy, is_recorded: bool) -> Vec<Turn<Search>> {
+    match strategy {
+        Strategy::Auto => SYSTEM.to_vec(),
+        Invariants if is_recorded => RECORDED_INVARIANTS.to_vec(),
+        Invariants => INVARIANTS.to_vec(),
+        Strategy::KInduction if is_recorded => vec![Turn::at(0, Alternating)],
+        Strategy::KInduction => INDUCTION.to_vec(),
+        Bmc => vec![Turn::at(0, Base)],
+        Pdr | Spacer | Strategy::Dss => vec![Turn::at(0, Clauses(strategy))],
+    }
+}
+
+/// What one step of the work gets, of the time that is left to it.
+pub mod share {
+    /// All turns of a plan. The rest is for checking a late witness.
+    pub const SEARCHING: f64 = 0.93;
+    /// No lane waits longer for its start.
+    pub const LATEST_START: f64 = 0.125;
+    /// One round of guesses.
+    pub const GUESS: f64 = 0.35;
+    /// Where there are program counters, little can be proved without telling them apart.
+    pub const GUESS_BY_LOCATION: f64 = 0.55;
+    /// The random runs before a guess.
+    pub const SAMPLING: f64 = 0.2;
+    /// Several properties as one, before each is tried alone.
+    pub const TOGETHER: f64 = 0.4;
+    /// Ridding a definition of quantifiers.
+    pub const PROJECTING: f64 = 0.3;
+    /// The same for the definitions that a proof by induction gives.
+    pub const DEFINING: f64 = 0.8;
+    /// Cutting a proof down to what it needs.
+    pub const CUTTING: f64 = 0.3;
+    /// Within that: one try with a smaller k, and making one unsatisfiable core minimal.
+    pub const SMALLER_K: f64 = 0.15;
+    pub const SMALLER_CORE: f64 = 0.02;
+    /// Looking for dead ends far from the start, where few are.
+    pub const FAR_DEAD_ENDS: f64 = 0.15;
+}

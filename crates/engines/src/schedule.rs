@@ -1,0 +1,152 @@
+//! Runs the engines of a plan side by side. They share the run's [`cores`] in turns.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use entail_solver::cores::{self, Hold, Weight};
+use entail_solver::{Budget, Context};
+
+use crate::Stop;
+use crate::plans::share::{LATEST_START, SEARCHING};
+
+/// How long engines whose time is up get to say how far they came.
+const GRACE: Duration = Duration::from_millis(100);
+/// Freeing a context takes a core, which the check of a witness needs first.
+const BEFORE_FREEING: Duration = Duration::from_millis(100);
+
+/// A way to search for the answer to a task. It starts no other engine.
+pub trait Engine<Task>: Copy + Send + 'static {
+    type Found: Send + 'static;
+
+    /// Tells the lane what it finds. An error says why that is not all, and the lane's next turn follows.
+    fn search(self, task: &Task, lane: &Lane<Self::Found>) -> Result<(), Stop>;
+}
+
+/// A row of a plan.
+#[derive(Clone, Copy)]
+pub struct Turn<E> {
+    pub engine: E,
+    /// When it starts on a new lane. `None` is when the turn in the row above has ended.
+    pub start: Option<Duration>,
+    /// Of the time that is then left.
+    pub share: f64,
+}
+
+impl<E: Copy> Turn<E> {
+    pub const fn at(milliseconds: u64, engine: E) -> Turn<E> {
+        Turn { engine, start: Some(Duration::from_millis(milliseconds)), share: 1.0 }
+    }
+
+    pub const fn then(engine: E) -> Turn<E> {
+        Turn { engine, start: None, share: 1.0 }
+    }
+
+    pub const fn share(self, share: f64) -> Turn<E> {
+        Turn { share, ..self }
+    }
+}
+
+/// What an engine has for its turn.
+pub struct Lane<'a, F> {
+    pub context: &'a LazyCell<Context>,
+    pub budget: Budget,
+    /// Of the whole race, for the work on what has been found.
+    pub finishing: &'a Budget,
+    /// The turns before this one. An engine that comes again should take another way.
+    pub turns: u32,
+    pub tell: &'a dyn Fn(F),
+}
+
+type News<E, F> = Result<(E, F), Stop>;
+
+/// The engines stop when it is dropped.
+pub struct Race<E, F> {
+    news: Receiver<News<E, F>>,
+    whole: Budget,
+    searching: Budget,
+    stop: Stop,
+    _core: Hold,
+}
+
+impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
+    pub fn start<Task>(plan: &[Turn<E>], task: Arc<Task>, budget: &Budget) -> Race<E, F>
+    where
+        Task: Send + Sync + 'static,
+        E: Engine<Task, Found = F>,
+    {
+        let (whole, (sender, news)) = (budget.part(), mpsc::channel());
+        let searching = whole.share(SEARCHING);
+        for turns in plan.chunk_by(|_, next| next.start.is_none()) {
+            let delay =
+                whole.remaining().mul_f64(LATEST_START).min(turns[0].start.unwrap_or_default());
+            let (turns, task, sender) = (turns.to_vec(), task.clone(), sender.clone());
+            let (searching, whole) = (searching.clone(), whole.clone());
+            cores::spawn(delay, move || run_lane(&turns, &*task, sender, &searching, &whole));
+        }
+        Race { news, whole, searching, stop: Stop::OutOfTime, _core: cores::hold(Weight::Finish) }
+    }
+
+    /// The next thing found, unless all have stopped or `patience` ends first.
+    pub fn hear(&mut self, patience: Option<Instant>) -> Option<(E, F)> {
+        let end = Instant::now() + self.whole.remaining().max(self.searching.remaining() + GRACE);
+        let end = patience.map_or(end, |patience| patience.min(end));
+        loop {
+            let time = end.saturating_duration_since(Instant::now());
+            match cores::idle(|| self.news.recv_timeout(time)).ok()? {
+                Ok(found) => return Some(found),
+                Err(stop) => self.note(stop),
+            }
+        }
+    }
+
+    /// Leaves the cores to the check of what has been told already.
+    pub fn stop_searching(&self) {
+        self.searching.cancel();
+    }
+
+    /// One more reason why there may be no answer.
+    pub fn note(&mut self, stop: Stop) {
+        self.stop = stop.max(self.stop.clone());
+    }
+
+    pub fn why_no_answer(&self) -> Stop {
+        let is_late = self.searching.is_spent() && !matches!(self.stop, Stop::Unconfirmed(_));
+        if is_late { Stop::late() } else { self.stop.clone() }
+    }
+}
+
+impl<E, F> Drop for Race<E, F> {
+    fn drop(&mut self) {
+        self.whole.cancel();
+    }
+}
+
+fn run_lane<Task, E: Engine<Task>>(
+    turns: &[Turn<E>],
+    task: &Task,
+    news: Sender<News<E, E::Found>>,
+    searching: &Budget,
+    finishing: &Budget,
+) {
+    let mut context: LazyCell<Context> = LazyCell::new(Context::new);
+    for (turns, &Turn { engine, share, .. }) in (0..).zip(turns) {
+        if searching.is_spent() {
+            break;
+        }
+        context = LazyCell::new(Context::new);
+        // Nobody listens once the race is over.
+        let tell = &|found| drop(news.send(Ok((engine, found))));
+        let lane =
+            Lane { context: &context, budget: searching.share(share), finishing, turns, tell };
+        match engine.search(task, &lane) {
+            Err(Stop::Unconfirmed(_)) if lane.budget.is_spent() => {}
+            Err(stop) => drop(news.send(Err(stop))),
+            Ok(()) => break,
+        }
+    }
+    drop(news);
+    cores::idle(|| std::thread::sleep(BEFORE_FREEING));
+    drop(context);
+}

@@ -1,0 +1,71 @@
+//! Why a search holds some sites to be safe, and the way from there to a proof.
+
+use std::sync::Arc;
+
+use entail_c::automaton::SiteId;
+use entail_c::horn::{Clauses, Encoding, Goal};
+use entail_check::{Argument, Checker, Ground, stored_text};
+use entail_engines::Stop;
+use entail_logic::Pool;
+use entail_solver::{Budget, Context};
+use entail_systems::{HornSystem, Solution};
+
+use super::inductive::Encoded;
+use super::invariants::invariants;
+use super::plans::of_limit;
+use super::race::Task;
+use super::{Proof, bounded};
+
+pub(super) enum Witness {
+    Unrolling { encoding: Encoding, bound: usize },
+    Solution { engine: &'static str, encoded: Arc<Encoded>, pool: Box<Pool>, solution: Solution },
+}
+
+impl Witness {
+    pub fn proof(self, task: &Task, sites: &[SiteId], budget: &Budget) -> Result<Proof, Stop> {
+        match self {
+            Witness::Unrolling { encoding, bound } => {
+                let argument = (encoding, Argument::Unrolling(bound));
+                proof(&Context::new(), task, sites, bounded::ENGINE, argument, budget)
+            }
+            Witness::Solution { engine, encoded, mut pool, solution } => {
+                let subject = (encoded.encoding, &encoded.clauses, encoded.problem.given());
+                by_invariants(&Context::new(), &mut pool, task, engine, subject, &solution, budget)
+            }
+        }
+    }
+}
+
+/// Of all the task's sites. Making the clauses must have been the first use of the pool.
+pub(super) fn by_invariants(
+    context: &Context,
+    pool: &mut Pool,
+    task: &Task,
+    engine: &'static str,
+    (encoding, clauses, system): (Encoding, &Clauses, &HornSystem),
+    solution: &Solution,
+    budget: &Budget,
+) -> Result<Proof, Stop> {
+    let texts = solution.0.iter().map(|&formula| stored_text(pool, formula)).collect();
+    let proof =
+        proof(context, task, &task.sites, engine, (encoding, Argument::Invariants(texts)), budget)?;
+    let explaining = budget.within(task.limit.mul_f64(of_limit::EXPLAINING));
+    let invariants =
+        invariants(context, pool, (&task.graph, clauses, system), solution, &explaining);
+    Ok(Proof { invariants, ..proof })
+}
+
+pub(super) fn proof(
+    context: &Context,
+    task: &Task,
+    sites: &[SiteId],
+    engine: &'static str,
+    (encoding, argument): (Encoding, Argument),
+    budget: &Budget,
+) -> Result<Proof, Stop> {
+    let goals = sites.iter().map(|&site| Goal::Failure(site)).collect();
+    let checked = Checker::new(context, budget).unreached(&task.graph, goals, encoding, argument);
+    let checked = checked.map_err(Stop::unproved)?;
+    let engine = if checked.ground == Ground::Run { "run" } else { engine };
+    Ok(Proof { engine, checked, invariants: Vec::new() })
+}
