@@ -23,7 +23,7 @@ type Proved = Mutex<Vec<(usize, Vec<String>)>>;
 /// Each engine works on it with its own copy of the pool in which it was made.
 pub struct Problem {
     reduced: Reduced,
-proved: Proved,
+    proved: Proved,
     statistics: Mutex<Option<Statistics>>,
 }
 
@@ -57,16 +57,21 @@ impl Problem {
         }
         let (context, reduced) = (&**lane.context, &self.reduced);
         let found = self.search(engine, pool, (&reduced.system, &self.proved), &settings, lane)?;
-let finishing = cores::hold(Weight::Finish);
+        let finishing = cores::hold(Weight::Finish);
         let carried = match found {
-            Witness::Safe(solution) => reduced.solution(context, pool, &solution, lane.finishing).map(Witness::Safe),
+            Witness::Safe(solution) => {
+                reduced.solution(context, pool, &solution, lane.finishing).map(Witness::Safe)
+            }
             Witness::Unsafe(derivation) => {
                 reduced.derivation(context, pool, &derivation, lane.finishing).map(Witness::Unsafe)
             }
         };
         drop(finishing);
         // Where the passes have no way back, the engine does without them.
-        carried.map_or_else(|| self.search(engine, pool, (&reduced.given, &Proved::default()), &settings, lane), Ok)
+        carried.map_or_else(
+            || self.search(engine, pool, (&reduced.given, &Proved::default()), &settings, lane),
+            Ok,
+        )
     }
 
     fn search<F>(
@@ -78,7 +83,7 @@ let finishing = cores::hold(Weight::Finish);
         lane: &Lane<F>,
     ) -> Result<Witness, Stop> {
         let (context, budget, seed, mut seen) = (&**lane.context, &lane.budget, settings.seed, 0);
-let mut news = |pool: &mut Pool| {
+        let mut news = |pool: &mut Pool| {
             let texts = locked(proved)[seen..].to_vec();
             seen += texts.len();
             let read =
@@ -109,13 +114,14 @@ let mut news = |pool: &mut Pool| {
             }
         };
         match witness? {
-// Most of what was guessed plays no part in the proof.
-Witness::Safe(all) if seen > 0 => {
-let (_core, cutting) = (cores::hold(Weight::Finish), lane.finishing.share(share::CUTTING));
-Ok(Witness::Safe(needed(context, pool, system, &all, &cutting).unwrap_or(all)))
-}
-other => Ok(other),
-}
+            // Most of what was guessed plays no part in the proof.
+            Witness::Safe(all) if seen > 0 => {
+                let (_core, cutting) =
+                    (cores::hold(Weight::Finish), lane.finishing.share(share::CUTTING));
+                Ok(Witness::Safe(needed(context, pool, system, &all, &cutting).unwrap_or(all)))
+            }
+            other => Ok(other),
+        }
     }
 }
 
