@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use entail_logic::smtlib::{Syntax, operator_text, read_value};
-use entail_logic::{Evaluator, Interpretation, Model, Op, Pool, Sort, Term, TermMap, Value};
+use entail_logic::smtlib::{Syntax, read_value_in};
+use entail_logic::{
+    Evaluator, Interpretation, Model, Op, Pool, Sort, Term, TermMap, Value, point_text,
+};
 use entail_solver::{Answer, Budget, Context, SolverModel};
 
 use crate::{Checked, Unproved};
@@ -77,8 +79,12 @@ pub fn printed_values(
     for constant in pool.constants(&[formula]) {
         let (op, sort) = (pool.op(constant), pool.sort(constant).clone());
         match Printed(values).value(pool, op, &[], &sort) {
-            Some(value) if is_plain(&sort) => _ = literals.insert(constant, pool.literal(value)),
-            None if is_plain(&sort) && sort != Sort::Real => return Err(wrong()),
+            Some(value) if sort.has_literals() => {
+                _ = literals.insert(constant, pool.literal(value))
+            }
+            None if sort.has_literals() && !Sort::parts([&sort]).contains(&&Sort::Real) => {
+                return Err(wrong());
+            }
             _ => {}
         }
     }
@@ -100,30 +106,25 @@ impl Interpretation for Printed<'_> {
         let text = match op {
             Op::Apply(symbol) => self.0.get(pool.name(symbol)),
             _ => {
-                let operands: String = operands.iter().map(|value| format!(" {value}")).collect();
-                return read_value(self.0.get(&format!("({}{operands})", operator_text(op)))?)
+                return read_value_in(pool, self.0.get(&point_text(op, operands))?)
                     .filter(|value| value.sort() == *sort);
             }
         };
         let value = match text {
             None => Value::default_of(sort),
-            Some(text) if operands.is_empty() => read_value(text)?,
-            Some(lambda) => applied(lambda, operands)?,
+            Some(text) if operands.is_empty() => read_value_in(pool, text)?,
+            Some(lambda) => applied(pool, lambda, operands)?,
         };
         (value.sort() == *sort).then_some(value)
     }
 }
 
-fn applied(lambda: &str, operands: &[&Value]) -> Option<Value> {
+fn applied(pool: &Pool, lambda: &str, operands: &[&Value]) -> Option<Value> {
     let syntax = Syntax::parse(lambda).ok()?;
     let [_, parameters, body] = syntax.top_level().next()?.items()[..] else { return None };
     let mut bindings = String::new();
     for (parameter, value) in parameters.children().zip(operands) {
         bindings += &format!("({} {value})", parameter.children().next()?.text());
     }
-    read_value(&format!("(let ({bindings}) {})", body.text()))
-}
-
-fn is_plain(sort: &Sort) -> bool {
-    matches!(sort, Sort::Bool | Sort::Int | Sort::Real | Sort::BitVec(_) | Sort::Float(_))
+    read_value_in(pool, &format!("(let ({bindings}) {})", body.text()))
 }

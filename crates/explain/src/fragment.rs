@@ -51,6 +51,9 @@ fn foreign(pool: &Pool, term: Term) -> Option<&'static str> {
         (Sort::Float(_) | Sort::RoundingMode, _) => Some("floating-point arithmetic"),
         (Sort::Array(_), _) => Some("an array"),
         (Sort::Declared(_), _) => Some("a declared sort"),
+        (Sort::Datatype(_), _) => Some("a datatype"),
+        (Sort::String | Sort::Regex, _) => Some("a string"),
+        (Sort::Sequence(_), _) => Some("a sequence"),
         (_, Op::Forall | Op::Exists) => Some("a quantifier"),
         (_, Op::Apply(_)) if !args.is_empty() => Some("an uninterpreted function"),
         (_, Op::Mul) if args.iter().filter(|&&arg| number(arg).is_none()).count() > 1 => {

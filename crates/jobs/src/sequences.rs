@@ -41,7 +41,7 @@ pub(crate) fn run(
     // In a script, `unsat` is an answer like any other. Only a claim can be empty.
     if language == Language::Viper {
         work.offer(Answer::Sequences(answer.clone()));
-        let found = doubts(&script, &answer, &|| pacing.for_doubting(&work.budget));
+        let found = doubts(&script, text, &answer, &|| pacing.for_doubting(&work.budget));
         warn(work, text, found);
     }
     Ok(Answer::Sequences(answer))

@@ -17,6 +17,21 @@ fn implications_in_each_theory() {
 }
 
 #[test]
+fn implications_with_datatypes_strings_and_sequences() {
+    check(r#"role == "admin""#, "str.len(role) == 5", [Holds, Fails]);
+    check(r#"str.in_re(w, re.plus(str.to_re("ab")))"#, "str.len(w) > 1", [Holds, Fails]);
+    check("s: seq[int]; seq.len(s) == 0", "seq.nth(s, 0) == 0", [Fails, Fails]);
+    let list =
+        "(declare-datatype List ((nil) (cons (head Int) (tail List)))) (declare-const l List)";
+    check(
+        &format!("{list} (assert (= l (cons 1 nil)))"),
+        "is_cons(l) && head(l) > 0",
+        [Holds, Fails],
+    );
+    check(&format!("{list} (assert (= l nil))"), "head(l) == 0", [Fails, Fails]);
+}
+
+#[test]
 fn implications_with_quantifiers() {
     check("forall i. f(i) > 0", "f(3) > 0", [Holds, Fails]);
     check("exists k. x == 2 * k", "x % 2 == 0", [Holds, Holds]);

@@ -39,12 +39,13 @@ pub fn infix_value(smtlib_value: &str) -> String {
         let sexp = syntax.top_level().next()?;
         let mut pool = Pool::new();
         match sexp.items()[..] {
-            [cast, name, _] if cast.text() == "as" => {
+            [cast, name, _] if cast.text() == "as" && name.text() != "seq.empty" => {
                 Some(name.symbol()?.trim_start_matches('@').to_string())
             }
             [lambda, parameters, body] if lambda.text() == "lambda" => {
                 let names: Vec<&str> = parameters.children().filter_map(|p| p.head()).collect();
-                let body = Reader::new(&mut pool).term_under(&parameters.items(), body).ok()?;
+                let (_, body) =
+                    Reader::new(&mut pool).term_under(&parameters.items(), body, None).ok()?;
                 Some(format!("({}) ↦ {}", names.join(", "), infix::line(&pool, body)))
             }
             _ => smtlib::read_value(smtlib_value).as_ref().map(infix::value_text),

@@ -66,7 +66,7 @@ pub(crate) fn located_warnings(text: &str, mut warnings: Vec<Fault>) -> Vec<Diag
 }
 
 /// Definitions can make a term far larger than its text.
-pub(crate) fn check_limits(pool: &Pool, term: Term) -> Result<(), String> {
+pub fn check_limits(pool: &Pool, term: Term) -> Result<(), String> {
     if pool.depth(term) > limits::DEPTH {
         Err(format!("this term is nested more than {} deep", limits::DEPTH))
     } else if pool.binder_depth(term) > limits::BINDER_DEPTH {

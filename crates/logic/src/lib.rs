@@ -22,12 +22,16 @@ mod value;
 
 pub use diagnostic::{Diagnostic, Fault, Span, is_space, stray_character};
 pub use editor::{check_script, infix_value, smtlib_text};
-pub use eval::{Evaluator, Interpretation, Model, Recorder, apply_to_values};
-pub use formula::{Formula, read_formula, read_formulas};
+pub use eval::{
+    Cases, Estimate, Evaluator, Interpretation, Interval, Model, Recorder, Scope, Workspace,
+    apply_to_values, point_text,
+};
+pub use formula::{Formula, check_limits, read_formula, read_formulas};
 pub use notation::Notation;
 pub use prose::reads_as_code;
 pub use query::{Query, read_query};
 pub use term::{
-    FloatOp, FloatSort, Op, Pool, Signature, Sort, SortError, Symbol, Term, TermMap, TermSet,
+    Constructor, Datatype, Definition, Family, FloatOp, FloatSort, ListOp, Member, Op, Pool,
+    Signature, Sort, SortError, Symbol, Term, TermMap, TermSet, TextOp, Triggered,
 };
-pub use value::{ArrayValue, Bits, Float, RoundingMode, Value};
+pub use value::{ArrayValue, Bits, DataValue, Float, RoundingMode, SequenceValue, Value};

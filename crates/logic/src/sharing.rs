@@ -24,7 +24,10 @@ impl<'p> Scopes<'p> {
     pub fn new(pool: &'p Pool, root: Term) -> Scopes<'p> {
         let (mut free, mut reserved) = (FxHashSet::default(), FxHashSet::default());
         for term in pool.postorder(&[root]) {
-            if let Op::Apply(symbol) = pool.op(term) {
+            if let Some((datatype, member)) = pool.member(term) {
+                reserved.insert(datatype.name_of(member));
+                free.insert(datatype.name_of(member));
+            } else if let Op::Apply(symbol) = pool.op(term) {
                 reserved.insert(pool.name(symbol));
                 if !pool.signature(symbol).bound {
                     free.insert(pool.name(symbol));
@@ -94,13 +97,23 @@ impl<'p> Scopes<'p> {
         self.stack[innermost].names.insert(term, name);
     }
 
+    /// Those of the innermost scope.
+    pub fn forget_names(&mut self) {
+        let innermost = self.stack.len() - 1;
+        self.stack[innermost].names.clear();
+    }
+
     pub fn name_of(&self, term: Term) -> Option<&str> {
         self.stack[self.home(term)?].names.get(&term).map(String::as_str)
     }
 }
 
-/// The operands that are printed as terms: of a quantifier, only the body.
+/// The operands that are printed as terms: of a quantifier or a pattern, only the body.
 pub(crate) fn printed_operands(pool: &Pool, term: Term) -> &[Term] {
     let args = pool.args(term);
-    if pool.op(term).is_quantifier() { &args[args.len() - 1..] } else { args }
+    match pool.op(term) {
+        Op::Forall | Op::Exists => &args[args.len() - 1..],
+        Op::Pattern | Op::NoPattern => &args[..1],
+        _ => args,
+    }
 }

@@ -4,14 +4,15 @@ use entail_api::Satisfiability::{self, Sat, Unsat};
 use entail_api::{SequenceEncoding, SequencesAnswer};
 use entail_logic::Fault;
 use entail_solver::Budget;
-use entail_viper::{Gap, Script};
+use entail_viper::{Gap, Script, read_claims_with_open};
 
 use crate::lane::Lane;
 use crate::race::{Entry, Task, race};
 
-/// Each of the three searches gets a budget of its own.
+/// `text` is what the script was read from. Each of the three searches gets a budget of its own.
 pub fn doubts(
     script: &Script,
+    text: &str,
     answer: &SequencesAnswer,
     budget: &dyn Fn() -> Budget,
 ) -> Vec<Fault> {
@@ -41,7 +42,7 @@ pub fn doubts(
                 warnings.push(Fault::new(place, message).with_hint(hint));
             }
         }
-        let Some(open) = script.with_open(gap) else { continue };
+        let Some(open) = read_claims_with_open(text, gap) else { continue };
         for claim in answered(&open, &proved, Sat, &budget()) {
             let message = format!("the proof of this claim rests on {what}, which Viper refuses");
             warnings.push(Fault::new(places[claim], message).with_hint(hint));

@@ -1,6 +1,6 @@
 //! Finds the variables that have one value, or equal one another, in every model.
 
-use entail_logic::{Evaluator, Sort, Term, TermMap};
+use entail_logic::{Evaluator, Term, TermMap};
 use entail_solver::{Answer, Budget, Context};
 use indexmap::IndexMap;
 
@@ -15,8 +15,7 @@ pub(crate) fn substitute_implied(
 ) -> Term {
     let pool = &mut *rewriter.pool;
     let mut variables = pool.constants(&[formula]);
-    variables
-        .retain(|&variable| !matches!(pool.sort(variable), Sort::Array(_) | Sort::Declared(_)));
+    variables.retain(|&variable| pool.sort(variable).has_literals());
     variables.sort_unstable();
     let mut solver = context.incremental_solver();
     solver.assert(pool, formula);

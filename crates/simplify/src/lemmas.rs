@@ -97,7 +97,7 @@ impl Finder {
     fn generalise(&mut self, pool: &mut Pool, instance: Term, hidden: &TermSet) -> Instance {
         let shown = pool.postorder_where(&[instance], |term| !hidden.contains(&term));
         let is_open = |&term: &Term| {
-            hidden.contains(&term)
+            hidden.contains(&term) && *pool.sort(term) != Sort::Regex
                 || pool.as_variable(term).is_some() && pool.loose_variables(term).is_empty()
         };
         let leaves: IndexSet<Term> =

@@ -108,7 +108,7 @@ impl Certificate {
         for (name, formula) in &self.definitions {
             if reached.contains(formula) && !pool.args(*formula).is_empty() {
                 let mut name = name.clone();
-                while !taken.insert(name.clone()) {
+                while !taken.insert(name.clone()) || !pool.members_named(&name).is_empty() {
                     name.push('_');
                 }
                 // A bound variable needs no declaration, and may share its name with any symbol.

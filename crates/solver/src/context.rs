@@ -164,6 +164,7 @@ macro_rules! objects {
 objects! {
     _Z3_ast: Z3_inc_ref, Z3_dec_ref;
     _Z3_sort: Z3_inc_ref, Z3_dec_ref;
+    _Z3_pattern: Z3_inc_ref, Z3_dec_ref;
     _Z3_func_decl: Z3_inc_ref, Z3_dec_ref;
     _Z3_ast_vector: Z3_ast_vector_inc_ref, Z3_ast_vector_dec_ref;
     _Z3_solver: Z3_solver_inc_ref, Z3_solver_dec_ref;

@@ -1,6 +1,6 @@
 //! From Z3's terms to ours. What standard SMT-LIB cannot say is an error.
 
-use entail_logic::{Bits, FloatSort, Op, Pool, Sort, Term, Value, smtlib};
+use entail_logic::{Bits, FloatSort, Member, Op, Pool, Sort, Term, Value, smtlib};
 use rustc_hash::FxHashMap;
 use z3_sys::*;
 
@@ -37,6 +37,14 @@ impl Context {
             SortKind::Uninterpreted => {
                 Sort::Declared(self.name(z3!(self, Z3_get_sort_name(sort))?)?.into())
             }
+            SortKind::Seq if z3!(self, Z3_is_string_sort(sort))? => Sort::String,
+            SortKind::Seq => {
+                Sort::sequence(self.our_sort(&make!(self, Z3_get_seq_sort_basis(sort))?)?)
+            }
+            SortKind::Re => Sort::Regex,
+            _ if let Some(ours) = self.translation.borrow().datatypes.ours.get(&sort) => {
+                ours.clone()
+            }
             kind => return Err(Error(format!("Z3 used a sort of kind {kind:?}"))),
         })
     }
@@ -64,7 +72,7 @@ impl Context {
         Ok(Some(Application { declaration, kind, operands }))
     }
 
-    /// The value of a literal that is neither an array nor an element of a declared sort.
+    /// The value of a literal that has no parts and is no element of a declared sort.
     pub(crate) fn scalar(&self, ast: &Ast, kind: DeclKind) -> Result<Option<Value>> {
         let digits = || z3!(self, Z3_get_numeral_string(ast.raw())).map(copied);
         Ok(match (kind, self.sort_of(ast.raw())?) {
@@ -74,6 +82,15 @@ impl Context {
             (DeclKind::Bnum, Sort::BitVec(width)) => {
                 digits()?.parse().ok().map(|n| Value::Bits(Bits::new(width, n)))
             }
+            (_, Sort::String) if z3!(self, Z3_is_string(ast.raw()))? => {
+                let mut codes = vec![0; z3!(self, Z3_get_string_length(ast.raw()))? as usize];
+                z3!(
+                    self,
+                    Z3_get_string_contents(ast.raw(), codes.len() as u32, codes.as_mut_ptr())
+                )?;
+                Some(Value::String(codes.into()))
+            }
+            (DeclKind::SeqEmpty, sort) => Some(Value::default_of(&sort)),
             (_, Sort::Float(_) | Sort::RoundingMode)
                 if z3!(self, Z3_is_numeral_ast(ast.raw()))? =>
             {
@@ -133,6 +150,11 @@ impl Context {
             (DeclKind::Uninterpreted, symbol, _) => {
                 symbol.map(|symbol| pool.try_app(Op::Apply(symbol), args))
             }
+            _ if let Some(member) = self.as_member(declaration) => Some(match member {
+                Member::Constructor(at) => pool.construct(&self.sort_of(ast.raw())?, at, args),
+                Member::Selector(at, field) => pool.try_app(Op::Field(at, field), args),
+                Member::Tester(at) => pool.try_app(Op::Is(at), args),
+            }),
             (DeclKind::ConstArray, _, &[element]) => {
                 Some(Ok(pool.const_array(self.sort_of(ast.raw())?, element)))
             }

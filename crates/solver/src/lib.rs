@@ -8,6 +8,7 @@ mod certificate;
 mod context;
 pub mod cores;
 pub mod cvc5;
+mod datatypes;
 mod from_z3;
 mod heap;
 mod instances;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use entail_logic::{
-    ArrayValue, Evaluator, Interpretation, Model, Op, Pool, Recorder, Sort, Symbol, Term, Value,
+    ArrayValue, Evaluator, Interpretation, Member, Model, Op, Pool, Recorder, Sort, Symbol, Term,
+    Value,
 };
 use z3_sys::*;
 
@@ -25,7 +26,9 @@ impl Interpretation for SolverModel {
             .context
             .application(pool, op, &operands.collect::<Result<Vec<_>>>().ok()?, sort)
             .ok()?;
-        self.read(&self.evaluate(&point).ok()?, sort).ok()
+        let value = self.read(&self.evaluate(&point).ok()?, sort).ok();
+        // Z3 leaves these as they are where its model does not care.
+        value.or_else(|| matches!(op, Op::Field(..) | Op::Nth).then(|| Value::default_of(sort)))
     }
 }
 
@@ -64,6 +67,30 @@ impl SolverModel {
         match sort {
             Sort::Array(parts) => {
                 self.read_array(ast, &parts.0, &parts.1)?.map(Value::from).ok_or_else(no_value)
+            }
+            Sort::Datatype(datatype) => {
+                let built = self.context.as_application(ast)?.ok_or_else(no_value)?;
+                let Some(Member::Constructor(at)) = self.context.as_member(built.declaration.raw())
+                else {
+                    return Err(no_value());
+                };
+                let fields = built.operands.iter().zip(datatype.field_sorts(at));
+                let fields = fields.map(|(field, sort)| self.read(field, &sort));
+                Value::data(datatype, at, fields.collect::<Result<_>>()?).ok_or_else(no_value)
+            }
+            Sort::Sequence(element) => {
+                let (mut pending, mut elements) = (vec![ast.clone()], Vec::new());
+                while let Some(part) = pending.pop() {
+                    let part = self.context.as_application(&part)?.ok_or_else(no_value)?;
+                    match part.kind {
+                        DeclKind::SeqUnit => elements.push(self.read(&part.operands[0], element)?),
+                        DeclKind::SeqConcat | DeclKind::SeqEmpty => {
+                            pending.extend(part.operands.into_iter().rev())
+                        }
+                        _ => return Err(no_value()),
+                    }
+                }
+                Value::sequence(element, elements).ok_or_else(no_value)
             }
             Sort::Declared(name) => {
                 let known = self.elements.iter().position(|element| element.raw() == ast.raw());

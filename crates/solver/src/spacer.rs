@@ -1,6 +1,6 @@
 //! Z3's own solver for Horn clauses. Its answers are proposals: none is trusted.
 
-use entail_logic::{Pool, Symbol, Term, Value};
+use entail_logic::{Evaluator, Model, Pool, Sort, Symbol, Term, Value};
 use rustc_hash::FxHashMap;
 use z3_sys::*;
 
@@ -63,7 +63,7 @@ impl Context {
             Ok((verdict, make!(self, Z3_fixedpoint_get_answer(engine))?))
         });
         match answer {
-            Ok((Z3_L_TRUE, proof)) => self.derived_facts(&proof).map(SpacerAnswer::Reachable),
+            Ok((Z3_L_TRUE, proof)) => self.derived_facts(pool, &proof).map(SpacerAnswer::Reachable),
             Ok((_, model)) => {
                 let parts = match self.as_application(&model)? {
                     Some(all) if all.kind == DeclKind::And => all.operands,
@@ -96,7 +96,7 @@ impl Context {
     }
 
     /// The operands of a step of the proof are the proofs of its premises, then its conclusion.
-    fn derived_facts(&self, proof: &Ast) -> Result<Vec<DerivedFact>> {
+    fn derived_facts(&self, pool: &mut Pool, proof: &Ast) -> Result<Vec<DerivedFact>> {
         let (mut facts, mut pending) = (Vec::new(), vec![proof.clone()]);
         // For each step, the facts of ours that it concludes or passes on.
         let mut yields: FxHashMap<Z3_ast, Vec<usize>> = FxHashMap::default();
@@ -118,7 +118,12 @@ impl Context {
                     self.translation.borrow().symbols.get(&atom.declaration.raw())
             {
                 let value = |argument: &Ast| {
-                    self.scalar(argument, self.as_application(argument).ok()??.kind).ok()?
+                    let term = self.term(pool, argument).ok()?;
+                    let is_array = matches!(pool.sort(term), Sort::Array(_));
+                    Evaluator::new(Model::default())
+                        .value(pool, term)
+                        .filter(|_| !is_array)
+                        .cloned()
                 };
                 let values = atom.operands.iter().map(value).collect();
                 let premises = std::mem::replace(&mut premises, vec![facts.len()]);

@@ -1,13 +1,14 @@
 //! From our terms to Z3's.
 
-use std::ptr::null;
-
-use entail_logic::{FloatOp, Op, Pool, RoundingMode, Sort, Symbol, Term, TermMap, Value};
+use entail_logic::{
+    FloatOp, ListOp, Member, Op, Pool, RoundingMode, Sort, Symbol, Term, TermMap, TextOp, Value,
+};
 use rustc_hash::FxHashMap;
 use z3_sys::*;
 
 use crate::Context;
 use crate::context::{Ast, Counted, Error, Result, c_string, make, pointers};
+use crate::datatypes::Datatypes;
 
 /// What has crossed over so far.
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub(crate) struct Translation {
     pub terms: TermMap<Ast>,
     declarations: FxHashMap<Symbol, Counted<_Z3_func_decl>>,
     pub symbols: FxHashMap<Z3_func_decl, Symbol>,
+    pub datatypes: Datatypes,
 }
 
 type Unary = unsafe extern "C" fn(Z3_context, Z3_ast) -> Option<Z3_ast>;
@@ -41,11 +43,31 @@ impl Context {
             let args: Vec<Ast> = pool.args(term).iter().filter_map(|&arg| known(arg)).collect();
             let ast = match pool.value(term) {
                 Some(value) => self.value(value, &[])?,
+                None if pool.op(term).is_pattern() => args[0].clone(),
+                None if pool.op(term).is_quantifier() => self.quantifier(pool, term, &args)?,
                 None => self.application(pool, pool.op(term), &args, pool.sort(term))?,
             };
             self.translation.borrow_mut().terms.insert(term, ast);
         }
         Ok(self.translation.borrow().terms[&root].clone())
+    }
+
+    fn quantifier(&self, pool: &Pool, term: Term, operands: &[Ast]) -> Result<Ast> {
+        let (is_forall, args) = (pool.op(term) == Op::Forall, pointers(operands));
+        let (count, variables, body) =
+            (args.len() as u32 - 1, args.as_ptr().cast(), args[args.len() - 1]);
+        let with = |patterns: &[Z3_pattern]| {
+            let (many, all) = (patterns.len() as u32, patterns.as_ptr());
+            make!(self, Z3_mk_quantifier_const(is_forall, 1, count, variables, many, all, body))
+        };
+        let pattern = |terms: &[Term]| {
+            let terms = self.asts(pool, terms)?;
+            make!(self, Z3_mk_pattern(terms.len() as u32, pointers(&terms).as_ptr()))
+        };
+        let patterns: Result<Vec<_>> =
+            pool.triggered(term).patterns.into_iter().map(pattern).collect();
+        // Patterns are only hints, so those that Z3 refuses are left out.
+        patterns.and_then(|patterns| with(&pointers(&patterns))).or_else(|_| with(&[]))
     }
 
     pub(crate) fn asts(&self, pool: &Pool, terms: &[Term]) -> Result<Vec<Ast>> {
@@ -63,6 +85,14 @@ impl Context {
             Sort::Array(parts) => {
                 let (index, element) = (self.sort(&parts.0)?, self.sort(&parts.1)?);
                 make!(self, Z3_mk_array_sort(index.raw(), element.raw()))
+            }
+            Sort::Datatype(datatype) => self.datatype(datatype),
+            Sort::String => make!(self, Z3_mk_string_sort()),
+            Sort::Regex => {
+                self.sort(&Sort::String).and_then(|it| make!(self, Z3_mk_re_sort(it.raw())))
+            }
+            Sort::Sequence(element) => {
+                self.sort(element).and_then(|it| make!(self, Z3_mk_seq_sort(it.raw())))
             }
             Sort::Declared(name) => {
                 let name = self.symbol(name)?;
@@ -126,6 +156,31 @@ impl Context {
                     make!(self, Z3_mk_store(stored.raw(), index.raw(), element.raw()))
                 })
             }
+            Value::Data(data) => {
+                let fields = data.fields().iter().map(|field| self.value(field, elements));
+                self.construct(
+                    &value.sort(),
+                    data.constructor(),
+                    &fields.collect::<Result<Vec<_>>>()?,
+                )
+            }
+            Value::String(codes) => {
+                make!(self, Z3_mk_u32string(codes.len() as u32, codes.as_ptr()))
+            }
+            Value::Sequence(sequence) => {
+                let unit = |it| {
+                    self.value(it, elements).and_then(|it| make!(self, Z3_mk_seq_unit(it.raw())))
+                };
+                match &sequence.elements().iter().map(unit).collect::<Result<Vec<_>>>()?[..] {
+                    [] => self
+                        .sort(&value.sort())
+                        .and_then(|it| make!(self, Z3_mk_seq_empty(it.raw()))),
+                    [only] => Ok(only.clone()),
+                    units => {
+                        make!(self, Z3_mk_seq_concat(units.len() as u32, pointers(units).as_ptr()))
+                    }
+                }
+            }
             Value::Element(_, number) => elements
                 .get(*number as usize)
                 .cloned()
@@ -162,13 +217,10 @@ impl Context {
                 let declaration = self.declaration(pool, symbol)?;
                 make!(self, Z3_mk_app(declaration.raw(), count, all))
             }
-            (Op::Forall | Op::Exists, _) => {
-                let (is_forall, body) = (op == Op::Forall, args[args.len() - 1]);
-                make!(
-                    self,
-                    Z3_mk_quantifier_const(is_forall, 1, count - 1, all.cast(), 0, null(), body)
-                )
-            }
+            (Op::Construct(_, at), _) => self.construct(sort, at, operands),
+            (Op::Field(at, field), _) => self.inspect(Member::Selector(at, field), &operands[0]),
+            (Op::Is(at), _) => self.inspect(Member::Tester(at), &operands[0]),
+            (Op::Text(op), _) => self.regex(op, &args),
             (Op::Extract(high, low), _) => make!(self, Z3_mk_extract(high, low, args[0])),
             (Op::BvToInt, _) => make!(self, Z3_mk_bv2int(args[0], false)),
             (Op::BvComp, _) => {
@@ -177,6 +229,21 @@ impl Context {
             }
             (Op::ConstArray(_), _) => self.const_array(sort, &operands[0]),
             (Op::Float(op), _) => self.float_application(op, &args, sort),
+            _ => Err(Error(format!("{op:?} has no counterpart in Z3"))),
+        }
+    }
+
+    fn regex(&self, op: TextOp, args: &[Z3_ast]) -> Result<Ast> {
+        let sort = self.sort(&Sort::Regex)?;
+        match op {
+            TextOp::All => make!(self, Z3_mk_re_full(sort.raw())),
+            TextOp::AnyCharacter => make!(self, Z3_mk_re_allchar(sort.raw())),
+            // To `Z3_mk_re_loop`, an upper bound of 0 is none.
+            TextOp::Loop(0, 0) => make!(self, Z3_mk_re_power(args[0], 0)),
+            TextOp::Loop(least, most) if least <= most => {
+                make!(self, Z3_mk_re_loop(args[0], least.into(), most.into()))
+            }
+            TextOp::None | TextOp::Loop(..) => make!(self, Z3_mk_re_empty(sort.raw())),
             _ => Err(Error(format!("{op:?} has no counterpart in Z3"))),
         }
     }
@@ -206,7 +273,7 @@ impl Context {
 
 #[rustfmt::skip]
 fn maker(op: Op) -> Option<Maker> {
-    use {FloatOp as F, Maker::*, Op::*};
+    use {FloatOp as F, ListOp as L, Maker::*, Op::*, TextOp as T};
     Some(match op {
         Not => Unary(Z3_mk_not), And => Variadic(Z3_mk_and), Or => Variadic(Z3_mk_or),
         Xor => Binary(Z3_mk_xor), Implies => Binary(Z3_mk_implies), Eq => Binary(Z3_mk_eq),
@@ -228,6 +295,27 @@ fn maker(op: Op) -> Option<Maker> {
         ZeroExtend(n) => Indexed(Z3_mk_zero_ext, n), SignExtend(n) => Indexed(Z3_mk_sign_ext, n),
         RotateLeft(n) => Indexed(Z3_mk_rotate_left, n), RotateRight(n) => Indexed(Z3_mk_rotate_right, n),
         IntToBv(n) => Indexed(Z3_mk_int2bv, n), Select => Binary(Z3_mk_select), Store => Ternary(Z3_mk_store),
+        Unit => Unary(Z3_mk_seq_unit), Nth => Binary(Z3_mk_seq_nth),
+        String(op) | Sequence(op) => match op {
+            L::Concat => Variadic(Z3_mk_seq_concat), L::Length => Unary(Z3_mk_seq_length),
+            L::At => Binary(Z3_mk_seq_at), L::Extract => Ternary(Z3_mk_seq_extract),
+            L::Contains => Binary(Z3_mk_seq_contains), L::IndexOf => Ternary(Z3_mk_seq_index),
+            L::PrefixOf => Binary(Z3_mk_seq_prefix), L::SuffixOf => Binary(Z3_mk_seq_suffix),
+            L::Replace => Ternary(Z3_mk_seq_replace),
+            L::ReplaceAll => Ternary(Z3_mk_seq_replace_all),
+        },
+        Text(op) => match op {
+            T::Less => Binary(Z3_mk_str_lt), T::AtMost => Binary(Z3_mk_str_le),
+            T::ToInt => Unary(Z3_mk_str_to_int), T::FromInt => Unary(Z3_mk_int_to_str),
+            T::ToCode => Unary(Z3_mk_string_to_code), T::FromCode => Unary(Z3_mk_string_from_code),
+            T::Matches => Binary(Z3_mk_seq_in_re), T::ToRegex => Unary(Z3_mk_seq_to_re),
+            T::Concat => Variadic(Z3_mk_re_concat), T::Union => Variadic(Z3_mk_re_union),
+            T::Intersection => Variadic(Z3_mk_re_intersect), T::Difference => Binary(Z3_mk_re_diff),
+            T::Complement => Unary(Z3_mk_re_complement), T::Range => Binary(Z3_mk_re_range),
+            T::Star => Unary(Z3_mk_re_star), T::Plus => Unary(Z3_mk_re_plus),
+            T::Optional => Unary(Z3_mk_re_option),
+            _ => return None,
+        },
         Float(op) => match op {
             F::FromFields => Ternary(Z3_mk_fpa_fp), F::Abs => Unary(Z3_mk_fpa_abs),
             F::Neg => Unary(Z3_mk_fpa_neg), F::Add => Ternary(Z3_mk_fpa_add),

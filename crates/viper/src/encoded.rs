@@ -1,6 +1,6 @@
 //! What an encoding yields: commands for Z3, each tied to a place in the input.
 
-use entail_logic::Span;
+use entail_logic::{Sort, Span, Symbol};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,10 +37,10 @@ pub struct Encoded {
     /// The `:qid` of each quantifier that comes from the input, and its place. One without a name
     /// gets one.
     pub quantifiers: Vec<(String, Span)>,
-    /// What each of the script's functions is called here, by `FunctionId`, without bars.
-    pub names: Vec<String>,
-    /// What each of the script's sorts is called here, by its name there. Both are without bars.
-    pub sort_names: FxHashMap<String, String>,
+    /// What each of the script's symbols is called here, without bars.
+    pub names: FxHashMap<Symbol, String>,
+    /// What each of the script's declared sorts and datatypes has become.
+    pub sorts: FxHashMap<Sort, Sort>,
 }
 
 impl Encoded {

@@ -16,11 +16,8 @@ mod smtlib;
 pub use encode::{Axiom, axioms, encode};
 pub use encoded::{Encoded, EncodedCommand, Encoding, Purpose};
 pub use evaluate::{Confirmation, Counterexample, confirm};
-pub use notation::read_claims;
+pub use notation::{read_claims, read_claims_with_open};
 pub use operation::Operation;
 pub use probes::{Gap, Premises};
-pub use script::{
-    Command, CommandKind, Datatype, Function, FunctionId, Head, Meaning, Quantifier, Script, Sort,
-    Term, TermKind, symbol,
-};
+pub use script::{Command, CommandKind, Recursive, Script};
 pub use smtlib::read_script;

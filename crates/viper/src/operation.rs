@@ -1,6 +1,9 @@
 //! Viper's operations on sequences: their spellings and their sorts.
 
-use crate::Sort;
+use entail_logic::{Op, Pool, Sort, Symbol, Term};
+
+/// In a pool, an operation is a function whose name starts so. No script can write such a name.
+const MARK: &str = "|";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Operation {
@@ -21,7 +24,7 @@ pub enum Operation {
 
 /// A place in an operation's signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slot {
+enum Slot {
     Sequence,
     Element,
     Int,
@@ -29,7 +32,7 @@ pub(crate) enum Slot {
 }
 
 impl Slot {
-    pub(crate) fn sort(self, element: &Sort) -> Sort {
+    fn sort(self, element: &Sort) -> Sort {
         match self {
             Slot::Sequence => Sort::sequence(element.clone()),
             Slot::Element => element.clone(),
@@ -77,7 +80,33 @@ impl Operation {
         Some((Operation::ALL.into_iter().find(|operation| operation.name() == word)?, element))
     }
 
-    pub(crate) fn slots(self) -> (&'static [Slot], Slot) {
+    pub(crate) fn symbol(self, pool: &mut Pool, element: &Sort) -> Symbol {
+        let (parameters, result) = self.signature(element);
+        pool.overload(&format!("{MARK}{}", self.name()), &parameters, result)
+    }
+
+    /// The operation that the term applies, and the element sort.
+    pub fn of(pool: &Pool, term: Term) -> Option<(Operation, &Sort)> {
+        let Op::Apply(symbol) = pool.op(term) else { return None };
+        let signature = pool.signature(symbol);
+        let word = signature.name.strip_prefix(MARK)?;
+        let operation = Operation::ALL.into_iter().find(|operation| operation.name() == word)?;
+        Some((
+            operation,
+            operation.sequence(&signature.parameters, Some(&signature.sort))?.element()?,
+        ))
+    }
+
+    /// Of these sorts of the arguments and the result, the first that must be the sequence's.
+    pub(crate) fn sequence<'s>(
+        self,
+        arguments: &'s [Sort],
+        result: Option<&'s Sort>,
+    ) -> Option<&'s Sort> {
+        if self.slots().0.first() == Some(&Slot::Sequence) { arguments.first() } else { result }
+    }
+
+    fn slots(self) -> (&'static [Slot], Slot) {
         use Slot::*;
         match self {
             Operation::Length => (&[Sequence], Int),
@@ -105,4 +134,12 @@ impl Operation {
 /// What follows today's prefix or 2017's.
 pub(crate) fn without_prefix(name: &str) -> Option<&str> {
     name.strip_prefix("Seq_").or_else(|| name.strip_prefix("$Seq."))
+}
+
+/// The word of a function with which Silicon's axioms guide their triggers or name a witness.
+pub(crate) fn helper(pool: &Pool, term: Term) -> Option<&str> {
+    let Op::Apply(symbol) = pool.op(term) else { return None };
+    let helpers = ["add", "sub", "skolem", "skolem_diff", "contains_trigger"];
+    let signature = pool.signature(symbol);
+    without_prefix(&signature.name).filter(|word| signature.overloaded && helpers.contains(word))
 }

@@ -6,7 +6,8 @@ use entail_api::ModelValues;
 use entail_logic::infix::{self, Printed};
 use entail_logic::smtlib::{self, Syntax};
 use entail_logic::{
-    Evaluator, Interpretation, Op, Pool, Sort, Symbol, Term, Value, infix_value, read_formulas,
+    Evaluator, Interpretation, Op, Pool, Sort, Symbol, Term, Value, infix_value, point_text,
+    read_formulas,
 };
 
 use super::marks::{self, Mark, Style};
@@ -31,7 +32,7 @@ impl Valuation {
         let constant = |(name, text): (&String, &String)| {
             let symbol = pool.lookup(name).filter(|&s| pool.signature(s).parameters.is_empty())?;
             let sort = &pool.signature(symbol).sort;
-            let value = smtlib::read_value(text).filter(|value| value.sort() == *sort);
+            let value = smtlib::read_value_in(&pool, text).filter(|value| value.sort() == *sort);
             Some((symbol, value.or_else(|| infix::read_value(&infix_value(text), sort))?))
         };
         let constants = model.iter().filter_map(constant).collect();
@@ -90,26 +91,21 @@ impl Interpretation for Edited<'_> {
                 Some(typed) => typed.clone(),
                 None => constants.get(&symbol).cloned(),
             },
-            (Op::Apply(symbol), _) => apply(model.get(pool.name(symbol))?, operands, sort),
+            (Op::Apply(symbol), _) => apply(pool, model.get(pool.name(symbol))?, operands, sort),
             // A model lists the unspecified points that it uses, such as `(div 1 0)`.
-            _ => {
-                let operands: String = operands.iter().map(|value| format!(" {value}")).collect();
-                smtlib::read_value(
-                    model.get(&format!("({}{operands})", smtlib::operator_text(op)))?,
-                )
-            }
+            _ => smtlib::read_value_in(pool, model.get(&point_text(op, operands))?),
         }
     }
 }
 
-fn apply(lambda: &str, operands: &[&Value], sort: &Sort) -> Option<Value> {
+fn apply(pool: &Pool, lambda: &str, operands: &[&Value], sort: &Sort) -> Option<Value> {
     let syntax = Syntax::parse(lambda).ok()?;
     let [_, parameters, body] = syntax.top_level().next()?.items()[..] else { return None };
     let names = parameters.children().filter_map(|parameter| parameter.head());
     let bindings: Vec<String> =
         names.zip(operands).map(|(name, value)| format!("({name} {value})")).collect();
     let application = format!("(let ({}) {})", bindings.join(" "), body.spelled());
-    match (smtlib::read_value(&numbering_elements(&application)?)?, sort) {
+    match (smtlib::read_value_in(pool, &numbering_elements(&application)?)?, sort) {
         (Value::Int(number), Sort::Declared(name)) => {
             Some(Value::Element(name.clone(), number.try_into().ok()?))
         }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use entail_check::{Condition, exclusions, printed_values, satisfying};
+use entail_check::{Condition, Confirmers, exclusions, printed_values, satisfying};
+use entail_logic::random::{STRUCTURES, structured_formula};
 use entail_logic::{Pool, Sort};
 use entail_solver::{Answer, Context};
 
@@ -22,6 +23,19 @@ fn implications_and_conditions() {
             outcome(check(|it| it.condition(pool, condition, "A implies B.".into()))),
             expected
         );
+    }
+}
+
+#[test]
+fn both_solvers_read_datatypes_strings_and_sequences() {
+    for seed in 0..60 {
+        let (pool, formula) = (&mut Pool::new(), structured_formula(seed, 3));
+        let a = read(pool, &format!("{STRUCTURES} (assert (and {formula} (> n 1)))"));
+        let b = read(pool, "(assert (> n 0))");
+        let proof = check(|it| it.implication(pool, ("A", a), ("B", b))).expect(&formula);
+        // cvc5 takes only literal characters for the ends of a range.
+        let may_refuse = formula.replace("(re.range \"0\" \"a\")", "").contains("re.range");
+        assert!(proof.certificate().confirmers() == Confirmers::Both || may_refuse, "{formula}");
     }
 }
 

@@ -41,7 +41,8 @@ pub(crate) fn answer(
     let mut pool = Pool::new();
     let sources =
         if options.goal.is_some() { &[Source::Input, Source::Other][..] } else { &[Source::Input] };
-    let formulas = input::formulas(work, &mut pool, request, sources)?;
+    let mut formulas = input::formulas(work, &mut pool, request, sources)?;
+    formulas.iter_mut().for_each(|formula| formula.term = pool.without_patterns(formula.term));
     let original = Original::new(&pool, &request.input, &formulas[0]);
     match formulas.get(1) {
         Some(goal) => towards_goal(work, &mut pool, &original, goal.term),

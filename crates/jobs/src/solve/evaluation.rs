@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use entail_api::{Evidence, ModelValues};
 use entail_logic::smtlib::{self, Sexp, Syntax};
-use entail_logic::{Evaluator, Interpretation, Op, Pool, Recorder, Sort, Symbol, Term, Value};
+use entail_logic::{
+    Evaluator, Interpretation, Op, Pool, Recorder, Sort, Symbol, Term, Value, point_text,
+};
 use entail_solver::{Budget, Session};
 
 use super::Assertions;
@@ -53,7 +55,7 @@ fn constants(
     let reply = session.ask(Some(&question).filter(|_| !names.is_empty())?, budget)?;
     let syntax = Syntax::parse(&reply).ok()?;
     let pairs = syntax.top_level().next()?.children();
-    let values = pairs.map(|pair| smtlib::read_value(pair.children().nth(1)?.text()));
+    let values = pairs.map(|pair| smtlib::read_value_in(pool, pair.children().nth(1)?.text()));
     Some(symbols.into_iter().zip(values).collect())
 }
 
@@ -106,16 +108,17 @@ impl Interpretation for SessionModel<'_> {
         if self.budget.is_spent() {
             return None;
         }
-        let head = match op {
-            Op::Apply(symbol) => smtlib::quoted(pool.name(symbol)).into_owned(),
-            _ => smtlib::operator_text(op),
-        };
-        let point = match operands.iter().map(|operand| format!(" {operand}")).collect::<String>() {
-            none if none.is_empty() => head,
-            operands => format!("({head}{operands})"),
+        let point = match (op, operands) {
+            (Op::Apply(symbol), []) => smtlib::quoted(pool.name(symbol)).into_owned(),
+            (Op::Apply(symbol), _) => {
+                let operands: String =
+                    operands.iter().map(|operand| format!(" {operand}")).collect();
+                format!("({}{operands})", smtlib::quoted(pool.name(symbol)))
+            }
+            _ => point_text(op, operands),
         };
         let reply = self.session.ask(&format!("(eval {point} :completion true)"), self.budget)?;
-        let value = smtlib::read_value(&reply)?;
+        let value = smtlib::read_value_in(pool, &reply)?;
         (value.sort() == *sort).then_some(value)
     }
 }

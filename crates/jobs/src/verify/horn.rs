@@ -75,7 +75,7 @@ struct ClauseVocabulary<'a>(&'a HornSource);
 
 impl Vocabulary for ClauseVocabulary<'_> {
     fn formula(&self, pool: &Pool, formula: Term) -> String {
-        let (mut own, mut copies) = (Pool::new(), TermMap::default());
+        let (mut own, mut copies) = (pool.with_same_sorts(), TermMap::default());
         for parameter in pool.constants(&[formula]) {
             if let Some(name) = self.0.names.get(&parameter) {
                 copies.insert(parameter, own.fresh_constant(name, pool.sort(parameter).clone()));
@@ -120,7 +120,8 @@ fn definition(
     formula: Term,
 ) -> Option<(String, String)> {
     // In a pool of their own the parameters can have their plain names.
-    let (mut own, mut copies, mut parameters) = (Pool::new(), TermMap::default(), Vec::new());
+    let (mut own, mut copies, mut parameters) =
+        (pool.with_same_sorts(), TermMap::default(), Vec::new());
     for &parameter in &predicate.parameters {
         let (name, sort) = (&source.names[&parameter], pool.sort(parameter));
         copies.insert(parameter, own.fresh_constant(name, sort.clone()));

@@ -144,25 +144,25 @@ fn claim(text: String) -> Option<String> {
 #[test]
 fn sequences() {
     on_a_job_s_stack(|| {
-        edge(256, "256 deep", |n| {
-            script(format!("(assert {})", nested("(not ", "true", ")", n - 1)))
-        });
-        edge(32, "32 names", |n| {
-            script(format!("(declare-const s {})", nested("(Seq ", "Int", ")", n - 1)))
-        });
         edge(10_000, "10000 levels", |n| script(format!("(push {n})")));
         edge(100, "100 deep", |n| claim(nested("(", "true", ")", n - 1)));
-        edge(256, "256 operators", |n| claim(nested("i + ", "i > 0", "", n - 3)));
-        edge(32, "32 deep", |n| {
-            claim(format!("forall s: {} :: s == s", nested("Seq[", "Int", "]", n - 1)))
+        edge(100_000, "100000 deep", |n| claim(nested("i + ", "i > 0", "", n - 3)));
+        edge(100, "100 names", |n| {
+            let sort = nested("(Seq ", "Int", ")", n - 1);
+            script(format!("(declare-const s {sort}) (assert (= (Seq_length s) 0))"))
         });
-        edge(100_000, "repeat more than", |n| {
-            claim(
-                each(n / 100, |_| format!("0 < {} < 1 ensures ", nested("i + ", "-i", "", 49)))
-                    + &"0 < i < 1 ensures ".repeat(n % 100)
-                    + "true",
-            )
-        });
+    });
+}
+
+#[test]
+fn datatypes_and_sequences() {
+    let formula = |text: String| read_formula(&mut Pool::new(), &text).err().map(|it| it.message);
+    edge(100, "100 names", |n| {
+        formula(format!("(assert (= 0 (seq.len {})))", nested("(seq.unit ", "0", ")", n - 1)))
+    });
+    edge(1000, "1000 sorts", |n| {
+        let fields = each(n - 1, |i| format!("(f{i} (_ BitVec {}))", i + 1));
+        formula(format!("(declare-datatype T ((t {fields})))"))
     });
 }
 

@@ -1,15 +1,21 @@
 //! Evaluation of terms under a model. It shares no code with any solver, so it can check one.
 
 mod bit_vectors;
+mod cases;
 mod floats;
+mod interval;
+mod lists;
 mod model;
 mod numbers;
+mod regex;
 
 use std::collections::BTreeSet;
 
-pub use model::{Interpretation, Model, Recorder};
+pub use cases::{Cases, Estimate, Scope, Workspace};
+pub use interval::Interval;
+pub use model::{Interpretation, Model, Recorder, point_text};
 
-use crate::{ArrayValue, Op, Pool, Sort, Term, TermMap, Value};
+use crate::{ArrayValue, Op, Pool, Sort, Term, TermMap, TextOp, Value};
 
 /// Quantifiers are decided by trying every value, up to this many in all.
 const ENUMERATED_CASES: u64 = 1 << 16;
@@ -79,6 +85,9 @@ impl<I: Interpretation> Evaluator<I> {
         let op = pool.op(term);
         if op.is_quantifier() {
             return self.enumerate(pool, term).map(Value::Bool);
+        } else if let (Op::Text(TextOp::Matches), &[text, regex]) = (op, pool.args(term)) {
+            let value = |term| self.values.get(&term)?.as_ref();
+            return regex::matches(pool, value(text)?, regex, value).map(Value::Bool);
         }
         let operands = pool.args(term).iter().map(|arg| self.values[arg].as_ref());
         if let Some(value) =
@@ -143,6 +152,7 @@ fn short_circuit<'a>(
 ) -> Option<Value> {
     let is = |operand: Option<&Value>, truth| operand == Some(&Value::Bool(truth));
     match op {
+        Op::Pattern | Op::NoPattern => operands.next()?.cloned(),
         Op::And => operands.any(|v| is(v, false)).then_some(Value::Bool(false)),
         Op::Or => operands.any(|v| is(v, true)).then_some(Value::Bool(true)),
         Op::Implies => {
@@ -167,7 +177,7 @@ pub fn apply_to_values(op: Op, operands: &[&Value], sort: &Sort) -> Option<Value
 fn meaning(op: Op, operands: &[&Value], sort: &Sort) -> Option<Meaning> {
     let trues = || operands.iter().filter(|value| value.as_bool() == Some(true)).count();
     let value = match (op, operands) {
-        (Op::Apply(_), _) => return Some(Meaning::Unspecified),
+        (Op::Apply(_), _) => return (*sort != Sort::Regex).then_some(Meaning::Unspecified),
         (Op::Not, _) => Value::Bool(trues() == 0),
         (Op::And, _) => Value::Bool(trues() == operands.len()),
         (Op::Or, _) => Value::Bool(trues() > 0),
@@ -184,6 +194,18 @@ fn meaning(op: Op, operands: &[&Value], sort: &Sort) -> Option<Meaning> {
             let Sort::Array(parts) = sort else { return None };
             ArrayValue::constant(parts.0.clone(), element.clone()).into()
         }
+        (Op::Construct(_, at), _) => {
+            Value::data(sort.datatype()?, at, operands.iter().copied().cloned().collect())?
+        }
+        (Op::Is(at), [Value::Data(data)]) => Value::Bool(data.constructor() == at),
+        (Op::Field(at, field), [Value::Data(data)]) if data.constructor() == at => {
+            data.fields().get(field as usize)?.clone()
+        }
+        (Op::Field(..), _) => return Some(Meaning::Unspecified),
+        (Op::String(_) | Op::Text(_) | Op::Sequence(_) | Op::Unit | Op::Nth, _) => {
+            return lists::meaning(op, operands, sort);
+        }
+        (Op::Pattern | Op::NoPattern, [body, ..]) => Value::clone(body),
         (Op::Float(op), _) => return floats::meaning(op, operands, sort),
         (_, [Value::Bits(_), ..]) => bit_vectors::value(op, operands)?,
         _ => return numbers::meaning(op, operands),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Op, Pool, Sort, Symbol, Value};
+use crate::{Member, Op, Pool, Sort, Symbol, Value};
 
 pub trait Interpretation {
     /// The value of a symbol, or of an operator at a point where it is unspecified.
@@ -24,6 +24,17 @@ pub struct Recorder<I> {
 
 fn point(op: Op, operands: &[&Value]) -> (Op, Vec<Value>) {
     (op, operands.iter().copied().cloned().collect())
+}
+
+/// An operator on values in SMT-LIB, as in `(div 1 0)`.
+pub fn point_text(op: Op, operands: &[&Value]) -> String {
+    let head = match (op, operands) {
+        (Op::Field(at, field), [Value::Data(data)]) => {
+            data.datatype().spelling(Member::Selector(at, field))
+        }
+        _ => crate::smtlib::operator_text(op),
+    };
+    format!("({head}{})", operands.iter().map(|operand| format!(" {operand}")).collect::<String>())
 }
 
 impl Model {
@@ -55,8 +66,7 @@ impl Model {
         let named = symbols.iter().map(|&s| (pool.name(s).to_string(), self.definition(pool, s)));
         let unspecified = (self.points.iter()).filter(|((op, _), _)| !matches!(op, Op::Apply(_)));
         let unspecified = unspecified.map(|((op, operands), value)| {
-            let operands: String = operands.iter().map(|operand| format!(" {operand}")).collect();
-            (format!("({}{operands})", crate::smtlib::operator_text(*op)), value.to_string())
+            (point_text(*op, &Vec::from_iter(operands)), value.to_string())
         });
         named.chain(unspecified).collect()
     }

@@ -4,6 +4,7 @@ use num_traits::Signed;
 
 use super::ast::{Expr, Form, Program};
 use super::inference::Inference;
+use super::members::members;
 use super::operators::{Binary, Precedence};
 use super::sort_text;
 use crate::formula::check_limits;
@@ -25,7 +26,12 @@ pub(super) fn build<'t>(
 pub(super) fn declare(pool: &mut Pool, program: &Program) -> Result<(), Fault> {
     for declaration in &program.declarations {
         refuse_core_name(declaration.name).map_err(|e| Fault::new(declaration.span, e.message))?;
-        if let Err(known) =
+        if !members(pool, declaration.name).is_empty() {
+            return Err(Fault::new(
+                declaration.span,
+                format!("`{}` belongs to a datatype", declaration.name),
+            ));
+        } else if let Err(known) =
             pool.declare(declaration.name, &declaration.parameters, declaration.sort.clone())
         {
             let (name, sort) = (declaration.name, sort_text(&pool.signature(known).sort));
@@ -140,6 +146,17 @@ impl Builder<'_, '_> {
         indices: &[u32],
         mut args: Vec<Term>,
     ) -> Built {
+        let inferred = self.inferred_sort();
+        let meanings = members(self.pool, name).into_iter();
+        let told = args.is_empty().then_some(&inferred);
+        if let Some(applied) =
+            meanings.map(|it| it.apply(self.pool, name, told, &args)).reduce(Result::or)
+        {
+            return applied;
+        } else if name == "seq.empty" && args.is_empty() && self.pool.lookup(name).is_none() {
+            let untold = || SortError::new("nothing here tells the sort of `seq.empty`");
+            return Ok(self.pool.literal(Value::empty(inferred.element().ok_or_else(untold)?)));
+        }
         let Some((parameters, sort)) =
             self.inference.signature_of(name).filter(|_| indices.is_empty())
         else {
@@ -165,7 +182,8 @@ impl Builder<'_, '_> {
         self.unite(expr, &mut args, 0)?;
         self.refuse_sign_changes(order, &written, &args)?;
         let unfit = || SortError::new("`min` and `max` take numbers or bit-vectors of one sort");
-        let op = order.on(self.pool.sort(args[0])).ok_or_else(unfit)?;
+        let sort = self.pool.sort(args[0]);
+        let op = order.on(sort).filter(|_| *sort != Sort::String).ok_or_else(unfit)?;
         args[1..].iter().try_fold(args[0], |best, &next| {
             let stays = apply_leniently(self.pool, op, &[best, next]).map_err(|_| unfit())?;
             apply_leniently(self.pool, Op::Ite, &[stays, best, next])
@@ -184,6 +202,12 @@ impl Builder<'_, '_> {
         }
         let sort = self.pool.sort(args[0]).clone();
         let mark = binary.mark;
+        if sort == Sort::String
+            && matches!(mark, ">" | ">=")
+            && args.iter().all(|&it| *self.pool.sort(it) == sort)
+        {
+            args.reverse();
+        }
         let problem = match (binary.on(&sort), mark, &sort) {
             (_, "^", Sort::Int | Sort::Real) if self.pool.value(args[1]).is_some() => {
                 return apply_named(self.pool, mark, &[], &args).unwrap_or(Ok(args[0]));

@@ -6,6 +6,7 @@ use super::known::quantifier;
 use super::lexer::{Kind, Token, is_indexed};
 use super::operators::{Binary, Precedence};
 use super::parser::{Parsed, Parser};
+use super::strings::read_string;
 use super::values::{named_sort, number};
 use crate::{Fault, Float, FloatSort, Op, RoundingMode, Sort, Span, Value};
 
@@ -163,7 +164,10 @@ impl<'t> Parser<'t> {
         let Token { kind, span, .. } = self.peek();
         if !matches!(
             kind,
-            Kind::Name(_) | Kind::Number(_) | Kind::Mark("(" | "[" | "true" | "false")
+            Kind::Name(_)
+                | Kind::Number(_)
+                | Kind::String
+                | Kind::Mark("(" | "[" | "true" | "false")
         ) {
             return Err(self.expected("a name, a number or `(`"));
         }
@@ -171,6 +175,9 @@ impl<'t> Parser<'t> {
         let (form, operands) = match kind {
             Kind::Number(text) => (number(text, span)?, Vec::new()),
             Kind::Name(name) => self.application(name, span)?,
+            Kind::String => {
+                (Form::Literal(read_string(span.of(self.text), span.start)?.0), Vec::new())
+            }
             Kind::Mark("(") => {
                 (Form::Alias, vec![self.bracketed(")", |p| p.expression(Precedence::Loosest))?])
             }

@@ -5,6 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ast::{Expr, Form, Program};
+use super::members::members;
 use super::operators::Precedence;
 use super::unification::{Class, Leaning, Sorts};
 use crate::{Op, Pool, Sort, Term, Value, limits, smtlib};
@@ -154,7 +155,14 @@ impl<'t> Inference<'t> {
         operands: &[Class],
     ) -> Class {
         let declared = pool.lookup(name).map(|symbol| pool.signature(symbol));
-        let is_builtin = !indices.is_empty() || smtlib::is_operator(name) && !operands.is_empty();
+        match &members(pool, name)[..] {
+            [] => {}
+            [only] => return self.applied(only.signature(pool), operands),
+            _ => return self.sorts.open(Leaning::Any),
+        }
+        let is_operator =
+            smtlib::is_operator(name) && (!operands.is_empty() || name.starts_with("re."));
+        let is_builtin = !indices.is_empty() || is_operator || name == "seq.empty";
         if declared.is_none() && is_builtin {
             return self.builtin(name, indices, operands);
         }
@@ -176,6 +184,15 @@ impl<'t> Inference<'t> {
         result
     }
 
+    /// Sorts that hang on a datatype's parameters are left open.
+    fn applied(&mut self, (parameters, result): (Vec<Sort>, Sort), operands: &[Class]) -> Class {
+        let is_fixed = |sort: &Sort| !sort.mentions(&|part| part.as_parameter().is_some());
+        for (sort, &operand) in parameters.iter().zip(operands).filter(|(sort, _)| is_fixed(sort)) {
+            self.sorts.fix(operand, sort);
+        }
+        if is_fixed(&result) { self.sorts.known(&result) } else { self.sorts.open(Leaning::Any) }
+    }
+
     /// An SMT-LIB operator called by name.
     fn builtin(&mut self, name: &str, indices: &[u32], operands: &[Class]) -> Class {
         let (argument, result) = match Op::from_name(name, indices) {
@@ -183,6 +200,18 @@ impl<'t> Inference<'t> {
             Some(Op::ToInt) => (Sort::Real, Sort::Int),
             Some(Op::IsInt) => (Sort::Real, Sort::Bool),
             Some(Op::IntToBv(width @ 1..=limits::BIT_WIDTH)) => (Sort::Int, Sort::BitVec(width)),
+            Some(Op::String(op)) => {
+                return self.applied(op.signature(&Sort::String, operands.len()), operands);
+            }
+            Some(Op::Text(op)) => return self.applied(op.signature(operands.len()), operands),
+            Some(Op::Concat)
+                if operands.iter().any(|&it| {
+                    matches!(self.sorts.scalar(it), Some(Sort::String | Sort::Sequence(_)))
+                }) =>
+            {
+                return self.sorts.alike(operands, Leaning::Any);
+            }
+            None if name == "str.is_digit" => (Sort::String, Sort::Bool),
             Some(Op::Abs) => return self.sorts.alike(operands, Leaning::Int),
             Some(Op::Distinct) => {
                 self.sorts.alike(operands, Leaning::Any);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::ast::{Expr, Form, Program};
 use super::lexer::{Kind, tokens};
+use super::members::members;
 use super::operators::{Binary, Precedence};
 use super::parses;
 use crate::{Fault, Op, Pool, Span, Value, smtlib};
@@ -129,7 +130,7 @@ pub(super) fn resolve(pool: &Pool, program: &mut Program) -> Result<Vec<Fault>, 
     for Expr { form, operands, span } in &mut program.exprs {
         let Form::Name(name, ref indices) = *form else { continue };
         let is_call = !operands.is_empty();
-        if pool.lookup(name).is_some() || !indices.is_empty() {
+        if pool.lookup(name).is_some() || !indices.is_empty() || !members(pool, name).is_empty() {
             continue;
         } else if span.of(program.text).starts_with('`') {
             refuse_quoted_formula(name, *span)?;

@@ -11,6 +11,7 @@ use crate::{Fault, Op, RoundingMode, Span};
 pub(super) enum Kind<'t> {
     Name(&'t str),
     Number(&'t str),
+    String,
     /// An operator, bracket or keyword, in its first spelling.
     Mark(&'static str),
     End,
@@ -165,6 +166,11 @@ fn token(rest: &str, at: usize, first: char) -> Result<(Kind<'_>, usize), Fault>
             .filter(|&n| rest[1 + n..].starts_with('`'))
             .ok_or_else(unclosed)?;
         return Ok((Kind::Name(&rest[1..=length]), length + 2));
+    }
+    if first == '"' {
+        return Ok((Kind::String, super::strings::read_string(rest, at)?.1));
+    } else if first == '\'' {
+        return Err(stray_character(at, first).with_hint("write a string in double quotes"));
     }
     if first.is_ascii_digit() {
         let length = number_length(rest);

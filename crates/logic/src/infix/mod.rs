@@ -8,6 +8,7 @@ mod floats;
 mod inference;
 mod known;
 mod lexer;
+mod members;
 mod occurrences;
 mod operators;
 mod parser;
@@ -15,6 +16,7 @@ mod printed;
 mod printer;
 mod reader;
 mod single_marks;
+mod strings;
 mod unification;
 mod values;
 

@@ -1,7 +1,7 @@
 //! The infix operators: how tightly each binds, and what it means on each kind of sort.
 
 use super::single_marks::UNDECIDED;
-use crate::{Op, Sort};
+use crate::{ListOp, Op, Sort, TextOp};
 
 /// From loosest to tightest. Unlike in C, the bit operators bind tighter than comparisons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,11 +90,25 @@ impl Binary {
     }
 
     pub fn of(op: Op) -> Option<&'static Binary> {
-        BINARY.iter().find(|binary| binary.plain == Some(op) || binary.on_bits == Some(op))
+        match op {
+            Op::String(ListOp::Concat) | Op::Sequence(ListOp::Concat) => Binary::marked("++"),
+            Op::Text(TextOp::Less) => Binary::marked("<"),
+            Op::Text(TextOp::AtMost) => Binary::marked("<="),
+            _ => {
+                BINARY.iter().find(|binary| binary.plain == Some(op) || binary.on_bits == Some(op))
+            }
+        }
     }
 
+    /// On strings, `>` and `>=` need their operands swapped.
     pub fn on(&self, sort: &Sort) -> Option<Op> {
-        if sort.width().is_some() { self.on_bits } else { self.plain }
+        match (sort, self.mark) {
+            (Sort::BitVec(_), _) => self.on_bits,
+            (Sort::String | Sort::Sequence(_), "+" | "++") => Some(Op::String(ListOp::Concat)),
+            (Sort::String, "<" | ">") => Some(Op::Text(TextOp::Less)),
+            (Sort::String, "<=" | ">=") => Some(Op::Text(TextOp::AtMost)),
+            _ => self.plain,
+        }
     }
 
     /// On bit-vectors, it takes the top bit for a sign.

@@ -24,6 +24,8 @@ pub(super) struct Parser<'t> {
     pub(super) open_brackets: usize,
     /// The text has a formula per line, so a line that starts with `-` starts a new one.
     pub(super) is_list: bool,
+    /// The datatypes that the text names.
+    datatypes: FxHashMap<&'t str, Sort>,
 }
 
 /// `pool` has the names that other texts have declared.
@@ -37,8 +39,15 @@ pub(super) fn parse<'t>(
         Kind::Name(name) => pool.lookup(name).map(|it| (name, pool.signature(it).sort.clone())),
         _ => None,
     };
+    let is_datatype = |token: &Token<'t>| match token.kind {
+        Kind::Name(name) => {
+            Some((name, pool.named_sort(name).filter(|it| it.datatype().is_some())?.clone()))
+        }
+        _ => None,
+    };
     let mut parser = Parser {
         text,
+        datatypes: tokens.iter().filter_map(is_datatype).collect(),
         declared: tokens.iter().filter_map(is_declared).collect(),
         tokens,
         next: 0,
@@ -216,6 +225,12 @@ impl<'t> Parser<'t> {
                 let sort = self.sort()?;
                 (self.separated(Self::name)?, Vec::new(), sort)
             }
+            (Kind::Name("datatype"), Kind::Name(_)) if !self.tokens[self.next + 1].starts_line => {
+                let span = self.name()?.1;
+                let fault = Fault::unsupported(span, "declaring a datatype in infix");
+                let hint = "write this formula in SMT-LIB, with `declare-datatypes`";
+                return self.sort()?.datatype().map(drop).ok_or_else(|| fault.with_hint(hint));
+            }
             (Kind::Name(_), Kind::Mark(":" | ",")) => {
                 let names = self.separated(Self::name)?;
                 self.expect(":")?;
@@ -271,14 +286,33 @@ impl<'t> Parser<'t> {
             return Ok(Sort::array(index, self.nested(Self::sort)?));
         }
         let (name, span) = self.name().map_err(|_| self.expected("a sort"))?;
-        if self.is_in_backticks(span) {
+        let is_sequence = name.eq_ignore_ascii_case("seq") && self.peek().kind == Kind::Mark("[");
+        if let Some(generic) = self
+            .datatypes
+            .get(name)
+            .cloned()
+            .or(is_sequence.then(|| Sort::sequence(Sort::parameter(0))))
+        {
+            let mut arguments = Vec::new();
+            if self.eat_attached("[") {
+                arguments = self.nested(|parser| {
+                    parser.bracketed("]", |parser| parser.separated(Self::sort))
+                })?;
+            }
+            return match generic.arguments().len() {
+                count if count == arguments.len() => Ok(generic.instance(&arguments, None)),
+                count => {
+                    Err(Fault::new(span, format!("the sort `{name}` takes {count} arguments")))
+                }
+            };
+        } else if self.is_in_backticks(span) {
             return Ok(Sort::Declared(name.to_string().into()));
         }
         let declared = || {
             name.starts_with(char::is_uppercase)
                 .then(|| Ok(Sort::Declared(name.to_string().into())))
         };
-        let hint = "use bool, int, real, bv32, float64, an array such as [int]int, or a capitalised name of your own";
+        let hint = "use bool, int, real, bv32, float64, string, seq[int], an array such as [int]int, or a capitalised name of your own";
         let unknown = || Fault::new(span, format!("unknown sort `{name}`")).with_hint(hint);
         named_sort(name)
             .or_else(declared)

@@ -4,6 +4,7 @@ use pretty::{Arena, DocAllocator, DocBuilder};
 
 use super::doubts::remainder_in_doubt;
 use super::lexer::{function_text, name_text};
+use super::members::TEST_PREFIX;
 use super::operators::{Binary, Precedence};
 use super::printed::{Printed, Sink};
 use super::values::Place::{self, Open, Signed, Sorted, Unsigned};
@@ -131,6 +132,7 @@ impl<'a> Printer<'a> {
 
     /// In parentheses unless it binds tighter than `floor`.
     fn operand(&mut self, term: Term, floor: Precedence, place: Place) -> Doc<'a> {
+        let term = self.pool.bare(term);
         let (mut doc, precedence) = match (self.scopes.name_of(term), self.pool.value(term)) {
             (Some(name), _) => (self.arena.text(name.to_string()), Precedence::Atom),
             (_, Some(value)) => self.literal(value, place),
@@ -145,6 +147,7 @@ impl<'a> Printer<'a> {
     fn literal(&self, value: &Value, place: Place) -> (Doc<'a>, Precedence) {
         let text = literal_text(value, place);
         let precedence = match () {
+            () if matches!(value, Value::String(_) | Value::Data(_)) => Precedence::Atom,
             () if text.contains('/') => Precedence::Product,
             () if text.starts_with('-') => Precedence::Prefix,
             () => Precedence::Atom,
@@ -158,7 +161,7 @@ impl<'a> Printer<'a> {
         let op = pool.op(term);
         match (op, pool.args(term)) {
             (Op::Forall | Op::Exists, [variables @ .., body]) => {
-                (self.quantifier(op, variables, *body), Loosest)
+                (self.quantifier(op, variables, pool.bare(*body)), Loosest)
             }
             (Op::Not, &[inner])
                 if pool.op(inner) == Op::Eq && self.scopes.name_of(inner).is_none() =>
@@ -269,6 +272,13 @@ impl<'a> Printer<'a> {
                 name_text(self.scopes.symbol_name(symbol))
             }
             (Op::Apply(symbol), _) => function_text(self.scopes.symbol_name(symbol)),
+            (Op::Is(_), _) if let Some((datatype, test)) = self.pool.member(term) => {
+                function_text(&format!("{TEST_PREFIX}{}", datatype.name_of(test)))
+            }
+            _ if let Some((datatype, member)) = self.pool.member(term) => {
+                function_text(datatype.name_of(member))
+            }
+            (Op::Text(op), _) if let Some(word) = op.word() => word.into(),
             (_, (name, indices)) if indices.is_empty() => name.to_string(),
             (_, (name, indices)) => format!("{name}{indices:?}"),
         };

@@ -6,6 +6,7 @@ use num_traits::Signed;
 use super::ast::Form;
 use super::floats::{decimal_of, fields_of, read_float};
 use super::lexer::name_text;
+use super::strings::string_text;
 use crate::smtlib::{decimal, numeral};
 use crate::value::decimal_text;
 use crate::{
@@ -20,6 +21,7 @@ pub(super) fn named_sort(name: &str) -> Option<Result<Sort, SortError>> {
         "bool" | "𝔹" => Ok(Sort::Bool),
         "int" | "ℤ" => Ok(Sort::Int),
         "real" | "ℝ" => Ok(Sort::Real),
+        "string" => Ok(Sort::String),
         "roundingmode" => Ok(Sort::RoundingMode),
         "float16" => float(5, 11),
         "float32" => float(8, 24),
@@ -38,6 +40,14 @@ pub fn sort_text(sort: &Sort) -> String {
     match sort {
         Sort::BitVec(width) => format!("bv{width}"),
         Sort::Array(parts) => format!("[{}]{}", sort_text(&parts.0), sort_text(&parts.1)),
+        Sort::Sequence(element) => format!("seq[{}]", sort_text(element)),
+        Sort::Datatype(datatype) => {
+            let name = sort_text(&Sort::Declared(datatype.definition().name.clone().into()));
+            match datatype.arguments.iter().map(sort_text).collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => name,
+                arguments => format!("{name}[{arguments}]"),
+            }
+        }
         Sort::Declared(name) if name.starts_with(char::is_uppercase) => name_text(name),
         Sort::Declared(name) => format!("`{name}`"),
         Sort::Float(float) if sort.to_string().starts_with('(') => {
@@ -100,6 +110,8 @@ pub(super) fn literal_text(value: &Value, place: Place) -> String {
         (Value::Bits(bits), Place::Signed) => bits.signed().to_string(),
         (Value::Bits(bits), Place::Unsigned) => bits.unsigned().to_string(),
         (Value::Real(real), Place::Open) if real.is_integer() => format!("{real}.0"),
+        (Value::Sequence(_), _) => "seq.empty".into(),
+        (Value::Data(data), _) => name_text(data.name()),
         (Value::Float(float), _) => match decimal_of(float) {
             Some(decimal) => format!("{}({decimal})", sort_text(&value.sort())),
             None => fields_of(float),
@@ -111,7 +123,16 @@ pub(super) fn literal_text(value: &Value, place: Place) -> String {
 /// A line for each symbol, such as `x: int`, which makes printed text readable on its own.
 pub fn declarations(pool: &Pool, symbols: &[Symbol]) -> Vec<String> {
     let signatures = symbols.iter().map(|&symbol| signature_text(pool, symbol));
-    signatures.map(|(name, sort)| format!("{name}: {sort}")).collect()
+    // Infix cannot declare a datatype. Without this line, its constructors would read as unknowns.
+    let sorts = symbols
+        .iter()
+        .map(|&symbol| pool.signature(symbol))
+        .flat_map(|it| it.parameters.iter().chain([&it.sort]));
+    let datatypes = Sort::parts(sorts)
+        .into_iter()
+        .filter(|it| it.datatype().is_some_and(|it| !it.is_forward()));
+    let datatypes = datatypes.map(|sort| format!("datatype {}", sort_text(sort)));
+    datatypes.chain(signatures.map(|(name, sort)| format!("{name}: {sort}"))).collect()
 }
 
 /// The two sides of a symbol's declaration.
@@ -126,17 +147,24 @@ pub fn signature_text(pool: &Pool, symbol: Symbol) -> (String, String) {
 
 /// A value as people read it in a model.
 pub fn value_text(value: &Value) -> String {
+    let part = |value: &Value| match value {
+        Value::Float(_) => literal_text(value, Place::Sorted),
+        _ => value_text(value),
+    };
+    let listed = |name: &str, parts: &[Value]| {
+        format!("{name}({})", parts.iter().map(part).collect::<Vec<_>>().join(", "))
+    };
     match value {
         Value::Int(value) => value.to_string(),
         Value::Real(value) => rational_text(value),
         Value::Bits(bits) => bits_text(bits),
         Value::Float(float) => decimal_of(float).unwrap_or_else(|| fields_of(float)),
         Value::Element(sort, number) => format!("{sort}_{number}"),
+        Value::String(codes) => string_text(codes),
+        Value::Sequence(sequence) => listed("Seq", sequence.elements()),
+        Value::Data(data) if data.fields().is_empty() => data.name().into(),
+        Value::Data(data) => listed(data.name(), data.fields()),
         Value::Array(array) => {
-            let part = |value: &Value| match value {
-                Value::Float(_) => literal_text(value, Place::Sorted),
-                _ => value_text(value),
-            };
             let cells =
                 array.entries().iter().map(|(i, v)| format!("[{} := {}]", part(i), part(v)));
             format!("[else: {}]{}", part(array.default()), cells.collect::<String>())
@@ -155,6 +183,11 @@ pub fn read_value(text: &str, sort: &Sort) -> Option<Value> {
         }
         _ => {
             let mut pool = Pool::new();
+            Sort::parts([sort])
+                .into_iter()
+                .filter_map(Sort::datatype)
+                .filter(|it| !it.is_forward())
+                .for_each(|it| pool.declare_datatypes(&it.family));
             let symbol = pool.fresh_symbol("the value", &[], sort.clone());
             let equation =
                 super::read(&mut pool, &[&format!("`the value` == ({text})")]).ok()?.pop()?.term;

@@ -51,7 +51,7 @@ impl Lexis {
     fn quotation(self, text: &str, quote: char) -> Option<usize> {
         let quotes = match self {
             Lexis::SmtLib => "\"|",
-            Lexis::Infix if !text.starts_with("``") => "`",
+            Lexis::Infix if !text.starts_with("``") => "`\"",
             Lexis::Infix => "",
             Lexis::C => "\"'",
             Lexis::Lustre => "\"",
@@ -62,7 +62,7 @@ impl Lexis {
             if c == quote || is_line_end(c) && self != Lexis::SmtLib {
                 return Some(at + usize::from(c == quote));
             }
-            if c == '\\' && self == Lexis::C {
+            if c == '\\' && (self == Lexis::C || self == Lexis::Infix && quote == '"') {
                 characters.next();
             }
         }

@@ -2,11 +2,13 @@
 //! reference in the tests of every crate.
 
 mod operators;
+mod structures;
 
 use fastrand::Rng;
 use num_rational::BigRational;
 
 pub use self::operators::applications_to_literals;
+pub use self::structures::{STRUCTURES, structured_formula};
 use crate::{ArrayValue, Evaluator, Model, Op, Pool, Sort, Term, Value};
 
 pub const WIDTH: u32 = 3;

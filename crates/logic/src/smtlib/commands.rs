@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::{self, Role};
-use super::sorts::{SortAlias, is_builtin_sort};
+use super::sorts::SortAlias;
 use super::undeclared::Undeclared;
-use super::{Kind, Sexp, apply_leniently};
-use crate::{Fault, Op, Pool, Sort, Symbol, Term};
+use super::{Binder, Dialect, Kind, Meaning, Sexp, derived::coerce};
+use crate::{Fault, Member, Pool, Sort, Symbol, Term, TermMap};
 
 /// What a command means for the assertions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,12 +22,6 @@ pub enum Command {
     Other,
 }
 
-#[derive(Clone)]
-pub(super) enum Meaning {
-    Symbol(Symbol),
-    Macro { parameters: Vec<Term>, body: Term },
-}
-
 enum Declared {
     Name(String),
     Sort(String),
@@ -35,8 +29,14 @@ enum Declared {
 
 pub struct Reader<'p> {
     pub pool: &'p mut Pool,
-    pub(super) names: FxHashMap<String, Meaning>,
-    pub(super) sorts: FxHashMap<String, SortAlias>,
+    pub dialect: Option<Dialect>,
+    /// Under a dialect: each quantifier, by its first variable.
+    pub binders: TermMap<Binder>,
+    /// The sort of an open constant that nothing else tells.
+    pub suggested: Option<Sort>,
+    /// A name that was popped stays here without a meaning, which hides the pool's.
+    pub(super) names: FxHashMap<String, Vec<Meaning>>,
+    pub(super) sorts: FxHashMap<String, Option<SortAlias>>,
     /// Names in scope within a term. The innermost meaning is last.
     pub(super) locals: FxHashMap<String, Vec<Term>>,
     pub(super) undeclared: Undeclared,
@@ -45,7 +45,8 @@ pub struct Reader<'p> {
     /// What was declared at which level of `push`.
     trail: Vec<(u64, Declared)>,
     level: u64,
-    global_declarations: bool,
+    /// Declarations outlive `pop`.
+    pub global_declarations: bool,
 }
 
 impl<'p> Reader<'p> {
@@ -53,6 +54,9 @@ impl<'p> Reader<'p> {
     pub fn new(pool: &'p mut Pool) -> Reader<'p> {
         Reader {
             pool,
+            dialect: None,
+            binders: TermMap::default(),
+            suggested: None,
             names: FxHashMap::default(),
             sorts: FxHashMap::default(),
             locals: FxHashMap::default(),
@@ -104,17 +108,10 @@ impl<'p> Reader<'p> {
                 self.define(name, &parameters.list()?, sort, body)?;
             }
             ("declare-sort", &[name] | &[name, _]) => {
-                if items.get(2).is_some_and(|arity| arity.text() != "0") {
-                    return Err(Fault::unsupported(
-                        command.span(),
-                        "a declared sort with parameters",
-                    ));
-                }
-                if is_builtin_sort(name.name()?) {
-                    return Err(redeclared(name));
-                }
-                self.add_sort(name, SortAlias::declared(name.name()?))?;
+                self.declare_sort(name, items.get(2).map_or(Ok(0), |it| it.index())?)?
             }
+            ("declare-datatype", &[name, body]) => self.declare_datatype(name, body)?,
+            ("declare-datatypes", &[heads, bodies]) => self.declare_datatypes(heads, bodies)?,
             ("define-sort", &[name, parameters, body]) => {
                 let alias = self.alias(&parameters.list()?, body)?;
                 self.add_sort(name, alias)?;
@@ -132,7 +129,7 @@ impl<'p> Reader<'p> {
 
     /// The names in scope that stand for a term, not for a symbol.
     pub(crate) fn defined_names(&self) -> FxHashSet<String> {
-        let defined = self.names.iter().filter(|(_, it)| matches!(it, Meaning::Macro { .. }));
+        let defined = self.names.iter().filter(|(_, it)| matches!(it[..], [Meaning::Macro { .. }]));
         defined.map(|(name, _)| name.clone()).collect()
     }
 
@@ -162,8 +159,8 @@ impl<'p> Reader<'p> {
     fn forget(&mut self, goes: impl Fn(u64) -> bool) {
         while let Some((_, declared)) = self.trail.pop_if(|(level, _)| goes(*level)) {
             match declared {
-                Declared::Name(name) => self.undeclared.retire(self.names.remove_entry(&name)),
-                Declared::Sort(name) => drop(self.sorts.remove(&name)),
+                Declared::Name(name) => drop(self.names.get_mut(&name).map(Vec::pop)),
+                Declared::Sort(name) => drop(self.sorts.insert(name, None)),
             }
         }
     }
@@ -181,7 +178,11 @@ impl<'p> Reader<'p> {
         parameters: &[Sort],
         sort: Sort,
     ) -> Result<Symbol, Fault> {
-        match self.pool.declare(name.name()?, parameters, sort) {
+        let declared = match self.dialect {
+            Some(_) => Ok(self.pool.overload(name.name()?, parameters, sort)),
+            None => self.pool.declare(name.name()?, parameters, sort),
+        };
+        match declared {
             Ok(symbol) => self.add_name(name, Meaning::Symbol(symbol)).map(|()| symbol),
             Err(known) => {
                 let (text, sort) = (name.text(), &self.pool.signature(known).sort);
@@ -200,41 +201,89 @@ impl<'p> Reader<'p> {
         sort: Sexp,
         body: Sexp,
     ) -> Result<(), Fault> {
-        let sort = self.sort(sort)?;
-        let parameters = self.bind_variables(parameters)?;
-        let read = self.term(body);
-        self.locals.clear();
-        let mut term = read?;
-        if sort == Sort::Real && *self.pool.sort(term) == Sort::Int {
-            term = apply_leniently(self.pool, Op::ToReal, &[term])
-                .map_err(|e| body.fault(e.message))?;
-        }
-        let found = self.pool.sort(term);
-        if *found != sort {
-            return Err(
-                body.fault(format!("`{}` is declared {sort}, but this is {found}", name.text()))
-            );
-        }
-        self.add_name(name, Meaning::Macro { parameters, body: term })
+        let sort = if sort.text() == "RegLan" { Sort::Regex } else { self.sort(sort)? };
+        let (parameters, body) = self.definition(name, parameters, &sort, body)?;
+        self.add_name(name, Meaning::Macro { parameters, body })
     }
 
-    pub(super) fn add_name(&mut self, name: Sexp, meaning: Meaning) -> Result<(), Fault> {
-        let text = name.name()?.to_string();
-        if super::is_core(&text) {
+    /// The sorts of a definition's `((NAME SORT) ...)` and of its result.
+    pub fn heading(&self, parameters: Sexp, result: Sexp) -> Result<(Vec<Sort>, Sort), Fault> {
+        let sort = |pair: Sexp| {
+            self.sort(pair.children().nth(1).ok_or_else(|| pair.fault("expected (NAME SORT)"))?)
+        };
+        Ok((parameters.children().map(sort).collect::<Result<_, _>>()?, self.sort(result)?))
+    }
+
+    /// The parameters and the body of a definition.
+    pub fn definition(
+        &mut self,
+        name: Sexp,
+        parameters: &[Sexp],
+        sort: &Sort,
+        body: Sexp,
+    ) -> Result<(Vec<Term>, Term), Fault> {
+        let (parameters, term) = self.term_under(parameters, body, Some(sort))?;
+        let term = coerce(self.pool, term, sort);
+        match self.pool.sort(term) {
+            found if found == sort => Ok((parameters, term)),
+            found => {
+                Err(body
+                    .fault(format!("`{}` is declared {sort}, but this is {found}", name.text())))
+            }
+        }
+    }
+
+    /// Gives a name a meaning, for texts in which a solver has other names for ours.
+    pub fn bind(&mut self, name: &str, meaning: Meaning) {
+        self.names.entry(name.into()).or_default().push(meaning);
+    }
+
+    pub fn add_name(&mut self, name: Sexp, meaning: Meaning) -> Result<(), Fault> {
+        let text = name.name()?;
+        let is_member = |meaning: &Meaning| matches!(meaning, Meaning::Member(..));
+        if super::is_core(text)
+            || self.dialect.is_none() && is_member(&meaning) && super::is_builtin(text)
+        {
             return Err(redeclared(name));
         }
-        if let Some(earlier) = self.names.insert(text.clone(), meaning.clone()) {
-            let overloads = !matches!((earlier, meaning), (Meaning::Symbol(_), Meaning::Symbol(_)));
-            let fault = name.fault(format!("`{text}` is already declared"));
-            return Err(Fault { unsupported: overloads, ..fault });
+        // Z3 lets functions of different signatures share a name. A printed formula lets selectors.
+        let is_selector =
+            |meaning: &Meaning| matches!(meaning, Meaning::Member(_, Member::Selector(..)));
+        let is_same =
+            |earlier: &Meaning| earlier.signature(self.pool) == meaning.signature(self.pool);
+        let may_share = |earlier: &Meaning| match (earlier, &meaning) {
+            _ if self.dialect.is_some() => !is_same(earlier),
+            _ => {
+                is_selector(earlier)
+                    && is_selector(&meaning)
+                    && earlier.signature(self.pool).0 != meaning.signature(self.pool).0
+            }
+        };
+        let clash = self.names.get(text).into_iter().flatten().find(|earlier| !may_share(earlier));
+        let is_in_pool = match &meaning {
+            Meaning::Member(..) => self.pool.lookup(text).is_some(),
+            Meaning::Symbol(_) => !self.pool.members_named(text).is_empty(),
+            Meaning::Macro { .. } => false,
+        };
+        if clash.is_some() || is_in_pool && self.dialect.is_none() {
+            let is_error = clash.is_some_and(|it| {
+                matches!((it, &meaning), (Meaning::Symbol(_), Meaning::Symbol(_)))
+            });
+            return Err(Fault {
+                unsupported: !is_error,
+                ..name.fault(format!("`{text}` is already declared"))
+            });
         }
-        self.trail.push((self.level, Declared::Name(text)));
+        self.bind(text, meaning);
+        self.trail.push((self.level, Declared::Name(text.into())));
         Ok(())
     }
 
-    fn add_sort(&mut self, name: Sexp, alias: SortAlias) -> Result<(), Fault> {
+    pub(super) fn add_sort(&mut self, name: Sexp, alias: SortAlias) -> Result<(), Fault> {
         let text = name.name()?.to_string();
-        if self.sorts.insert(text.clone(), alias).is_some() {
+        if self.dialect.is_some_and(|dialect| (dialect.element_name)(&text).is_some()) {
+            return Err(redeclared(name));
+        } else if self.sorts.insert(text.clone(), Some(alias)).flatten().is_some() {
             return Err(name.fault(format!("the sort `{text}` is already declared")));
         }
         self.trail.push((self.level, Declared::Sort(text)));
@@ -246,8 +295,7 @@ impl<'p> Reader<'p> {
         let Some(head) = sexp.head() else {
             return sexp.kind() != Kind::List || sexp.children().count() > 0;
         };
-        let is_function = super::is_operator(head) || self.names.contains_key(head);
-        policy::role(sexp).is_err() && (is_function || self.pool.lookup(head).is_some())
+        policy::role(sexp).is_err() && (super::is_operator(head) || !self.meanings(head).is_empty())
     }
 }
 
@@ -269,6 +317,8 @@ fn misshapen(command: Sexp, name: &str, head: Sexp) -> Fault {
         "define-fun" => "NAME ((NAME SORT) ...) SORT TERM",
         "declare-sort" => "NAME 0",
         "define-sort" => "NAME (NAME ...) SORT",
+        "declare-datatype" => "NAME (CONSTRUCTOR ...)",
+        "declare-datatypes" => "((NAME 0) ...) ((CONSTRUCTOR ...) ...)",
         _ => {
             let fault = Fault::unsupported(head.span(), format_args!("`{name}`"));
             return fault.with_hint("the solve job runs scripts that use it");

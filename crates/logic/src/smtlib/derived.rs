@@ -3,7 +3,9 @@
 
 use num_traits::ToPrimitive;
 
-use crate::{FloatOp, Op, Pool, RoundingMode, Sort, SortError, Term, Value, apply_to_values};
+use crate::{
+    FloatOp, ListOp, Op, Pool, RoundingMode, Sort, SortError, Term, TextOp, Value, apply_to_values,
+};
 
 type Applied = Result<Term, SortError>;
 
@@ -13,17 +15,17 @@ const LARGEST_EXPONENT: usize = 1000;
 const DERIVED: &[&str] = &[
     "rem", "^", "bvnand", "bvnor", "bvxnor", "bvredor", "bvredand", "sbv_to_int", "bvnego",
     "bvuaddo", "bvsaddo", "bvusubo", "bvssubo", "bvumulo", "bvsmulo", "bvsdivo",
-    "bvumul_noovfl",
+    "bvumul_noovfl", "str.is_digit",
 ];
 const CORE: &[&str] = &["true", "false", "not", "and", "or", "xor", "=>", "=", "distinct", "ite"];
-const SPECIAL_FORMS: &[&str] = &["let", "forall", "exists", "!", "_", "as"];
+const SPECIAL_FORMS: &[&str] = &["let", "match", "forall", "exists", "!", "_", "as"];
 
 /// Of Z3's theories, but not of ours.
 const FOREIGN_PREFIXES: &[&str] =
     &["str.", "seq.", "re.", "set.", "char.", "int.to", "is-", "bvsmul_no"];
 #[rustfmt::skip]
 const FOREIGN: &[&str] = &[
-    "lambda", "match", "root-obj", "pi", "euler", "sin", "cos", "tan", "asin", "acos", "atan", "sinh",
+    "lambda", "root-obj", "pi", "euler", "sin", "cos", "tan", "asin", "acos", "atan", "sinh",
     "cosh", "tanh", "exp", "nil", "insert", "head", "tail", "union", "intersection", "setminus",
     "complement", "subset", "default", "array-ext", "ext_rotate_left", "ext_rotate_right", "div0",
     "mod0", "/0", "at-most", "at-least", "mkbv", "choice",
@@ -56,6 +58,7 @@ pub fn apply_named(pool: &mut Pool, name: &str, indices: &[u32], args: &[Term]) 
     match (Op::from_name(name, indices), indices) {
         (Some(op), _) => Some(apply_leniently(pool, op, args)),
         (None, &[divisor @ (1..)]) if name == "divisible" => Some(divisible(pool, divisor, args)),
+        (None, []) if name == "str.is_digit" => Some(is_digit(pool, args)),
         (None, []) if DERIVED.contains(&name) => Some(abbreviation(pool, name, args)),
         _ => None,
     }
@@ -74,6 +77,18 @@ pub(super) fn coerce(pool: &mut Pool, term: Term, wanted: &Sort) -> Term {
 
 pub fn apply_leniently(pool: &mut Pool, op: Op, args: &[Term]) -> Applied {
     use Op::*;
+    // For Z3 a string is a sequence, so either name does for both.
+    let op = match (op, args.first().map(|&first| pool.sort(first))) {
+        (String(op), Some(Sort::Sequence(_))) => Sequence(op),
+        (Sequence(op), Some(Sort::String)) => String(op),
+        _ => op,
+    };
+    let joins = matches!(
+        op,
+        String(ListOp::Concat)
+            | Sequence(ListOp::Concat)
+            | Text(TextOp::Concat | TextOp::Union | TextOp::Intersection)
+    );
     let wanted = wanted_sorts(pool, op, args);
     let mut args = args.to_vec();
     for (arg, sort) in args.iter_mut().zip(&wanted) {
@@ -86,8 +101,14 @@ pub fn apply_leniently(pool: &mut Pool, op: Op, args: &[Term]) -> Applied {
         (Sub, [_]) => pool.try_app(Neg, &args)?,
         (ToReal, &[only]) if *pool.sort(only) == Sort::Real => only,
         (Distinct, [_]) => Term::TRUE,
-        (_, &[only]) if op.is_associative() => pool.try_app(op, &[only, only]).map(|_| only)?,
-        (Eq | Le | Lt | Ge | Gt, [_, _, _, ..])
+        (String(ListOp::IndexOf) | Sequence(ListOp::IndexOf), &[list, part]) => {
+            let start = pool.int(0);
+            pool.try_app(op, &[list, part, start])?
+        }
+        (_, &[only]) if op.is_associative() || joins => {
+            pool.try_app(op, &[only, only]).map(|_| only)?
+        }
+        (Eq | Le | Lt | Ge | Gt | Text(TextOp::Less | TextOp::AtMost), [_, _, _, ..])
         | (
             Float(FloatOp::Eq | FloatOp::Leq | FloatOp::Lt | FloatOp::Geq | FloatOp::Gt),
             [_, _, _, ..],
@@ -101,7 +122,9 @@ pub fn apply_leniently(pool: &mut Pool, op: Op, args: &[Term]) -> Applied {
             (premises.iter().enumerate().rev())
                 .try_fold(*last, |rest, (i, &p)| pool.try_app(op, &[p, rest]).map_err(shifted(i)))?
         }
-        (Sub | RealDiv | Div | BvSub | Concat, [first, rest @ ..]) if rest.len() > 1 => {
+        (Sub | RealDiv | Div | BvSub | Concat | Text(TextOp::Difference), [first, rest @ ..])
+            if rest.len() > 1 =>
+        {
             let step = |left, (i, &right)| pool.try_app(op, &[left, right]).map_err(shifted(i));
             rest.iter().enumerate().try_fold(*first, step)?
         }
@@ -146,6 +169,11 @@ fn divisible(pool: &mut Pool, divisor: u32, args: &[Term]) -> Applied {
     let (divisor, zero) = (pool.int(divisor), pool.int(0));
     let rest = pool.try_app(Op::Mod, &[args, &[divisor]].concat())?;
     Ok(pool.app(Op::Eq, &[rest, zero]))
+}
+
+fn is_digit(pool: &mut Pool, args: &[Term]) -> Applied {
+    let range = [pool.int(b'0'), pool.try_app(Op::Text(TextOp::ToCode), args)?, pool.int(b'9')];
+    apply_leniently(pool, Op::Le, &range)
 }
 
 fn abbreviation(pool: &mut Pool, name: &str, args: &[Term]) -> Applied {

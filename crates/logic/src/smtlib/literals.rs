@@ -4,13 +4,19 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 
 use super::{Kind, Reader, Sexp, Syntax};
+use crate::value::text::read_text;
 use crate::{
     Bits, Evaluator, Fault, Float, FloatSort, Model, Pool, RoundingMode, Sort, Span, Value, limits,
 };
 
 /// The value of a term without symbols, as solvers print in models.
 pub fn read_value(text: &str) -> Option<Value> {
-    let mut pool = Pool::new();
+    read_value_in(&Pool::new(), text)
+}
+
+/// As [`read_value`], with the pool's datatypes.
+pub fn read_value_in(pool: &Pool, text: &str) -> Option<Value> {
+    let mut pool = pool.with_same_sorts();
     let term = Reader::new(&mut pool).term(Syntax::parse(text).ok()?.top_level().next()?).ok()?;
     Evaluator::new(&Model::default()).value(&pool, term).cloned()
 }
@@ -69,7 +75,7 @@ pub(super) fn literal(sexp: Sexp, real_numerals: bool) -> Result<Option<Value>, 
         }
         Kind::Hexadecimal => bits(4 * (text.len() as u64 - 2), numeral(&text[2..], 16, span)?)?,
         Kind::Binary => bits(text.len() as u64 - 2, numeral(&text[2..], 2, span)?)?,
-        Kind::String => return Err(Fault::unsupported(span, "a string")),
+        Kind::String => string(sexp)?,
         _ if sexp.symbol() == Some("true") => Value::Bool(true),
         _ if sexp.symbol() == Some("false") => Value::Bool(false),
         Kind::List => match sexp.items()[..] {
@@ -95,4 +101,16 @@ fn special_float(name: &str, sort: FloatSort) -> Option<Float> {
         "NaN" => Some(Float::nan(sort)),
         _ => None,
     }
+}
+
+fn string(sexp: Sexp) -> Result<Value, Fault> {
+    let text = sexp.text();
+    let Some(wide) = text.chars().find(|character| !character.is_ascii()) else {
+        return Ok(Value::String(read_text(&text[1..text.len() - 1]).into()));
+    };
+    let fault = sexp.fault(format!("`{wide}` is one character to you, but several bytes to Z3"));
+    Err(Fault {
+        unsupported: true,
+        ..fault.with_hint(format!("write it as \\u{{{:x}}}", wide as u32))
+    })
 }

@@ -12,6 +12,7 @@ const LOGICS: &[&str] = &[
     "QF_UFNIA", "QF_UFNRA", "QF_ABV", "QF_AUFBV", "QF_ALIA", "QF_AUFLIA", "QF_ANIA", "QF_AUFNIA",
     "QF_FP", "QF_BVFP", "UF", "BV", "LIA", "LRA", "UFBV", "UFLIA", "UFLRA", "NIA", "NRA", "UFNIA",
     "UFNRA", "AUFLIA", "AUFLIRA", "AUFNIRA",
+    "QF_UFDT", "QF_UFDTLIA", "UFDTLIA", "AUFDTLIA", "AUFDTLIRA", "AUFDTNIRA",
 ];
 
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(super) struct Theories {
     functions: bool,
     bit_vectors: bool,
     floats: bool,
+    datatypes: bool,
     integers: bool,
     reals: bool,
     nonlinear: bool,
@@ -31,8 +33,11 @@ pub(super) struct Theories {
 impl Theories {
     pub(super) fn of(pool: &Pool, roots: &[Term]) -> Theories {
         let mut used = Theories::default();
-        for term in pool.postorder(roots) {
-            used.add_sort(pool.sort(term));
+        let terms = pool.postorder(roots);
+        Sort::parts(terms.iter().map(|&term| pool.sort(term)))
+            .into_iter()
+            .for_each(|sort| used.add_sort(sort));
+        for term in terms {
             let args = pool.args(term);
             let number = |term: Term| pool.value(term).and_then(|value| value.to_rational());
             match pool.op(term) {
@@ -64,9 +69,9 @@ impl Theories {
                 self.arrays = true;
                 self.exotic |=
                     !matches!(**parts, (Sort::Int, Sort::Int) | (Sort::BitVec(_), Sort::BitVec(_)));
-                self.add_sort(&parts.0);
-                self.add_sort(&parts.1);
             }
+            Sort::Datatype(_) => self.datatypes = true,
+            Sort::String | Sort::Regex | Sort::Sequence(_) => self.exotic = true,
         }
     }
 
@@ -80,6 +85,7 @@ impl Theories {
                 (self.functions, theories.contains("UF")),
                 (self.bit_vectors, theories.contains("BV")),
                 (self.floats, theories.contains("FP")),
+                (self.datatypes, theories.contains("DT")),
                 (self.integers, theories.contains('I')),
                 (self.reals, theories.contains('R')),
                 (self.nonlinear, theories.contains('N')),

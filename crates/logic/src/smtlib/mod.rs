@@ -1,8 +1,11 @@
 //! SMT-LIB 2.6, with the dialects that MathSAT and Z3 print.
 
+mod calls;
 mod checked;
 mod commands;
+mod datatypes;
 mod derived;
+mod dialect;
 mod exit;
 mod layout;
 mod let_plan;
@@ -16,13 +19,17 @@ mod sorts;
 mod terms;
 mod undeclared;
 
+pub use calls::{Meaning, fitted};
 pub(crate) use checked::{after_the_last_check, read_assertions};
 pub use commands::{Command, Reader};
 pub use derived::{apply_leniently, apply_named, is_operator};
 pub(crate) use derived::{is_builtin, is_core};
+pub use dialect::{Binder, Call, Dialect};
 pub use exit::after_exit;
 pub use layout::{commands, lay_out, stated_length, stating_commands};
-pub use literals::read_value;
 pub(crate) use literals::{decimal, numeral};
-pub use printer::{Printer, operator_text, quoted, script, term_text};
+pub use literals::{read_value, read_value_in};
+pub use printer::{
+    Printer, declaration, operator_text, quoted, script, sort_declarations, term_text,
+};
 pub use sexp::{Kind, Sexp, Syntax};

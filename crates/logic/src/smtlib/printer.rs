@@ -1,7 +1,6 @@
 //! The compact printer: `let` only where it saves characters, and only the declarations used.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use super::let_plan::{self, Binding};
 use super::logic_name::Theories;
@@ -9,7 +8,7 @@ use super::sexp::is_symbol_character;
 use super::shape::{splices_into, written};
 use crate::sharing::Scopes;
 use crate::value::real_text;
-use crate::{Op, Pool, Sort, Term, Value};
+use crate::{Op, Pool, Sort, Symbol, Term, Triggered, Value};
 
 #[rustfmt::skip]
 const RESERVED_WORDS: &[&str] = &[
@@ -36,6 +35,34 @@ pub fn operator_text(op: Op) -> String {
         (name, indices) => {
             format!("(_ {name}{})", indices.iter().map(|i| format!(" {i}")).collect::<String>())
         }
+    }
+}
+
+/// The commands that declare these sorts and what they are made of, in an order that works.
+pub fn sort_declarations<'s>(sorts: impl IntoIterator<Item = &'s Sort>) -> Vec<String> {
+    let parts = Sort::parts(sorts);
+    let declared =
+        parts.iter().filter(|it| matches!(it, Sort::Declared(_)) && it.as_parameter().is_none());
+    let mut commands: Vec<String> =
+        declared.map(|sort| format!("(declare-sort {sort} 0)")).collect();
+    commands.sort();
+    let mut families = Vec::new();
+    for datatype in parts.iter().filter_map(|sort| sort.datatype()) {
+        if !datatype.is_forward() && !families.contains(&&datatype.family) {
+            families.push(&datatype.family);
+        }
+    }
+    commands.extend(families.into_iter().map(|family| family.declaration()));
+    commands
+}
+
+pub fn declaration(pool: &Pool, symbol: Symbol) -> String {
+    let signature = pool.signature(symbol);
+    let (name, sort) = (quoted(&signature.name), &signature.sort);
+    let parameters: Vec<String> = signature.parameters.iter().map(Sort::to_string).collect();
+    match parameters.join(" ") {
+        none if none.is_empty() => format!("(declare-const {name} {sort})"),
+        parameters => format!("(declare-fun {name} ({parameters}) {sort})"),
     }
 }
 
@@ -70,22 +97,10 @@ impl<'p> Printer<'p> {
     pub fn preamble(&self) -> String {
         let pool = self.pool;
         let terms = pool.postorder(&self.roots);
-        let sorts: BTreeSet<&Sort> = terms.iter().map(|&term| pool.sort(term)).collect();
-        let sorts: BTreeSet<&Sort> = sorts.into_iter().flat_map(Sort::parts).collect();
         let mut text = format!("(set-logic {})\n", self.logic);
-        for sort in sorts.into_iter().filter(|sort| matches!(sort, Sort::Declared(_))) {
-            text += &format!("(declare-sort {sort} 0)\n");
-        }
-        for signature in pool.symbols(&self.roots).into_iter().map(|symbol| pool.signature(symbol))
-        {
-            let (name, sort) = (quoted(&signature.name), &signature.sort);
-            let parameters: Vec<String> =
-                signature.parameters.iter().map(Sort::to_string).collect();
-            text += &match parameters.join(" ") {
-                none if none.is_empty() => format!("(declare-const {name} {sort})\n"),
-                parameters => format!("(declare-fun {name} ({parameters}) {sort})\n"),
-            };
-        }
+        let sorts = terms.iter().map(|&term| pool.sort(term));
+        text.extend(sort_declarations(sorts).into_iter().map(|command| command + "\n"));
+        text.extend(pool.symbols(&self.roots).into_iter().map(|it| declaration(pool, it) + "\n"));
         text
     }
 
@@ -210,18 +225,12 @@ impl<'p> Writer<'p> {
     }
 
     fn open(&mut self, term: Term, pending: &mut Vec<Piece>) {
+        let term = self.pool.bare(term);
         let head = self.head(term);
-        match self.pool.args(term).split_last() {
-            None => self.out += &head,
-            Some((&body, variables)) if self.pool.op(term).is_quantifier() => {
-                self.scopes.enter(variables);
-                let sorted = variables.iter().map(|&variable| self.sorted(variable));
-                self.out += &format!("({head} ({}) ", sorted.collect::<Vec<_>>().join(" "));
-                self.scope(body);
-                self.scopes.leave();
-                self.out.push(')');
-            }
-            Some(_) => {
+        match self.pool.args(term) {
+            [] => self.out += &head,
+            _ if self.pool.op(term).is_quantifier() => self.quantifier(&head, term),
+            _ => {
                 self.out.extend(["(", &head]);
                 pending.push(Piece::Close);
                 pending.extend(self.operands(term));
@@ -229,10 +238,42 @@ impl<'p> Writer<'p> {
         }
     }
 
+    fn quantifier(&mut self, word: &str, term: Term) {
+        let Triggered { variables, body, patterns, no_patterns } = self.pool.triggered(term);
+        let attributes = self.pool.attributes(variables[0]);
+        let is_annotated =
+            !(patterns.is_empty() && no_patterns.is_empty() && attributes.is_empty());
+        self.scopes.enter(variables);
+        let sorted: Vec<String> = variables.iter().map(|&variable| self.sorted(variable)).collect();
+        self.out +=
+            &format!("({word} ({}) {}", sorted.join(" "), if is_annotated { "(! " } else { "" });
+        self.scope(body);
+        let lists = patterns.into_iter().map(|terms| (" :pattern (", terms, ")"));
+        for (opening, terms, closing) in
+            lists.chain(no_patterns.chunks(1).map(|it| (" :no-pattern ", it, "")))
+        {
+            for (position, &term) in terms.iter().enumerate() {
+                self.out += if position == 0 { opening } else { " " };
+                // The body's `let` has ended.
+                self.scopes.forget_names();
+                self.scope(term);
+            }
+            self.out += closing;
+        }
+        self.scopes.leave();
+        self.out.extend([attributes, if is_annotated { "))" } else { ")" }]);
+    }
+
     fn head(&self, term: Term) -> String {
         match (self.pool.op(term), self.pool.value(term)) {
             (_, Some(Value::Real(value))) => real_text(value, self.point),
             (_, Some(value)) => value.to_string(),
+            _ if let Some((datatype, member)) = self.pool.member(term) => datatype.spelling(member),
+            (Op::Apply(symbol), _)
+                if self.pool.signature(symbol).overloaded && self.pool.args(term).is_empty() =>
+            {
+                format!("(as {} {})", quoted(self.pool.name(symbol)), self.pool.sort(term))
+            }
             (Op::Apply(symbol), _) => quoted(self.scopes.symbol_name(symbol)).into_owned(),
             (Op::ConstArray(_), _) => format!("(as const {})", self.pool.sort(term)),
             _ => operator_text(written(self.pool, term).0),

@@ -183,7 +183,7 @@ impl<'s> Sexp<'s> {
         Fault::new(self.span(), message)
     }
 
-    pub(super) fn name(self) -> Result<&'s str, Fault> {
+    pub fn name(self) -> Result<&'s str, Fault> {
         self.refuse_backslash()?;
         self.symbol().ok_or_else(|| self.fault("expected a name"))
     }
@@ -196,7 +196,7 @@ impl<'s> Sexp<'s> {
         }
     }
 
-    pub(super) fn list(self) -> Result<Vec<Sexp<'s>>, Fault> {
+    pub fn list(self) -> Result<Vec<Sexp<'s>>, Fault> {
         if self.kind() == Kind::List {
             Ok(self.items())
         } else {
@@ -204,7 +204,7 @@ impl<'s> Sexp<'s> {
         }
     }
 
-    pub(super) fn index(self) -> Result<u32, Fault> {
+    pub fn index(self) -> Result<u32, Fault> {
         self.text().parse().map_err(|_| self.fault("expected a whole number below 2^32"))
     }
 

@@ -1,51 +1,82 @@
 //! Reads terms, with a stack of its own in place of recursion.
 
-use super::commands::Meaning;
-use super::derived::{apply_named, coerce, is_foreign, is_foreign_constant, is_operator};
+use super::derived::{apply_named, is_foreign, is_foreign_constant, is_operator};
 use super::literals::literal;
-use super::{Kind, Reader, Sexp, apply_leniently};
-use crate::{Fault, Op, Sort, SortError, Term};
+use super::{Binder, Call, Kind, Meaning, Reader, Sexp, apply_leniently};
+use crate::{Fault, Op, Sort, Term};
 
 enum Task<'s> {
     /// A term, and the list that it stands in.
     Read(Sexp<'s>, Sexp<'s>),
     Apply(Sexp<'s>),
+    /// To the terms that were read last.
     BindLet(Vec<&'s str>),
+    Bind(Vec<&'s str>, Vec<Term>),
     Unbind(Vec<&'s str>),
+    /// So many terms were read after a quantifier's body.
+    Pattern(Op, usize),
     Quantify(Sexp<'s>, Op, Vec<Term>),
     Name(Sexp<'s>),
+    Match(Sexp<'s>),
+    /// Between the bodies of a `match`, by their conditions.
+    Choose(Sexp<'s>, Vec<Term>),
 }
+
+/// A constant such as `nil` is `Err` until its place tells its sort.
+type Operand<'s> = Result<Term, Sexp<'s>>;
 
 impl Reader<'_> {
     pub fn term(&mut self, root: Sexp) -> Result<Term, Fault> {
-        let read = self.run_tasks(root);
+        self.term_for(root, None)
+    }
+
+    /// `wanted` is the sort that an open constant takes.
+    pub(super) fn term_for(&mut self, root: Sexp, wanted: Option<&Sort>) -> Result<Term, Fault> {
+        let read = self.run_tasks(root).and_then(|read| self.closed(read, wanted));
         // An undeclared name is likely the cause of any later error.
         self.undeclared.take_fault().map_or(read, Err)
     }
 
-    /// A term in which `((NAME SORT) ...)` are bound variables.
-    pub fn term_under(&mut self, variables: &[Sexp], body: Sexp) -> Result<Term, Fault> {
-        self.bind_variables(variables)?;
-        let term = self.term(body);
+    /// A term in which `((NAME SORT) ...)` are bound variables, and those.
+    pub fn term_under(
+        &mut self,
+        variables: &[Sexp],
+        body: Sexp,
+        wanted: Option<&Sort>,
+    ) -> Result<(Vec<Term>, Term), Fault> {
+        let variables = self.bind_variables(variables)?;
+        let term = self.term_for(body, wanted);
         self.locals.clear();
-        term
+        Ok((variables, term?))
     }
 
-    fn run_tasks(&mut self, root: Sexp) -> Result<Term, Fault> {
-        let mut tasks = vec![Task::Read(root, root)];
-        let mut terms: Vec<Term> = Vec::new();
+    fn closed(&mut self, operand: Operand, wanted: Option<&Sort>) -> Result<Term, Fault> {
+        operand.or_else(|constant| {
+            let sort = wanted.or(self.suggested.as_ref()).cloned();
+            sort.and_then(|sort| self.settled(constant, &sort)).ok_or_else(|| untold(constant))
+        })
+    }
+
+    fn last_read(&mut self, read: &mut Vec<Operand>, count: usize) -> Result<Vec<Term>, Fault> {
+        read.drain(read.len() - count..).map(|operand| self.closed(operand, None)).collect()
+    }
+
+    fn run_tasks<'s>(&mut self, root: Sexp<'s>) -> Result<Operand<'s>, Fault> {
+        let (mut tasks, mut read) = (vec![Task::Read(root, root)], Vec::new());
         while let Some(task) = tasks.pop() {
             match task {
-                Task::Read(sexp, parent) => terms.extend(self.open(sexp, parent, &mut tasks)?),
+                Task::Read(sexp, parent) => read.extend(self.open(sexp, parent, &mut tasks)?),
                 Task::Apply(sexp) => {
-                    let items = sexp.items();
-                    let args = terms.split_off(terms.len() + 1 - items.len());
-                    let term = self.apply(sexp, &items, &args)?;
-                    terms.push(self.within_limits(sexp, term)?);
+                    let operands = read.split_off(read.len() + 1 - sexp.children().count());
+                    let term = self.apply_to_operands(sexp, &operands)?;
+                    read.push(Ok(self.within_limits(sexp, term)?));
                 }
                 Task::BindLet(names) => {
-                    for (name, term) in names.iter().zip(terms.split_off(terms.len() - names.len()))
-                    {
+                    let values = self.last_read(&mut read, names.len())?;
+                    tasks.push(Task::Bind(names, values));
+                }
+                Task::Bind(names, values) => {
+                    for (name, term) in names.iter().zip(values) {
                         self.locals.entry(name.to_string()).or_default().push(term);
                     }
                 }
@@ -54,22 +85,65 @@ impl Reader<'_> {
                         self.locals.get_mut(name).map(Vec::pop);
                     }
                 }
+                Task::Pattern(op, count) => {
+                    let args = self.last_read(&mut read, count + 1)?;
+                    // A body that is no formula is reported by its quantifier.
+                    read.push(Ok(self.pool.try_app(op, &args).unwrap_or(args[0])));
+                }
                 Task::Quantify(sexp, quantifier, mut args) => {
-                    args.extend(terms.pop());
+                    args.extend(self.last_read(&mut read, 1)?);
                     let term =
                         self.pool.try_app(quantifier, &args).map_err(|e| sexp.fault(e.message))?;
-                    terms.push(self.within_limits(sexp, term)?);
+                    read.push(Ok(self.within_limits(sexp, term)?));
                 }
                 Task::Name(name) => {
-                    let body = terms[terms.len() - 1];
+                    let body = self.last_read(&mut read, 1)?[0];
                     if !self.pool.loose_variables(body).is_empty() {
                         return Err(name.fault("a named term cannot use a bound variable"));
                     }
                     self.add_name(name, Meaning::Macro { parameters: Vec::new(), body })?;
+                    read.push(Ok(body));
+                }
+                Task::Match(sexp) => {
+                    let subject = self.last_read(&mut read, 1)?[0];
+                    let cases = self.cases(sexp, subject)?;
+                    tasks.push(Task::Choose(
+                        sexp,
+                        cases.iter().map(|case| case.condition).collect(),
+                    ));
+                    for case in cases.into_iter().rev() {
+                        let (unbind, body) = (Task::Unbind(case.names.clone()), case.body);
+                        tasks.extend([
+                            unbind,
+                            Task::Read(body, body),
+                            Task::Bind(case.names, case.values),
+                        ]);
+                    }
+                }
+                Task::Choose(sexp, conditions) => {
+                    let bodies = read.split_off(read.len() - conditions.len());
+                    let term = self.chosen(sexp, &conditions, &bodies)?;
+                    read.push(Ok(self.within_limits(sexp, term)?));
                 }
             }
         }
-        Ok(terms[0])
+        Ok(read[0])
+    }
+
+    fn chosen(
+        &mut self,
+        sexp: Sexp,
+        conditions: &[Term],
+        bodies: &[Operand],
+    ) -> Result<Term, Fault> {
+        let sort = bodies.iter().flatten().next().map(|&body| self.pool.sort(body).clone());
+        let mut term = self.closed(bodies[bodies.len() - 1], sort.as_ref())?;
+        for (&condition, &body) in conditions.iter().zip(bodies).rev().skip(1) {
+            let args = [condition, self.closed(body, sort.as_ref())?, term];
+            term = apply_leniently(self.pool, Op::Ite, &args)
+                .map_err(|_| sexp.fault("these cases differ in sort"))?;
+        }
+        Ok(term)
     }
 
     /// The term if it is a leaf. Otherwise plans how to read it.
@@ -78,7 +152,7 @@ impl Reader<'_> {
         sexp: Sexp<'s>,
         parent: Sexp<'s>,
         tasks: &mut Vec<Task<'s>>,
-    ) -> Result<Option<Term>, Fault> {
+    ) -> Result<Option<Operand<'s>>, Fault> {
         if sexp.kind() != Kind::List {
             return self.leaf(sexp, parent).map(Some);
         }
@@ -100,24 +174,34 @@ impl Reader<'_> {
                 let quantifier = if head.text() == "forall" { Op::Forall } else { Op::Exists };
                 let variables = variables.list()?;
                 let names = variables.iter().filter_map(|variable| variable.head()).collect();
-                let quantify = Task::Quantify(body, quantifier, self.bind_variables(&variables)?);
-                tasks.extend([Task::Unbind(names), quantify, Task::Read(body, body)]);
+                let bound = self.bind_variables(&variables)?;
+                if self.dialect.is_some() {
+                    self.binders.insert(bound[0], binder(sexp, body)?);
+                }
+                tasks.extend([Task::Unbind(names), Task::Quantify(body, quantifier, bound)]);
+                for (op, terms) in self.patterns(body).into_iter().rev() {
+                    tasks.push(Task::Pattern(op, terms.len()));
+                    tasks.extend(terms.iter().rev().map(|&term| Task::Read(term, term)));
+                }
+                tasks.push(Task::Read(body, body));
             }
-            ("!", [body, attributes @ ..]) => {
-                let named = attributes.windows(2).filter(|pair| pair[0].text() == ":named");
-                tasks.extend(named.map(|pair| Task::Name(pair[1])));
+            ("!", [body, ..]) => {
+                tasks.extend(attributes(sexp, ":named").map(Task::Name));
                 tasks.push(Task::Read(*body, parent));
             }
-            ("as", &[name, sort]) => {
-                let (term, sort) = (self.leaf(name, parent)?, self.sort(sort)?);
-                let wrong = || name.fault(format!("this is not {sort}"));
-                return (*self.pool.sort(term) == sort).then_some(Some(term)).ok_or_else(wrong);
+            ("match", &[subject, _]) => {
+                tasks.extend([Task::Match(sexp), Task::Read(subject, subject)])
             }
+            ("as", &[name, sort]) => return self.cast(sexp, name, sort).map(|term| Some(Ok(term))),
             ("let", _) => return Err(sexp.fault("expected (let ((NAME TERM) ...) TERM)")),
+            ("match", _) => {
+                let fault = sexp.fault("expected (match TERM ((PATTERN TERM) ...))");
+                return Err(Fault { unsupported: true, ..fault });
+            }
             (name @ ("forall" | "exists"), _) => {
                 return Err(sexp.fault(format!("expected ({name} ((NAME SORT) ...) FORMULA)")));
             }
-            (name, _) if is_foreign(name) && self.meaning(name).is_none() => {
+            (name @ ("lambda" | "root-obj" | "choice"), _) if self.meanings(name).is_empty() => {
                 return Err(Fault::unsupported(head.span(), format_args!("`{name}`")));
             }
             (_, args) => {
@@ -126,6 +210,16 @@ impl Reader<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Of a quantifier's body, each with its terms.
+    fn patterns<'s>(&self, body: Sexp<'s>) -> Vec<(Op, Vec<Sexp<'s>>)> {
+        // Z3 takes a single application without its list.
+        let is_single = |list: Sexp| list.head().is_some_and(|head| self.local(head).is_none());
+        let terms = |list: Sexp<'s>| if is_single(list) { vec![list] } else { list.items() };
+        let wanted = attributes(body, ":pattern").map(|list| (Op::Pattern, terms(list)));
+        let unwanted = attributes(body, ":no-pattern").map(|term| (Op::NoPattern, vec![term]));
+        wanted.chain(unwanted).filter(|(_, terms)| !terms.is_empty()).collect()
     }
 
     /// Brings `((NAME SORT) ...)` into scope.
@@ -139,27 +233,21 @@ impl Reader<'_> {
         Ok(bound)
     }
 
-    fn meaning(&self, name: &str) -> Option<Meaning> {
-        let inherited = || self.pool.lookup(name).filter(|_| !self.undeclared.is_retired(name));
-        self.names.get(name).cloned().or_else(|| inherited().map(Meaning::Symbol))
+    fn local(&self, name: &str) -> Option<Term> {
+        self.locals.get(name)?.last().copied()
     }
 
-    fn is_constant(&self, meaning: &Meaning) -> bool {
-        match meaning {
-            Meaning::Symbol(symbol) => self.pool.signature(*symbol).parameters.is_empty(),
-            Meaning::Macro { parameters, .. } => parameters.is_empty(),
-        }
-    }
-
-    fn leaf(&mut self, sexp: Sexp, parent: Sexp) -> Result<Term, Fault> {
-        if let Some(term) = self.known_leaf(sexp)? {
-            return Ok(term);
+    fn leaf<'s>(&mut self, sexp: Sexp<'s>, parent: Sexp) -> Result<Operand<'s>, Fault> {
+        if sexp.symbol().is_some_and(|name| self.local(name).is_none() && self.is_open(name)) {
+            return Ok(Err(sexp));
+        } else if let Some(term) = self.known_leaf(sexp)? {
+            return Ok(Ok(term));
         }
         match sexp.symbol() {
             Some(name) if is_operator(name) => Err(sexp
                 .fault(format!("`{name}` needs arguments"))
                 .with_hint(format!("in SMT-LIB the operator comes first: ({name} a b)"))),
-            Some(name) if !is_foreign_constant(name) => Ok(self.assume_declared(sexp, parent)),
+            Some(name) if !is_foreign_constant(name) => Ok(Ok(self.assume_declared(sexp, parent))),
             _ if sexp.kind() == Kind::Keyword => Err(sexp.fault("expected a term")),
             _ => Err(Fault::unsupported(sexp.span(), format_args!("`{}`", sexp.spelled()))),
         }
@@ -167,83 +255,98 @@ impl Reader<'_> {
 
     pub(super) fn known_leaf(&mut self, sexp: Sexp) -> Result<Option<Term>, Fault> {
         if let Some(name) = sexp.symbol() {
-            if let Some(&term) = self.locals.get(name).and_then(|meanings| meanings.last()) {
-                return Ok(Some(term));
-            }
-            if let Some(meaning) = self.meaning(name) {
-                return self.call(name, meaning, &[]).map(Some).map_err(|e| sexp.fault(e.message));
+            let call = Call { whole: sexp, head: sexp, name, result: None, args: &[] };
+            if let Some(term) = self.local(name).map(Ok).or_else(|| self.call(&call)) {
+                return term.map(Some);
             }
         }
         Ok(literal(sexp, self.real_numerals)?.map(|value| self.pool.literal(value)))
     }
 
-    fn apply(&mut self, sexp: Sexp, items: &[Sexp], args: &[Term]) -> Result<Term, Fault> {
-        let head = items[0];
-        let applied = match (head.symbol(), &head.items()[..]) {
-            (Some(name), _)
-                if self.locals.get(name).is_some_and(|meanings| !meanings.is_empty()) =>
-            {
-                return Err(head.fault(format!("`{name}` is not a function")));
-            }
-            (Some(name), _) => match self.meaning(name) {
-                // A constant named `abs` does not hide the operator.
-                Some(meaning) if !(is_operator(name) && self.is_constant(&meaning)) => {
-                    self.call(name, meaning, args)
-                }
-                _ => apply_named(self.pool, name, &[], args)
-                    .ok_or_else(|| self.undeclared_function(head, args))?,
-            },
-            (_, [underscore, name, indices @ ..]) if underscore.text() == "_" => {
-                let unsupported =
-                    || Fault::unsupported(head.span(), format_args!("`{}`", head.spelled()));
-                let indices = indices.iter().map(|index| index.index().map_err(|_| unsupported()));
-                let indices: Vec<u32> = indices.collect::<Result<_, _>>()?;
-                apply_named(self.pool, name.text(), &indices, args).ok_or_else(unsupported)?
-            }
-            (_, [cast, name, sort]) if cast.text() == "as" && name.text() == "const" => {
-                let op = self.pool.const_array_op(self.sort(*sort)?);
-                apply_leniently(self.pool, op, args)
-            }
-            _ => return Err(head.fault("expected an operator or a function")),
-        };
-        applied.map_err(|error| {
-            let blamed = error.operand.and_then(|operand| items.get(operand + 1));
-            let fault = blamed.unwrap_or(&sexp).fault(error.message);
-            Fault { unsupported: only_z3_reads(head, args.len()), ..fault }
-        })
+    /// `(as NAME SORT)`.
+    fn cast(&mut self, whole: Sexp, head: Sexp, sort: Sexp) -> Result<Term, Fault> {
+        let sort = self.sort(sort)?;
+        if let Some(name) = head.symbol().filter(|name| self.local(name).is_none())
+            && let Some(term) =
+                self.call(&Call { whole, head, name, result: Some(&sort), args: &[] })
+        {
+            return term;
+        } else if head.symbol().is_some_and(is_foreign) {
+            return Err(Fault::unsupported(head.span(), format_args!("`{}`", head.text())));
+        }
+        let term = self.leaf(head, whole)?.ok().filter(|&term| *self.pool.sort(term) == sort);
+        term.ok_or_else(|| head.fault(format!("this is not {sort}")))
     }
 
-    fn call(&mut self, name: &str, meaning: Meaning, args: &[Term]) -> Result<Term, SortError> {
-        let (parameters, body) = match meaning {
-            Meaning::Symbol(symbol) => return apply_leniently(self.pool, Op::Apply(symbol), args),
-            Meaning::Macro { parameters, body } => (parameters, body),
+    /// Gives the open constants the first sorts with which the application has one.
+    fn apply_to_operands(&mut self, sexp: Sexp, operands: &[Operand]) -> Result<Term, Fault> {
+        let known: Vec<Term> = operands.iter().flatten().copied().collect();
+        let (head, mut choices) = (sexp.children().next().unwrap_or(sexp), Vec::new());
+        if known.len() == operands.len() {
+            return self.apply(sexp, head, &known);
+        }
+        for (position, &operand) in operands.iter().enumerate() {
+            choices.push(match operand {
+                Ok(term) => vec![term],
+                Err(constant) => {
+                    let sorts = self.likely_sorts(head, position, constant, &known);
+                    let terms: Vec<Term> =
+                        sorts.iter().filter_map(|it| self.settled(constant, it)).collect();
+                    (!terms.is_empty()).then_some(terms).ok_or_else(|| untold(constant))?
+                }
+            });
+        }
+        let mut attempt = |nth: usize| {
+            let args: Vec<Term> =
+                choices.iter().map(|terms| terms[nth.min(terms.len() - 1)]).collect();
+            self.apply(sexp, head, &args)
         };
-        if parameters.len() != args.len() {
-            let (wanted, given) = (parameters.len(), args.len());
-            let plural = if wanted == 1 { "" } else { "s" };
-            return Err(SortError::new(format!(
-                "`{name}` takes {wanted} argument{plural}, but has {given}"
-            )));
-        }
-        let mut images = crate::TermMap::default();
-        for (operand, (&parameter, &arg)) in parameters.iter().zip(args).enumerate() {
-            let wanted: Sort = self.pool.sort(parameter).clone();
-            let arg = coerce(self.pool, arg, &wanted);
-            let found = self.pool.sort(arg);
-            if *found != wanted {
-                let message = format!("`{name}` expects {wanted} here, but this is {found}");
-                return Err(SortError { operand: Some(operand), message });
+        let most = choices.iter().map(Vec::len).max().unwrap_or(0);
+        attempt(0).or_else(|first| (1..most).find_map(|nth| attempt(nth).ok()).ok_or(first))
+    }
+
+    fn apply(&mut self, whole: Sexp, head: Sexp, args: &[Term]) -> Result<Term, Fault> {
+        let unsupported = || Fault::unsupported(head.span(), format_args!("`{}`", head.spelled()));
+        let call = Call { whole, head, name: "", result: None, args };
+        match (head.symbol(), &head.items()[..]) {
+            (Some(name), _) if self.local(name).is_some() => {
+                Err(head.fault(format!("`{name}` is not a function")))
             }
-            images.insert(parameter, arg);
+            (Some(name), _) => self.call(&Call { name, ..call }).unwrap_or_else(|| {
+                Err(if is_foreign(name) {
+                    unsupported()
+                } else {
+                    self.undeclared_function(head, args)
+                })
+            }),
+            (_, [underscore, is, constructor]) if [underscore.text(), is.text()] == ["_", "is"] => {
+                // Z3 prints the constructor with its sorts: `(_ is (cons (Int List) List))`.
+                let name = constructor.children().next().unwrap_or(*constructor).name()?;
+                let testers: Vec<_> =
+                    self.meanings(name).into_iter().filter_map(Meaning::tester).collect();
+                self.choose(&Call { name, ..call }, &testers).unwrap_or_else(|| {
+                    Err(Fault { unsupported: true, ..constructor.fault("expected a constructor") })
+                })
+            }
+            (_, [underscore, name, indices @ ..]) if underscore.text() == "_" => {
+                let indices = indices.iter().map(|index| index.index().map_err(|_| unsupported()));
+                let indices: Vec<u32> = indices.collect::<Result<_, _>>()?;
+                let applied =
+                    apply_named(self.pool, name.text(), &indices, args).ok_or_else(unsupported)?;
+                let only_z3_reads = args.len() == 3 && name.text() == "to_fp";
+                applied.map_err(|error| Fault { unsupported: only_z3_reads, ..call.blame(error) })
+            }
+            (_, [cast, name, sort]) if cast.text() == "as" => {
+                let sort = self.sort(*sort)?;
+                if name.text() != "const" {
+                    let call = Call { name: name.name()?, result: Some(&sort), ..call };
+                    return self.call(&call).unwrap_or_else(|| Err(unsupported()));
+                }
+                let op = self.pool.const_array_op(sort);
+                apply_leniently(self.pool, op, args).map_err(|error| call.blame(error))
+            }
+            _ => Err(head.fault("expected an operator or a function")),
         }
-        // What uses no variable stays as it is, however large.
-        let pool = &mut *self.pool;
-        pool.postorder_where(&[body], |term| {
-            let is_closed = pool.loose_variables(term).is_empty();
-            images.extend(is_closed.then_some((term, term)));
-            !is_closed
-        });
-        Ok(pool.substitute(body, &mut images))
     }
 
     fn within_limits(&self, sexp: Sexp, term: Term) -> Result<Term, Fault> {
@@ -251,14 +354,27 @@ impl Reader<'_> {
     }
 }
 
-/// Operators to which Z3 gives more forms than we do.
-fn only_z3_reads(head: Sexp, operands: usize) -> bool {
-    match head.symbol() {
-        Some("^") => true,
-        Some("bvxnor") => operands > 2,
-        Some(_) => false,
-        None => operands == 3 && head.children().any(|name| name.text() == "to_fp"),
-    }
+fn untold(constant: Sexp) -> Fault {
+    let name = constant.text();
+    let fault = constant.fault(format!("nothing here tells the sort of `{name}`"));
+    Fault { unsupported: true, ..fault.with_hint(format!("write (as {name} SORT)")) }
+}
+
+/// The values of one attribute, if the expression is `(! TERM :KEY VALUE ...)`.
+fn attributes<'s>(sexp: Sexp<'s>, key: &str) -> impl Iterator<Item = Sexp<'s>> {
+    let is_annotated = sexp.children().next().is_some_and(|head| head.text() == "!");
+    let keys = sexp.children().skip(2).take(if is_annotated { usize::MAX } else { 0 });
+    keys.zip(sexp.children().skip(3))
+        .filter(move |(it, _)| it.text() == key)
+        .map(|(_, value)| value)
+}
+
+fn binder(quantifier: Sexp, body: Sexp) -> Result<Binder, Fault> {
+    Ok(Binder {
+        span: quantifier.span(),
+        name: attributes(body, ":qid").last().map(Sexp::name).transpose()?.map(String::from),
+        weight: attributes(body, ":weight").last().map(Sexp::index).transpose()?,
+    })
 }
 
 fn named_pairs<'s>(pairs: &[Sexp<'s>], second: &str) -> Result<Vec<(&'s str, Sexp<'s>)>, Fault> {

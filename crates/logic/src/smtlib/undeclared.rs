@@ -1,9 +1,6 @@
 //! Names that were used without a declaration, and the declarations that would mend that.
 
-use rustc_hash::FxHashSet;
-
-use super::commands::Meaning;
-use super::{Kind, Reader, Sexp, quoted};
+use super::{Kind, Meaning, Reader, Sexp, quoted};
 use crate::{Fault, Sort, Term};
 
 const MOST_SUGGESTED: usize = 12;
@@ -13,19 +10,9 @@ const MOST_SUGGESTED: usize = 12;
 pub(super) struct Undeclared {
     first: Option<Fault>,
     declarations: Vec<String>,
-    /// Still in the pool, but popped out of scope.
-    retired: FxHashSet<String>,
 }
 
 impl Undeclared {
-    pub(super) fn retire(&mut self, entry: Option<(String, Meaning)>) {
-        self.retired.extend(entry.map(|(name, _)| name));
-    }
-
-    pub(super) fn is_retired(&self, name: &str) -> bool {
-        self.retired.contains(name)
-    }
-
     pub(super) fn take_fault(&mut self) -> Option<Fault> {
         let declarations = std::mem::take(&mut self.declarations);
         let them = if declarations.len() == 1 { "it" } else { "the names" };
@@ -47,7 +34,7 @@ impl Reader<'_> {
             undeclared.declarations.push(format!("(declare-const {} {sort})", quoted(text)));
         }
         let body = self.pool.fresh_constant(text, sort);
-        self.names.insert(text.to_string(), Meaning::Macro { parameters: Vec::new(), body });
+        self.bind(text, Meaning::Macro { parameters: Vec::new(), body });
         body
     }
 
@@ -68,6 +55,7 @@ impl Reader<'_> {
             "select" | "store" if is_first => return Sort::array(number.clone(), number),
             "select" | "store" => return number,
             "/" => return Sort::Real,
+            _ if operator.starts_with("str.") && is_first => return Sort::String,
             _ if operator.starts_with("bv") => Sort::BitVec(32),
             _ if operator.starts_with("fp.") => {
                 Sort::Float(crate::FloatSort { exponent: 11, significand: 53 })

@@ -1,7 +1,8 @@
 //! Operators and their SMT-LIB names.
 
+use super::list_op::{LIST_NAMES, TEXT_NAMES};
 use super::pool::{LiteralId, SortId};
-use super::{FloatSort, Symbol};
+use super::{FloatSort, ListOp, Symbol, TextOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Op {
@@ -11,6 +12,9 @@ pub enum Op {
     /// The operands are the bound variables, then the body.
     Forall,
     Exists,
+    /// Around a quantifier's body, which is the first operand: `:pattern` and `:no-pattern`.
+    Pattern,
+    NoPattern,
 
     Not,
     And,
@@ -79,6 +83,19 @@ pub enum Op {
     ConstArray(SortId),
 
     Float(FloatOp),
+
+    /// Holds the datatype and the constructor's position. One without fields is a literal.
+    Construct(SortId, u32),
+    /// Of this constructor of the operand's datatype, this field.
+    Field(u32, u32),
+    Is(u32),
+
+    String(ListOp),
+    Text(TextOp),
+    Sequence(ListOp),
+    Unit,
+    /// A sequence's element. Out of range, the model chooses it.
+    Nth,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -136,6 +153,7 @@ const NAMES: &[(&str, Op)] = {
         ("bvule", BvUle), ("bvult", BvUlt), ("bvuge", BvUge), ("bvugt", BvUgt), ("bvsle", BvSle),
         ("bvslt", BvSlt), ("bvsge", BvSge), ("bvsgt", BvSgt), ("concat", Concat),
         ("ubv_to_int", BvToInt), ("select", Select), ("store", Store),
+        ("seq.unit", Unit), ("seq.nth", Nth),
         ("fp", Float(F::FromFields)), ("fp.abs", Float(F::Abs)), ("fp.neg", Float(F::Neg)),
         ("fp.add", Float(F::Add)), ("fp.sub", Float(F::Sub)), ("fp.mul", Float(F::Mul)),
         ("fp.div", Float(F::Div)), ("fp.fma", Float(F::Fma)), ("fp.sqrt", Float(F::Sqrt)),
@@ -166,6 +184,8 @@ impl Op {
             ("to_fp_unsigned", &[e, s]) => Op::Float(FloatOp::FromUnsigned(float(e, s))),
             ("fp.to_ubv", &[width]) => Op::Float(FloatOp::ToUnsigned(width)),
             ("fp.to_sbv", &[width]) => Op::Float(FloatOp::ToSigned(width)),
+            ("re.loop", &[least, most]) => repeated(least, most)?,
+            ("re.^", &[times]) => repeated(times, times)?,
             (_, [_, ..]) => return None,
             ("implies", _) => Op::Implies,
             ("iff", _) => Op::Eq,
@@ -177,11 +197,14 @@ impl Op {
             ("bvsdiv_i", _) => Op::BvSdiv,
             ("bvsrem_i", _) => Op::BvSrem,
             ("bvsmod_i", _) => Op::BvSmod,
-            _ => NAMES.iter().find(|(known, _)| *known == name)?.1,
+            _ if let Some(&(_, op)) = NAMES.iter().find(|(known, _)| *known == name) => op,
+            _ if let Some(it) = LIST_NAMES.iter().find(|it| it.1 == name) => Op::String(it.0),
+            _ if let Some(it) = LIST_NAMES.iter().find(|it| it.2 == name) => Op::Sequence(it.0),
+            _ => Op::Text(TEXT_NAMES.iter().find(|(_, names)| names.contains(&name))?.0),
         })
     }
 
-    /// The name and indices. Literals and symbols have theirs in the pool.
+    /// The name and indices. Literals, symbols and the members of datatypes have theirs in the pool.
     pub fn name(self) -> (&'static str, Vec<u32>) {
         match self {
             Op::Extract(high, low) => ("extract", vec![high, low]),
@@ -200,6 +223,16 @@ impl Op {
             Op::Forall => ("forall", vec![]),
             Op::Exists => ("exists", vec![]),
             Op::ConstArray(_) => ("const", vec![]),
+            Op::Text(TextOp::Loop(least, most)) => ("re.loop", vec![least.into(), most.into()]),
+            Op::Text(op) => {
+                (TEXT_NAMES.iter().find(|it| it.0 == op).map_or("", |it| it.1[0]), vec![])
+            }
+            Op::String(op) => {
+                (LIST_NAMES.iter().find(|it| it.0 == op).map_or("", |it| it.1), vec![])
+            }
+            Op::Sequence(op) => {
+                (LIST_NAMES.iter().find(|it| it.0 == op).map_or("", |it| it.2), vec![])
+            }
             _ => (NAMES.iter().find(|(_, op)| *op == self).map_or("", |(name, _)| name), vec![]),
         }
     }
@@ -229,6 +262,10 @@ impl Op {
             [(Le, Gt), (Lt, Ge), (BvUle, BvUgt), (BvUlt, BvUge), (BvSle, BvSgt), (BvSlt, BvSge)];
         partner(&pairs, self)
     }
+}
+
+fn repeated(least: u32, most: u32) -> Option<Op> {
+    Some(Op::Text(TextOp::Loop(least.try_into().ok()?, most.try_into().ok()?)))
 }
 
 fn partner(pairs: &[(Op, Op)], op: Op) -> Option<Op> {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Op, Sort, SortError};
+use super::{Datatype, Family, ListOp, Member, Op, Sort, SortError};
 use crate::Value;
 
 /// A term of one pool. Operands are always older, and so less, than the terms that use them.
@@ -22,7 +22,7 @@ pub struct LiteralId(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SortId(u32);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Signature {
     /// Without bars.
     pub name: String,
@@ -30,6 +30,8 @@ pub struct Signature {
     pub sort: Sort,
     /// A variable of a quantifier or a definition. Its name need not be unique.
     pub bound: bool,
+    /// Other functions may have its name, so it is not found by that alone.
+    pub overloaded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +57,13 @@ pub struct Pool {
     sorts: IndexSet<Sort, FxBuildHasher>,
     symbols: Vec<Signature>,
     names: FxHashMap<String, Symbol>,
+    overloads: FxHashMap<Signature, Symbol>,
+    /// The sorts that texts have declared, a datatype over its own parameters.
+    named_sorts: IndexMap<String, Sort, FxBuildHasher>,
+    /// Of their constructors and selectors, which no fresh symbol may take.
+    member_names: FxHashSet<String>,
+    /// Text such as `:qid name` for a quantifier, by its first variable.
+    attributes: FxHashMap<Term, String>,
 }
 
 impl Term {
@@ -90,6 +99,10 @@ impl Default for Pool {
             sorts: IndexSet::default(),
             symbols: Vec::new(),
             names: FxHashMap::default(),
+            overloads: FxHashMap::default(),
+            named_sorts: IndexMap::default(),
+            member_names: FxHashSet::default(),
+            attributes: FxHashMap::default(),
         };
         pool.literal(Value::Bool(false));
         pool.literal(Value::Bool(true));
@@ -182,10 +195,87 @@ impl Pool {
     /// A new symbol, named `stem` or, if that is taken, after it.
     pub fn fresh_symbol(&mut self, stem: &str, parameters: &[Sort], sort: Sort) -> Symbol {
         let mut name = stem.to_string();
-        while self.names.contains_key(&name) {
+        while self.names.contains_key(&name) || self.member_names.contains(&name) {
             name = format!("{name}!{}", self.symbols.len());
         }
         self.add_symbol(name, parameters.to_vec(), sort, false)
+    }
+
+    /// The function of this name and these sorts, beside any others of the name.
+    pub fn overload(&mut self, name: &str, parameters: &[Sort], sort: Sort) -> Symbol {
+        let (name, parameters) = (name.to_string(), parameters.to_vec());
+        let signature = Signature { name, parameters, sort, bound: false, overloaded: true };
+        *self.overloads.entry(signature.clone()).or_insert_with(|| {
+            self.symbols.push(signature);
+            Symbol(self.symbols.len() as u32 - 1)
+        })
+    }
+
+    pub fn declare_sort(&mut self, name: &str) -> Sort {
+        let sort = Sort::Declared(Arc::new(name.to_string()));
+        self.named_sorts.insert(name.to_string(), sort.clone());
+        sort
+    }
+
+    pub fn declare_datatypes(&mut self, family: &Arc<Family>) {
+        self.member_names.extend(family.names().map(String::from));
+        let named = |it: Datatype| (it.definition().name.clone(), it.into());
+        self.named_sorts.extend(family.members().map(named));
+    }
+
+    /// A new pool that knows this one's declared sorts.
+    pub fn with_same_sorts(&self) -> Pool {
+        let (named_sorts, member_names) = (self.named_sorts.clone(), self.member_names.clone());
+        Pool { named_sorts, member_names, ..Pool::new() }
+    }
+
+    pub fn named_sort(&self, name: &str) -> Option<&Sort> {
+        self.named_sorts.get(name)
+    }
+
+    /// The declared datatypes that have a constructor or a selector of this name.
+    pub fn members_named(&self, name: &str) -> Vec<(Arc<Datatype>, Member)> {
+        let datatypes = self.named_sorts.values().filter_map(Sort::datatype);
+        let members = datatypes.flat_map(|it| it.members().map(move |member| (it, member)));
+        match self.member_names.contains(name) {
+            true => members
+                .filter(|&(it, member)| it.name_of(member) == name)
+                .map(|(it, member)| (it.clone(), member))
+                .collect(),
+            false => Vec::new(),
+        }
+    }
+
+    /// The constructor, selector or tester that the term applies.
+    pub fn member(&self, term: Term) -> Option<(&Arc<Datatype>, Member)> {
+        let (typical, member) = match self.op(term) {
+            Op::Construct(_, at) => (term, Member::Constructor(at)),
+            Op::Field(at, field) => (self.args(term)[0], Member::Selector(at, field)),
+            Op::Is(at) => (self.args(term)[0], Member::Tester(at)),
+            _ => match self.value(term)? {
+                Value::Data(data) => (term, Member::Constructor(data.constructor())),
+                _ => return None,
+            },
+        };
+        Some((self.sort(typical).datatype()?, member))
+    }
+
+    pub fn construct(&mut self, sort: &Sort, at: u32, fields: &[Term]) -> Result<Term, SortError> {
+        let op = Op::Construct(self.sort_id(sort.clone()), at);
+        if let Some(datatype) = sort.datatype().filter(|_| fields.is_empty()) {
+            self.result_sort(op, fields)?;
+            return Ok(self.leaf(Value::constant(datatype, at)));
+        }
+        self.try_app(op, fields)
+    }
+
+    /// `text` must be attributes in SMT-LIB, such as ` :qid name`. Only printers look at them.
+    pub fn set_attributes(&mut self, first_variable: Term, text: String) {
+        self.attributes.insert(first_variable, text);
+    }
+
+    pub fn attributes(&self, first_variable: Term) -> &str {
+        self.attributes.get(&first_variable).map_or("", String::as_str)
     }
 
     pub fn fresh_constant(&mut self, stem: &str, sort: Sort) -> Term {
@@ -210,7 +300,7 @@ impl Pool {
         if !bound {
             self.names.insert(name.clone(), symbol);
         }
-        self.symbols.push(Signature { name, parameters, sort, bound });
+        self.symbols.push(Signature { name, parameters, sort, bound, overloaded: false });
         symbol
     }
 
@@ -218,17 +308,40 @@ impl Pool {
         self.app(Op::Apply(symbol), &[])
     }
 
-    /// The term for a value. An array becomes stores into a constant array.
+    /// The term for a value. An array becomes stores into a constant array, and what else has
+    /// parts is built from them.
     pub fn literal(&mut self, value: Value) -> Term {
-        if let Value::Array(array) = &value {
-            let default = self.literal(array.default().clone());
-            let mut term = self.const_array(value.sort(), default);
-            for (index, element) in array.entries() {
-                let args = [term, self.literal(index.clone()), self.literal(element.clone())];
-                term = self.app(Op::Store, &args);
+        match &value {
+            Value::Array(array) => {
+                let default = self.literal(array.default().clone());
+                let mut term = self.const_array(value.sort(), default);
+                for (index, element) in array.entries() {
+                    let args = [term, self.literal(index.clone()), self.literal(element.clone())];
+                    term = self.app(Op::Store, &args);
+                }
+                term
             }
-            return term;
+            Value::Data(data) if !data.fields().is_empty() => {
+                let fields: Vec<Term> =
+                    data.fields().iter().map(|field| self.literal(field.clone())).collect();
+                let op = Op::Construct(self.sort_id(value.sort()), data.constructor());
+                self.app(op, &fields)
+            }
+            Value::Sequence(sequence) if !sequence.elements().is_empty() => {
+                let unit = |element: &Value| {
+                    let element = self.literal(element.clone());
+                    self.app(Op::Unit, &[element])
+                };
+                match sequence.elements().iter().map(unit).collect::<Vec<_>>()[..] {
+                    [only] => only,
+                    ref units => self.app(Op::Sequence(ListOp::Concat), units),
+                }
+            }
+            _ => self.leaf(value),
         }
+    }
+
+    fn leaf(&mut self, value: Value) -> Term {
         let id = LiteralId(self.literals.insert_full(value).0 as u32);
         self.app(Op::Literal(id), &[])
     }

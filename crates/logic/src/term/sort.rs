@@ -3,6 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use super::Datatype;
 use crate::smtlib::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,6 +19,11 @@ pub enum Sort {
     /// Index and element.
     Array(Arc<(Sort, Sort)>),
     Declared(Arc<String>),
+    Datatype(Arc<Datatype>),
+    String,
+    /// Of strings.
+    Regex,
+    Sequence(Arc<Sort>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -36,8 +44,38 @@ impl Sort {
         Sort::Array(Arc::new((index, element)))
     }
 
+    pub fn sequence(element: Sort) -> Sort {
+        Sort::Sequence(Arc::new(element))
+    }
+
+    /// Of a sequence.
+    pub fn element(&self) -> Option<&Sort> {
+        if let Sort::Sequence(element) = self { Some(element) } else { None }
+    }
+
+    pub fn datatype(&self) -> Option<&Arc<Datatype>> {
+        if let Sort::Datatype(datatype) = self { Some(datatype) } else { None }
+    }
+
+    /// Of a sort that a text has declared.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Sort::Declared(name) => Some(name),
+            _ => Some(&self.datatype()?.definition().name),
+        }
+    }
+
     pub fn is_numeric(&self) -> bool {
         matches!(self, Sort::Int | Sort::Real)
+    }
+
+    /// Whether standard SMT-LIB can write each of its values.
+    pub fn has_literals(&self) -> bool {
+        let is_opaque = |part: &Sort| {
+            matches!(part, Sort::Array(_) | Sort::Declared(_) | Sort::Regex)
+                && part.as_parameter().is_none()
+        };
+        !Sort::parts([self]).into_iter().any(is_opaque)
     }
 
     pub fn width(&self) -> Option<u32> {
@@ -49,6 +87,12 @@ impl Sort {
 
     /// How many values the sort has, if that fits a `u64`.
     pub fn cardinality(&self) -> Option<u64> {
+        self.count_within(&mut Vec::new(), &mut (1 << 20))
+    }
+
+    /// A datatype that comes up again within itself is infinite.
+    fn count_within(&self, enclosing: &mut Vec<Sort>, steps: &mut usize) -> Option<u64> {
+        *steps = steps.checked_sub(1)?;
         match self {
             Sort::Bool => Some(2),
             Sort::RoundingMode => Some(5),
@@ -58,18 +102,68 @@ impl Sort {
                 Some(1u64.checked_shl(sort.width())? - (1 << sort.significand) + 3)
             }
             Sort::Array(parts) => {
-                parts.1.cardinality()?.checked_pow(parts.0.cardinality()?.try_into().ok()?)
+                let elements = parts.1.count_within(enclosing, steps)?;
+                elements.checked_pow(parts.0.count_within(enclosing, steps)?.try_into().ok()?)
             }
-            Sort::Int | Sort::Real | Sort::Declared(_) => None,
+            Sort::Datatype(datatype) if !enclosing.contains(self) => {
+                enclosing.push(self.clone());
+                let mut all = 0u64;
+                for constructor in 0..datatype.constructors().len() as u32 {
+                    let product =
+                        |n: u64, field: &Sort| n.checked_mul(field.count_within(enclosing, steps)?);
+                    all = all.checked_add(
+                        datatype.field_sorts(constructor).iter().try_fold(1, product)?,
+                    )?;
+                }
+                enclosing.pop();
+                Some(all)
+            }
+            _ => None,
         }
     }
 
-    /// This sort and all that it is made of.
-    pub fn parts(&self) -> Vec<&Sort> {
+    /// The sorts that are written inside this one.
+    pub fn arguments(&self) -> Vec<&Sort> {
         match self {
-            Sort::Array(parts) => [vec![self], parts.0.parts(), parts.1.parts()].concat(),
-            _ => vec![self],
+            Sort::Array(parts) => vec![&parts.0, &parts.1],
+            Sort::Sequence(element) => vec![element],
+            Sort::Datatype(datatype) => datatype.arguments.iter().collect(),
+            _ => Vec::new(),
         }
+    }
+
+    pub fn with_arguments(&self, mut change: impl FnMut(&Sort) -> Sort) -> Sort {
+        match self {
+            Sort::Array(parts) => Sort::array(change(&parts.0), change(&parts.1)),
+            Sort::Sequence(element) => Sort::sequence(change(element)),
+            Sort::Datatype(datatype) if !datatype.arguments.is_empty() => {
+                let arguments = datatype.arguments.iter().map(change).collect();
+                Datatype { arguments, ..Datatype::clone(datatype) }.into()
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether this sort, or one that is written inside it, passes the test.
+    pub fn mentions(&self, test: &impl Fn(&Sort) -> bool) -> bool {
+        test(self) || self.arguments().into_iter().any(|argument| argument.mentions(test))
+    }
+
+    /// The sorts and all that they are made of, fields too, each once and after its own parts.
+    pub fn parts<'s>(sorts: impl IntoIterator<Item = &'s Sort>) -> Vec<&'s Sort> {
+        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending: Vec<(&Sort, bool)> = sorts.into_iter().map(|sort| (sort, false)).collect();
+        pending.reverse();
+        while let Some((sort, parts_done)) = pending.pop() {
+            if parts_done {
+                order.push(sort);
+            } else if seen.insert(sort) {
+                pending.push((sort, true));
+                let fields = sort.datatype().into_iter().flat_map(|it| it.family.field_sorts());
+                pending.extend(fields.chain(sort.arguments()).map(|part| (part, false)));
+            }
+        }
+        order
     }
 }
 
@@ -87,6 +181,10 @@ impl fmt::Display for Sort {
             },
             Sort::Array(parts) => write!(f, "(Array {} {})", parts.0, parts.1),
             Sort::Declared(name) => f.write_str(&quoted(name)),
+            Sort::Datatype(datatype) => datatype.fmt(f),
+            Sort::String => f.write_str("String"),
+            Sort::Regex => f.write_str("RegLan"),
+            Sort::Sequence(element) => write!(f, "(Seq {element})"),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The sort of each application, or why it has none.
 
-use super::{FloatOp, FloatSort, Op, Pool, Sort, Term};
+use super::{FloatOp, FloatSort, Member, Op, Pool, Sort, Term};
 use crate::limits;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct SortError {
 type Checked<T = Sort> = Result<T, SortError>;
 
 impl SortError {
-    pub(crate) fn new(message: impl Into<String>) -> SortError {
+    pub fn new(message: impl Into<String>) -> SortError {
         SortError { operand: None, message: message.into() }
     }
 }
@@ -24,6 +24,22 @@ impl Sort {
             Ok(width @ 1..=limits::BIT_WIDTH) => Ok(Sort::BitVec(width)),
             _ => Err(SortError::new(format!("a bit-vector has 1 to {} bits", limits::BIT_WIDTH))),
         }
+    }
+
+    /// For a sort that a term builds from those of its operands, and so could grow with each level.
+    pub fn checked_size(self) -> Checked {
+        let (mut pending, mut names) = (vec![&self], 0);
+        while let Some(part) = pending.pop() {
+            names += 1;
+            if *part == Sort::Regex {
+                return Err(SortError::new("a regular expression cannot be part of a value"));
+            } else if names > limits::BUILT_SORT_NAMES {
+                let most = limits::BUILT_SORT_NAMES;
+                return Err(SortError::new(format!("a term's sort has at most {most} names")));
+            }
+            pending.extend(part.arguments());
+        }
+        Ok(self)
     }
 
     pub fn checked_float(sort: FloatSort) -> Checked {
@@ -62,6 +78,7 @@ impl Application<'_> {
                 self.exactly(&signature.parameters).map(|()| signature.sort.clone())
             }
             Forall | Exists => self.arity(many).and_then(|()| self.is(many - 1, &Sort::Bool)),
+            Pattern | NoPattern => self.arity(many).and_then(|()| self.is(0, &Sort::Bool)),
             Not => self.all(1, Sort::Bool),
             And | Or | Xor => self.all(many, Sort::Bool),
             Implies => self.all(2, Sort::Bool),
@@ -111,7 +128,42 @@ impl Application<'_> {
                 sort => Err(SortError::new(format!("`const` needs an array sort, not {sort}"))),
             },
             Float(op) => self.float_result(op),
+
+            Construct(id, constructor) => {
+                let sort = self.pool.sort_by_id(id);
+                let fields = sort.datatype().map(|it| it.field_sorts(constructor));
+                self.of_signature((fields.unwrap_or_default(), sort.clone()))
+            }
+            Field(constructor, field) => Ok(self.fields(constructor)?.swap_remove(field as usize)),
+            Is(constructor) => self.fields(constructor).map(|_| Sort::Bool),
+
+            String(op) => self.of_signature(op.signature(&Sort::String, self.args.len())),
+            Text(op) => self.of_signature(op.signature(self.args.len())),
+            Sequence(op) => {
+                let sequence = Sort::sequence(self.element()?);
+                self.of_signature(op.signature(&sequence, self.args.len()))
+            }
+            Unit => {
+                self.arity(1).and_then(|()| Sort::sequence(self.sort(0).clone()).checked_size())
+            }
+            Nth => self.arity(2).and_then(|()| self.is(1, &Sort::Int)).and_then(|_| self.element()),
         }
+    }
+
+    fn of_signature(&self, (parameters, result): (Vec<Sort>, Sort)) -> Checked {
+        self.exactly(&parameters).map(|()| result)
+    }
+
+    fn fields(&self, constructor: u32) -> Checked<Vec<Sort>> {
+        self.arity(1)?;
+        let datatype = self.sort(0).datatype().ok_or_else(|| self.mismatch(0, "a datatype"))?;
+        Ok(datatype.field_sorts(constructor))
+    }
+
+    /// Of the first operand.
+    fn element(&self) -> Checked {
+        self.arity(self.args.len().max(1))?;
+        self.sort(0).element().cloned().ok_or_else(|| self.mismatch(0, "a sequence"))
     }
 
     fn array_access(&self) -> Checked {
@@ -176,6 +228,9 @@ impl Application<'_> {
     fn name(&self) -> &str {
         match self.op {
             Op::Apply(symbol) => self.pool.name(symbol),
+            Op::Construct(id, at) if let Some(datatype) = self.pool.sort_by_id(id).datatype() => {
+                datatype.name_of(Member::Constructor(at))
+            }
             op => op.name().0,
         }
     }

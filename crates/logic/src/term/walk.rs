@@ -110,6 +110,7 @@ impl Pool {
             let copy = match other.op(term) {
                 Op::Literal(_) => self.literal(other.value(term)?.clone()),
                 Op::ConstArray(_) => self.const_array(other.sort(term).clone(), args[0]),
+                Op::Construct(_, at) => self.construct(other.sort(term), at, &args).ok()?,
                 Op::Apply(symbol) => match other.signature(symbol) {
                     bound if bound.bound => self.bound_variable(&bound.name, bound.sort.clone()),
                     free => {

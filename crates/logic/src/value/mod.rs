@@ -2,13 +2,16 @@
 
 mod array;
 mod bits;
+mod compound;
 mod float;
+pub(crate) mod text;
 
 use std::fmt;
 use std::sync::Arc;
 
 pub use array::ArrayValue;
 pub use bits::Bits;
+pub use compound::{DataValue, SequenceValue};
 pub(crate) use float::power_of_two;
 pub use float::{Float, RoundingMode};
 use num_bigint::BigInt;
@@ -29,12 +32,26 @@ pub enum Value {
     Array(Arc<ArrayValue>),
     /// A numbered element of the declared sort of this name.
     Element(Arc<String>, u32),
+    Data(Arc<DataValue>),
+    /// Code points.
+    String(Arc<[u32]>),
+    Sequence(Arc<SequenceValue>),
 }
 
 impl Value {
-    /// What a symbol stands for where a model is silent.
+    /// What a symbol stands for where a model is silent. The readers see to it that there is one.
     pub fn default_of(sort: &Sort) -> Value {
-        match sort {
+        Value::least_of(sort, &mut Vec::new(), &mut { usize::MAX }).expect("a sort with a value")
+    }
+
+    /// `None` if every value would hold one of the `enclosing` datatypes, or `steps` run out.
+    pub(crate) fn least_of(
+        sort: &Sort,
+        enclosing: &mut Vec<Sort>,
+        steps: &mut usize,
+    ) -> Option<Value> {
+        *steps = steps.checked_sub(1)?;
+        Some(match sort {
             Sort::Bool => Value::Bool(false),
             Sort::Int => Value::Int(BigInt::ZERO),
             Sort::Real => Value::Real(BigRational::zero()),
@@ -42,10 +59,27 @@ impl Value {
             Sort::Float(sort) => Value::Float(Float::zero(*sort, false)),
             Sort::RoundingMode => Value::RoundingMode(RoundingMode::NearestEven),
             Sort::Array(parts) => {
-                ArrayValue::constant(parts.0.clone(), Value::default_of(&parts.1)).into()
+                let element = Value::least_of(&parts.1, enclosing, steps)?;
+                ArrayValue::constant(parts.0.clone(), element).into()
             }
             Sort::Declared(name) => Value::Element(name.clone(), 0),
-        }
+            Sort::String => Value::String([].into()),
+            Sort::Sequence(element) => Value::empty(element),
+            Sort::Datatype(datatype) if !enclosing.contains(sort) => {
+                let mut constructors: Vec<u32> =
+                    (0..datatype.constructors().len() as u32).collect();
+                constructors.sort_by_key(|&at| datatype.constructors()[at as usize].fields.len());
+                enclosing.push(sort.clone());
+                let value = constructors.into_iter().find_map(|at| {
+                    let sorts = datatype.field_sorts(at);
+                    let fields = sorts.iter().map(|field| Value::least_of(field, enclosing, steps));
+                    Value::data(datatype, at, fields.collect::<Option<_>>()?)
+                });
+                enclosing.pop();
+                value?
+            }
+            Sort::Datatype(_) | Sort::Regex => return None,
+        })
     }
 
     /// Every value of a sort that has at most `most`. Arrays are not enumerated.
@@ -61,6 +95,23 @@ impl Value {
                 let distinct: std::collections::BTreeSet<Float> = floats.collect();
                 distinct.into_iter().map(Value::Float).collect()
             }
+            Sort::Datatype(ref datatype) => {
+                let mut all = Vec::new();
+                for at in 0..datatype.constructors().len() as u32 {
+                    let mut tuples = vec![Vec::new()];
+                    for field in datatype.field_sorts(at) {
+                        let values = Value::all_of(&field, most)?;
+                        let longer = |tuple: Vec<Value>| {
+                            values
+                                .iter()
+                                .map(move |it| [&tuple[..], std::slice::from_ref(it)].concat())
+                        };
+                        tuples = tuples.into_iter().flat_map(longer).collect();
+                    }
+                    all.extend(tuples.into_iter().map(|fields| Value::data(datatype, at, fields)));
+                }
+                all.into_iter().collect::<Option<_>>()?
+            }
             _ => return None,
         })
     }
@@ -75,6 +126,9 @@ impl Value {
             Value::RoundingMode(_) => Sort::RoundingMode,
             Value::Array(array) => array.sort(),
             Value::Element(name, _) => Sort::Declared(name.clone()),
+            Value::Data(data) => Sort::Datatype(data.datatype().clone()),
+            Value::String(_) => Sort::String,
+            Value::Sequence(sequence) => Sort::sequence(sequence.element_sort().clone()),
         }
     }
 
@@ -152,6 +206,9 @@ impl fmt::Display for Value {
             Value::Float(float) => float.fmt(f),
             Value::RoundingMode(mode) => f.write_str(mode.name()),
             Value::Array(array) => array.fmt(f),
+            Value::Data(data) => data.fmt(f),
+            Value::String(codes) => f.write_str(&text::smtlib_text(codes)),
+            Value::Sequence(sequence) => sequence.fmt(f),
             Value::Element(sort, number) => {
                 write!(f, "(as {} {})", quoted(&format!("@{sort}_{number}")), quoted(sort))
             }

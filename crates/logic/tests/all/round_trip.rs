@@ -1,6 +1,8 @@
 //! Printing and reading again keeps the meaning, and other solvers read what is printed.
 
-use entail_logic::random::{Generator, all_models, applications_to_literals, value_table};
+use entail_logic::random::{
+    Generator, STRUCTURES, all_models, applications_to_literals, structured_formula, value_table,
+};
 use entail_logic::smtlib::{self, Reader, Syntax};
 use entail_logic::{Evaluator, Model, Op, Pool, Term, Value, infix};
 
@@ -63,6 +65,30 @@ fn every_operator_and_value_reads_back() {
             let (pool, again) = read(&printed);
             let truth = Evaluator::new(Model::default()).value(&pool, again).cloned();
             assert_eq!(truth, Some(Value::Bool(true)), "{text}\n{printed}");
+        }
+    }
+}
+
+#[test]
+fn datatypes_strings_and_sequences_read_back() {
+    let values = [
+        "(let ((n 1) (w \"aba\") (s (seq.unit 1)) (l (cons 2 l)) (t (node red w (seq.unit t)))) $)",
+        "$",
+    ];
+    for (seed, frame) in (0..800).zip(values.iter().cycle()) {
+        let text = frame.replace('$', &structured_formula(seed, 3));
+        let (mut pool, formula) = read(&format!("{STRUCTURES} (assert {text})"));
+        let truth = |pool: &Pool, term| Evaluator::new(Model::default()).truth(pool, term);
+        let (expected, script) = (truth(&pool, formula), smtlib::script(&pool, formula));
+        let (own_pool, again) = read(&script);
+        assert!(expected.is_some() && truth(&own_pool, again) == expected, "{script}");
+        // Infix cannot declare a datatype, nor tell the sort of a lone `nil` or `seq.empty`.
+        let shown = whole_infix(&pool, formula, 80);
+        match entail_logic::read_formula(&mut pool, &shown) {
+            Ok(again) => assert_eq!(truth(&pool, again.term), expected, "{shown}"),
+            Err(error) => {
+                assert!(shown.contains("nil") || shown.contains("seq.empty"), "{error}\n{shown}")
+            }
         }
     }
 }

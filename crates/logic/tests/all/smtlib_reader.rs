@@ -76,7 +76,7 @@ fn z3_dialect() {
     check("(= ((_ int2bv 8) (bv2int b)) c)", "(= ((_ int_to_bv 8) (ubv_to_int b)) c)");
     check(
         "(forall ((k!0 Int)) (! (> (f k!0) 0) :pattern ((f k!0)) :qid k!1 :weight 2))",
-        "(forall ((k!0 Int)) (> (f k!0) 0))",
+        "(forall ((k!0 Int)) (! (> (f k!0) 0) :pattern ((f k!0))))",
     );
 }
 
@@ -143,8 +143,13 @@ fn errors_are_placed() {
 
 #[test]
 fn what_is_not_read_is_refused_by_name() {
-    check_error("(declare-const s «String»)", "the sort `String` is not supported");
-    check_error("(«declare-datatype» T ((t)))", "`declare-datatype` is not supported");
+    check_error("(declare-const s «RegLan»)", "an unknown regular expression is not supported");
+    check_error("(declare-const s «(Set Int)»)", "the sort `Set` is not supported");
+    check_error("(assert (= \"\" («str.rev» \"a\")))", "`str.rev` is not supported");
+    check_error(
+        "(declare-datatype T ((t (at «(Array T Int)»))))",
+        "the index of an array within it",
+    );
     check_error("(«maximize» x)", "`maximize` is not supported");
     check_error("(«reset-assertions»)", "`reset-assertions` is not supported");
     check_error("(assert (= m («lambda» ((i Int)) i)))", "`lambda` is not supported");
@@ -152,6 +157,31 @@ fn what_is_not_read_is_refused_by_name() {
     check_error("(declare-const «true» Bool)", "built in");
     check_error("(declare-sort «Int» 0)", "built in");
     check_error("(«include» \"other.smt2\")", "refused");
+}
+
+#[test]
+fn datatypes_and_their_errors() {
+    let list = "(declare-datatype List (par (T) ((nil) (cons (head T) (tail (List T)))))) (declare-const l (List Int))";
+    check(
+        &format!("{list} (assert (match l ((nil p) ((cons h t) (> h x)))))"),
+        "(ite ((_ is nil) l) p (> (head l) x))",
+    );
+    check(&format!("{list} (assert (= l (cons 1 nil)))"), "(= l (cons 1 (as nil (List Int))))");
+    check(
+        "(declare-datatypes () ((Role admin (user (id Int))))) (assert (is-user admin))",
+        "((_ is user) admin)",
+    );
+    for (text, message) in [
+        ("(assert «(match l ((nil p)))»)", "no case for `cons`"),
+        ("(assert (match l ((nill p) («(cons h t)» q))))", "never reached"),
+        ("(assert (match l ((nil p) («(cons h h)» q))))", "2 different names"),
+        ("(assert ((_ is nil) «x»))", "expects"),
+        ("(declare-const «head» Int)", "already declared"),
+        ("(declare-datatype «Stream» ((more (rest Stream))))", "no value that ends"),
+        ("(assert (= \"a\" «\"é\"»))", "\\u{e9}"),
+    ] {
+        check_error(&format!("{list} {text}"), message);
+    }
 }
 
 #[test]
@@ -183,7 +213,7 @@ fn the_editor_underlines_no_script_that_z3_runs() {
     for script in [
         "(assert (= (^ 2 x) (^ r 0.5)))",
         "(assert (= z ((_ to_fp 8 24) RNE 1.5 2)))",
-        "(assert (= (str.len \"a\") x)) (assert (what z3 knows))",
+        "(assert (= (seq.last_indexof \"a\" \"a\") x)) (assert (what z3 knows))",
         "(declare-const x Real)",
         "(assert ((_ at-most 1) p q)) (maximize x)",
         "(assert (> pi r))",

@@ -178,10 +178,7 @@ fn smallest_instance(
     {
         return Some(smallest);
     }
-    // Arrays and elements of declared sorts have no literals in standard SMT-LIB.
-    let is_writable = |value: &&entail_logic::Value| {
-        !matches!(value, entail_logic::Value::Array(_) | entail_logic::Value::Element(..))
-    };
+    let is_writable = |value: &&entail_logic::Value| value.sort().has_literals();
     let value = model.value(rewriter.pool, variable).filter(is_writable)?.clone();
     let value = rewriter.pool.literal(value);
     Some(instance(rewriter, value))

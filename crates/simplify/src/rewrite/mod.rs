@@ -127,7 +127,17 @@ impl<'p> Rewriter<'p> {
                     variables.iter().copied().filter(used).chain([*body]).collect();
                 if args.len() == 1 { *body } else { self.pool.app(op, &args) }
             }
-            (Apply(_) | Distinct | Float(_) | ConstArray(_), _) => self.pool.app(op, args),
+            (Pattern | NoPattern, [body, ..]) => *body,
+            (Field(at, field), &[built]) if matches!(self.pool.op(built), Construct(_, own) if own == at) => {
+                self.pool.args(built)[field as usize]
+            }
+            (Is(at), &[built]) if let Construct(_, own) = self.pool.op(built) => {
+                Term::from_bool(own == at)
+            }
+            (
+                Apply(_) | Distinct | Float(_) | ConstArray(_) | Construct(..) | Unit | Text(_),
+                _,
+            ) => self.pool.app(op, args),
             _ if self.pool.sort(args[0]).width().is_some() => self.bit_vector(op, args),
             _ => self.pool.app(op, args),
         }

@@ -32,7 +32,12 @@ impl Session {
         let ((orders, inbox), (outbox, replies)) = (channel::<(String, Duration)>(), channel());
         let serve = move || {
             let mut instance = Instance::new().and_then(|mut instance| {
-                let ours = [("arrays-exp", "true"), ("fp-exp", "true"), ("verbosity", "-1")];
+                let ours = [
+                    ("arrays-exp", "true"),
+                    ("fp-exp", "true"),
+                    ("dt-nested-rec", "true"),
+                    ("verbosity", "-1"),
+                ];
                 let mut all = ours.iter().chain(options);
                 all.try_for_each(|(name, value)| instance.set_option(name, value))?;
                 Ok(instance)

@@ -5,4 +5,5 @@ mod common;
 mod cvc5;
 mod models;
 mod session;
+mod structures;
 mod translation;

@@ -41,6 +41,7 @@ fn read(pool: &mut Pool, text: &str) -> Result<HornSource, Fault> {
     let mut clausifier = Clausifier::new(&script.predicates, &mut variables);
     let (mut clauses, mut places) = (Vec::new(), Vec::new());
     for &(formula, place) in &script.statements {
+        let formula = pool.without_patterns(formula);
         clauses.extend(clausifier.clauses(pool, formula, place)?);
         places.resize(clauses.len(), place);
     }

@@ -4,11 +4,10 @@
 //! from an element of the result to one of an argument and back, since a quantifier of the script may
 //! wait for either. Going there and back yields `(i + n) - n`, which Z3 folds to `i`, so that ends.
 
-use super::theory::{Spelling, label};
-use super::usage::Family;
+use entail_logic::Sort;
+
+use super::theory::{Spelling, Usage, label};
 use crate::Operation::{self, *};
-use crate::operation::Slot;
-use crate::{Sort, symbol};
 
 #[derive(Clone, Debug)]
 pub struct Axiom {
@@ -187,32 +186,28 @@ pub fn axioms(element: &Sort) -> Vec<Axiom> {
     LAWS.iter().filter(applies).map(axiom).collect()
 }
 
-pub(super) fn declarations(family: &Family, spelling: &Spelling) -> Vec<String> {
-    let sort = |slot: &Slot| match slot {
-        Slot::Sequence => "$S",
-        Slot::Element => "$E",
-        Slot::Int => "Int",
-        Slot::Bool => "Bool",
-    };
+/// Declares the operations in use, and asserts the axioms of those that have none in the script.
+pub(super) fn theory(
+    usage: &Usage,
+    has_own: impl Fn(&Operation) -> bool,
+    spelling: &Spelling,
+) -> Vec<String> {
+    let marker = Sort::Declared(String::from("$E").into());
     let declaration = |operation: &Operation| {
-        let (parameters, result) = operation.slots();
-        let parameters = parameters.iter().map(sort).collect::<Vec<_>>().join(" ");
-        let name = operation.name();
-        spelling.fill(&format!("(declare-fun Seq_{name} ({parameters}) {})", sort(&result)))
+        let (parameters, result) = operation.signature(&marker);
+        let parameters = parameters.iter().map(Sort::to_string).collect::<Vec<_>>().join(" ");
+        let text = format!("(declare-fun Seq_{} ({parameters}) {result})", operation.name());
+        spelling.fill(&text.replace("(Seq $E)", "$S"))
     };
-    family.operations.iter().map(declaration).collect()
-}
-
-/// The axioms of the operations in use, but for those that the script has its own for.
-pub(super) fn assertions(family: &Family, spelling: &Spelling) -> Vec<String> {
     let is_needed = |law: &&Law| {
-        law.about.iter().all(|operation| family.operations.contains(operation))
-            && !family.axiomatized.contains(&law.about[0])
+        law.about.iter().all(|operation| usage.operations.contains(operation))
+            && !has_own(&law.about[0])
     };
-    LAWS.iter().filter(is_needed).map(|law| law.assertion(spelling)).collect()
+    let assertions = LAWS.iter().filter(is_needed).map(|law| law.assertion(spelling));
+    usage.operations.iter().map(declaration).chain(assertions).collect()
 }
 
-/// The name of the uninterpreted sort, given how its element sort is written.
-pub(super) fn sort_name(element: &str) -> String {
-    symbol(&format!("Seq<{}>", element.replace('|', "'")))
+/// The uninterpreted sort of the sequences of a sort.
+pub(super) fn sort(element: &Sort) -> Sort {
+    Sort::Declared(format!("Seq<{}>", element.to_string().replace('|', "'")).into())
 }

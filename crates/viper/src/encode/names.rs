@@ -3,9 +3,10 @@
 //! Each keeps its name, unless Z3, the encodings or a function of another signature have it. Under a
 //! seed, all get random ones.
 
-use crate::{Operation, Script};
 use entail_logic::smtlib::is_operator;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+
+use crate::Operation;
 
 /// Z3's, though not SMT-LIB's.
 #[rustfmt::skip]
@@ -17,18 +18,13 @@ const Z3_WORDS: &[&str] = &[
 ];
 
 pub(super) struct Names {
-    /// By `FunctionId`.
-    pub functions: Vec<String>,
-    variables: FxHashMap<String, String>,
-    pub sorts: FxHashMap<String, String>,
-    /// The names of functions and variables, which share a namespace.
-    symbols: Namespace,
-    sort_names: Namespace,
+    pub symbols: Namespace,
+    pub sorts: Namespace,
     quantifiers: Namespace,
 }
 
 #[derive(Default)]
-struct Namespace {
+pub(super) struct Namespace {
     /// Each with the last number that was put after it.
     taken: FxHashMap<String, usize>,
     random: Option<fastrand::Rng>,
@@ -40,7 +36,7 @@ impl Namespace {
         Namespace { random, ..Namespace::default() }
     }
 
-    fn fresh(&mut self, wish: &str) -> String {
+    pub fn fresh(&mut self, wish: &str) -> String {
         let stem = match &mut self.random {
             Some(random) => format!("{}_{}", random.lowercase(), random.u32(..1_000_000)),
             None => wish.replace(char::is_control, "_"),
@@ -65,45 +61,17 @@ fn is_reserved(name: &str) -> bool {
 }
 
 impl Names {
-    pub fn new(script: &Script, seed: Option<u32>) -> Names {
-        let mut symbols = Namespace::seeded(seed);
-        // One that is declared again after a `pop` keeps its name.
-        let mut by_signature = FxHashMap::default();
-        let functions = script.functions.iter().map(|function| {
-            let signature = (&function.name, &function.parameters, &function.result);
-            by_signature.entry(signature).or_insert_with(|| symbols.fresh(&function.name)).clone()
-        });
-        let mut names = Names {
-            functions: functions.collect(),
-            variables: FxHashMap::default(),
-            sorts: FxHashMap::default(),
-            symbols,
-            sort_names: Namespace::seeded(seed.map(|seed| !seed)),
-            quantifiers: Namespace::default(),
-        };
-        if seed.is_none() {
-            names.let_variables_shadow(script);
-        }
-        names
+    pub fn new(seed: Option<u32>) -> Names {
+        let [symbols, sorts, quantifiers] =
+            [seed, seed.map(|seed| !seed), None].map(Namespace::seeded);
+        Names { symbols, sorts, quantifiers }
     }
 
-    /// A variable may share a function's name, as it does in the script, unless another function
-    /// has been given that name.
-    fn let_variables_shadow(&mut self, script: &Script) {
-        let pairs = script.functions.iter().zip(&self.functions);
-        let kept: FxHashSet<_> =
-            pairs.filter(|(it, name)| it.name == **name).map(|it| it.1).collect();
-        self.variables.extend(kept.into_iter().map(|name| (name.clone(), name.clone())));
-    }
-
-    pub fn variable(&mut self, name: &str) -> &str {
-        self.variables.entry(name.into()).or_insert_with(|| self.symbols.fresh(name))
-    }
-
-    pub fn sort(&mut self, name: &str) -> &str {
-        let is_built_in = matches!(name, "Array" | "String");
-        let fresh = || if is_built_in { name.into() } else { self.sort_names.fresh(name) };
-        self.sorts.entry(name.into()).or_insert_with(fresh)
+    /// The printer sees to it that a variable hides nothing that is in use.
+    pub fn variable(&mut self, name: &str) -> String {
+        let is_plain =
+            self.symbols.random.is_none() && !is_reserved(name) && !name.contains(char::is_control);
+        if is_plain { name.into() } else { self.symbols.fresh(name) }
     }
 
     /// One word, which no other quantifier has: Z3 counts instances by name.

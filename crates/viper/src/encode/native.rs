@@ -1,21 +1,27 @@
 //! Viper's operations in Z3's theory of sequences.
 
-use super::theory::Spelling;
-use super::usage::Family;
-use crate::Operation::{self, *};
-use crate::{Head, Term, TermKind};
+use entail_logic::{ListOp, Op, Pool, Sort, Term, Value};
 
-/// Z3's function, where it means the same on the same arguments.
-pub(super) fn counterpart(operation: Operation) -> Option<&'static str> {
-    match operation {
-        Length => Some("seq.len"),
-        Empty => Some("seq.empty"),
-        Singleton => Some("seq.unit"),
-        Append => Some("seq.++"),
-        Index => Some("seq.nth"),
-        Equal => Some("="),
-        Build | Take | Drop | Update | Contains | Range | SameUntil => None,
-    }
+use super::theory::{Spelling, Usage};
+use crate::Operation::{self, *};
+
+/// Z3's function, where it means the same on the same arguments. `sort` is the result's.
+pub(super) fn counterpart(
+    pool: &mut Pool,
+    operation: Operation,
+    sort: &Sort,
+    args: &[Term],
+) -> Option<Term> {
+    let op = match operation {
+        Length => Op::Sequence(ListOp::Length),
+        Empty => return Some(pool.literal(Value::default_of(sort))),
+        Singleton => Op::Unit,
+        Append => Op::Sequence(ListOp::Concat),
+        Index => Op::Nth,
+        Equal => Op::Eq,
+        Build | Take | Drop | Update | Contains | Range | SameUntil => return None,
+    };
+    Some(pool.app(op, args))
 }
 
 /// `seq.extract` yields nothing from a negative offset or for a negative count, and stops at the end.
@@ -50,21 +56,16 @@ const ON_RANGES: &[(Operation, &str)] = &[
     (ite (and (<= 0 i) (< (+ m i) n)) (+ m i) (seq.nth (Seq_range m n) i)))"),
 ];
 
-/// If the operation is one of `ON_RANGES` and is applied to a range: the bounds, then its other
-/// arguments.
-pub(super) fn through_range(operation: Operation, arguments: &[Term]) -> Option<Vec<&Term>> {
-    let (first, rest) = arguments.split_first()?;
-    let TermKind::Apply(Head::Operation(Range, _), bounds) = &first.kind else { return None };
-    let is_rewritten = ON_RANGES.iter().any(|(known, _)| *known == operation);
-    is_rewritten.then(|| bounds.iter().chain(rest).collect())
+pub(super) fn works_on_bounds(operation: Operation) -> bool {
+    ON_RANGES.iter().any(|(known, _)| *known == operation)
 }
 
-pub(super) fn definitions(family: &Family, spelling: &Spelling) -> Vec<String> {
+pub(super) fn definitions(usage: &Usage, spelling: &Spelling) -> Vec<String> {
     let is_used = |operation: &Operation| {
-        family.operations.contains(operation)
-            || *operation == Range && family.on_ranges.contains(&Index)
+        usage.operations.contains(operation)
+            || *operation == Range && usage.on_ranges.contains(&Index)
     };
     let general = DEFINITIONS.iter().filter(|(operation, _)| is_used(operation));
-    let on_ranges = ON_RANGES.iter().filter(|(operation, _)| family.on_ranges.contains(operation));
+    let on_ranges = ON_RANGES.iter().filter(|(operation, _)| usage.on_ranges.contains(operation));
     general.chain(on_ranges).map(|(_, template)| spelling.fill(template)).collect()
 }

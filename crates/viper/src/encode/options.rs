@@ -25,7 +25,7 @@ const KEPT: &[&str] = &[":timeout", ":rlimit", ":smt.mbqi", ":auto_config"];
 impl Encoder<'_> {
     pub(super) fn own_options(&mut self, seed: Option<u32>) {
         let origin = self.script.commands.first().map_or(Span::default(), |command| command.span);
-        if self.script.global_declarations {
+        if self.script.commands.iter().any(|command| matches!(command.kind, CommandKind::Pop(_))) {
             self.set(":global-declarations", "true", origin);
         }
         if let Some(seed) = seed {

@@ -1,129 +1,92 @@
-//! Adds what an encoding needs for each sort of sequences, as soon as its element sort is declared,
-//! and again whenever a `pop` has taken it away.
+//! Writes the sorts, and what an encoding needs for each sort of sequences.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use entail_logic::smtlib::sort_declarations;
+use entail_logic::{Sort, Span, Term};
 
 use super::{Encoder, axioms, native};
-use crate::{Encoding, Purpose, Sort};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
+use crate::{Encoding, Operation, Purpose};
 
+/// What is used of the sequences of one element sort.
 #[derive(Default)]
-pub(super) struct Theory {
-    level: usize,
-    /// The script's sorts that are in scope, each with its arity.
-    sorts: FxHashMap<String, usize>,
-    /// The same sorts, each with its level, the latest last.
-    sort_trail: Vec<(usize, String)>,
-    /// For the name of a sort, the families whose elements mention it.
-    dependents: FxHashMap<String, Vec<usize>>,
-    /// The families that may have become due.
-    candidates: BTreeSet<usize>,
-    /// The families whose functions are declared.
-    declared: FxHashSet<usize>,
-    /// The families whose axioms are in force, each with its level, the latest last.
-    asserted: Vec<(usize, usize)>,
+pub(super) struct Usage {
+    pub operations: BTreeSet<Operation>,
+    /// Those that are applied directly to a range.
+    pub on_ranges: BTreeSet<Operation>,
+    /// The first place that needs it.
+    origin: Span,
 }
 
-impl Theory {
-    pub fn add_sort(&mut self, name: &str, arity: usize) {
-        self.sorts.insert(name.into(), arity);
-        self.sort_trail.push((self.level, name.into()));
-        self.candidates.extend(self.dependents.get(name).into_iter().flatten());
-    }
+/// By how deep sequences nest in the element sort, so that inner ones come first, and by that sort.
+type Usages = BTreeMap<(usize, Sort), Usage>;
 
-    pub fn push(&mut self, levels: u32) {
-        self.level += levels as usize;
-    }
-
-    pub fn pop(&mut self, levels: u32, global_declarations: bool) {
-        self.level = self.level.saturating_sub(levels as usize);
-        while let Some((_, family)) = self.asserted.pop_if(|(level, _)| *level > self.level) {
-            if global_declarations {
-                self.candidates.insert(family);
-            } else {
-                self.declared.remove(&family);
-            }
-        }
-        let is_gone =
-            |(level, _): &mut (usize, String)| *level > self.level && !global_declarations;
-        while let Some((_, name)) = self.sort_trail.pop_if(is_gone) {
-            self.sorts.remove(&name);
-        }
-    }
-
-    fn knows(&self, sort: &Sort) -> bool {
-        declared_parts(sort).iter().all(|(name, arity)| self.sorts.get(*name) == Some(arity))
-    }
-}
-
-/// The sorts within this one that the script has to declare, each with its arity.
-fn declared_parts(sort: &Sort) -> Vec<(&str, usize)> {
-    let mut parts: Vec<_> = sort.arguments().iter().flat_map(declared_parts).collect();
-    if let Sort::Named(name, arguments) = sort
-        && !matches!(&**name, "Array" | "String")
-    {
-        parts.push((name, arguments.len()));
-    }
-    parts
+fn usage<'u>(all: &'u mut Usages, element: &Sort, origin: Span) -> &'u mut Usage {
+    let depth = std::iter::successors(Some(element), |sort| sort.element()).count();
+    all.entry((depth, element.clone())).or_insert_with(|| Usage { origin, ..Usage::default() })
 }
 
 impl Encoder<'_> {
-    pub(super) fn begin_theory(&mut self) {
-        let count = self.usage.families.len();
-        self.theory.candidates.extend(0..count);
-        for (position, family) in self.usage.families.iter().enumerate() {
-            for (name, _) in declared_parts(&family.element) {
-                self.theory.dependents.entry(name.into()).or_default().push(position);
-            }
+    /// For these translated terms, each with its place.
+    pub(super) fn theory(&mut self, terms: &[(Term, Span)], origin: Span) {
+        let usages = self.usages(terms);
+        let translator = &mut self.translator;
+        let mut sorts = Vec::from_iter(terms.iter().map(|it| translator.pool.sort(it.0).clone()));
+        for (_, element) in usages.keys() {
+            sorts.extend(
+                [element.clone(), Sort::sequence(element.clone())].map(|it| translator.sort(&it)),
+            );
         }
-        if self.encoding == Encoding::Axioms && count > 0 {
-            // These need no element sort, and a datatype may hold sequences of itself.
-            self.heading = Some("The sorts of sequences".into());
-            for position in 0..count {
-                let family = &self.usage.families[position];
-                let (sort, origin) = (Sort::sequence(family.element.clone()), family.origin);
-                let text = format!("(declare-sort {} 0)", self.sort(&sort));
-                self.emit(Purpose::Statement, origin, text);
-            }
+        self.heading = Some("The sorts".into());
+        sort_declarations(&sorts)
+            .into_iter()
+            .for_each(|it| self.emit(Purpose::Statement, origin, it));
+        for ((_, element), usage) in usages {
+            let translator = &mut self.translator;
+            let spelling = Spelling {
+                sequence: translator.sort(&Sort::sequence(element.clone())).to_string(),
+                element: translator.sort(&element).to_string(),
+                label: label(&element),
+                is_nested: element.element().is_some(),
+            };
+            let own = translator.axiomatized.remove(&element).unwrap_or_default();
+            let texts = match self.encoding {
+                Encoding::Axioms => {
+                    axioms::theory(&usage, |operation| own.contains(operation), &spelling)
+                }
+                Encoding::Native => native::definitions(&usage, &spelling),
+            };
+            self.heading = Some(format!("Viper's operations on {}", spelling.sequence));
+            texts.into_iter().for_each(|text| self.emit(Purpose::Statement, usage.origin, text));
         }
         self.heading = (!self.commands.is_empty()).then(|| "The script".into());
-        self.supply_theory();
     }
 
-    pub(super) fn supply_theory(&mut self) {
-        for position in std::mem::take(&mut self.theory.candidates) {
-            let family = &self.usage.families[position];
-            if !self.theory.knows(&family.element) {
+    fn usages(&self, terms: &[(Term, Span)]) -> Usages {
+        use Operation::*;
+        let (translator, mut all) = (&self.translator, Usages::new());
+        for &(term, origin) in terms {
+            let Some(supplied) = translator.supplied.get(&translator.pool.op(term)) else {
+                continue;
+            };
+            let Usage { operations, on_ranges, .. } = usage(&mut all, &supplied.element, origin);
+            let used = if supplied.on_range { on_ranges } else { &mut *operations };
+            used.insert(supplied.operation);
+            if self.encoding == Encoding::Native {
                 continue;
             }
-            let element = family.element.clone();
-            let spelling = self.spelling(&element);
-            let family = &self.usage.families[position];
-            let (mut texts, origin) = (Vec::new(), family.origin);
-            if self.theory.declared.insert(position) {
-                texts = match self.encoding {
-                    Encoding::Axioms => axioms::declarations(family, &spelling),
-                    Encoding::Native => native::definitions(family, &spelling),
-                };
-            }
-            self.theory.asserted.push((self.theory.level, position));
-            if self.encoding == Encoding::Axioms {
-                texts.extend(axioms::assertions(family, &spelling));
-            }
-            if !texts.is_empty() {
-                self.heading = Some(format!("Viper's operations on {}", spelling.sequence));
-                texts.into_iter().for_each(|text| self.emit(Purpose::Statement, origin, text));
-                self.heading = Some("The script".into());
+            // What the operation's axioms mention.
+            operations.extend([Length, Empty, Index]);
+            operations.extend(match supplied.operation {
+                Build => &[Append, Singleton][..],
+                SameUntil => &[Equal, Take],
+                _ => &[],
+            });
+            for inner in std::iter::successors(supplied.element.element(), |sort| sort.element()) {
+                usage(&mut all, inner, origin).operations.extend([Length, Empty, Index, Equal]);
             }
         }
-    }
-
-    fn spelling(&mut self, element: &Sort) -> Spelling {
-        Spelling {
-            sequence: self.sort(&Sort::sequence(element.clone())),
-            element: self.sort(element),
-            label: label(element),
-            is_nested: element.element().is_some(),
-        }
+        all
     }
 }
 
@@ -163,7 +126,7 @@ impl Spelling {
 /// `Seq<T>`, as one word that needs no bars.
 pub(super) fn label(element: &Sort) -> String {
     let inner = match element {
-        Sort::Seq(inner) => label(inner),
+        Sort::Sequence(inner) => label(inner),
         _ => {
             let is_plain = |c: char| c.is_ascii_alphanumeric() || "$_<>.".contains(c);
             let text = element.to_string();

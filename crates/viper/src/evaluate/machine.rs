@@ -1,262 +1,209 @@
-//! Evaluates terms on lists. The result may be vague, but is never wrong.
+//! Gives `entail_logic`'s evaluation the meaning of Viper's operations and of a script's symbols.
 
-use entail_logic::Value as Scalar;
+use std::hash::BuildHasher;
+
+use entail_logic::{
+    Cases, Estimate, Interval, Op, Pool, Scope, Sort, Symbol, Term, Value, Workspace, infix,
+};
 use num_bigint::BigInt;
-use num_traits::Zero;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::interval::Interval;
 use super::model::Model;
-use super::sorts::Sorts;
-use super::value::{all, any, not};
-use super::{Value, builtins, helpers};
-use crate::{FunctionId, Head, Meaning, Operation, Script, Sort, Term, TermKind, list};
+use crate::operation::helper;
+use crate::{Operation, Recursive, list};
 
-/// Terms and calls within one another.
-const DEPTH: usize = 1000;
 /// Choices of the model that are shown beside its constants.
 const SHOWN_CHOICES: usize = 12;
 
-/// The innermost binding of a name is its last.
-pub(super) type Scope<'m> = Vec<(&'m str, Value)>;
-
 pub(super) struct Machine<'m> {
-    script: &'m Script,
-    pub model: Option<&'m Model<'m>>,
-    pub sorts: Sorts<'m>,
-    pub steps_left: usize,
-    depth: usize,
-    constants: FxHashMap<FunctionId, Value>,
+    /// Without one, helpers are what Silicon means, and what is unspecified is erratic.
+    model: Option<Model<'m>>,
+    pub definitions: FxHashMap<Symbol, &'m Recursive>,
+    /// A declared sort has only the elements that the model mentions.
+    pub lists_elements: bool,
     /// The first points that were used of functions and of operations out of range, as text.
     pub choices: Vec<(String, String)>,
+    workspace: Workspace,
+}
+
+impl Cases for Machine<'_> {
+    fn workspace(&mut self) -> &mut Workspace {
+        &mut self.workspace
+    }
+
+    fn choose(&mut self, pool: &Pool, term: Term, scope: &mut Scope) -> Estimate {
+        let (args, operation) = (pool.args(term), Operation::of(pool, term));
+        // A range need not be listed to tell what is in it.
+        if matches!(operation, Some((Operation::Contains, _)))
+            && matches!(Operation::of(pool, args[0]), Some((Operation::Range, _)))
+        {
+            let numbers = self.estimates(pool, &[pool.args(args[0]), &args[1..]].concat(), scope);
+            return lies_within(&numbers[2], &numbers[0], &numbers[1]).into();
+        }
+        let arguments = self.estimates(pool, args, scope);
+        let value = match (operation, pool.op(term)) {
+            (Some((Operation::Index, _)), _) => self.index(pool, term, &arguments),
+            (Some((operation, element)), _) => {
+                self.operation(operation, element, &arguments).map(Estimate::Exact)
+            }
+            (_, Op::Apply(symbol)) if let Some(definition) = self.definitions.get(&symbol) => {
+                let mut scope = Scope::of(definition.parameters.iter().copied().zip(arguments));
+                Some(self.estimate(pool, definition.body, &mut scope))
+            }
+            (_, Op::Apply(_)) if self.model.is_none() => helped(helper(pool, term), &arguments)
+                .filter(|it| match it.exact() {
+                    Some(value) => value.sort() == *pool.sort(term),
+                    None => *pool.sort(term) == Sort::Int,
+                }),
+            _ => self.chosen(pool, term, &arguments),
+        };
+        value.unwrap_or(Estimate::Unknown)
+    }
+
+    fn universe(&self, sort: &Sort) -> Option<Vec<Value>> {
+        self.model.as_ref().filter(|_| self.lists_elements)?.elements(sort)
+    }
 }
 
 impl<'m> Machine<'m> {
-    pub fn new(script: &'m Script, check: usize, model: Option<&'m Model<'m>>) -> Machine<'m> {
-        let sorts = Sorts::at(script, check, model);
-        let (constants, choices) = Default::default();
-        Machine { script, model, sorts, steps_left: 0, depth: 0, constants, choices }
+    pub fn new(model: Option<Model<'m>>) -> Machine<'m> {
+        let (definitions, choices, workspace) = Default::default();
+        Machine { model, definitions, lists_elements: false, choices, workspace }
     }
 
-    /// One level of evaluation. Large values cost more, so the steps bound time and memory.
-    pub fn step(&mut self, evaluate: impl FnOnce(&mut Self) -> Option<Value>) -> Value {
-        if self.depth == DEPTH || self.steps_left == 0 {
-            return Value::Unknown;
-        }
-        self.depth += 1;
-        let value = evaluate(self).unwrap_or(Value::Unknown);
-        self.depth -= 1;
-        self.steps_left = self.steps_left.saturating_sub(value.size(self.steps_left));
-        if self.steps_left == 0 { Value::Unknown } else { value }
-    }
-
-    pub fn value(&mut self, term: &'m Term, scope: &mut Scope<'m>) -> Value {
-        self.step(|machine| match &term.kind {
-            TermKind::Literal(text) => builtins::literal(text),
-            TermKind::Variable(name) => Some(scope.iter().rfind(|it| it.0 == name)?.1.clone()),
-            TermKind::Named(term, _) => Some(machine.value(term, scope)),
-            TermKind::Quantifier(quantifier) => Some(machine.quantified(quantifier, scope).into()),
-            TermKind::Let(bindings, body) => {
-                let bind = |(name, term): &'m (String, Term)| (&**name, machine.value(term, scope));
-                let bound: Scope = bindings.iter().map(bind).collect();
-                Some(machine.value_under(bound, body, scope))
-            }
-            TermKind::Apply(head, arguments) => machine.application(head, arguments, scope),
-        })
-    }
-
-    pub fn value_under(
+    /// It may use one in `shares` of the steps that are left.
+    pub fn truth(
         &mut self,
-        bound: Scope<'m>,
-        term: &'m Term,
-        scope: &mut Scope<'m>,
-    ) -> Value {
-        let outer = scope.len();
-        scope.extend(bound);
-        let value = self.value(term, scope);
-        scope.truncate(outer);
-        value
+        pool: &Pool,
+        formula: Term,
+        mut scope: Scope,
+        steps_left: &mut usize,
+        shares: usize,
+    ) -> Option<bool> {
+        let granted = *steps_left / shares;
+        self.workspace.steps_left = granted;
+        let truth = self.estimate(pool, formula, &mut scope).truth();
+        *steps_left -= granted - self.workspace.steps_left;
+        truth
     }
 
-    fn application(
-        &mut self,
-        head: &Head,
-        terms: &'m [Term],
-        scope: &mut Scope<'m>,
-    ) -> Option<Value> {
-        if let Some(value) = self.lazily(head, terms, scope) {
-            return Some(value);
-        }
-        let arguments: Vec<Value> = terms.iter().map(|term| self.value(term, scope)).collect();
-        match (head, &arguments[..]) {
-            (Head::Builtin(name), _) => self.builtin(name, &arguments),
-            (Head::Operation(operation, element), _) => {
-                self.operation(*operation, element, &arguments)
-            }
-            (&Head::Function(id), _) => self.function(id, arguments),
-            (Head::Is(id), [Value::Constructed(actual, _)]) => Some((id == actual).into()),
-            (Head::Is(_), _) => None,
-        }
+    /// A sample, or a sequence of up to `longest` such values. Inner sequences are shorter.
+    pub fn random(&self, sort: &Sort, longest: usize, random: &mut fastrand::Rng) -> Option<Value> {
+        let Some(element) = sort.element() else { return random.choice(self.samples(sort)) };
+        let elements =
+            (0..random.usize(..=longest)).map(|_| self.random(element, longest / 2, random));
+        Value::sequence(element, elements.collect::<Option<_>>()?)
     }
 
-    /// What needs not all of its arguments, or not all of a range. `None` for anything else.
-    fn lazily(&mut self, head: &Head, terms: &'m [Term], scope: &mut Scope<'m>) -> Option<Value> {
-        let mut value = |term| self.value(term, scope);
-        Some(match (head, terms) {
-            (Head::Builtin(name), _) => match (name.as_str(), terms) {
-                ("and", _) => all(terms.iter().map(|term| value(term).truth())).into(),
-                ("or", _) => any(terms.iter().map(|term| value(term).truth())).into(),
-                ("=>", [premise, conclusion]) => match not(value(premise).truth()) {
-                    Some(true) => true.into(),
-                    vacuous => any([vacuous, value(conclusion).truth()]).into(),
-                },
-                ("ite", [condition, then, otherwise]) => match value(condition).truth() {
-                    Some(truth) => value(if truth { then } else { otherwise }),
-                    None => value(then).or(value(otherwise)),
-                },
-                _ => return None,
-            },
-            (Head::Operation(Operation::Contains, _), [sequence, element]) => {
-                let TermKind::Apply(Head::Operation(Operation::Range, _), ends) = &sequence.kind
-                else {
-                    return None;
-                };
-                let [low, element, high] =
-                    [&ends[0], element, &ends[1]].map(|t| value(t).interval());
-                let less =
-                    |a: &Option<Interval>, b: &Option<Interval>| a.as_ref()?.less(b.as_ref()?);
-                all([not(less(&element, &low)), less(&element, &high)]).into()
-            }
-            _ => return None,
-        })
-    }
-
-    pub fn builtin(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
-        let (open, sort) = match (name, arguments) {
-            ("div", [_, divisor]) if divisor.integer()?.is_zero() => ("div0", Sort::Int),
-            ("mod", [_, divisor]) if divisor.integer()?.is_zero() => ("mod0", Sort::Int),
-            ("/", [_, Value::Scalar(Scalar::Real(divisor))]) if divisor.is_zero() => {
-                ("/0", Sort::Real)
-            }
-            ("distinct", _) if arguments.len().saturating_pow(2) > self.steps_left => return None,
-            _ => return builtins::apply(name, arguments),
+    /// What the model gives where nothing else tells.
+    fn chosen(&mut self, pool: &Pool, term: Term, arguments: &[Estimate]) -> Option<Estimate> {
+        let point: Option<Vec<&Value>> = arguments.iter().map(Estimate::exact).collect();
+        let Some(model) = &mut self.model else {
+            let mut random =
+                fastrand::Rng::with_seed(FxBuildHasher.hash_one((pool.op(term), point?)));
+            return self.random(pool.sort(term), 2, &mut random).map(Estimate::Exact);
         };
-        let value = self.interpreted(open, arguments, &sort);
-        self.record(arguments, &value, |texts| texts.join(&format!(" {name} ")));
+        let value = model.value(pool, term, arguments, &mut self.workspace.steps_left);
+        if self.choices.len() < SHOWN_CHOICES
+            && let (Some(point @ [_, ..]), Some(value)) = (point.as_deref(), value.exact())
+        {
+            let texts: Vec<String> = point.iter().copied().map(infix::value_text).collect();
+            let name = match pool.op(term) {
+                _ if Operation::of(pool, term).is_some() => format!("{}[{}]", texts[0], texts[1]),
+                Op::Apply(symbol) => format!("{}({})", pool.name(symbol), texts.join(", ")),
+                op => texts.join(&format!(" {} ", op.name().0)),
+            };
+            let choice = (name, infix::value_text(value));
+            self.choices.extend((!self.choices.contains(&choice)).then_some(choice));
+        }
         Some(value)
     }
 
-    pub fn function(&mut self, id: FunctionId, arguments: Vec<Value>) -> Option<Value> {
-        if let Some(value) = self.constants.get(&id) {
-            return Some(value.clone());
+    fn index(&mut self, pool: &Pool, term: Term, arguments: &[Estimate]) -> Option<Estimate> {
+        let (elements, position) = (arguments[0].exact()?.as_elements()?, &arguments[1]);
+        let [start, end] =
+            [BigInt::ZERO, list::length(elements)].map(|it| Estimate::Exact(Value::Int(it)));
+        match lies_within(position, &start, &end)? {
+            true => {
+                list::index(elements, position.exact()?.as_int()?).cloned().map(Estimate::Exact)
+            }
+            false => self.chosen(pool, term, arguments),
         }
-        let function = &self.script.functions[id];
-        let value = match (&function.meaning, &arguments[..]) {
-            (Meaning::Declared, _) if self.model.is_none() => {
-                let value = helpers::apply(&function.name, &arguments);
-                return value.filter(|value| self.sorts.admits(&function.result, value));
-            }
-            (Meaning::Declared, _) => {
-                self.interpreted(&self.model?.names[id], &arguments, &function.result)
-            }
-            (Meaning::Defined { parameters, body, .. }, _) => {
-                let mut scope =
-                    parameters.iter().map(String::as_str).zip(arguments.clone()).collect();
-                self.value(body, &mut scope)
-            }
-            (Meaning::Constructor { .. }, _) => return Value::constructed(id, arguments),
-            (Meaning::Selector { constructor, field }, [Value::Constructed(actual, fields)]) => {
-                return fields.get(*field).filter(|_| constructor == actual).cloned();
-            }
-            (Meaning::Selector { .. }, _) => return None,
-        };
-        if arguments.is_empty() && value.is_concrete() {
-            self.constants.insert(id, value.clone());
-        } else if matches!(function.meaning, Meaning::Declared) {
-            self.record(&arguments, &value, |texts| {
-                format!("{}({})", function.name, texts.join(", "))
-            });
-        }
-        Some(value)
     }
 
     fn operation(
-        &mut self,
+        &self,
         operation: Operation,
         element: &Sort,
-        arguments: &[Value],
+        arguments: &[Estimate],
     ) -> Option<Value> {
         use Operation::*;
-        let concrete = |value: &Value| value.is_concrete().then(|| value.clone());
-        Some(match (operation, arguments) {
-            (Length, [s]) => list::length(s.elements()?).into(),
-            (Empty, []) => list::empty().into(),
-            (Singleton, [e]) => list::singleton(concrete(e)?).into(),
-            (Append, [s, t]) => list::append(s.elements()?, t.elements()?).into(),
-            (Build, [s, e]) => list::build(s.elements()?, concrete(e)?).into(),
-            (Index, [s, i]) => return self.index(s.elements()?, i, element, arguments),
-            (Take, [s, n]) => list::take(s.elements()?, &count(s, n)?).into(),
-            (Drop, [s, n]) => list::drop(s.elements()?, &count(s, n)?).into(),
-            (Update, [s, i, e]) => list::update(s.elements()?, i.integer()?, concrete(e)?).into(),
-            (Contains, [s, e]) if e.is_concrete() => list::contains(s.elements()?, e).into(),
-            (Contains, [s, e]) => any(s.elements()?.iter().map(|member| member.equals(e))).into(),
-            (Equal, [s, t]) => list::equal(s.elements()?, t.elements()?).into(),
-            (SameUntil, [s, t, n]) => {
-                list::same_until(s.elements()?, t.elements()?, n.integer()?).into()
+        let value = |at: usize| arguments[at].exact();
+        let (elements, number) = (|at| value(at)?.as_elements(), |at| value(at)?.as_int());
+        let sequence = |elements| Value::sequence(element, elements);
+        match operation {
+            Length => Some(Value::Int(list::length(elements(0)?))),
+            Empty => sequence(list::empty()),
+            Singleton => sequence(list::singleton(value(0)?.clone())),
+            Append => sequence(list::append(elements(0)?, elements(1)?)),
+            Build => sequence(list::build(elements(0)?, value(1)?.clone())),
+            Take => sequence(list::take(elements(0)?, &count(elements(0)?, &arguments[1])?)),
+            Drop => sequence(list::drop(elements(0)?, &count(elements(0)?, &arguments[1])?)),
+            Update => sequence(list::update(elements(0)?, number(1)?, value(2)?.clone())),
+            Contains if let Some(wanted) = value(1) => {
+                Some(Value::Bool(list::contains(elements(0)?, wanted)))
             }
-            (Range, [low, high]) => {
-                let (low, high) = (low.integer()?, high.integer()?);
-                if (high - low) * (1 + high.bits() / 64) > self.steps_left.into() {
-                    return None;
-                }
-                Value::Sequence(list::range(low, high).into_iter().map(Value::from).collect())
+            Contains => {
+                let differs =
+                    |it: &Value| Estimate::Exact(it.clone()).equals(&arguments[1]) == Some(false);
+                elements(0)?.iter().all(differs).then_some(Value::Bool(false))
             }
-            _ => return None,
-        })
+            Equal => Some(Value::Bool(list::equal(elements(0)?, elements(1)?))),
+            SameUntil => {
+                Some(Value::Bool(list::same_until(elements(0)?, elements(1)?, number(2)?)))
+            }
+            Range => {
+                let (low, high) = (number(0)?, number(1)?);
+                ((high - low) * (1 + high.bits() / 64) <= self.workspace.steps_left.into())
+                    .then_some(())?;
+                sequence(list::range(low, high).into_iter().map(Value::Int).collect())
+            }
+            Index => None,
+        }
     }
+}
 
-    fn index(
-        &mut self,
-        elements: &[Value],
-        position: &Value,
-        sort: &Sort,
-        both: &[Value],
-    ) -> Option<Value> {
-        if let Some(element) = position.integer().and_then(|i| list::index(elements, i)) {
-            return Some(element.clone());
-        }
-        let (position, end) = (position.interval()?, Interval::point(&list::length(elements)));
-        let is_before = position.less(&Interval::point(&BigInt::ZERO)) == Some(true);
-        if !is_before && position.less(&end) != Some(false) {
-            return None;
-        }
-        let value = self.interpreted("seq.nth_u", both, sort);
-        self.record(both, &value, |texts| format!("{}[{}]", texts[0], texts[1]));
-        Some(value)
-    }
-
-    fn record(&mut self, arguments: &[Value], value: &Value, name: impl Fn(&[String]) -> String) {
-        if self.choices.len() < SHOWN_CHOICES
-            && let Some(value) = value.text(self.script)
-            && let Some(texts) =
-                arguments.iter().map(|it| it.text(self.script)).collect::<Option<Vec<_>>>()
-        {
-            let choice = (name(&texts), value);
-            if !self.choices.contains(&choice) {
-                self.choices.push(choice);
-            }
-        }
+/// From `low` up to, and without, `high`.
+fn lies_within(number: &Estimate, low: &Estimate, high: &Estimate) -> Option<bool> {
+    let is_below = |bound: &Estimate| number.interval()?.less(&bound.interval()?);
+    match (is_below(low), is_below(high)) {
+        (Some(true), _) | (_, Some(false)) => Some(false),
+        (too_low, low_enough) => too_low.and(low_enough),
     }
 }
 
 /// How much to take or drop. All counts up to 0 do the same, and so do all from the length on.
-fn count(sequence: &Value, count: &Value) -> Option<BigInt> {
-    let length = list::length(sequence.elements()?);
-    match count {
-        Value::Between(Interval { high: Some(high), .. }) if *high <= BigInt::ZERO => {
-            Some(BigInt::ZERO)
-        }
-        Value::Between(Interval { low: Some(low), .. }) if *low >= length => Some(length),
-        _ => count.integer().cloned(),
+fn count(elements: &[Value], count: &Estimate) -> Option<BigInt> {
+    let length = list::length(elements);
+    match count.interval()? {
+        Interval { high: Some(high), .. } if high <= BigInt::ZERO => Some(BigInt::ZERO),
+        Interval { low: Some(low), .. } if low >= length => Some(length),
+        _ => count.exact()?.as_int().cloned(),
     }
+}
+
+/// What Silicon means by the functions that guide its triggers and name its witnesses.
+fn helped(helper: Option<&str>, arguments: &[Estimate]) -> Option<Estimate> {
+    let [first, second] = arguments else { return None };
+    let witness = |position: Option<usize>| Value::Int(position.unwrap_or(0).into());
+    let elements = || first.exact()?.as_elements();
+    Some(Estimate::Exact(match (helper?, second.exact()) {
+        ("add", _) => return Some(first.interval()?.plus(&second.interval()?).into()),
+        ("sub", _) => return Some(first.interval()?.plus(&second.interval()?.negated()).into()),
+        ("contains_trigger", element) => Value::Bool(elements()?.contains(element?)),
+        ("skolem", Some(wanted)) => witness(elements()?.iter().position(|it| it == wanted)),
+        (_, other) => {
+            witness(elements()?.iter().zip(other?.as_elements()?).position(|(x, y)| x != y))
+        }
+    }))
 }

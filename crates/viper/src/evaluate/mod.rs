@@ -1,23 +1,14 @@
 //! Checks a solver's model by evaluating the script itself on lists, whatever the encoding was.
 
-mod builtins;
-mod helpers;
-mod interval;
 mod machine;
 mod model;
-mod quantifiers;
-mod sorts;
-mod value;
 
-use std::collections::BTreeSet;
-
-use entail_logic::Span;
 use entail_logic::smtlib::Syntax;
+use entail_logic::{Cases, Estimate, Op, Pool, Scope, Sort, Span, Term, TermSet, infix};
 use machine::Machine;
 use model::Model;
-use value::Value;
 
-use crate::{Encoded, FunctionId, Head, Meaning, Script, Term, TermKind};
+use crate::{CommandKind, Encoded, Operation, Script};
 
 /// For all assertions of a check together. One of them may use half of what is left.
 const STEPS: usize = 400_000;
@@ -50,80 +41,82 @@ pub fn confirm(script: &Script, check: usize, model: &str, encoded: &Encoded) ->
         let confirmation = Confirmation::Undecided("the solver's model cannot be read".into());
         return Counterexample { values: Vec::new(), confirmation };
     };
-    let model = Model::read(&syntax, script, encoded);
-    let mut machine = Machine::new(script, check, Some(&model));
+    let (pool, mut printed) = (&script.pool, Pool::new());
+    let mut machine = Machine::new(Some(Model::read(&mut printed, &syntax, encoded)));
+    for command in &script.commands {
+        if let CommandKind::Define(all) = &command.kind {
+            machine.definitions.extend(all.iter().map(|it| (it.symbol, it)));
+        }
+    }
     let assertions = script.assertions_at(check);
-
-    machine.steps_left = STEPS;
-    let shown = |id: FunctionId| {
-        let value = machine.function(id, Vec::new())?.text(script)?;
-        Some((script.functions[id].name.clone(), value))
+    let mut used = reached(pool, &machine, assertions.iter().map(|it| it.0).collect());
+    // An array has one value only if its indices have no end.
+    let is_index = |sort: &Sort| matches!(sort, Sort::Array(parts) if !parts.0.has_literals());
+    machine.lists_elements =
+        !Sort::parts(used.iter().map(|&it| pool.sort(it))).into_iter().any(is_index);
+    used.retain(|&term| {
+        let is_declared =
+            |symbol| !pool.signature(symbol).bound && !machine.definitions.contains_key(&symbol);
+        pool.as_variable(term).is_some_and(is_declared) && Operation::of(pool, term).is_none()
+    });
+    used.sort_by_key(|&term| pool.op(term));
+    machine.workspace().steps_left = STEPS;
+    let shown = |constant: Term| {
+        let value = machine.estimate(pool, constant, &mut Scope::default());
+        Some((pool.name(pool.as_variable(constant)?).into(), infix::value_text(value.exact()?)))
     };
-    let mut values: Vec<_> = constants(script, &assertions).into_iter().filter_map(shown).collect();
+    let mut values: Vec<_> = used.into_iter().filter_map(shown).collect();
 
     let (mut confirmation, mut steps_left) = (Confirmation::Confirmed, STEPS);
-    for assertion in assertions {
-        let granted = steps_left / 2;
-        machine.steps_left = granted;
-        let truth = machine.value(assertion, &mut Vec::new()).truth();
-        steps_left -= granted - machine.steps_left;
+    for (assertion, span) in assertions {
+        let truth = machine.truth(pool, assertion, Scope::default(), &mut steps_left, 2);
         if truth == Some(false) {
-            confirmation = Confirmation::Refuted(assertion.span);
+            confirmation = Confirmation::Refuted(span);
             break;
         } else if truth.is_none() && confirmation == Confirmation::Confirmed {
-            confirmation = Confirmation::Undecided(obstacle(assertion, machine.steps_left).into());
+            confirmation =
+                Confirmation::Undecided(String::from(match machine.workspace().steps_left {
+                    _ if pool.binder_depth(assertion) > 0 => {
+                        "a quantifier has too many cases to evaluate"
+                    }
+                    0 => "the values are too large to evaluate",
+                    _ => "an assertion uses something that cannot be evaluated",
+                }));
         }
     }
     values.append(&mut machine.choices);
     Counterexample { values, confirmation }
 }
 
-fn obstacle(assertion: &Term, steps_left: usize) -> &'static str {
-    if assertion.descendants().any(|term| matches!(term.kind, TermKind::Quantifier(_))) {
-        "a quantifier has too many cases to evaluate"
-    } else if steps_left == 0 {
-        "the values are too large to evaluate"
-    } else {
-        "an assertion uses something that cannot be evaluated"
-    }
-}
-
-/// The declared constants that terms use, through definitions too.
-fn constants(script: &Script, terms: &[&Term]) -> BTreeSet<FunctionId> {
-    let (mut pending, mut used) = (terms.to_vec(), BTreeSet::new());
+/// All subterms, through recursive definitions too.
+fn reached(pool: &Pool, machine: &Machine, mut pending: Vec<Term>) -> Vec<Term> {
+    let mut seen = TermSet::default();
     while let Some(term) = pending.pop() {
-        pending.extend(term.children());
-        if let TermKind::Apply(Head::Function(id), _) = term.kind
-            && used.insert(id)
-            && let Meaning::Defined { body, .. } = &script.functions[id].meaning
-        {
-            pending.push(body);
+        if seen.insert(term) {
+            pending.extend(pool.args(term));
+            if let Op::Apply(symbol) = pool.op(term) {
+                pending.extend(machine.definitions.get(&symbol).map(|definition| definition.body));
+            }
         }
     }
-    used.retain(|&id| {
-        let function = &script.functions[id];
-        function.parameters.is_empty() && matches!(function.meaning, Meaning::Declared)
-    });
-    used
+    seen.into_iter().collect()
 }
 
 /// Whether some small lists make a closed formula false, with the helpers as Silicon means them.
 /// A law of lists holds whatever the values out of range are, so they are chosen at random.
-pub(crate) fn refuted_by_lists(script: &Script, formula: &Term) -> bool {
-    let (variables, body) = match &formula.kind {
-        TermKind::Quantifier(all) if all.universal => (&all.variables[..], &all.body),
+pub(crate) fn refuted_by_lists(pool: &Pool, formula: Term) -> bool {
+    let (variables, body) = match (pool.op(formula), pool.args(formula)) {
+        (Op::Forall, [variables @ .., body]) => (variables, *body),
         _ => (&[][..], formula),
     };
-    let mut machine = Machine::new(script, usize::MAX, None);
-    let mut random = fastrand::Rng::with_seed(0);
+    let (mut machine, mut random) = (Machine::new(None), fastrand::Rng::with_seed(0));
     let mut steps_left = TRIAL_STEPS;
     (0..if variables.is_empty() { 1 } else { TRIALS }).any(|trial| {
-        let mut pick = |sort| machine.sorts.random(sort, 1 << (trial % 4), &mut random);
-        let mut scope = variables.iter().map(|(name, sort)| (&**name, pick(sort))).collect();
-        let granted = steps_left / 8;
-        machine.steps_left = granted;
-        let truth = machine.value(body, &mut scope).truth();
-        steps_left -= granted - machine.steps_left;
-        truth == Some(false)
+        let pick = |&variable: &Term| {
+            let value = machine.random(pool.sort(variable), 1 << (trial % 4), &mut random);
+            (variable, value.map_or(Estimate::Unknown, Estimate::Exact))
+        };
+        let scope = Scope::of(variables.iter().map(pick));
+        machine.truth(pool, body, scope, &mut steps_left, 8) == Some(false)
     })
 }

@@ -4,185 +4,155 @@
 //! consistently, so what it leaves out takes a default.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
-use std::rc::Rc;
 
-use entail_logic::Value as Scalar;
-use entail_logic::smtlib::{Kind, Sexp, Syntax};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use entail_logic::smtlib::{Dialect, Meaning, Reader, Sexp, Syntax};
+use entail_logic::{
+    Cases, Estimate, Member, Op, Pool, Scope, Sort, Symbol, Term, Value, Workspace,
+};
+use rustc_hash::FxHashMap;
 
-use super::machine::{Machine, Scope};
-use super::{Value, builtins};
-use crate::{Encoded, FunctionId, Meaning, Script, Sort};
+use crate::{Encoded, Operation};
+
+/// A name, with the sorts of the parameters and of the result.
+type Heading = (String, Vec<Sort>, Sort);
 
 pub(super) struct Model<'m> {
-    /// Those of Z3's own, such as `seq.nth_u`, come once for each sort.
-    definitions: FxHashMap<&'m str, Vec<Definition<'m>>>,
-    /// The solver's name for each function of the script.
-    pub names: &'m [String],
-    /// The script's name for each of the solver's sorts.
-    sorts: FxHashMap<&'m str, &'m str>,
-    constructors: FxHashMap<String, FunctionId>,
+    /// It has symbols of its own, over the script's sorts.
+    pool: &'m Pool,
+    /// The solver's name for each symbol of the script.
+    names: &'m FxHashMap<Symbol, String>,
+    /// Parameters and body, or `None` if they cannot be read.
+    definitions: FxHashMap<Heading, Option<(Vec<Term>, Term)>>,
     /// The numbers of the elements that it mentions, by declared sort.
-    universes: FxHashMap<&'m str, BTreeSet<u32>>,
-}
-
-struct Definition<'m> {
-    parameters: Vec<&'m str>,
-    sort: Sexp<'m>,
-    body: Sexp<'m>,
-}
-
-fn element_value(sort: &str, number: u32) -> Value {
-    Value::Scalar(Scalar::Element(sort.to_string().into(), number))
+    elements: FxHashMap<Sort, BTreeSet<u32>>,
+    workspace: Workspace,
 }
 
 impl<'m> Model<'m> {
-    pub fn read(syntax: &'m Syntax<'m>, script: &Script, encoded: &'m Encoded) -> Model<'m> {
-        let names = &encoded.names;
-        let sorts = encoded.sort_names.iter().map(|(own, solvers)| (&**solvers, &**own)).collect();
-        let constructors = (script.functions.iter().enumerate())
-            .filter(|(_, function)| matches!(function.meaning, Meaning::Constructor { .. }))
-            .map(|(id, _)| (names[id].clone(), id))
-            .collect();
-        let (definitions, universes) = Default::default();
-        let mut model = Model { definitions, names, sorts, constructors, universes };
-        for sexp in syntax.top_level().flat_map(Sexp::descendants) {
-            if let Some((sort, number)) = sexp.symbol().and_then(|name| model.element(name)) {
-                model.universes.entry(sort).or_default().insert(number);
-            } else if sexp.head() == Some("define-fun")
-                && let [_, name, parameters, sort, body] = sexp.items()[..]
-                && let Some(name) = name.symbol()
-            {
-                let parameters = parameters.children().filter_map(Sexp::head).collect();
-                let definition = Definition { parameters, sort, body };
-                model.definitions.entry(name).or_default().push(definition);
+    pub fn read(pool: &'m mut Pool, syntax: &Syntax, encoded: &'m Encoded) -> Model<'m> {
+        let mut reader = Reader::new(pool);
+        reader.dialect = Some(Dialect::Z3);
+        let mut sorts = FxHashMap::default();
+        for (ours, theirs) in &encoded.sorts {
+            sorts.extend(theirs.name().map(|name| (name, ours)));
+            reader.bind_sort(theirs.name().unwrap_or_default(), ours.clone());
+            if let (Some(ours), Some(theirs)) = (ours.datatype(), theirs.datatype()) {
+                for member in ours.members().filter(|it| !matches!(it, Member::Tester(_))) {
+                    reader.bind(theirs.name_of(member), Meaning::Member(ours.clone(), member));
+                }
             }
         }
-        model
-    }
-
-    /// `Node!val!2` is element 2 of `Node`.
-    fn element(&self, name: &str) -> Option<(&'m str, u32)> {
-        let (sort, number) = name.rsplit_once("!val!")?;
-        Some((self.sorts.get(sort)?, number.parse().ok()?))
-    }
-
-    /// Whether the solver would print the sort so.
-    fn is_spelled(&self, sort: &Sort, printed: Sexp) -> bool {
-        let head = printed.symbol().or(printed.head());
-        let is_named = match sort {
-            Sort::Seq(_) => head == Some("Seq"),
-            Sort::Named(name, _) => head.and_then(|head| self.sorts.get(head)) == Some(&&**name),
-            _ => return printed.spelled() == sort.to_string(),
+        let (mut elements, mut written) = (FxHashMap::<_, BTreeSet<_>>::default(), Vec::new());
+        for sexp in syntax.top_level().flat_map(Sexp::descendants) {
+            // `Node!val!2` is element 2 of `Node`.
+            if let Some(name) = sexp.symbol()
+                && let Some((sort, number)) = name.rsplit_once("!val!")
+                && let (Some(&sort @ Sort::Declared(own)), Ok(number)) =
+                    (sorts.get(sort), number.parse())
+                && elements.entry(sort.clone()).or_default().insert(number)
+            {
+                let body = reader.pool.literal(Value::Element(own.clone(), number));
+                reader.bind(name, Meaning::Macro { parameters: Vec::new(), body });
+            } else if sexp.head() == Some("define-fun")
+                && let [_, name, parameters, sort, body] = sexp.items()[..]
+                && let Ok((sorts, sort)) = reader.heading(parameters, sort)
+                && let Ok(symbol) = reader.declare_symbol(name, &sorts, sort.clone())
+            {
+                written.push((
+                    (reader.pool.name(symbol).to_string(), sorts, sort),
+                    [name, parameters, body],
+                ));
+            }
+        }
+        let define = |(heading, [name, parameters, body]): (Heading, [Sexp; 3])| {
+            let definition = reader.definition(name, &parameters.items(), &heading.2, body).ok();
+            (heading, definition)
         };
-        let mut arguments = sort.arguments().iter().zip(printed.children().skip(1));
-        is_named && arguments.all(|(sort, printed)| self.is_spelled(sort, printed))
-    }
-
-    /// All elements of a declared sort. There is at least one.
-    pub fn universe(&self, sort: &str) -> Vec<Value> {
-        match self.universes.get(sort) {
-            Some(numbers) => numbers.iter().map(|&number| element_value(sort, number)).collect(),
-            None => vec![element_value(sort, 0)],
+        let definitions = written.into_iter().map(define).collect();
+        Model {
+            pool,
+            names: &encoded.names,
+            definitions,
+            elements,
+            workspace: Workspace::default(),
         }
     }
 
-    fn definition(&self, name: &str, result: Option<&Sort>) -> Option<&Definition<'m>> {
-        match &self.definitions.get(name)?[..] {
-            [only] if name != "seq.nth_u" => Some(only),
-            several => {
-                let sort = result?;
-                several.iter().find(|definition| self.is_spelled(sort, definition.sort))
+    /// There is always an element 0, which is the default.
+    pub fn elements(&self, sort: &Sort) -> Option<Vec<Value>> {
+        let Sort::Declared(name) = sort else { return None };
+        let mentioned = self.elements.get(sort).into_iter().flatten().filter(|&&number| number > 0);
+        Some(
+            [&0].into_iter().chain(mentioned).map(|&it| Value::Element(name.clone(), it)).collect(),
+        )
+    }
+
+    /// Of a symbol of the script, or of an operation where it is unspecified.
+    pub fn value(
+        &mut self,
+        pool: &Pool,
+        term: Term,
+        arguments: &[Estimate],
+        steps_left: &mut usize,
+    ) -> Estimate {
+        let name = match pool.op(term) {
+            _ if Operation::of(pool, term).is_some() => unspecified(Op::Nth),
+            Op::Apply(symbol) => self.names.get(&symbol).map(String::as_str),
+            op => unspecified(op),
+        };
+        self.workspace.steps_left = *steps_left;
+        let value = self.call(name, pool, term, arguments);
+        *steps_left = self.workspace.steps_left;
+        value
+    }
+
+    fn call(
+        &mut self,
+        name: Option<&str>,
+        pool: &Pool,
+        term: Term,
+        arguments: &[Estimate],
+    ) -> Estimate {
+        let Some(name) = name else { return Estimate::Unknown };
+        let parameters = pool.args(term).iter().map(|&arg| pool.sort(arg).clone()).collect();
+        match self.definitions.get(&(name.into(), parameters, pool.sort(term).clone())) {
+            None => Estimate::Exact(Value::default_of(pool.sort(term))),
+            Some(None) => Estimate::Unknown,
+            Some(Some((parameters, body))) => {
+                let mut scope =
+                    Scope::of(parameters.iter().copied().zip(arguments.iter().cloned()));
+                self.estimate(self.pool, *body, &mut scope)
             }
         }
     }
 }
 
-impl<'m> Machine<'m> {
-    /// What the model gives for a function. Without a model, it is an erratic one.
-    pub(super) fn interpreted(&mut self, name: &str, arguments: &[Value], result: &Sort) -> Value {
-        let Some(model) = self.model else {
-            let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one((name, arguments)));
-            let is_point = arguments.iter().all(Value::is_concrete);
-            return if is_point {
-                self.sorts.random(result, 2, &mut random)
-            } else {
-                Value::Unknown
-            };
+/// What Z3 calls an operator where its value is the model's choice.
+fn unspecified(op: Op) -> Option<&'static str> {
+    match op {
+        Op::Div => Some("div0"),
+        Op::Mod => Some("mod0"),
+        Op::RealDiv => Some("/0"),
+        Op::Nth => Some("seq.nth_u"),
+        _ => None,
+    }
+}
+
+impl Cases for Model<'_> {
+    fn workspace(&mut self) -> &mut Workspace {
+        &mut self.workspace
+    }
+
+    fn choose(&mut self, pool: &Pool, term: Term, scope: &mut Scope) -> Estimate {
+        let arguments = self.estimates(pool, pool.args(term), scope);
+        let name = match pool.op(term) {
+            Op::Apply(symbol) => Some(pool.name(symbol)),
+            op => unspecified(op),
         };
-        let value = match model.definition(name, Some(result)) {
-            Some(definition) => self.called(definition, arguments),
-            None => self.sorts.default_of(result),
-        };
-        if self.sorts.admits(result, &value) { value } else { Value::Unknown }
+        self.call(name, pool, term, &arguments)
     }
 
-    fn called(&mut self, definition: &Definition<'m>, arguments: &[Value]) -> Value {
-        let parameters = definition.parameters.iter().copied();
-        self.printed(definition.body, &mut parameters.zip(arguments.iter().cloned()).collect())
-    }
-
-    fn printed(&mut self, sexp: Sexp<'m>, scope: &mut Scope<'m>) -> Value {
-        self.step(|machine| match sexp.kind() {
-            Kind::List => machine.printed_list(sexp, scope),
-            Kind::Symbol => {
-                let name = sexp.symbol()?;
-                match (
-                    scope.iter().rfind(|(bound, _)| *bound == name),
-                    machine.model?.element(name),
-                ) {
-                    (Some((_, value)), _) => Some(value.clone()),
-                    (None, Some((sort, number))) => Some(element_value(sort, number)),
-                    (None, None) => machine.printed_call(name, Vec::new()),
-                }
-            }
-            _ => builtins::literal(sexp.text()),
-        })
-    }
-
-    fn printed_list(&mut self, sexp: Sexp<'m>, scope: &mut Scope<'m>) -> Option<Value> {
-        let items = sexp.items();
-        let (&head, rest) = items.split_first()?;
-        match (head.text(), rest) {
-            ("as", [name, _]) if name.text() == "seq.empty" => Some(Vec::new().into()),
-            ("as", &[name, _]) => Some(self.printed(name, scope)),
-            ("ite", &[condition, then, otherwise]) => {
-                Some(match self.printed(condition, scope).truth() {
-                    Some(truth) => self.printed(if truth { then } else { otherwise }, scope),
-                    None => self.printed(then, scope).or(self.printed(otherwise, scope)),
-                })
-            }
-            ("let", &[bindings, body]) => {
-                let bind = |binding: Sexp<'m>| {
-                    Some((binding.head()?, self.printed(binding.children().nth(1)?, scope)))
-                };
-                let bound: Scope = bindings.children().map(bind).collect::<Option<_>>()?;
-                let outer = scope.len();
-                scope.extend(bound);
-                let value = self.printed(body, scope);
-                scope.truncate(outer);
-                Some(value)
-            }
-            (cast, &[usual]) if cast.starts_with("(as const") => {
-                let usual = Some(self.printed(usual, scope)).filter(Value::is_concrete)?;
-                Some(Value::Array(Rc::new((usual, Default::default()))))
-            }
-            _ => {
-                let arguments = rest.iter().map(|&item| self.printed(item, scope)).collect();
-                self.printed_call(head.symbol().unwrap_or(head.text()), arguments)
-            }
-        }
-    }
-
-    fn printed_call(&mut self, name: &str, arguments: Vec<Value>) -> Option<Value> {
-        let model = self.model?;
-        if let Some(&id) = model.constructors.get(name) {
-            return Value::constructed(id, arguments);
-        }
-        match model.definition(name, None) {
-            Some(definition) => Some(self.called(definition, &arguments)),
-            None => self.builtin(name, &arguments),
-        }
+    fn universe(&self, _: &Sort) -> Option<Vec<Value>> {
+        None
     }
 }

@@ -1,11 +1,13 @@
 //! Viper's pure expressions over integers, Booleans, references and sequences.
 
-use entail_logic::{Fault, Span};
+use entail_logic::smtlib::Binder;
+use entail_logic::{Fault, Op, Sort, Span, Term};
+use num_bigint::BigInt;
 
-use super::lexer::Kind;
+use super::lexer::{Kind, Token};
 use super::typed::{Built, Typed};
-use super::{Binding, REPEATED_TERMS, Reader, is_keyword, unsupported};
-use crate::{Head, Operation, Quantifier, Sort, Term, TermKind};
+use super::{Reader, is_keyword, unsupported};
+use crate::Operation;
 
 const IMPLICATION: u8 = 2;
 const COMPARISON: u8 = 6;
@@ -32,7 +34,7 @@ fn is_order(operator: &str) -> bool {
 impl Reader<'_> {
     pub(super) fn formula(&mut self) -> Built {
         let formula = self.expression()?;
-        formula.must_be(&Sort::Bool)?;
+        self.must_be(formula, &Sort::Bool)?;
         Ok(formula)
     }
 
@@ -41,13 +43,12 @@ impl Reader<'_> {
         if !self.cursor.eat("?") {
             return Ok(condition);
         }
-        condition.must_be(&Sort::Bool)?;
+        self.must_be(condition, &Sort::Bool)?;
         let then = self.nested(Self::expression)?;
         self.cursor.expect(":")?;
         let otherwise = self.nested(Self::expression)?;
-        let (sort, span) = (then.term.sort.clone(), self.since(condition.term.span));
-        otherwise.must_be(&sort)?;
-        Typed::builtin("ite", vec![condition, then, otherwise], sort, span)
+        self.must_be(otherwise, &self.type_of(then))?;
+        self.apply(Op::Ite, &[condition, then, otherwise], self.since(condition.span))
     }
 
     /// Operands joined by operators that bind at least as tightly as `loosest`.
@@ -60,7 +61,7 @@ impl Reader<'_> {
             left = if is_order(operator) {
                 self.chain(operator, left, right)?
             } else {
-                Typed::binary(operator, left, right)?
+                self.binary(operator, left, right)?
             };
         }
         let next = self.cursor.peek();
@@ -71,29 +72,15 @@ impl Reader<'_> {
     }
 
     /// `a <= b < c` is `a <= b && b < c`.
-    fn chain(&mut self, operator: &str, left: Typed, right: Typed) -> Built {
-        let mut shared = self.repeated(&right)?;
-        let mut all = Typed::binary(operator, left, right)?;
-        while let Some(left) = shared {
-            let operator = self.cursor.take().text;
-            let right = self.nested(|reader| reader.operators(COMPARISON + 1))?;
-            shared = self.repeated(&right)?;
-            all = Typed::binary("&&", all, Typed::binary(operator, left, right)?)?;
+    fn chain(&mut self, operator: &str, left: Typed, mut right: Typed) -> Built {
+        let mut all = self.binary(operator, left, right)?;
+        while is_order(self.cursor.peek().text) {
+            let (operator, left) = (self.cursor.take().text, right);
+            right = self.nested(|reader| reader.operators(COMPARISON + 1))?;
+            let link = self.binary(operator, left, right)?;
+            all = self.binary("&&", all, link)?;
         }
         Ok(all)
-    }
-
-    /// A copy of an operand, if the chain goes on after it.
-    fn repeated(&mut self, operand: &Typed) -> Result<Option<Typed>, Fault> {
-        if !is_order(self.cursor.peek().text) {
-            return Ok(None);
-        }
-        self.repeated_terms += size(&operand.term);
-        if self.repeated_terms > REPEATED_TERMS {
-            let message = format!("chains of comparisons repeat more than {REPEATED_TERMS} terms");
-            return Err(Fault::new(operand.term.span, message));
-        }
-        Ok(Some(operand.clone()))
     }
 
     fn prefixed(&mut self) -> Built {
@@ -104,14 +91,10 @@ impl Reader<'_> {
         let operand = self.nested(Self::prefixed)?;
         let span = self.since(sign.span);
         if sign.text == "!" {
-            return operand.negated(span);
+            return self.negated(operand, span);
         }
-        operand.must_be(&Sort::Int)?;
-        if sign.text == "+" {
-            Ok(operand)
-        } else {
-            Typed::builtin("-", vec![operand], Sort::Int, span)
-        }
+        self.must_be(operand, &Sort::Int)?;
+        if sign.text == "+" { Ok(operand) } else { self.apply(Op::Neg, &[operand], span) }
     }
 
     fn suffixed(&mut self) -> Built {
@@ -124,7 +107,7 @@ impl Reader<'_> {
 
     /// What follows `s[`.
     fn subscript(&mut self, sequence: Typed) -> Built {
-        let start = sequence.term.span;
+        let start = sequence.span;
         let mut arguments = vec![sequence];
         let operation = if self.cursor.eat("..") {
             arguments.push(self.expression()?);
@@ -140,13 +123,13 @@ impl Reader<'_> {
                 Operation::Drop
             } else {
                 // `s[a..b]` is `s[..b][a..]`.
-                let front = vec![arguments.remove(0), self.expression()?];
-                arguments.insert(0, Typed::operation(Operation::Take, front, self.since(start))?);
+                let front = [arguments.remove(0), self.expression()?];
+                arguments.insert(0, self.operation(Operation::Take, &front, self.since(start))?);
                 Operation::Drop
             }
         };
         self.cursor.expect("]")?;
-        Typed::operation(operation, arguments, self.since(start))
+        self.operation(operation, &arguments, self.since(start))
     }
 
     fn atom(&mut self) -> Built {
@@ -167,18 +150,15 @@ impl Reader<'_> {
 
     fn leaf(&mut self) -> Built {
         let token = self.cursor.peek();
-        let (kind, sort) = match token.text {
-            "true" | "false" => {
-                (TermKind::Apply(Head::Builtin(token.text.into()), Vec::new()), Sort::Bool)
-            }
+        let term = match token.text {
+            "true" | "false" => Term::from_bool(token.text == "true"),
             digits if token.kind == Kind::Number => {
-                let zeros = digits[..digits.len() - 1].bytes().take_while(|&d| d == b'0').count();
-                (TermKind::Literal(digits[zeros..].into()), Sort::Int)
+                self.script.pool.int(digits.parse::<BigInt>().unwrap_or_default())
             }
             name if token.kind == Kind::Word && !is_keyword(name) => return self.variable(),
             _ => return Err(self.cursor.expected("an expression")),
         };
-        Typed::new(kind, sort, self.cursor.take().span, 0)
+        Ok(Typed { term, span: self.cursor.take().span })
     }
 
     fn variable(&mut self) -> Built {
@@ -186,33 +166,27 @@ impl Reader<'_> {
         if token.text == "null" {
             self.declare_null(token.span);
         }
-        let Some(binding) = self.scope.get(token.text).and_then(|bindings| bindings.last()) else {
+        let Some(&term) = self.scope.get(token.text).and_then(|bindings| bindings.last()) else {
             return Err(unsupported(token).unwrap_or_else(|| match self.cursor.peek().text {
                 "(" => Fault::unsupported(token.span, format!("a call of `{}`", token.text)),
                 _ => Fault::new(token.span, format!("`{}` is not declared", token.text))
                     .with_hint("make it a parameter of the method"),
             }));
         };
-        let (kind, sort) = match binding {
-            Binding::Bound(sort) => (TermKind::Variable(token.text.into()), sort),
-            &Binding::Parameter(id) => {
-                (TermKind::Apply(Head::Function(id), Vec::new()), &self.script.functions[id].result)
-            }
-        };
-        Typed::new(kind, sort.clone(), token.span, 0)
+        Ok(Typed { term, span: token.span })
     }
 
     fn bracketed(&mut self, start: Span) -> Built {
         let mut inner = self.expression()?;
         self.cursor.expect(")")?;
-        inner.term.span = self.since(start);
+        inner.span = self.since(start);
         Ok(inner)
     }
 
     fn length(&mut self, start: Span) -> Built {
         let sequence = self.expression()?;
         self.cursor.expect("|")?;
-        Typed::operation(Operation::Length, vec![sequence], self.since(start))
+        self.operation(Operation::Length, &[sequence], self.since(start))
     }
 
     fn range(&mut self, start: Span) -> Built {
@@ -228,7 +202,7 @@ impl Reader<'_> {
         } else {
             self.cursor.expect(")")?;
         }
-        Typed::over(Operation::Range, Sort::Int, vec![low, high], self.since(start))
+        self.over(Operation::Range, &Sort::Int, &[low, high], self.since(start))
     }
 
     fn listing(&mut self, start: Span) -> Built {
@@ -236,11 +210,11 @@ impl Reader<'_> {
         self.cursor.expect("(")?;
         let items = self.separated(")", Self::expression)?;
         let span = self.since(start);
-        let Some(element) = stated.or_else(|| Some(items.first()?.term.sort.clone())) else {
+        let Some(element) = stated.or_else(|| Some(self.type_of(*items.first()?))) else {
             let fault = Fault::new(span, "an empty sequence needs its type");
             return Err(fault.with_hint("write it as `Seq[Int]()`"));
         };
-        Typed::listing(&element, items, span)
+        self.listed(&element, &items, span)
     }
 
     /// `let x == (value) in body`.
@@ -250,12 +224,10 @@ impl Reader<'_> {
         self.cursor.expect("(")?;
         let value = self.bracketed(self.cursor.last)?;
         self.cursor.expect("in")?;
-        self.scope.entry(name).or_default().push(Binding::Bound(value.term.sort.clone()));
+        self.scope.entry(name).or_default().push(value.term);
         let body = self.expression()?;
         self.scope.entry(name).or_default().pop();
-        let (sort, below) = (body.term.sort.clone(), value.height.max(body.height));
-        let kind = TermKind::Let(vec![(name.into(), value.term)], Box::new(body.term));
-        Typed::new(kind, sort, self.since(start), below)
+        Ok(Typed { term: body.term, span: self.since(start) })
     }
 
     fn quantifier(&mut self, universal: bool, start: Span) -> Built {
@@ -263,60 +235,56 @@ impl Reader<'_> {
         if declared.is_empty() {
             return Err(Fault::new(self.since(start), "a quantifier needs a variable"));
         }
-        let mut variables: Vec<(String, Sort)> = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::default();
+        let (mut variables, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for (name, sort) in &declared {
             if !seen.insert(name.text) {
                 return Err(super::declared_twice(*name));
             }
-            self.scope.entry(name.text).or_default().push(Binding::Bound(sort.clone()));
-            variables.push((name.text.into(), sort.clone()));
+            let term = self.script.pool.bound_variable(name.text, sort.clone());
+            self.scope.entry(name.text).or_default().push(term);
+            variables.push(Typed { term, span: name.span });
         }
-        let (mut patterns, mut below) = (Vec::new(), 0);
+        let (gap, mut triggers) = (self.open_gap.take(), Vec::new());
         while self.cursor.eat("{") {
             let start = self.cursor.last;
             let trigger = self.separated("}", Self::expression)?;
-            below = trigger.iter().map(|part| part.height).fold(below, usize::max);
-            let trigger: Vec<Term> = trigger.into_iter().map(|part| part.term).collect();
-            check_trigger(&trigger, &variables, self.since(start))?;
-            patterns.push(trigger);
+            self.check_trigger(&trigger, declared.iter().map(|it| it.0).zip(&variables), start)?;
+            triggers.push(trigger);
         }
-        let Typed { term: body, height } = self.formula()?;
-        for (name, _) in declared {
+        self.open_gap = gap;
+        let mut body = self.formula()?;
+        for (name, _) in &declared {
             self.scope.entry(name.text).or_default().pop();
         }
-        let name = Some(format!("{}.{}", self.method, variables[0].0));
-        let (no_patterns, weight) = (Vec::new(), None);
-        let quantifier =
-            Quantifier { universal, variables, body, patterns, no_patterns, name, weight };
-        let kind = TermKind::Quantifier(Box::new(quantifier));
-        Typed::new(kind, Sort::Bool, self.since(start), below.max(height))
-    }
-}
-
-/// Triggers count too.
-fn size(term: &Term) -> usize {
-    let in_triggers = |term: &Term| match &term.kind {
-        TermKind::Quantifier(quantifier) => quantifier.patterns.iter().flatten().map(size).sum(),
-        _ => 0,
-    };
-    term.descendants().map(|term| 1 + in_triggers(term)).sum()
-}
-
-fn check_trigger(trigger: &[Term], variables: &[(String, Sort)], span: Span) -> Result<(), Fault> {
-    let is_operation = |term: &Term| matches!(term.kind, TermKind::Apply(Head::Operation(..), _));
-    if let Some(part) = trigger.iter().find(|part| !is_operation(part)) {
-        let message = "a trigger is an operation on sequences, such as `s[i]` or `x in s`";
-        return Err(Fault::new(part.span, message));
-    }
-    let mut mentioned = rustc_hash::FxHashSet::default();
-    for term in trigger.iter().flat_map(Term::descendants) {
-        if let TermKind::Variable(name) = &term.kind {
-            mentioned.insert(name);
+        let span = self.since(start);
+        for trigger in triggers {
+            body = self.apply(Op::Pattern, &[vec![body], trigger].concat(), span)?;
         }
+        let name = Some(format!("{}.{}", self.method, declared[0].0.text));
+        self.script.binders.insert(variables[0].term, Binder { span, name, weight: None });
+        variables.push(body);
+        self.apply(if universal { Op::Forall } else { Op::Exists }, &variables, span)
     }
-    match variables.iter().find(|(name, _)| !mentioned.contains(name)) {
-        Some((name, _)) => Err(Fault::new(span, format!("this trigger does not mention `{name}`"))),
-        None => Ok(()),
+
+    fn check_trigger<'v>(
+        &self,
+        trigger: &[Typed],
+        mut variables: impl Iterator<Item = (Token<'v>, &'v Typed)>,
+        start: Span,
+    ) -> Result<(), Fault> {
+        let pool = &self.script.pool;
+        if let Some(part) = trigger.iter().find(|part| Operation::of(pool, part.term).is_none()) {
+            let message = "a trigger is an operation on sequences, such as `s[i]` or `x in s`";
+            return Err(Fault::new(part.span, message));
+        }
+        let loose = trigger.iter().flat_map(|part| pool.loose_variables(part.term));
+        let mentioned: rustc_hash::FxHashSet<Op> = loose.map(|&it| Op::Apply(it)).collect();
+        match variables.find(|(_, variable)| !mentioned.contains(&pool.op(variable.term))) {
+            Some((name, _)) => Err(Fault::new(
+                self.since(start),
+                format!("this trigger does not mention `{}`", name.text),
+            )),
+            None => Ok(()),
+        }
     }
 }

@@ -5,33 +5,19 @@ mod expressions;
 mod lexer;
 mod typed;
 
-use entail_logic::{Fault, Span};
+use entail_logic::{Fault, Sort, Span, Term};
 use lexer::{Cursor, Kind, Token};
 use rustc_hash::FxHashMap;
 use typed::Typed;
 
-use crate::{Command, CommandKind, Function, FunctionId, Meaning, Script, Sort};
+use crate::{Command, CommandKind, Gap, Script};
 
 /// Levels of brackets, and of operators within one another's right operands.
 const NESTING: usize = 100;
-/// Terms that chains such as `a < b < c` copy. Nested chains would double them at each level.
-const REPEATED_TERMS: usize = 100_000;
-
 /// Each `ensures` becomes a check of its negation under the method's `requires`, so it holds if the
 /// check is `unsat`.
 pub fn read_claims(text: &str) -> Result<Script, Fault> {
-    let mut reader = Reader {
-        cursor: Cursor::new(text),
-        script: Script::default(),
-        method: "",
-        scope: FxHashMap::default(),
-        uses_references: false,
-        nesting: 0,
-        repeated_terms: 0,
-    };
-    while reader.cursor.peek().kind != Kind::End {
-        reader.method()?;
-    }
+    let mut reader = Reader::read(text, None)?;
     // Otherwise an empty file would pass as one whose claims all hold.
     if reader.script.checks().next().is_none() {
         return Err(match comments::warnings(text).next() {
@@ -43,33 +29,50 @@ pub fn read_claims(text: &str) -> Result<Script, Fault> {
     }
     comments::warnings(text).for_each(|warning| reader.script.warn(warning));
     reader.script.warnings.sort_by_key(|warning| warning.span.start);
-    if reader.uses_references {
-        let kind = CommandKind::DeclareSort(REFERENCE.into(), 0);
-        reader.script.commands.insert(0, Command { kind, span: Span::default() });
-    }
     Ok(reader.script)
+}
+
+/// The same checks, with a value of its own for each occurrence of the gap. `None` if there is no
+/// occurrence.
+pub fn read_claims_with_open(text: &str, gap: Gap) -> Option<Script> {
+    Reader::read(text, Some(gap))
+        .ok()
+        .filter(|reader| reader.has_opened)
+        .map(|reader| reader.script)
 }
 
 const REFERENCE: &str = "Ref";
 const EXAMPLE: &str = "a claim is written `method m(s: Seq[Int]) ensures |s| >= 0`";
-
-enum Binding {
-    Parameter(FunctionId),
-    Bound(Sort),
-}
 
 struct Reader<'t> {
     cursor: Cursor<'t>,
     script: Script,
     method: &'t str,
     /// The innermost binding of a name is its last.
-    scope: FxHashMap<&'t str, Vec<Binding>>,
-    uses_references: bool,
+    scope: FxHashMap<&'t str, Vec<Term>>,
     nesting: usize,
-    repeated_terms: usize,
+    open_gap: Option<Gap>,
+    has_opened: bool,
 }
 
 impl<'t> Reader<'t> {
+    fn read(text: &'t str, open_gap: Option<Gap>) -> Result<Reader<'t>, Fault> {
+        let (script, method, scope, nesting, has_opened) = Default::default();
+        let mut reader = Reader {
+            cursor: Cursor::new(text),
+            script,
+            method,
+            scope,
+            nesting,
+            open_gap,
+            has_opened,
+        };
+        while reader.cursor.peek().kind != Kind::End {
+            reader.method()?;
+        }
+        Ok(reader)
+    }
+
     fn method(&mut self) -> Result<(), Fault> {
         if !self.cursor.eat("method") {
             let mut expected = self.cursor.expected("`method`");
@@ -82,11 +85,7 @@ impl<'t> Reader<'t> {
         self.emit(CommandKind::Push(1), name.span);
         self.parameters()?;
         // No statement sets a result, so it is as arbitrary as a parameter.
-        let first_result = self.script.functions.len();
-        if self.cursor.eat("returns") {
-            self.parameters()?;
-        }
-        let results = first_result..self.script.functions.len();
+        let results = if self.cursor.eat("returns") { self.parameters()? } else { Vec::new() };
         let mut claims = Vec::new();
         while let keyword @ ("requires" | "ensures") = self.cursor.peek().text {
             self.cursor.take();
@@ -95,13 +94,13 @@ impl<'t> Reader<'t> {
             if keyword == "ensures" {
                 claims.push(formula);
             } else {
-                if let Some(result) = formula.term.functions().find(|id| results.contains(id)) {
-                    let result = &self.script.functions[result].name;
+                let used = self.script.pool.postorder(&[formula.term]);
+                if let Some((result, _)) = results.iter().find(|(_, term)| used.contains(term)) {
                     let message = format!(
                         "this assumes something of the result `{result}`, which Viper refuses"
                     );
                     self.script.warn(
-                        Fault::new(formula.term.span, message)
+                        Fault::new(formula.span, message)
                             .with_hint("write `ensures` to have it proved"),
                     );
                 }
@@ -114,9 +113,10 @@ impl<'t> Reader<'t> {
             self.script.warn(Fault::new(name.span, message));
         }
         for claim in claims {
-            let span = claim.term.span;
+            let span = claim.span;
             self.emit(CommandKind::Push(1), span);
-            self.assert(claim.negated(span)?);
+            let denial = self.negated(claim, span)?;
+            self.assert(denial);
             self.emit(CommandKind::Check(Vec::new()), span);
             self.emit(CommandKind::Pop(1), span);
         }
@@ -141,37 +141,30 @@ impl<'t> Reader<'t> {
         Err(fault.with_hint("state the claim with `requires` and `ensures`, and leave `{}` empty"))
     }
 
-    fn parameters(&mut self) -> Result<(), Fault> {
+    fn parameters(&mut self) -> Result<Vec<(&'t str, Term)>, Fault> {
         self.cursor.expect("(")?;
-        for (name, sort) in self.separated(")", Self::declaration)? {
-            if self.scope.contains_key(name.text) {
-                return Err(declared_twice(name));
-            }
-            self.declare(name.text, sort, name.span);
-        }
-        Ok(())
+        let declared = self.separated(")", Self::declaration)?;
+        let declare = |(name, sort): (Token<'t>, _)| match self.scope.contains_key(name.text) {
+            true => Err(declared_twice(name)),
+            false => Ok((name.text, self.declare(name.text, sort, name.span))),
+        };
+        declared.into_iter().map(declare).collect()
     }
 
-    fn declare(&mut self, name: &'t str, result: Sort, span: Span) {
-        let id = self.script.functions.len();
-        let (parameters, meaning) = (Vec::new(), Meaning::Declared);
-        let function = Function { name: name.into(), parameters, result, meaning, span };
-        self.script.functions.push(function);
-        self.scope.insert(name, vec![Binding::Parameter(id)]);
-        self.emit(CommandKind::Declare(id), span);
+    fn declare(&mut self, name: &'t str, sort: Sort, span: Span) -> Term {
+        let symbol = self.script.pool.overload(name, &[], sort);
+        let term = self.script.pool.variable(symbol);
+        self.scope.insert(name, vec![term]);
+        self.emit(CommandKind::Declare(symbol), span);
+        term
     }
 
     /// Without a heap, `null` is a reference like any other.
     fn declare_null(&mut self, span: Span) {
         if !self.scope.contains_key("null") {
-            let sort = self.reference();
+            let sort = self.script.pool.declare_sort(REFERENCE);
             self.declare("null", sort, span);
         }
-    }
-
-    fn reference(&mut self) -> Sort {
-        self.uses_references = true;
-        Sort::named(REFERENCE, Vec::new())
     }
 
     /// `name: Type`.
@@ -197,7 +190,7 @@ impl<'t> Reader<'t> {
         match token.text {
             "Int" => Ok(Sort::Int),
             "Bool" => Ok(Sort::Bool),
-            REFERENCE => Ok(self.reference()),
+            REFERENCE => Ok(self.script.pool.declare_sort(REFERENCE)),
             "Seq" => Ok(Sort::sequence(self.element_type()?)),
             other => Err(Fault::unsupported(token.span, format!("the type `{other}`"))
                 .with_hint("the types are `Int`, `Bool`, `Ref` and `Seq[T]`")),
@@ -209,7 +202,7 @@ impl<'t> Reader<'t> {
         self.cursor.expect("[")?;
         let element = self.nested(Self::sort)?;
         self.cursor.expect("]")?;
-        typed::check_nesting(&Sort::sequence(element.clone()), self.cursor.last)?;
+        typed::sequence_of(element.clone(), self.cursor.last)?;
         Ok(element)
     }
 
@@ -245,8 +238,7 @@ impl<'t> Reader<'t> {
     }
 
     fn assert(&mut self, formula: Typed) {
-        let span = formula.term.span;
-        self.emit(CommandKind::Assert(formula.term), span);
+        self.emit(CommandKind::Assert(formula.term), formula.span);
     }
 
     fn emit(&mut self, kind: CommandKind, span: Span) {

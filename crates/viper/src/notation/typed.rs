@@ -1,125 +1,151 @@
-//! Terms under construction: each is checked for its types and its height as it is built.
+//! Builds terms, and checks their types as Viper names them.
 
-use entail_logic::{Fault, Span};
+use entail_logic::{Fault, Op, Sort, Span, Term, Value, check_limits};
 
-use crate::limits::{DEPTH, SORT_SIZE};
-use crate::{Head, Operation, Sort, Term, TermKind};
+use super::Reader;
+use crate::{CommandKind, Gap, Operation};
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Typed {
     pub term: Term,
-    pub height: usize,
+    pub span: Span,
 }
 
 pub(super) type Built = Result<Typed, Fault>;
 
 /// As Viper writes it.
-pub(super) fn type_name(sort: &Sort) -> String {
+fn type_name(sort: &Sort) -> String {
     match sort.element() {
         Some(element) => format!("Seq[{}]", type_name(element)),
         None => sort.to_string(),
     }
 }
 
-pub(super) fn check_nesting(sort: &Sort, span: Span) -> Result<(), Fault> {
-    if std::iter::successors(Some(sort), |sort| sort.element()).count() > SORT_SIZE {
-        return Err(Fault::new(span, format!("this type is nested more than {SORT_SIZE} deep")));
-    }
-    Ok(())
+pub(super) fn sequence_of(element: Sort, span: Span) -> Result<Sort, Fault> {
+    Sort::sequence(element).checked_size().map_err(|error| Fault::new(span, error.message))
 }
 
-impl Typed {
-    /// `below` is the height of the tallest term within.
-    pub fn new(kind: TermKind, sort: Sort, span: Span, below: usize) -> Built {
-        if below >= DEPTH {
-            return Err(Fault::new(span, format!("this is more than {DEPTH} operators deep")));
-        }
-        check_nesting(&sort, span)?;
-        Ok(Typed { term: Term { kind, sort, span }, height: below + 1 })
+impl Reader<'_> {
+    pub(super) fn type_of(&self, typed: Typed) -> Sort {
+        self.script.pool.sort(typed.term).clone()
     }
 
-    pub fn apply(head: Head, arguments: Vec<Typed>, sort: Sort, span: Span) -> Built {
-        let below = arguments.iter().map(|argument| argument.height).max().unwrap_or(0);
-        let arguments = arguments.into_iter().map(|argument| argument.term).collect();
-        Typed::new(TermKind::Apply(head, arguments), sort, span, below)
+    /// The arguments must have the right types.
+    pub(super) fn apply(&mut self, op: Op, arguments: &[Typed], span: Span) -> Built {
+        let args: Vec<Term> = arguments.iter().map(|argument| argument.term).collect();
+        let term = self.script.pool.app(op, &args);
+        let term = self.opened(term, span).unwrap_or(term);
+        check_limits(&self.script.pool, term).map_err(|why| Fault::new(span, why))?;
+        Ok(Typed { term, span })
     }
 
-    pub fn builtin(name: &str, arguments: Vec<Typed>, sort: Sort, span: Span) -> Built {
-        Typed::apply(Head::Builtin(name.into()), arguments, sort, span)
+    /// If the term may fall into the open gap: the same, with a value of its own there.
+    fn opened(&mut self, term: Term, span: Span) -> Option<Term> {
+        let (gap, pool) = (self.open_gap?, &mut self.script.pool);
+        let &[left, right] = pool.args(term) else { return None };
+        let zero = pool.int(0);
+        let is_defined = match (gap, pool.op(term), Operation::of(pool, term)) {
+            (Gap::DivisionByZero, Op::Div | Op::Mod, _)
+                if right == zero || pool.value(right).and_then(Value::as_int).is_none() =>
+            {
+                pool.app(Op::Distinct, &[right, zero])
+            }
+            (Gap::IndexOutOfRange, _, Some((Operation::Index, element))) => {
+                let element = element.clone();
+                let length = Op::Apply(Operation::Length.symbol(pool, &element));
+                let length = pool.app(length, &[left]);
+                let bounds = [pool.app(Op::Le, &[zero, right]), pool.app(Op::Lt, &[right, length])];
+                pool.and(bounds)
+            }
+            _ => return None,
+        };
+        let symbol = pool.fresh_symbol("any", &[], pool.sort(term).clone());
+        let any = pool.variable(symbol);
+        let opened = pool.ite(is_defined, term, any);
+        self.has_opened = true;
+        self.emit(CommandKind::Declare(symbol), span);
+        Some(opened)
     }
 
-    pub fn over(operation: Operation, element: Sort, arguments: Vec<Typed>, span: Span) -> Built {
-        let (parameters, result) = operation.signature(&element);
-        arguments
-            .iter()
-            .zip(&parameters)
-            .try_for_each(|(argument, sort)| argument.must_be(sort))?;
-        Typed::apply(Head::Operation(operation, element), arguments, result, span)
+    pub(super) fn over(
+        &mut self,
+        operation: Operation,
+        element: &Sort,
+        arguments: &[Typed],
+        span: Span,
+    ) -> Built {
+        sequence_of(element.clone(), span)?;
+        let parameters = operation.signature(element).0;
+        arguments.iter().zip(&parameters).try_for_each(|(&it, sort)| self.must_be(it, sort))?;
+        let symbol = operation.symbol(&mut self.script.pool, element);
+        self.apply(Op::Apply(symbol), arguments, span)
     }
 
     /// An operation whose first argument is a sequence.
-    pub fn operation(operation: Operation, arguments: Vec<Typed>, span: Span) -> Built {
-        let first = &arguments[0];
-        let element = first.term.sort.element().ok_or_else(|| first.mismatch("a sequence"))?;
-        Typed::over(operation, element.clone(), arguments, span)
+    pub(super) fn operation(
+        &mut self,
+        operation: Operation,
+        arguments: &[Typed],
+        span: Span,
+    ) -> Built {
+        let sort = self.type_of(arguments[0]);
+        let element = sort.element().ok_or_else(|| self.mismatch(arguments[0], "a sequence"))?;
+        self.over(operation, element, arguments, span)
     }
 
     /// `Seq(a, b, c)`, as a balanced tree so that a long one stays low.
-    pub fn listing(element: &Sort, mut items: Vec<Typed>, span: Span) -> Built {
-        let operation = match items.len() {
-            0 => Operation::Empty,
-            1 => Operation::Singleton,
-            count => {
-                let back = items.split_off(count.div_ceil(2));
-                let front = Typed::listing(element, items, span)?;
-                items = vec![front, Typed::listing(element, back, span)?];
-                Operation::Append
+    pub(super) fn listed(&mut self, element: &Sort, items: &[Typed], span: Span) -> Built {
+        match items.split_at(items.len().div_ceil(2)) {
+            ([], _) => self.over(Operation::Empty, element, items, span),
+            (_, []) => self.over(Operation::Singleton, element, items, span),
+            (front, back) => {
+                let halves =
+                    [self.listed(element, front, span)?, self.listed(element, back, span)?];
+                self.over(Operation::Append, element, &halves, span)
             }
+        }
+    }
+
+    pub(super) fn binary(&mut self, operator: &str, left: Typed, right: Typed) -> Built {
+        let (span, sort) = (left.span.to(right.span), self.type_of(left));
+        let (op, operands) = match operator {
+            "++" => return self.operation(Operation::Append, &[left, right], span),
+            "in" => return self.operation(Operation::Contains, &[right, left], span),
+            "!=" => return self.binary("==", left, right).and_then(|it| self.negated(it, span)),
+            "==" if sort.element().is_some() => {
+                return self.operation(Operation::Equal, &[left, right], span);
+            }
+            "+" if sort.element().is_some() => {
+                return Err(self.mismatch(left, "`Int`").with_hint("join sequences with `++`"));
+            }
+            "==" => (Op::Eq, sort),
+            "<==>" => (Op::Eq, Sort::Bool),
+            "==>" => (Op::Implies, Sort::Bool),
+            "||" => (Op::Or, Sort::Bool),
+            "&&" => (Op::And, Sort::Bool),
+            "/" | "\\" => (Op::Div, Sort::Int),
+            "%" => (Op::Mod, Sort::Int),
+            _ => (Op::from_name(operator, &[]).expect("the others are as in SMT-LIB"), Sort::Int),
         };
-        Typed::over(operation, element.clone(), items, span)
+        self.must_be(left, &operands)?;
+        self.must_be(right, &operands)?;
+        self.apply(op, &[left, right], span)
     }
 
-    pub fn binary(operator: &str, left: Typed, right: Typed) -> Built {
-        let span = left.term.span.to(right.term.span);
-        let (name, operands, result) = match operator {
-            "++" => return Typed::operation(Operation::Append, vec![left, right], span),
-            "in" => return Typed::operation(Operation::Contains, vec![right, left], span),
-            "!=" => return Typed::binary("==", left, right)?.negated(span),
-            "==" if left.term.sort.element().is_some() => {
-                return Typed::operation(Operation::Equal, vec![left, right], span);
-            }
-            "+" if left.term.sort.element().is_some() => {
-                return Err(left.mismatch("`Int`").with_hint("join sequences with `++`"));
-            }
-            "==" => ("=", left.term.sort.clone(), Sort::Bool),
-            "<==>" => ("=", Sort::Bool, Sort::Bool),
-            "==>" => ("=>", Sort::Bool, Sort::Bool),
-            "||" => ("or", Sort::Bool, Sort::Bool),
-            "&&" => ("and", Sort::Bool, Sort::Bool),
-            "<" | "<=" | ">" | ">=" => (operator, Sort::Int, Sort::Bool),
-            "/" | "\\" => ("div", Sort::Int, Sort::Int),
-            "%" => ("mod", Sort::Int, Sort::Int),
-            _ => (operator, Sort::Int, Sort::Int),
-        };
-        left.must_be(&operands)?;
-        right.must_be(&operands)?;
-        Typed::builtin(name, vec![left, right], result, span)
+    pub(super) fn negated(&mut self, formula: Typed, span: Span) -> Built {
+        self.must_be(formula, &Sort::Bool)?;
+        self.apply(Op::Not, &[formula], span)
     }
 
-    pub fn negated(self, span: Span) -> Built {
-        self.must_be(&Sort::Bool)?;
-        Typed::builtin("not", vec![self], Sort::Bool, span)
-    }
-
-    pub fn must_be(&self, sort: &Sort) -> Result<(), Fault> {
-        if self.term.sort == *sort {
+    pub(super) fn must_be(&self, typed: Typed, sort: &Sort) -> Result<(), Fault> {
+        if self.type_of(typed) == *sort {
             return Ok(());
         }
-        Err(self.mismatch(&format!("`{}`", type_name(sort))))
+        Err(self.mismatch(typed, &format!("`{}`", type_name(sort))))
     }
 
-    fn mismatch(&self, wanted: &str) -> Fault {
-        let found = type_name(&self.term.sort);
-        Fault::new(self.term.span, format!("expected {wanted}, but this is `{found}`"))
+    fn mismatch(&self, typed: Typed, wanted: &str) -> Fault {
+        let found = type_name(&self.type_of(typed));
+        Fault::new(typed.span, format!("expected {wanted}, but this is `{found}`"))
     }
 }

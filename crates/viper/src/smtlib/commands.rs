@@ -1,18 +1,24 @@
 //! Reads commands. What is not on `entail_logic`'s list of commands and options goes no further.
 
-use super::terms::fitted;
-use super::{Reader, count, list, name_of, pair};
-use crate::{Command, CommandKind, Function, FunctionId, Meaning, Operation, Sort, limits};
-use entail_logic::Fault;
-use entail_logic::smtlib::Sexp;
 use entail_logic::smtlib::policy::{self, Role};
+use entail_logic::smtlib::{self, Meaning, Sexp};
+use entail_logic::{Fault, Sort};
+
+use super::Reader;
+use super::dialect::element_name;
+use crate::{Command, CommandKind, Operation, Recursive, limits};
 
 const MOST_NOTES: usize = 20;
 
-/// The name, the parameters if there is a list of them, and the result sort of a definition.
-type Heading<'s> = (Sexp<'s>, Option<Sexp<'s>>, Sexp<'s>);
+/// They mean here what they mean in any script.
+#[rustfmt::skip]
+const PLAIN: &[&str] = &[
+    "assert", "check-sat", "check-sat-assuming", "push", "pop", "declare-sort", "define-sort",
+    "declare-datatype", "declare-datatypes", "declare-const", "declare-fun", "define-const",
+    "define-fun",
+];
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn command(&mut self, command: Sexp) -> Result<(), Fault> {
         if let Some(note) = policy::vet(command)? {
             self.note(note);
@@ -31,93 +37,79 @@ impl Reader {
     fn command_kind(&mut self, command: Sexp) -> Result<Option<CommandKind>, Fault> {
         let (name, role) = policy::role(command)?;
         let items = command.items();
-        let second_or = |default| items.get(1).map_or(Ok(default), |&number| count(number));
-        Ok(Some(match (name, &items[1..]) {
-            ("assert", &[term]) => CommandKind::Assert(self.term_of(term, &Sort::Bool)?),
-            ("check-sat", assumptions) => self.check(assumptions)?,
-            ("check-sat-assuming", &[assumptions]) => self.check(&list(assumptions)?)?,
-            ("push", [] | [_]) => self.push(command, second_or(1)?)?,
-            ("pop", [] | [_]) => self.pop(command, second_or(1)?)?,
+        let is_sequence = |sort: Sexp| sort.symbol().and_then(element_name).is_some();
+        match (name, &items[1..]) {
             ("set-option", &[key, value]) => return self.set_option(key, value),
-            ("declare-sort", &[name]) => return self.declare_sort(name, 0),
-            ("declare-sort", &[name, arity]) => return self.declare_sort(name, count(arity)?),
-            ("define-sort", &[name, parameters, body]) => {
-                return self.define_sort(name, parameters, body).map(|()| None);
-            }
-            ("declare-datatype", &[name, body]) => self.datatype(name, body)?,
-            ("declare-datatypes", &[names, bodies]) => self.datatypes(names, bodies)?,
+            // Silicon may declare `Seq<T>` before `T`, so the element is looked up where it is used.
+            ("declare-sort", &[sort]) if is_sequence(sort) => {}
+            ("declare-sort", &[sort, arity]) if is_sequence(sort) && arity.text() == "0" => {}
+            ("declare-sort", &[sort, arity]) if (sort.text(), arity.text()) == ("Seq", "1") => {}
+            ("define-sort", &[sort, _, body])
+                if is_sequence(sort) && self.terms.sort(sort)? == self.terms.sort(body)? => {}
             ("declare-const", &[name, sort]) => return self.declare(name, &[], sort),
             ("declare-fun", &[name, parameters, sort]) => {
-                return self.declare(name, &list(parameters)?, sort);
+                return self.declare(name, &parameters.list()?, sort);
             }
-            ("define-const", &[name, sort, body]) => self.define((name, None, sort), body)?,
-            ("define-fun", &[name, parameters, sort, body]) => {
-                self.define((name, Some(parameters), sort), body)?
+            ("define-const" | "define-fun", &[name, ..]) if let Err(fault) = definable(name) => {
+                return Err(fault);
             }
             ("define-fun-rec", &[name, parameters, sort, body]) => {
-                self.define_recursive(&[(name, Some(parameters), sort)], &[body])?
+                return self.define(&[vec![name, parameters, sort]], &[body]).map(Some);
             }
             ("define-funs-rec", &[headings, bodies])
                 if headings.children().count() == bodies.children().count() =>
             {
-                let heading = |sexp| match list(sexp)?[..] {
-                    [name, parameters, sort] => Ok((name, Some(parameters), sort)),
-                    _ => Err(sexp.fault("expected (NAME ((NAME SORT) ...) SORT)")),
-                };
-                let headings: Result<Vec<_>, _> =
-                    list(headings)?.into_iter().map(heading).collect();
-                self.define_recursive(&headings?, &bodies.items())?
+                let headings: Vec<_> = headings.children().map(Sexp::items).collect();
+                if headings.iter().any(|heading| heading.len() != 3) || headings.is_empty() {
+                    return Err(items[1].fault("expected ((NAME ((NAME SORT) ...) SORT) ...)"));
+                }
+                return self.define(&headings, &bodies.items()).map(Some);
             }
-            ("set-info" | "set-logic" | "get-info" | "get-model" | "echo", _) => return Ok(None),
+            ("define-fun-rec" | "define-funs-rec", _) => {
+                return Err(command
+                    .fault("expected a name, parameters, a sort and a body for each function"));
+            }
+            ("set-info" | "set-logic" | "get-info" | "get-model" | "echo", _) => {}
             ("apply" | "simplify" | "eval" | "get-consequences" | "get-interpolant", _) => {
                 let skipped = command.fault(format!("`{name}` is skipped, so it gets no answer"));
                 self.script.warn(skipped.with_hint("only `check-sat` is answered here"));
-                return Ok(None);
             }
+            _ if PLAIN.contains(&name) => return self.plain(command),
             _ if matches!(role, Role::Query | Role::Setting) => {
-                self.note(format!("The command {name} is skipped."));
-                return Ok(None);
+                self.note(format!("The command {name} is skipped."))
             }
-            _ => return Err(misshapen(command, name, items[0])),
-        }))
-    }
-
-    fn check(&mut self, assumptions: &[Sexp]) -> Result<CommandKind, Fault> {
-        let terms = assumptions.iter().map(|&assumption| self.term_of(assumption, &Sort::Bool));
-        terms.collect::<Result<_, _>>().map(CommandKind::Check)
-    }
-
-    fn push(&mut self, command: Sexp, levels: u32) -> Result<CommandKind, Fault> {
-        self.scope.level = self.scope.level.saturating_add(levels as usize);
-        if self.scope.level > limits::LEVELS {
-            return Err(command.fault(format!("at most {} levels can be pushed", limits::LEVELS)));
+            _ => return Err(Fault::unsupported(items[0].span(), format_args!("`{name}`"))),
         }
-        Ok(CommandKind::Push(levels))
+        Ok(None)
     }
 
-    fn pop(&mut self, command: Sexp, levels: u32) -> Result<CommandKind, Fault> {
-        let too_many = || command.fault("this pops more levels than were pushed");
-        self.scope.level = self.scope.level.checked_sub(levels as usize).ok_or_else(too_many)?;
-        if !self.script.global_declarations {
-            self.scope.forget_popped();
-        }
-        Ok(CommandKind::Pop(levels))
+    fn plain(&mut self, command: Sexp) -> Result<Option<CommandKind>, Fault> {
+        Ok(match self.terms.command(command)? {
+            _ if self.terms.level() > limits::LEVELS as u64 => {
+                return Err(
+                    command.fault(format!("at most {} levels can be pushed", limits::LEVELS))
+                );
+            }
+            smtlib::Command::Assert(term) => Some(CommandKind::Assert(term)),
+            smtlib::Command::Check(assumptions) => Some(CommandKind::Check(assumptions)),
+            smtlib::Command::Push(levels) => Some(CommandKind::Push(levels)),
+            smtlib::Command::Pop(levels) => Some(CommandKind::Pop(levels)),
+            _ => None,
+        })
     }
 
     fn set_option(&mut self, key: Sexp, value: Sexp) -> Result<Option<CommandKind>, Fault> {
         let name = key.text().to_lowercase();
-        if name.replace('_', "-").starts_with(":global-decl") {
-            let global = value.text() == "true";
-            let is_option = |command: &Command| matches!(command.kind, CommandKind::SetOption(..));
-            if global != self.script.global_declarations
-                && !self.script.commands.iter().all(is_option)
-            {
-                return Err(key.fault("this option must come before all declarations"));
-            }
-            self.script.global_declarations = global;
-            return Ok(None);
+        if !name.replace('_', "-").starts_with(":global-decl") {
+            return Ok(Some(CommandKind::SetOption(name, value.text().into())));
         }
-        Ok(Some(CommandKind::SetOption(name, value.text().into())))
+        let global = value.text() == "true";
+        let is_option = |command: &Command| matches!(command.kind, CommandKind::SetOption(..));
+        if global != self.terms.global_declarations && !self.script.commands.iter().all(is_option) {
+            return Err(key.fault("this option must come before all declarations"));
+        }
+        self.terms.global_declarations = global;
+        Ok(None)
     }
 
     fn declare(
@@ -126,18 +118,19 @@ impl Reader {
         parameters: &[Sexp],
         result: Sexp,
     ) -> Result<Option<CommandKind>, Fault> {
-        let parameters: Vec<Sort> =
-            parameters.iter().map(|&sort| self.sort(sort)).collect::<Result<_, _>>()?;
-        let result = self.sort(result)?;
-        let Some((operation, _)) = Operation::spelled(name_of(name)?) else {
-            let id = self.add_function(name, parameters, result, Meaning::Declared)?;
-            return Ok(Some(CommandKind::Declare(id)));
+        let parameters = parameters.iter().map(|&sort| self.terms.sort(sort));
+        let (parameters, result) =
+            (parameters.collect::<Result<Vec<_>, _>>()?, self.terms.sort(result)?);
+        let Some((operation, _)) = Operation::spelled(name.name()?) else {
+            return Ok(Some(CommandKind::Declare(self.terms.declare_symbol(
+                name,
+                &parameters,
+                result,
+            )?)));
         };
-        let sequence = match operation {
-            Operation::Empty | Operation::Singleton => Some(&result),
-            Operation::Range => None,
-            _ => parameters.first(),
-        };
+        let sequence = operation
+            .sequence(&parameters, Some(&result))
+            .filter(|_| operation != Operation::Range);
         let element = sequence.and_then(Sort::element).cloned().unwrap_or(Sort::Int);
         let (wanted, yields) = operation.signature(&element);
         if wanted != parameters || yields != result {
@@ -147,113 +140,44 @@ impl Reader {
                 name.fault(format!("Viper's `{text}` has the signature ({wanted}) {yields}"));
             return Err(fault.with_hint("the operations need no declaration"));
         }
-        self.declared_operations.insert((operation, element));
+        self.declared_operations.insert(operation.symbol(self.terms.pool, &element));
+        if operation == Operation::Empty {
+            self.declared_empty.insert(result.clone());
+            self.terms.suggested = (self.declared_empty.len() == 1).then_some(result);
+        }
         Ok(None)
     }
 
-    fn define(&mut self, heading: Heading, body: Sexp) -> Result<CommandKind, Fault> {
-        let (parameters, result) = self.signature(heading)?;
-        let meaning = self.definition(&parameters, &result, body, false)?;
-        let sorts = parameters.into_iter().map(|(_, sort)| sort).collect();
-        Ok(CommandKind::Define(vec![self.add_function(heading.0, sorts, result, meaning)?]))
-    }
-
-    fn define_recursive(
-        &mut self,
-        headings: &[Heading],
-        bodies: &[Sexp],
-    ) -> Result<CommandKind, Fault> {
-        let mut declared = Vec::new();
-        for &heading in headings {
-            let (parameters, result) = self.signature(heading)?;
-            let sorts = parameters.iter().map(|(_, sort)| sort.clone()).collect();
-            let id = self.add_function(heading.0, sorts, result.clone(), Meaning::Declared)?;
-            declared.push((id, parameters, result));
+    /// Each heading is a name, its parameters and its sort.
+    fn define(&mut self, headings: &[Vec<Sexp>], bodies: &[Sexp]) -> Result<CommandKind, Fault> {
+        let mut symbols = Vec::new();
+        for heading in headings {
+            let (parameters, result) = self.terms.heading(heading[1], heading[2])?;
+            let symbol = self.terms.pool.fresh_symbol(definable(heading[0])?, &parameters, result);
+            self.terms.add_name(heading[0], Meaning::Symbol(symbol))?;
+            symbols.push(symbol);
         }
-        for ((id, parameters, result), &body) in declared.iter().zip(bodies) {
-            self.script.functions[*id].meaning = self.definition(parameters, result, body, true)?;
-        }
-        Ok(CommandKind::Define(declared.iter().map(|(id, ..)| *id).collect()))
-    }
-
-    fn signature(&self, heading: Heading) -> Result<(Vec<(String, Sort)>, Sort), Fault> {
-        let (_, parameters, result) = heading;
-        let parameters = parameters.map_or(Ok(Vec::new()), |list| self.variables(list))?;
-        Ok((parameters, self.sort(result)?))
-    }
-
-    fn definition(
-        &mut self,
-        parameters: &[(String, Sort)],
-        result: &Sort,
-        body: Sexp,
-        recursive: bool,
-    ) -> Result<Meaning, Fault> {
-        self.scope.bind(parameters);
-        let body = fitted(self.argument(body)?, result, None)?;
-        self.scope.unbind(parameters);
-        let parameters = parameters.iter().map(|(name, _)| name.clone()).collect();
-        Ok(Meaning::Defined { parameters, body, recursive })
-    }
-
-    /// A list of `(NAME SORT)`.
-    pub(super) fn variables(&self, sexp: Sexp) -> Result<Vec<(String, Sort)>, Fault> {
-        let bindings = bindings(sexp, "(NAME SORT)")?.into_iter();
-        bindings.map(|(name, sort)| Ok((name.into(), self.sort(sort)?))).collect()
-    }
-
-    pub(super) fn add_function(
-        &mut self,
-        at: Sexp,
-        parameters: Vec<Sort>,
-        result: Sort,
-        meaning: Meaning,
-    ) -> Result<FunctionId, Fault> {
-        let name = name_of(at)?;
-        if Operation::spelled(name).is_some() {
-            let fault = at.fault(format!("`{name}` is Viper's operation and cannot be defined"));
-            return Err(fault.with_hint("remove the definition: each encoding brings its own"));
-        }
-        let mut namesakes = self.scope.functions(name).iter().map(|&id| &self.script.functions[id]);
-        if namesakes.any(|other| other.parameters == parameters && other.result == result) {
-            return Err(at.fault(format!("`{name}` is already declared")));
-        }
-        let id = self.script.functions.len();
-        let function = Function { name: name.into(), parameters, result, meaning, span: at.span() };
-        self.script.functions.push(function);
-        self.scope.add_function(name, id);
-        Ok(id)
+        let define = |((symbol, heading), &body): ((_, &Vec<Sexp>), _)| {
+            let sort = self.terms.pool.signature(symbol).sort.clone();
+            let (parameters, body) =
+                self.terms.definition(heading[0], &heading[1].list()?, &sort, body)?;
+            Ok(Recursive { symbol, parameters, body })
+        };
+        symbols
+            .into_iter()
+            .zip(headings)
+            .zip(bodies)
+            .map(define)
+            .collect::<Result<_, _>>()
+            .map(CommandKind::Define)
     }
 }
 
-/// A list of pairs that start with distinct names.
-pub(super) fn bindings<'s>(sexp: Sexp<'s>, form: &str) -> Result<Vec<(&'s str, Sexp<'s>)>, Fault> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    let binding = |binding| {
-        let (name, value) = pair(binding, form)?;
-        if !seen.insert(name_of(name)?) {
-            return Err(name.fault(format!("`{}` is bound twice here", name.text())));
-        }
-        Ok((name_of(name)?, value))
-    };
-    list(sexp)?.into_iter().map(binding).collect()
-}
-
-fn misshapen(command: Sexp, name: &str, head: Sexp) -> Fault {
-    let form = match name {
-        "assert" => "FORMULA",
-        "check-sat-assuming" => "(FORMULA ...)",
-        "push" | "pop" => "LEVELS",
-        "declare-const" => "NAME SORT",
-        "declare-fun" => "NAME (SORT ...) SORT",
-        "define-const" => "NAME SORT TERM",
-        "define-fun" | "define-fun-rec" => "NAME ((NAME SORT) ...) SORT TERM",
-        "define-funs-rec" => "((NAME ((NAME SORT) ...) SORT) ...) (TERM ...)",
-        "declare-sort" => "NAME 0",
-        "define-sort" => "NAME (NAME ...) SORT",
-        "declare-datatype" => "NAME (CONSTRUCTOR ...)",
-        "declare-datatypes" => "((NAME 0) ...) ((CONSTRUCTOR ...) ...)",
-        _ => return Fault::unsupported(head.span(), format_args!("`{name}`")),
-    };
-    command.fault(format!("expected ({name} {form})"))
+fn definable<'s>(at: Sexp<'s>) -> Result<&'s str, Fault> {
+    let name = at.name()?;
+    if Operation::spelled(name).is_none() {
+        return Ok(name);
+    }
+    let fault = at.fault(format!("`{name}` is Viper's operation and cannot be defined"));
+    Err(fault.with_hint("remove the definition: each encoding brings its own"))
 }

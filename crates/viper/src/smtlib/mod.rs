@@ -2,48 +2,52 @@
 //!
 //! Only what the reader has understood reaches Z3: the encodings print the `Script`, never the text.
 
-mod applications;
-mod builtins;
 mod commands;
-mod datatypes;
+mod dialect;
 mod preamble;
-mod scope;
-mod sorts;
-mod terms;
 
-use crate::{CommandKind, Operation, Script, Sort};
-use entail_logic::smtlib::{Kind, Sexp, Syntax, after_exit};
-use entail_logic::{Fault, Span};
+use entail_logic::smtlib::{self, Syntax, after_exit};
+use entail_logic::{Fault, Pool, Sort, Span, Symbol};
 use rustc_hash::FxHashSet;
 
-#[derive(Default)]
-struct Reader {
+use crate::{CommandKind, Script};
+
+struct Reader<'p> {
+    terms: smtlib::Reader<'p>,
+    /// Still without its pool.
     script: Script,
-    scope: scope::Scope,
-    builtins: builtins::Builtins,
-    /// The operations that the script declares itself, each with its element sort.
-    declared_operations: FxHashSet<(Operation, Sort)>,
-    /// How many terms enclose the one being read.
-    depth: usize,
+    /// The operations that the script declares itself.
+    declared_operations: FxHashSet<Symbol>,
+    /// The sorts for which it declares the empty sequence.
+    declared_empty: FxHashSet<Sort>,
 }
 
 pub fn read_script(text: &str) -> Result<Script, Fault> {
-    let syntax = Syntax::parse(text)?;
-    let mut reader = Reader::default();
+    let (syntax, mut pool) = (Syntax::parse(text)?, Pool::new());
+    let (script, declared_operations, declared_empty) = Default::default();
+    let mut reader = Reader {
+        terms: smtlib::Reader::new(&mut pool),
+        script,
+        declared_operations,
+        declared_empty,
+    };
+    reader.terms.dialect = Some(dialect::VIPER);
     for command in syntax.top_level().take_while(|command| command.head() != Some("exit")) {
         reader.command(command)?;
     }
-    reader.script.preamble = preamble::find(&reader.script, &reader.declared_operations);
-    if let count @ 1.. = reader.script.preamble.len() {
-        reader.script.notes.push(format!(
+    let Reader { terms: smtlib::Reader { binders, .. }, script, declared_operations, .. } = reader;
+    let mut script = Script { pool, binders, ..script };
+    script.preamble = preamble::find(&mut script.pool, &script.commands, &declared_operations);
+    if let count @ 1.. = script.preamble.len() {
+        script.notes.push(format!(
             "The script has its own axioms of sequences, {count} in all. The axiom encoding uses \
              them, and the native encoding replaces them."
         ));
     }
-    if let Some(warning) = after_exit(&syntax).or_else(|| unchecked(&reader.script)) {
-        reader.script.warn(warning);
+    if let Some(warning) = after_exit(&syntax).or_else(|| unchecked(&script)) {
+        script.warn(warning);
     }
-    Ok(reader.script)
+    Ok(script)
 }
 
 /// A script without a check, or an assertion that no check sees.
@@ -77,32 +81,4 @@ fn unchecked(script: &Script) -> Option<Fault> {
     unseen
         .first()
         .map(|&(span, _)| Fault::new(span, "no check sees this assertion").with_hint(hint))
-}
-
-fn name_of<'s>(sexp: Sexp<'s>) -> Result<&'s str, Fault> {
-    sexp.symbol().ok_or_else(|| sexp.fault("expected a name"))
-}
-
-fn list(sexp: Sexp) -> Result<Vec<Sexp>, Fault> {
-    match sexp.kind() {
-        Kind::List => Ok(sexp.items()),
-        _ => Err(sexp.fault("expected a list")),
-    }
-}
-
-/// The two halves of something like `(NAME SORT)`.
-fn pair<'s>(sexp: Sexp<'s>, form: &str) -> Result<(Sexp<'s>, Sexp<'s>), Fault> {
-    match sexp.items()[..] {
-        [first, second] => Ok((first, second)),
-        _ => Err(sexp.fault(format!("expected {form}"))),
-    }
-}
-
-fn count(sexp: Sexp) -> Result<u32, Fault> {
-    sexp.text().parse().map_err(|_| sexp.fault("expected a whole number below 2^32"))
-}
-
-fn wrong_arity(at: Sexp, name: &str, wanted: usize, found: usize) -> Fault {
-    let plural = if wanted == 1 { "" } else { "s" };
-    at.fault(format!("`{name}` takes {wanted} argument{plural}, but has {found} here"))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use entail_logic::smtlib::Syntax;
-use entail_viper::{Confirmation, Encoding, Operation, Sort, axioms, confirm, encode};
+use entail_viper::{CommandKind, Confirmation, Encoding, Operation, axioms, confirm, encode};
 
 use crate::*;
 
@@ -20,14 +20,17 @@ fn violation(axiom: &str, element: &Sort) -> Option<String> {
     let declarations: String =
         variables.iter().map(|it| format!("(declare-const {}", &it.text()[1..])).collect();
     let script = script_of(&format!("{declarations} (assert {}) (check-sat)", body.text()));
-    let definitions = script.functions.iter().map(|function| {
-        let values: Vec<String> = match &function.result {
+    let functions = script.commands.iter().filter_map(|command| match command.kind {
+        CommandKind::Declare(symbol) => Some(script.pool.signature(symbol)),
+        _ => None,
+    });
+    let definitions = functions.map(|function| {
+        let values: Vec<String> = match &function.sort {
             Sort::Int => POSITIONS.map(integer_text).collect(),
             sort if sort == element => elements(element).map(String::from).into(),
             _ => lists(element).iter().map(|list| list_text(list, element)).collect(),
         };
-        let define =
-            |value| format!("(define-fun {} () {} {value})", function.name, function.result);
+        let define = |value| format!("(define-fun {} () {} {value})", function.name, function.sort);
         values.iter().map(define).collect()
     });
     // Out of range there are values that no list holds, and no two alike nearby.

@@ -58,7 +58,7 @@ fn each_ensures_is_a_check_under_its_own_methods_requires() {
     let claims: Vec<_> = script.checks().map(|span| span.of(text)).collect();
     assert_eq!(claims, ["x > 0", "(x > 2)", "r in x || r == null"]);
     let at = |check| -> Vec<_> {
-        script.assertions_at(check).iter().map(|term| term.span.of(text)).collect()
+        script.assertions_at(check).iter().map(|(_, span)| span.of(text)).collect()
     };
     assert_eq!(at(1), ["x > 1", "(x > 2)"]);
     assert_eq!(at(2), ["r in x || r == null"]);
@@ -140,9 +140,10 @@ fn what_is_too_deep_is_refused() {
         assert!(claim(opening.repeat(50_000)).contains("nested more than"), "{opening}");
     }
     assert!(claim(format!("forall t: {}", "Seq[".repeat(50_000))).contains("nested more than"));
-    assert!(claim("1 + ".repeat(50_000)).contains("operators deep"));
-    assert!(claim(format!("s{}", "[1..]".repeat(50_000))).contains("operators deep"));
+    assert!(claim("1 + ".repeat(150_000)).contains("nested more than"));
+    assert!(claim(format!("s{}", "[1..]".repeat(150_000))).contains("nested more than"));
+    // A chain shares its middle, so this does not double at each level.
     let doubling = (0..20).fold("1".to_string(), |inner, _| format!("(0 < {inner} < 2 ? 1 : 0)"));
-    assert!(claim(doubling).contains("repeat more than"));
+    assert!(truth(&format!("{doubling} == 1")));
     assert!(truth(&format!("|Seq({}0)| == 2001", "0, ".repeat(2000))));
 }

@@ -74,6 +74,16 @@ fn what_only_small_cases_bear_out_is_not_confirmed() {
 }
 
 #[test]
+fn arrays_over_a_sort_of_few_elements_are_not_told_apart_by_their_defaults() {
+    let text = "(declare-sort U 0) (declare-const u U) (declare-const a (Array U Int))
+        (assert (forall ((x U)) (= x u)))
+        (assert (distinct (store a u 1) (store ((as const (Array U Int)) 5) u 1))) (check-sat)";
+    let script = crate::script_of(text);
+    let found = confirm(&script, 0, "()", &encode(&script, Encoding::Native, None));
+    assert_ne!(found.confirmation, Confirmation::Confirmed);
+}
+
+#[test]
 fn a_model_of_the_wrong_sorts_confirms_nothing() {
     for model in [
         "((define-fun s () (Seq Int) (seq.unit true)))",

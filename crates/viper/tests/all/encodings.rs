@@ -1,6 +1,6 @@
 //! Each operation under each encoding, run by Z3 and compared with the lists' own.
 
-use entail_viper::{Encoding, Operation, Sort, encode, list};
+use entail_viper::{Encoding, Operation, encode, list};
 use num_bigint::BigInt;
 
 use crate::*;
@@ -44,10 +44,10 @@ fn result(operation: Operation, arguments: &[Argument], element: &Sort) -> Optio
 
 fn cases(operation: Operation, element: &Sort) -> Vec<Case> {
     // Over a sort of its own, an element's place cannot be mistaken for a position's.
-    let marker = Sort::named("Element", Vec::new());
+    let marker = Sort::Declared(String::from("Element").into());
     let choices = operation.signature(&marker).0.into_iter().map(|sort| match sort {
         Sort::Int => POSITIONS.map(|n| Argument::Number(n.into())).collect(),
-        Sort::Seq(_) => lists(element).into_iter().map(Argument::List).collect(),
+        Sort::Sequence(_) => lists(element).into_iter().map(Argument::List).collect(),
         _ => elements(element).map(Argument::Element).into(),
     });
     let (sorts, result_sort) = operation.signature(element);

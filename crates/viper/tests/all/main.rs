@@ -10,6 +10,7 @@ mod translating;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use entail_logic::Sort;
 use entail_viper::{Script, read_script};
 
 fn script_of(text: &str) -> Script {
@@ -35,7 +36,7 @@ fn z3(script: &str, effort: u32) -> Vec<String> {
 }
 
 /// Some values of an element sort, as both Z3 and the reader take them.
-fn elements(sort: &entail_viper::Sort) -> [&'static str; 3] {
+fn elements(sort: &Sort) -> [&'static str; 3] {
     match sort.to_string().as_str() {
         "Int" => ["0", "1", "2"],
         "Bool" => ["false", "true", "true"],
@@ -43,12 +44,11 @@ fn elements(sort: &entail_viper::Sort) -> [&'static str; 3] {
     }
 }
 
-fn element_sorts() -> [entail_viper::Sort; 3] {
-    use entail_viper::Sort;
+fn element_sorts() -> [Sort; 3] {
     [Sort::Int, Sort::Bool, Sort::sequence(Sort::Int)]
 }
 
-fn lists(element: &entail_viper::Sort) -> Vec<Vec<&'static str>> {
+fn lists(element: &Sort) -> Vec<Vec<&'static str>> {
     let [a, b, c] = elements(element);
     vec![vec![], vec![a], vec![b], vec![a, b], vec![a, a], vec![a, b, c]]
 }
@@ -61,7 +61,7 @@ fn integer_text(number: impl ToString) -> String {
     text.strip_prefix('-').map_or(text.clone(), |digits| format!("(- {digits})"))
 }
 
-fn list_text(list: &[impl AsRef<str>], element: &entail_viper::Sort) -> String {
+fn list_text(list: &[impl AsRef<str>], element: &Sort) -> String {
     let units = list.iter().map(|element| format!("(seq.unit {})", element.as_ref()));
     let joined = units.reduce(|front, last| format!("(seq.++ {front} {last})"));
     joined.unwrap_or_else(|| format!("(as seq.empty (Seq {element}))"))

@@ -1,6 +1,6 @@
 //! The reader of SMT-LIB scripts.
 
-use entail_viper::{Encoding, Head, Operation, TermKind, encode, limits, read_script};
+use entail_viper::{Encoding, Operation, encode, read_script};
 
 use crate::script_of;
 
@@ -22,12 +22,10 @@ fn encoded(text: &str) -> [String; 2] {
 #[test]
 fn all_operations_are_read_in_both_spellings() {
     let script = script_of(TODAY);
-    let terms = script.assertions_at(0).into_iter().flat_map(|term| term.descendants());
-    let mut operations: Vec<Operation> = (terms.filter_map(|term| match term.kind {
-        TermKind::Apply(Head::Operation(operation, _), _) => Some(operation),
-        _ => None,
-    }))
-    .collect();
+    let roots: Vec<_> = script.assertions_at(0).into_iter().map(|(term, _)| term).collect();
+    let terms = script.pool.postorder(&roots).into_iter();
+    let mut operations: Vec<_> =
+        terms.filter_map(|it| Some(Operation::of(&script.pool, it)?.0)).collect();
     operations.sort();
     assert_eq!(operations, Operation::ALL);
 
@@ -56,33 +54,33 @@ fn errors_are_reported_at_their_place() {
     #[rustfmt::skip]
     let cases = [
         ("(assert (= s (Seq_take 3)))", "(Seq_take 3)", "takes 2 arguments, but has 1"),
-        ("(assert (= s (Seq_take 3 s)))", "3", "needs a sequence here, but this is Int"),
-        ("(assert (= s (Seq_take s true)))", "true", "needs Int here, but this is Bool"),
-        ("(assert (= s (Seq_append s flags)))", "flags", "needs (Seq Int) here"),
-        ("(assert (Seq_contains flags 1))", "1", "needs Bool here"),
-        ("(assert (= s (Seq_range 0 1.5)))", "1.5", "needs Int here"),
+        ("(assert (= s (Seq_take 3 s)))", "3", "expects a sequence here, but this is Int"),
+        ("(assert (= s (Seq_take s true)))", "true", "expects Int here, but this is Bool"),
+        ("(assert (= s (Seq_append s flags)))", "flags", "expects (Seq Int) here"),
+        ("(assert (Seq_contains flags 1))", "1", "expects Bool here"),
+        ("(assert (= s (Seq_range 0 1.5)))", "1.5", "expects Int here"),
         ("(assert (Seq_length s))", "(Seq_length s)", "expected a formula"),
         ("(assert (= s flags))", "flags", "(Seq Bool)"),
         ("(assert (< s 1))", "s", "(Seq Int)"),
         ("(assert (= flags ($Seq.empty<Int>)))", "($Seq.empty<Int>)", "(Seq Int)"),
-        ("(assert (= s (as Seq_empty Int)))", "(as Seq_empty Int)", "needs a sequence"),
+        ("(assert (= s (as Seq_empty Int)))", "(as Seq_empty Int)", "expects a sequence"),
         ("(assert (= 0 (Seq_length Seq_empty)))", "Seq_empty", "tells the sort"),
         ("(assert (= s (Seq_reverse s)))", "Seq_reverse", "not one of Viper's operations"),
         ("(assert (= s (seq.at s 0)))", "seq.at", "not supported"),
         ("(assert (= s t))", "t", "not declared"),
         ("(assert (s 1))", "(s 1)", "takes 0 arguments"),
-        ("(assert (forall ((f Int)) (f 1)))", "f", "is a variable"),
+        ("(assert (forall ((f Int)) (f 1)))", "f", "is not a function"),
         ("(assert (forall ((i Int)) (! true :pattern ((Seq_index i i)))))", "i", "a sequence"),
-        ("(assert (forall ((i Int)) (! (> i 0) :named n)))", "n", "bound variables"),
+        ("(assert (forall ((i Int)) (! (> i 0) :named n)))", "n", "bound variable"),
         ("(declare-const s (Seq Int))", "s", "already declared"),
         ("(declare-const s Int) (assert (= s s))", "s", "several sorts"),
-        ("(declare-const t Seq<Node>)", "Seq<Node>", "`Node` is not declared"),
-        ("(declare-const t (Seq Int Int))", "Seq", "takes 1 argument,"),
-        ("(declare-const t (Seq Float32))", "Float32", "not supported"),
+        ("(declare-const t Seq<Node>)", "Seq<Node>", "unknown sort `Node`"),
+        ("(declare-const t (Seq Int Int))", "(Seq Int Int)", "expected (Seq SORT)"),
+        ("(declare-const t (Seq RegLan))", "RegLan", "not supported"),
         ("(declare-fun Seq_length ((Seq Int)) Bool)", "Seq_length", "((Seq Int)) Int"),
         ("(define-fun Seq_length ((s (Seq Int))) Int 0)", "Seq_length", "cannot be defined"),
         ("(define-sort Seq<Int> () Int)", "Seq<Int>", "built in"),
-        ("(declare-datatypes ((P 1)) ((par (T) ((p (x T))))))", "(P 1)", "with parameters"),
+        ("(declare-datatypes ((P 1)) ((par (T) ((p (x T))))))", "P", "with parameters"),
         ("(push) (declare-const x Int) (pop) (assert (= x 1))", "x", "not declared"),
         ("(pop)", "(pop)", "more levels"),
         ("(push 4000000000)", "(push 4000000000)", "at most"),
@@ -102,17 +100,13 @@ fn errors_are_reported_at_their_place() {
 }
 
 #[test]
-fn nesting_is_read_up_to_the_limit() {
-    let wrappers = [("(not ", ")"), ("(forall ((i Int)) ", ")"), ("(let ((b true)) ", ")")];
-    for (open, close) in wrappers {
-        let nested = |n: usize| format!("(assert {}true{})", open.repeat(n), close.repeat(n));
-        let [_, native] = encoded(&nested(limits::DEPTH - 1));
-        assert_eq!(native.matches(open).count(), limits::DEPTH - 1);
-        assert!(read_script(&nested(limits::DEPTH)).unwrap_err().message.contains("nested"));
-    }
+fn deep_terms_take_no_stack_and_huge_sorts_are_refused() {
+    let [_, native] =
+        encoded(&format!("(assert {}true{})", "(not ".repeat(20_000), ")".repeat(20_000)));
+    assert_eq!(native.matches("(not ").count(), 20_000);
     let doubling = (0..60).map(|n| format!("(define-sort S{} () (Array S{n} S{n}))", n + 1));
     let text = format!("(define-sort S0 () Int){}", doubling.collect::<String>());
-    assert!(read_script(&text).unwrap_err().message.contains("at most"));
+    assert!(read_script(&text).unwrap_err().message.contains("characters long"));
 }
 
 #[test]

@@ -75,6 +75,11 @@ const SCRIPTS: &[(&str, &str)] = &[
       (assert (< (seq.len (as s (Seq Int))) 0)) (assert (xor s!2 (as s Bool))) (check-sat)
       (assert (exists ((Seq_take Int) (ite Int)) (< (Seq_length (as s (Seq Int))) Seq_take ite 0)))
       (check-sat)", "sat unsat"),
+    // A name that means something else after a `pop`.
+    ("(push) (declare-datatype T ((a) (b))) (define-fun-rec f ((x Int)) Int 1) (declare-const t T)
+      (assert (match t ((a (= (f 0) 0)) (b false)))) (check-sat) (pop)
+      (declare-datatype T ((a) (b) (c))) (declare-fun f (Int) Int) (declare-const t T)
+      (assert (and (distinct t a b) (= (f 0) 0))) (check-sat)", "unsat sat"),
     // Definitions, names and assumptions.
     ("(define-fun last ((s (Seq Int))) Int (Seq_index s (- (Seq_length s) 1)))
       (define-funs-rec ((even ((n Int)) Bool) (odd ((n Int)) Bool))
@@ -134,7 +139,7 @@ fn a_seed_renames_symbols_but_not_quantifiers() {
     let [plain, first, again, second] =
         [None, Some(1), Some(1), Some(2)].map(|seed| encode(&script, Encoding::Axioms, seed));
     assert_eq!(first.text(), again.text());
-    assert!(first.names.iter().zip(&second.names).all(|(one, other)| one != other));
+    assert!(first.names.iter().all(|(symbol, name)| second.names[symbol] != *name));
     assert_eq!(first.quantifiers, plain.quantifiers);
     assert!(first.text().contains("(set-option :smt.random_seed 1)"));
     for name in ["refs@1", "live", "$Ref", "$Snap"] {

@@ -2,7 +2,7 @@
 
 use entail_api::{Safety, Step, VerifyAnswer};
 use entail_check::{Checker, Unproved, derivation};
-use entail_logic::smtlib::{Syntax, quoted, read_value};
+use entail_logic::smtlib::{Syntax, quoted, read_value_in};
 use entail_logic::{Model, Pool, Term, TermMap, read_formula};
 use entail_systems::{Derivation, HornSource, Inference, Predicate, Solution, read_horn};
 
@@ -92,7 +92,8 @@ fn inference(pool: &Pool, source: &HornSource, step: &Step) -> Option<Inference>
         // A name that a clause binds twice has a prime the second time.
         let primed = |primes| source.names[&constant].clone() + &"'".repeat(primes);
         let text = (0..step.values.len()).find_map(|primes| left.swap_remove(&primed(primes)))?;
-        let value = read_value(&text).filter(|value| value.sort() == *pool.sort(constant))?;
+        let value =
+            read_value_in(pool, &text).filter(|value| value.sort() == *pool.sort(constant))?;
         values.set(pool.as_variable(constant)?, value);
     }
     Some(Inference { clause: recorded.clause, premises: recorded.premises.clone(), values })

@@ -68,7 +68,10 @@ fn is_expression(words: &[Token]) -> bool {
     for word in words {
         compares |= word.is_comparison();
         after_operand = match (word.kind, after_operand) {
-            (Kind::Name(_) | Kind::Number(_) | Kind::Mark("true" | "false"), false) => true,
+            (
+                Kind::Name(_) | Kind::Number(_) | Kind::String | Kind::Mark("true" | "false"),
+                false,
+            ) => true,
             (Kind::Mark(")" | "]"), true) => {
                 has_bracket = true;
                 true

@@ -6,7 +6,7 @@ use num_traits::Signed;
 
 /// Never empty. An absent end is infinite.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Interval {
+pub struct Interval {
     pub low: Option<BigInt>,
     pub high: Option<BigInt>,
 }
@@ -14,6 +14,11 @@ pub(super) struct Interval {
 impl Interval {
     pub fn point(value: &BigInt) -> Interval {
         Interval { low: Some(value.clone()), high: Some(value.clone()) }
+    }
+
+    /// Of the longer end.
+    pub fn bits(&self) -> u64 {
+        self.low.iter().chain(&self.high).map(BigInt::bits).max().unwrap_or(0)
     }
 
     pub fn negated(&self) -> Interval {
@@ -26,6 +31,9 @@ impl Interval {
     }
 
     pub fn times(&self, factor: &BigInt) -> Interval {
+        if *factor == BigInt::ZERO {
+            return Interval::point(factor);
+        }
         let scaled = |end: &Option<BigInt>| Some(end.as_ref()? * factor.abs());
         let product = Interval { low: scaled(&self.low), high: scaled(&self.high) };
         if factor.is_negative() { product.negated() } else { product }
