@@ -1,6 +1,7 @@
 //! Numbers, dates, messages and options as people read them.
 
-use entail_api::{Figure, Request};
+use entail_api::Request;
+use entail_present::Figure;
 use js_sys::{Date, JSON};
 use serde_json::Value;
 use wasm_bindgen::JsValue;

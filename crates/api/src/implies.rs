@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{About, JobRequest, Source};
-use crate::{Headline, Tone};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -104,52 +103,5 @@ impl ImpliesVerdict {
             ImpliesVerdict::Fails => "fails",
             ImpliesVerdict::Unknown => "unknown",
         }
-    }
-
-    pub fn tone(self) -> Tone {
-        match self {
-            ImpliesVerdict::Holds => Tone::Holds,
-            ImpliesVerdict::Fails => Tone::Fails,
-            ImpliesVerdict::Unknown => Tone::Unknown,
-        }
-    }
-}
-
-impl ImpliesAnswer {
-    pub(crate) fn headline(&self) -> Headline {
-        use ImpliesVerdict::{Fails, Holds, Unknown};
-        let (verdict, sentence) = match (self.forward.verdict, self.backward.verdict) {
-            (Holds, Holds) => ("Equivalent", "A and B are equivalent: each implies the other."),
-            (Holds, Fails) => ("Holds", "A implies B, but B does not imply A."),
-            (Holds, Unknown) => ("Holds", "A implies B. Whether B implies A is unknown."),
-            (Fails, Holds) => ("Fails", "A does not imply B, but B implies A."),
-            (Fails, Fails) => ("Fails", "A does not imply B, and B does not imply A."),
-            (Fails, Unknown) => ("Fails", "A does not imply B. Whether B implies A is unknown."),
-            (Unknown, Holds) => ("Unknown", "Whether A implies B is unknown. B implies A."),
-            (Unknown, Fails) => ("Unknown", "Whether A implies B is unknown. B does not imply A."),
-            (Unknown, Unknown) => ("Unknown", "Neither direction could be decided."),
-        };
-        Headline::new(self.forward.verdict.tone(), verdict, sentence)
-    }
-
-    pub(crate) fn text(&self) -> String {
-        let mut text = String::new();
-        for (claim, direction) in [("A implies B", &self.forward), ("B implies A", &self.backward)]
-        {
-            text += &format!("{claim}: {}\n", direction.verdict.name());
-            if let Some(reason) = &direction.reason {
-                text += &format!("  {reason}\n");
-            }
-            if let Some(interpolant) = &direction.interpolant {
-                text += &format!("  interpolant: {}\n", interpolant.infix.replace('\n', "\n    "));
-                text.extend(
-                    interpolant.needed.iter().map(|conjunct| format!("  needs: {conjunct}\n")),
-                );
-            }
-            for (name, value) in direction.model.iter().flatten() {
-                text += &format!("  {name} = {value}\n");
-            }
-        }
-        text
     }
 }

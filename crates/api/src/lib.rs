@@ -25,7 +25,6 @@ macro_rules! with_jobs {
 
 mod abstraction;
 mod as_read;
-pub mod batch;
 mod exercise;
 mod explain;
 mod failure;
@@ -42,11 +41,8 @@ mod recording;
 mod request;
 mod run;
 mod sequences;
-mod shortening;
 mod simplify;
 mod solve;
-mod suggestion;
-pub mod table;
 mod trim;
 mod validation;
 mod verify;
@@ -68,15 +64,8 @@ pub use recording::*;
 pub use request::*;
 pub use run::{Event, Progress, Run, Status, Versions};
 pub use sequences::*;
-pub use shortening::Chars;
 pub use simplify::*;
 pub use solve::*;
-pub use suggestion::Suggestion;
 pub use trim::*;
 pub use verify::*;
 pub use warning::Warning;
-
-/// `1 check`, `2 checks`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -136,37 +136,29 @@ impl AttemptKind {
 
     /// As in JSON and in metrics.
     pub fn name(self) -> &'static str {
-        self.words().0
-    }
-
-    pub fn label(self) -> &'static str {
-        self.words().1
+        match self {
+            AttemptKind::Accepted => "accepted",
+            AttemptKind::NoSmallerFormula => "no_smaller_formula",
+            AttemptKind::NotShorter => "not_shorter",
+            AttemptKind::Syntax => "syntax",
+            AttemptKind::UnknownSymbol => "unknown_symbol",
+            AttemptKind::NotImplied => "not_implied",
+            AttemptKind::TooWeak => "too_weak",
+            AttemptKind::Undecided => "undecided",
+            AttemptKind::Empty => "empty",
+            AttemptKind::CutOff => "cut_off",
+            AttemptKind::Timeout => "timeout",
+            AttemptKind::RateLimited => "rate_limited",
+            AttemptKind::QuotaGone => "quota_gone",
+            AttemptKind::Unavailable => "unavailable",
+            AttemptKind::ServiceError => "service_error",
+            AttemptKind::BudgetSpent => "budget_spent",
+        }
     }
 
     /// Whether the service gave no whole reply, so that the formula may fare better later.
     pub fn is_service_failure(self) -> bool {
         self >= AttemptKind::Empty
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
-        match self {
-            AttemptKind::Accepted => ("accepted", "Accepted"),
-            AttemptKind::NoSmallerFormula => ("no_smaller_formula", "No smaller formula"),
-            AttemptKind::NotShorter => ("not_shorter", "Not shorter"),
-            AttemptKind::Syntax => ("syntax", "Syntax error"),
-            AttemptKind::UnknownSymbol => ("unknown_symbol", "Unknown symbol"),
-            AttemptKind::NotImplied => ("not_implied", "Not implied"),
-            AttemptKind::TooWeak => ("too_weak", "Too weak"),
-            AttemptKind::Undecided => ("undecided", "Not proved"),
-            AttemptKind::Empty => ("empty", "Empty reply"),
-            AttemptKind::CutOff => ("cut_off", "Reply cut off"),
-            AttemptKind::Timeout => ("timeout", "Timed out"),
-            AttemptKind::RateLimited => ("rate_limited", "Rate limited"),
-            AttemptKind::QuotaGone => ("quota_gone", "Quota used up"),
-            AttemptKind::Unavailable => ("unavailable", "Service unavailable"),
-            AttemptKind::ServiceError => ("service_error", "Service error"),
-            AttemptKind::BudgetSpent => ("budget_spent", "Daily budget spent"),
-        }
     }
 }
 

@@ -1,13 +1,8 @@
 //! The steps that led to a result, as the option `record` gives them.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Answer, Failure, LANGUAGE_MODEL, Language, NamedValues, Removal, Request, SimplifyAnswer, Task,
-    VerifyAnswer,
-};
+use crate::{Failure, LANGUAGE_MODEL, Language, NamedValues, Removal, Request, Task};
 
 /// The passes of `simplify` that are part of its proof.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -131,55 +126,6 @@ pub struct Statement {
     pub formula: String,
     /// The highest frame of a lemma, or the frame of an obligation. Null is every frame.
     pub level: Option<usize>,
-}
-
-/// What PDR holds after a step.
-#[derive(Default)]
-pub struct PdrState<'a> {
-    pub lemmas: BTreeMap<usize, &'a Statement>,
-    pub obligations: BTreeMap<usize, &'a Statement>,
-    pub facts: Vec<&'a Statement>,
-}
-
-impl SearchRecording {
-    /// The steps of the search that is under way at this one, up to and with it.
-    pub fn search_until(&self, step: usize) -> &[SearchStep] {
-        let steps = &self.steps[..=step];
-        &steps[steps.iter().rposition(|it| it.action == SearchAction::Begin).unwrap_or(0)..]
-    }
-
-    pub fn pdr_state(&self, step: usize) -> PdrState<'_> {
-        let mut state = PdrState::default();
-        for step in self.search_until(step) {
-            state.lemmas.extend(step.lemmas.iter().map(|lemma| (lemma.number, lemma)));
-            state.obligations.extend(step.opened.iter().map(|goal| (goal.number, goal)));
-            step.dropped.iter().for_each(|number| _ = state.lemmas.remove(number));
-            step.closed.iter().for_each(|number| _ = state.obligations.remove(number));
-            state.facts.extend(&step.fact);
-        }
-        state
-    }
-}
-
-impl Answer {
-    /// A numbered line for each recorded step.
-    pub fn recording_text(&self) -> String {
-        let (sentences, left_out): (Vec<&String>, _) = match self {
-            Answer::Simplify(SimplifyAnswer { recording: Some(it), .. }) => {
-                (it.steps.iter().map(|step| &step.sentence).collect(), it.left_out)
-            }
-            Answer::Verify(VerifyAnswer { recording: Some(it), .. }) => {
-                (it.steps.iter().map(|step| &step.sentence).collect(), it.left_out)
-            }
-            _ => return String::new(),
-        };
-        let line = |(number, sentence): (usize, &String)| format!("step {number}: {sentence}\n");
-        let lines: String = (1..).zip(sentences).map(line).collect();
-        match left_out {
-            0 => lines,
-            _ => format!("{lines}The recording was cut: {left_out} more followed.\n"),
-        }
-    }
 }
 
 impl Request {

@@ -1,13 +1,12 @@
 //! The request and the result of `simplify`.
 
-use entail_logic::Notation;
 use serde::{Deserialize, Serialize};
 
 use crate::validation::{refuse, within};
 use crate::{
     About, Failure, JobRequest, LANGUAGE_MODEL, Prompt, Request, Source, Strategy, limits,
 };
-use crate::{Attempt, AttemptKind, Chars, Figure, Headline, ModelValues, PassRecording, Tone};
+use crate::{Attempt, ModelValues, PassRecording};
 
 const STRATEGIES: &[Strategy] = &[
     Strategy::new("auto", "Combines all strategies and keeps the shortest result."),
@@ -190,65 +189,10 @@ pub struct Length {
     pub nodes: usize,
 }
 
-impl Guarantee {
-    pub fn sentence(self) -> &'static str {
-        match self {
-            Guarantee::Equivalent => "Proved equivalent: it is true exactly when the input is.",
-            Guarantee::Projection => {
-                "Proved exact on the kept symbols: it allows just the values that the input allows."
-            }
-            Guarantee::Weaker => "Proved to follow from the input, but it may allow more.",
-        }
-    }
-}
-
-impl SimplifyAnswer {
-    /// Pages and exports show infix.
-    pub(crate) fn headline(&self) -> Headline {
-        self.headline_in(Notation::Infix)
-    }
-
-    pub fn headline_in(&self, notation: Notation) -> Headline {
-        let Chars { before, after } = self.chars(notation);
-        let verdict = match self.guarantee {
-            Guarantee::Equivalent => "Equivalent",
-            Guarantee::Projection => "Projection",
-            Guarantee::Weaker => "Weaker",
-        };
-        let change = self.change(notation);
-        if let Some(last) = self.attempts.last().filter(|last| last.kind != AttemptKind::Accepted) {
-            let why = last.kind.label().to_lowercase();
-            let kept = if after < before { "only reprinted" } else { "unchanged" };
-            let sentence = format!(
-                "The language model gave no usable formula ({why}), so the input is {kept}."
-            );
-            return Headline::new(Tone::Holds, verdict, sentence);
-        }
-        let guarantee = match (&self.needed, self.guarantee, self.remaining.len()) {
-            (Some(_), ..) => "Proved to follow from the input and to imply the goal.".to_string(),
-            (None, _, 0) => self.guarantee.sentence().to_string(),
-            (None, guarantee, count) => {
-                format!(
-                    "{} {} could not be eliminated cheaply.",
-                    guarantee.sentence(),
-                    crate::counted(count, "other symbol")
-                )
-            }
-        };
-        Headline::new(Tone::Holds, verdict, format!("{change} {guarantee}"))
-    }
-
-    pub(crate) fn figures(&self) -> Vec<Figure> {
-        let figure = |label, unit, value: usize| Figure { label, unit, value: value as f64 };
-        let in_infix = self.infix_chars.into_iter().flat_map(|Chars { before, after }| {
-            [figure("Length before", "chars", before), figure("Length after", "chars", after)]
-        });
-        let others = [
-            figure("SMT-LIB before", "chars", self.before.chars),
-            figure("SMT-LIB after", "chars", self.after.chars),
-            figure("Size before", "nodes", self.before.nodes),
-            figure("Size after", "nodes", self.after.nodes),
-        ];
-        in_infix.chain(others).collect()
-    }
+/// Characters of the input and of the output, in one notation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Chars {
+    pub before: usize,
+    pub after: usize,
 }

@@ -6,6 +6,7 @@ use common::{HARD, failure, report};
 use entail_api::{
     AbstractAnswer, AbstractRequest, Answer, BoundStatus, Domain, Request, Satisfiability,
 };
+use entail_present::prelude::*;
 
 fn request(text: &str, domain: Domain) -> Request {
     let options = AbstractRequest { domain: Some(domain), ..AbstractRequest::default() };

@@ -5,6 +5,7 @@ mod common;
 use common::{check_implies, failure, implication, report};
 use entail_api::ImpliesVerdict::{Fails, Holds};
 use entail_api::{Answer, AsRead, FailureKind, Job, Language, Request, Source, limits};
+use entail_present::prelude::*;
 
 #[test]
 fn notations_mix_and_share_their_symbols() {

@@ -4,6 +4,7 @@ mod common;
 
 use common::{failure, implication, report};
 use entail_api::{Job, Request};
+use entail_present::prelude::*;
 
 /// Each with its verdict, and a word in its last line.
 const SAMPLES: &[(Job, &str, &str, &str)] = &[

@@ -16,6 +16,7 @@ use entail_api::{
     Answer, Guarantee, ImpliesRequest, Job, Request, SimplifyAnswer, SimplifyRequest,
 };
 use entail_logic::smtlib::stated_length;
+use entail_present::prelude::*;
 
 const BRANCHES: &str = "x@1, x@2, x@3, n@1: bv8
     x@1 == 0 && (n@1 == 1 && x@2 == x@1 + 1 || n@1 != 1 && x@2 == x@1 + 2) && x@3 == x@2 + x@2";

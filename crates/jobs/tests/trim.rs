@@ -11,6 +11,7 @@ use entail_api::{
     TRIM_MESSAGES, TrimAnswer, TrimRequest, TrimResult,
 };
 use entail_jobs::{Question, Reply};
+use entail_present::prelude::*;
 use serde_json::{Value, json};
 
 const STATE: &str = "state0.org.sosy_lab.cpachecker.cpa.predicate.PredicateAbstractState";

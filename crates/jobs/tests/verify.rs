@@ -17,6 +17,7 @@ use common::{failure, report};
 use entail_api::Safety::{Safe, Unknown, Unsafe};
 use entail_api::{Answer, Job, Language, Progress, Request, Safety, Step, VerifyAnswer};
 use entail_jobs::Runner;
+use entail_present::prelude::*;
 
 const COUNTER: &str = include_str!("../../../examples/verify/counter.lus");
 const NATURALS: &str = include_str!("../../../examples/verify/naturals.lus");

@@ -4,7 +4,7 @@
 //! its formulas, and takes the outcomes back. Nothing here runs a solver.
 
 mod dialect;
-mod html;
+
 mod json;
 mod live;
 mod message;
@@ -12,9 +12,10 @@ mod place;
 mod pointers;
 mod script;
 mod split;
+mod tally;
 mod trim;
 
-pub use html::html_report;
 pub use message::Message;
 pub use split::{MESSAGE_BYTES, Piece, Splitter};
+pub use tally::{observe, tally};
 pub use trim::{Trimmed, setback};

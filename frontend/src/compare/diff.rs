@@ -1,5 +1,6 @@
 //! What changes from one run's output and input to another's.
 
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::rows::{self, Row};

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::{Figure, Headline, Outcome, Report, Run, Warning, counted};
+use entail_api::{Outcome, Report, Run, Warning};
+use entail_present::prelude::*;
+use entail_present::{Figure, Headline, counted};
 use leptos::prelude::*;
 
 use crate::client::Trouble;

@@ -1,6 +1,7 @@
 //! Makes an exercise from a run. Only the run's input is sent on: not its result, and not its id.
 
 use entail_api::{Exercise, ExerciseKind, ExerciseRequest, Outcome, Request, Run, Source, limits};
+use entail_present::prelude::*;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 

@@ -5,6 +5,7 @@ mod making;
 
 pub use answering::exercise_form;
 use entail_api::{Answer, ExerciseAnswer, Run};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 pub use making::make_button;
 

@@ -3,6 +3,7 @@
 use entail_api::{
     ExerciseAnswer, ExerciseCondition, ExerciseState, ImpliesVerdict, Request, Source,
 };
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading};

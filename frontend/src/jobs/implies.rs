@@ -3,6 +3,7 @@
 use entail_api::{
     Direction, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant, Request, Source,
 };
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, reading};

@@ -1,8 +1,10 @@
 //! What the page learns from a request's texts as they are typed, without a solver.
 
 use entail_api::languages::Findings;
-use entail_api::{Failure, Request, Source, Suggestion, Warning};
+use entail_api::{Failure, Request, Source, Warning};
 use entail_logic::{Diagnostic, Pool, Signature, Symbol, read_formulas};
+use entail_present::Suggestion;
+use entail_present::prelude::*;
 
 use crate::formulas::by_sort;
 
@@ -32,7 +34,7 @@ impl Reading {
     ) -> Reading {
         let sentence = |source, diagnostic: &Diagnostic| {
             let Diagnostic { message, hint, line, column, length } = diagnostic.clone();
-            Warning { message, line, column, length, source, hint }.to_string()
+            Warning { message, line, column, length, source, hint }.sentence()
         };
         let warnings =
             texts.flat_map(|(source, all)| all.iter().map(move |it| sentence(source, it)));

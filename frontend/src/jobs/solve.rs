@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::{Check, Request, Satisfiability, SolveAnswer, Source, Tone};
+use entail_api::{Check, Request, Satisfiability, SolveAnswer, Source};
+use entail_present::Tone;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading};

@@ -10,8 +10,10 @@ use std::sync::Arc;
 
 use entail_api::{
     ExerciseRequest, FailureKind, ImpliesRequest, Job, LANGUAGE_MODEL, Language, Outcome, Report,
-    Request, Run, Tone,
+    Request, Run,
 };
+use entail_present::Tone;
+use entail_present::prelude::*;
 pub use formulas::is_read_otherwise;
 use leptos::prelude::*;
 

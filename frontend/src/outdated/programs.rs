@@ -1,6 +1,8 @@
 //! What today's Entail checks in a program that 0.1.0 did not.
 
-use entail_api::{Answer, Property, Report, Request, Safety, Satisfiability, Tone, VerifyRequest};
+use entail_api::{Answer, Property, Report, Request, Safety, Satisfiability, VerifyRequest};
+use entail_present::Tone;
+use entail_present::prelude::*;
 
 use super::Change;
 use crate::languages;

@@ -1,6 +1,7 @@
 //! The formulas that a verdict is about, as they were read, and their sorts.
 
 use entail_api::{AsRead, Run};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 /// Longer than this, a formula would push the result out of sight.

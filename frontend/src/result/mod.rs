@@ -7,6 +7,7 @@ mod statistics;
 pub mod warnings;
 
 use entail_api::{Outcome, Run};
+use entail_present::prelude::*;
 use leptos::context::Provider;
 use leptos::prelude::*;
 

@@ -1,6 +1,8 @@
 //! A run that has not ended: what it is doing, and the way to stop it.
 
-use entail_api::{Headline, Job, Tone};
+use entail_api::Job;
+use entail_present::prelude::*;
+use entail_present::{Headline, Tone};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 

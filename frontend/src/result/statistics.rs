@@ -1,6 +1,7 @@
 //! A run's figures, options and provenance.
 
 use entail_api::{Outcome, Report, Run};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::format;

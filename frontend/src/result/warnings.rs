@@ -1,6 +1,8 @@
 //! What qualifies a verdict, each with its place.
 
-use entail_api::{Request, Source, Warning, counted};
+use entail_api::{Request, Source, Warning};
+use entail_present::counted;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::presenting::Presenting;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use entail_api::{Failure, FailureKind, Job, Outcome, Request, Source};
+use entail_present::prelude::*;
 use futures::future::join_all;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;

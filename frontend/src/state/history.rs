@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use entail_api::{Job, Outcome, Request, Run, Source, Tone};
+use entail_api::{Job, Outcome, Request, Run, Source};
+use entail_present::Tone;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 

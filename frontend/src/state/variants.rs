@@ -1,6 +1,7 @@
 //! A request under other strategies and options, to choose from or to compare.
 
-use entail_api::{JobRequest, Language, Request, Strategy, Trim, VerifyRequest, counted, limits};
+use entail_api::{JobRequest, Language, Request, Strategy, Trim, VerifyRequest, limits};
+use entail_present::counted;
 
 use crate::jobs;
 

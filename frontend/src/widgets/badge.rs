@@ -1,6 +1,6 @@
 //! A verdict told by word, shape and colour.
 
-use entail_api::Tone;
+use entail_present::Tone;
 use leptos::prelude::*;
 
 use super::{Glyph, Icon};

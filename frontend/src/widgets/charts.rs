@@ -1,6 +1,6 @@
 //! Figures told by length: a bar, a chart of bars and a box plot.
 
-use entail_api::batch::FiveNumbers;
+use entail_present::batch::FiveNumbers;
 use leptos::prelude::*;
 
 use crate::format;

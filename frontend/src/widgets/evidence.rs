@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::{ModelValues, counted};
+use entail_api::ModelValues;
 use entail_logic::infix_value;
+use entail_present::counted;
 use leptos::prelude::*;
 
 use super::{Code, Column, CopyButton, Disclosure, DownloadButton, prose, table};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use entail_api::counted;
+use entail_present::counted;
 use leptos::prelude::*;
 
 use crate::jobs::ManyFiles;

@@ -1,6 +1,7 @@
 //! Offers another job for a text that looks meant for it.
 
-use entail_api::{Job, Request, Source, Suggestion};
+use entail_api::{Job, Request, Source};
+use entail_present::Suggestion;
 use leptos::prelude::*;
 
 use crate::jobs::{self, Reading};

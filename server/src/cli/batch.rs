@@ -1,7 +1,8 @@
 //! Many files in one go: a table of lengths and a box plot of their ratios, as text.
 
-use entail_api::batch::{self, FiveNumbers, Row};
-use entail_api::counted;
+use entail_present::batch::{self, FiveNumbers, Row};
+use entail_present::counted;
+use entail_present::prelude::*;
 
 /// Columns between the ratios 0 and 1.
 const PLOT_WIDTH: usize = 60;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap_complete::Shell;
-use entail_api::Tone;
+use entail_present::Tone;
 
 use super::print;
 

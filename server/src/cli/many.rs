@@ -3,7 +3,9 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use entail_api::{Failure, Outcome, Request, Source, Tone};
+use entail_api::{Failure, Outcome, Request, Source};
+use entail_present::Tone;
+use entail_present::prelude::*;
 use serde::Serialize;
 
 use super::asking::Asker;

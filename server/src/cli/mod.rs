@@ -23,7 +23,8 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use entail_api::{Failure, Tone};
+use entail_api::Failure;
+use entail_present::Tone;
 
 use crate::worker::{self, MemoryCap};
 use crate::{cluster, serve};

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use entail_api::Satisfiability::{Sat, Unknown, Unsat};
-use entail_api::table::{self, Cell};
-use entail_api::{Answer, MpaAnswer, MpaRequest, Outcome, Request, Source, Warning, counted};
+use entail_api::{Answer, MpaAnswer, MpaRequest, Outcome, Request, Source, Warning};
+use entail_present::counted;
+use entail_present::prelude::*;
+use entail_present::table::{self, Cell};
 
 use super::files;
 use super::jobs::CommonFlags;
@@ -137,7 +139,8 @@ impl Rows for Tally {
             counts.map(|count| format!(" {count:>10}")).concat()
                 + &times.map(|time| format!(" {time:>10.1}")).concat()
         } else {
-            let why = entail_api::batch::Row::new(&file, outcome).result.err().unwrap_or_default();
+            let why =
+                entail_present::batch::Row::new(&file, outcome).result.err().unwrap_or_default();
             cells.resize(COLUMNS.len() - 2, Cell::Empty);
             cells.push(why.as_str().into());
             format!("  {}: {why}", outcome.headline().verdict)

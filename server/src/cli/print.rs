@@ -2,7 +2,9 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use entail_api::{Answer, AsRead, Outcome, Report, Request, Tone};
+use entail_api::{Answer, AsRead, Outcome, Report, Request};
+use entail_present::Tone;
+use entail_present::prelude::*;
 
 use super::files::Files;
 use super::{excerpt, sequences, simplified};

@@ -5,8 +5,10 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use entail_api::{Failure, Standing, Tone, Warning, limits};
+use entail_api::{Failure, Standing, Warning, limits};
 use entail_jobs::replay::{Finding, Method, Replay, request_to_repeat};
+use entail_present::Tone;
+use entail_present::prelude::*;
 use serde::Serialize;
 
 use super::{files, print};
@@ -115,7 +117,8 @@ impl Replayed {
             lines.push(format!("Title: {}", self.title));
         }
         lines.push(format!("The file says: {}. {}", self.verdict, self.sentence));
-        lines.extend(self.warnings.iter().map(|warning| format!("warning: {warning}")));
+        lines
+            .extend(self.warnings.iter().map(|warning| format!("warning: {}", warning.sentence())));
         let mut findings: Vec<&Finding> = self.replay.findings.iter().collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.standing));
         lines.extend(findings.iter().take(FINDINGS_SHOWN).map(|finding| {

@@ -5,9 +5,11 @@ use std::process::ExitCode;
 
 use entail_api::Satisfiability::{Sat, Unknown, Unsat};
 use entail_api::{
-    Answer, Experiment, Failure, MatchClass, Outcome, Ratios, Request, SequenceCheck,
-    SequencesAnswer, SequencesRequest, Source, Trial, Warning, counted, sequences_csv,
+    Answer, Failure, MatchClass, Outcome, Request, SequenceCheck, SequencesAnswer,
+    SequencesRequest, Source, Trial, Warning,
 };
+use entail_present::prelude::*;
+use entail_present::{counted, sequences::Experiment, sequences::Ratios, sequences::sequences_csv};
 
 use super::files;
 use super::jobs::CommonFlags;
@@ -179,7 +181,8 @@ impl Rows for Tally {
 
     fn add(&mut self, file: String, _: &Request, outcome: &Outcome) -> String {
         let Some(answer) = answer(outcome) else {
-            let why = entail_api::batch::Row::new(&file, outcome).result.err().unwrap_or_default();
+            let why =
+                entail_present::batch::Row::new(&file, outcome).result.err().unwrap_or_default();
             return self.line(&file, &[], &format!("{}: {why}", outcome.headline().verdict));
         };
         let count = |kind| answer.answers.iter().filter(|&&it| it == kind).count().to_string();

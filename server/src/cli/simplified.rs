@@ -2,6 +2,7 @@
 
 use entail_api::{Attempt, Language, ModelValues, Request, SimplifyAnswer};
 use entail_logic::{Notation, Pool, infix, infix_value, pasted, read_formulas};
+use entail_present::prelude::*;
 
 /// That of the input.
 pub fn notation(request: &Request) -> Notation {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use entail_api::batch::{self, Row};
 use entail_api::{Answer, Failure, Job, LANGUAGE_MODEL, Outcome, Request, SimplifyRequest, Source};
+use entail_present::batch::{self, Row};
 
 use super::batch::{Table, summary};
 use super::jobs::CommonFlags;

@@ -1,7 +1,7 @@
 //! `entail stats`: what a server's database holds, and what takes its room.
 
 use anyhow::Result;
-use entail_api::counted;
+use entail_present::counted;
 use indicatif::HumanBytes;
 
 use super::print;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use entail_api::{Answer, CSpec, Failure, Source, VerifyAnswer, VerifyRequest, by_name};
+use entail_present::prelude::*;
 
 use super::jobs::CommonFlags;
 use super::many::save;

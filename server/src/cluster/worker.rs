@@ -77,7 +77,11 @@ pub async fn run(settings: Settings) -> Result<()> {
     if floor.broker.connection().is_some() {
         floor.broker.client.flush().await?;
     }
-    writeln!(io::stdout(), "Entail is ready for {} at once", entail_api::counted(count, "run"))?;
+    writeln!(
+        io::stdout(),
+        "Entail is ready for {} at once",
+        entail_present::counted(count, "run")
+    )?;
 
     let patience = tokio::select! {
         patience = signals.first(Duration::from_secs(settings.drain.into())) => patience,

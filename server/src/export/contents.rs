@@ -7,6 +7,7 @@ use entail_api::{
     Satisfiability, Source, TermBounds,
 };
 use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
+use entail_present::prelude::*;
 
 use super::{Section, Sheet, printable};
 use crate::run_file::RunFile;
@@ -51,7 +52,7 @@ pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: S
     Sheet {
         title: printable(title),
         headline,
-        warnings: outcome.warnings().iter().map(|it| sentence(&format!("{it}."))).collect(),
+        warnings: outcome.warnings().iter().map(|it| sentence(&(it.sentence() + "."))).collect(),
         remarks: remarks.iter().map(|remark| sentence(remark)).collect(),
         notes: notes.filter(|line| !line.is_empty()).collect(),
         sections,

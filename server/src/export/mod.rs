@@ -8,7 +8,7 @@ mod markdown;
 mod maths;
 mod svg;
 
-use entail_api::Headline;
+use entail_present::Headline;
 use serde::{Deserialize, Serialize};
 
 use crate::run_file::RunFile;

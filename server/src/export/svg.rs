@@ -1,6 +1,6 @@
 //! A sheet as a picture for a slide: plain SVG text, with no script, style sheet or other file.
 
-use entail_api::Tone;
+use entail_present::Tone;
 use html_escape::{encode_double_quoted_attribute, encode_text};
 
 use super::{CUT, Section, Sheet};

@@ -1,6 +1,7 @@
 //! What a chat or a search engine shows for a link: Open Graph tags in the page's head.
 
-use entail_api::{Comparison, counted};
+use entail_api::Comparison;
+use entail_present::counted;
 use html_escape::{encode_quoted_attribute, encode_text};
 
 use crate::store::StoredRun;

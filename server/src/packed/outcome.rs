@@ -1,6 +1,8 @@
 //! A packed result, with what the queue, the database and a link's preview ask about it.
 
-use entail_api::{Answer, Failure, FailureKind, Outcome, Status, Tone, counted};
+use entail_api::{Answer, Failure, FailureKind, Outcome, Status};
+use entail_present::prelude::*;
+use entail_present::{Tone, counted};
 use serde::{Deserialize, Serialize};
 
 use super::Text;
@@ -76,7 +78,8 @@ impl ShortHeadline {
         if !warnings.is_empty() {
             headline.verdict += &format!(", with {}", counted(warnings.len(), "warning"));
         }
-        let warnings: String = warnings.iter().map(|it| format!("Warning, {it}. ")).collect();
+        let warnings: String =
+            warnings.iter().map(|it| format!("Warning, {}. ", it.sentence())).collect();
         let [verdict, sentence] = [headline.verdict, warnings + &headline.sentence]
             .map(|text| format!("{text:.SENTENCE_CHARS$}"));
         ShortHeadline { tone: headline.tone, verdict, sentence }

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use entail_api::Tone;
+use entail_present::Tone;
 use futures_util::future::try_join_all;
 use tokio::task::spawn_blocking;
 

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use entail_api::{AttemptKind, Failure, Tone, TrimResult, TrimmedMessage, limits, milliseconds};
+use entail_api::{AttemptKind, Failure, TrimResult, TrimmedMessage, limits};
+use entail_present::{Tone, trim::milliseconds};
 use entail_summaries::Message;
 use entail_trimmer::{Address, Database, Error, MessageId, Settings, Table, Trimmer, Verdict};
 use tokio::signal::unix::{SignalKind, signal};

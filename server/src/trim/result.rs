@@ -6,8 +6,10 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 use entail_api::{
-    Answer, Failure, Report, TRIM_EVIDENCE_BYTES, Tone, TrimAnswer, TrimStatistics, TrimmedMessage,
+    Answer, Failure, Report, TRIM_EVIDENCE_BYTES, TrimAnswer, TrimStatistics, TrimmedMessage,
 };
+use entail_present::Tone;
+use entail_present::prelude::*;
 use serde::Serialize;
 
 use super::output::OutputFile;
@@ -59,7 +61,7 @@ impl Results {
     pub fn count(&self, row: &TrimmedMessage, calls: u64, locate: impl Fn(&Failure) -> String) {
         row.errors().for_each(|error| warn(&format!("{}: {}", locate(error), error.message)));
         let mut totals = self.totals();
-        totals.statistics.add(row);
+        entail_summaries::tally(&mut totals.statistics, row);
         totals.solver_calls += calls;
     }
 
@@ -91,7 +93,7 @@ impl Results {
     pub fn finish(&self, tone: Tone) -> Result<u8, Failure> {
         let totals = self.totals().clone();
         if let Some(report) = &self.report {
-            report.write(entail_summaries::html_report(&totals.statistics).as_bytes())?;
+            report.write(entail_present::trim::html_report(&totals.statistics).as_bytes())?;
             report.commit()?;
         }
         let Some(spools) = &self.json else {

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use entail_api::{AttemptKind, Failure, Tone, TrimmedMessage};
+use entail_api::{AttemptKind, Failure, TrimmedMessage};
+use entail_present::Tone;
 use entail_summaries::{Piece, Splitter};
 
 use super::output::OutputFile;

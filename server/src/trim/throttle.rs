@@ -5,7 +5,8 @@ use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use entail_api::{Attempt, AttemptKind, milliseconds};
+use entail_api::{Attempt, AttemptKind};
+use entail_present::trim::milliseconds;
 use entail_trimmer::{LONGEST_WAIT, OUTAGE};
 
 use super::result::warn;

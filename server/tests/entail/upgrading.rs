@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use entail_api::{Job, Run};
+use entail_present::prelude::*;
 use serde_json::{Value, json};
 
 use crate::database::{operate_in, query};

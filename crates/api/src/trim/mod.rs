@@ -1,17 +1,17 @@
 //! The request and the result of `trim`.
 
 mod histogram;
-mod report;
+
 mod statistics;
 
 pub use histogram::Histogram;
-pub use report::{BarChart, milliseconds};
+
 use serde::{Deserialize, Serialize};
 pub use statistics::TrimStatistics;
 
 use crate::validation::refuse;
 use crate::{About, JobRequest, LANGUAGE_MODEL, Prompt, Request, SimplifyRequest};
-use crate::{Attempt, Failure, Figure, Guarantee, Headline, Tone};
+use crate::{Attempt, Failure, Guarantee};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -175,23 +175,15 @@ impl TrimResult {
 
     /// As in JSON and in metrics.
     pub fn name(self) -> &'static str {
-        self.words().0
-    }
-
-    pub fn label(self) -> &'static str {
-        self.words().1
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
         match self {
-            TrimResult::Shortened => ("shortened", "Shortened"),
-            TrimResult::Reprinted => ("reprinted", "Only reprinted"),
-            TrimResult::NotShorter => ("not_shorter", "No shorter formula"),
-            TrimResult::Withheld => ("withheld", "Withheld as unsafe"),
-            TrimResult::ModelFailed => ("model_failed", "No proposal accepted"),
-            TrimResult::BadFormula => ("bad_formula", "Unreadable formula"),
-            TrimResult::Limit => ("limit", "Limit reached"),
-            TrimResult::Internal => ("internal", "Internal error"),
+            TrimResult::Shortened => "shortened",
+            TrimResult::Reprinted => "reprinted",
+            TrimResult::NotShorter => "not_shorter",
+            TrimResult::Withheld => "withheld",
+            TrimResult::ModelFailed => "model_failed",
+            TrimResult::BadFormula => "bad_formula",
+            TrimResult::Limit => "limit",
+            TrimResult::Internal => "internal",
         }
     }
 }
@@ -220,35 +212,5 @@ impl TrimmedMessage {
     /// Its own, and those of its formulas.
     pub fn errors(&self) -> impl Iterator<Item = &Failure> {
         self.error.iter().chain(self.formulas.iter().filter_map(|formula| formula.error.as_ref()))
-    }
-}
-
-impl TrimAnswer {
-    pub(crate) fn headline(&self) -> Headline {
-        let statistics = &self.statistics;
-        let unfinished =
-            statistics.count(TrimResult::Limit) + statistics.count(TrimResult::Internal);
-        let (tone, verdict) = match (statistics.successes(), unfinished) {
-            (0, 0) if statistics.count(TrimResult::Reprinted) > 0 => (Tone::Holds, "Reprinted"),
-            (0, 0) => (Tone::Holds, "Unchanged"),
-            (0, _) => (Tone::Unknown, "Unchanged"),
-            (_, 0) => (Tone::Holds, "Trimmed"),
-            _ => (Tone::Holds, "Partly trimmed"),
-        };
-        Headline::new(tone, verdict, statistics.sentence())
-    }
-
-    pub(crate) fn figures(&self) -> Vec<Figure> {
-        let figure = |label, unit, value: u64| Figure { label, unit, value: value as f64 };
-        let statistics = &self.statistics;
-        vec![
-            figure("Length before", "chars", statistics.chars_before),
-            figure("Length after", "chars", statistics.chars_after),
-            figure("Not shortened", "", statistics.requests() - statistics.successes()),
-        ]
-    }
-
-    pub(crate) fn text(&self) -> String {
-        self.output.clone()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Histogram, TrimResult, TrimmedFormula, TrimmedMessage};
+use super::{Histogram, TrimResult};
 use crate::{AttemptKind, Guarantee, Tokens};
 
 const RATIOS: &[f64] = &[0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
@@ -65,44 +65,6 @@ impl Default for TrimStatistics {
 }
 
 impl TrimStatistics {
-    pub fn add(&mut self, message: &TrimmedMessage) {
-        self.messages += 1;
-        self.shortened_messages += u64::from(message.is_shortened());
-        match message.error {
-            Some(_) => self.unreadable_messages += 1,
-            None => self.messages_without_formula += u64::from(message.formulas.is_empty()),
-        }
-        message.formulas.iter().for_each(|formula| self.add_formula(formula));
-    }
-
-    fn add_formula(&mut self, formula: &TrimmedFormula) {
-        let (before, after) = (formula.before as u64, formula.after as u64);
-        *self.results.entry(formula.result).or_default() += 1;
-        self.chars_before += before;
-        self.chars_after += after;
-        if formula.time_ms > 0.0 {
-            self.latency_ms.add(formula.time_ms);
-        }
-        if let Some(guarantee) =
-            formula.guarantee.filter(|_| formula.result == TrimResult::Shortened)
-        {
-            *self.guarantees.entry(guarantee).or_default() += 1;
-            self.shortened_chars_before += before;
-            self.shortened_chars_after += after;
-            self.ratio.add(after as f64 / before as f64);
-        }
-        for attempt in &formula.attempts {
-            *self.attempts.entry(attempt.kind).or_default() += 1;
-            self.fenced_replies += u64::from(attempt.fenced);
-            let tokens = attempt.tokens.unwrap_or_default();
-            self.tokens.input = self.tokens.input.saturating_add(tokens.input);
-            self.tokens.output = self.tokens.output.saturating_add(tokens.output);
-            if attempt.kind != AttemptKind::BudgetSpent {
-                self.model_latency_ms.add(attempt.latency_ms);
-            }
-        }
-    }
-
     /// Formulas.
     pub fn requests(&self) -> u64 {
         self.results.values().sum()

@@ -1,12 +1,8 @@
 //! What the engine `dss` did: its blocks, and the messages that passed between them.
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use crate::{Figure, Trim, counted};
-
-const STATE: &str = "state0.org.sosy_lab.cpachecker.cpa.predicate.PredicateAbstractState";
+use crate::Trim;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -121,57 +117,5 @@ impl DssMessage {
     /// The symbols that the sent script is about.
     pub fn sent_live(&self) -> &[String] {
         if self.after.is_some() { &self.live_after } else { &self.live }
-    }
-
-    /// Laid out like CPAchecker's, for `trim`. CPAchecker itself would need C types and a `pts`.
-    fn json(&self, number: usize) -> serde_json::Value {
-        let indexed = self.sent_live().iter().filter_map(|symbol| symbol.rsplit_once('@'));
-        let ssa: IndexMap<_, _> = indexed.map(|(name, at)| (name, format!("{at} auto"))).collect();
-        let kind = match self.kind {
-            DssMessageKind::Postcondition => "POST_CONDITION",
-            DssMessageKind::Violation => "VIOLATION_CONDITION",
-        };
-        json!({
-            "header": {
-                "senderId": format!("B{}", self.from),
-                "messageType": kind,
-                "timestamp": self.microseconds.saturating_mul(1000).to_string(),
-                "identifier": number.to_string(),
-            },
-            "content": {
-                "states": "1",
-                format!("{STATE}.state"): self.sent(),
-                format!("{STATE}.ssa"): json!(ssa).to_string(),
-            },
-        })
-    }
-}
-
-impl DssDetails {
-    /// The recorded messages as they were sent, one to a line, for `trim`.
-    pub fn json_lines(&self) -> String {
-        let line = |(number, message): (usize, &DssMessage)| format!("{}\n", message.json(number));
-        self.messages.iter().enumerate().map(line).collect()
-    }
-
-    pub(super) fn sentence(&self) -> String {
-        let DssTotals { bytes_before, bytes_sent, .. } = self.totals;
-        let trimmed = match self.trim {
-            Trim::Off => String::new(),
-            Trim::Exact => format!(", trimmed from {bytes_before}"),
-        };
-        format!(
-            "{} sent {} of {} in all{trimmed}.",
-            counted(self.blocks.len(), "block"),
-            counted(self.totals.messages() as usize, "message"),
-            counted(bytes_sent as usize, "byte"),
-        )
-    }
-
-    pub(super) fn figures(&self) -> [Figure; 2] {
-        [
-            Figure { label: "Messages", unit: "", value: self.totals.messages() as f64 },
-            Figure { label: "Bytes sent", unit: "", value: self.totals.bytes_sent as f64 },
-        ]
     }
 }

@@ -5,7 +5,6 @@ mod dss;
 mod horn;
 mod packed;
 mod request;
-mod text;
 
 pub use c::{
     CCheck, CDetails, CEdge, CFailure, CFunction, CGiven, CHeader, CInvariant, CSpec, CStep,
@@ -14,11 +13,11 @@ pub use c::{
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
-pub use packed::{Common, Misfit, Parts, Piece, Stretch};
+pub use packed::{Common, Misfit, Parts, Piece, Stretch, length};
 pub use request::{Trim, VerifyRequest};
 use serde::{Deserialize, Serialize};
 
-use crate::{Figure, Headline, Language, SearchRecording, Tone, counted};
+use crate::{Language, SearchRecording};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -181,14 +180,6 @@ impl Safety {
             Safety::Unknown => "unknown",
         }
     }
-
-    pub fn tone(self) -> Tone {
-        match self {
-            Safety::Safe => Tone::Holds,
-            Safety::Unsafe => Tone::Fails,
-            Safety::Unknown => Tone::Unknown,
-        }
-    }
 }
 
 impl VerifyAnswer {
@@ -216,66 +207,5 @@ impl VerifyAnswer {
 
     pub fn dss(&self) -> Option<&DssDetails> {
         self.c.as_ref()?.dss.as_ref()
-    }
-
-    fn count(&self, verdict: Safety) -> usize {
-        self.properties.iter().filter(|property| property.verdict == verdict).count()
-    }
-
-    pub(crate) fn headline(&self) -> Headline {
-        if let Some(horn) = &self.horn {
-            return horn.headline(self);
-        }
-        if let Some(c) = &self.c {
-            return c.headline(self);
-        }
-        let total = self.properties.len();
-        let [proved, failed, open] =
-            [Safety::Safe, Safety::Unsafe, Safety::Unknown].map(|verdict| self.count(verdict));
-        let (verdict, sentence) = match (self.verdict, &self.trace) {
-            (Safety::Safe, _) if total == 1 => ("Safe", "The property holds in every run".into()),
-            (Safety::Safe, _) if total == 2 => ("Safe", "Both properties hold in every run".into()),
-            (Safety::Safe, _) => ("Safe", format!("All {total} properties hold in every run")),
-            (Safety::Unsafe, Some(trace)) if total == 1 => (
-                "Unsafe",
-                format!("The property fails in a run of {}", counted(trace.len(), "step")),
-            ),
-            (Safety::Unsafe, _) => {
-                let verb = if failed == 1 { "fails" } else { "fail" };
-                let rest = match (proved, open) {
-                    (0, 0) => String::new(),
-                    (_, 0) => format!(", and {} proved", are(proved)),
-                    (0, _) => format!(", and {} undecided", are(open)),
-                    _ => format!(", {} proved and {} undecided", are(proved), are(open)),
-                };
-                ("Unsafe", format!("{failed} of {total} properties {verb}{rest}"))
-            }
-            _ if total == 1 => ("Unknown", "The property was neither proved nor refuted".into()),
-            _ => (
-                "Unknown",
-                format!(
-                    "Of {total} properties, {} proved and {} undecided",
-                    are(proved),
-                    are(open)
-                ),
-            ),
-        };
-        let is_vacuous = self.properties.iter().any(|property| property.vacuous_after.is_some());
-        let caveat = if is_vacuous { ", but the assumptions cut every run short" } else { "" };
-        Headline::new(self.verdict.tone(), verdict, format!("{sentence}{caveat}."))
-    }
-
-    pub(crate) fn figures(&self) -> Vec<Figure> {
-        let open =
-            Figure { label: "Undecided", unit: "", value: self.count(Safety::Unknown) as f64 };
-        [open].into_iter().chain(self.dss().into_iter().flat_map(DssDetails::figures)).collect()
-    }
-}
-
-fn are(count: usize) -> String {
-    match count {
-        0 => "none is".into(),
-        1 => "1 is".into(),
-        _ => format!("{count} are"),
     }
 }

@@ -94,7 +94,7 @@ impl VerifyAnswer {
 
     /// One at a time, since together they may be far larger than the result. One whose parts do
     /// not fit comes without them.
-    pub(super) fn whole_properties(&self) -> impl Iterator<Item = Property> {
+    pub fn whole_properties(&self) -> impl Iterator<Item = Property> {
         let mut unpacker = Unpacker::new(self);
         self.properties.iter().map(move |property| {
             unpacker.bytes_left = MOST_BYTES;
@@ -199,7 +199,7 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-pub(super) fn length(stretches: &[Stretch]) -> usize {
+pub fn length(stretches: &[Stretch]) -> usize {
     stretches.iter().fold(0, |sum, [from, to]| sum.saturating_add(to.saturating_sub(*from)))
 }
 

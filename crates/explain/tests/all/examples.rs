@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use entail_api::{ExplainAnswer, LoopStep, Satisfiability, Switches};
 use entail_explain::limits;
+use entail_present::prelude::*;
 use entail_solver::Budget;
 
 use crate::{BOTH, ample, explain, prepare};

@@ -5,6 +5,7 @@ use entail_api::Satisfiability::{Sat, Unsat};
 use entail_api::{ExplainAnswer, Literal, Switches};
 use entail_explain::{Explainer, Unrolled};
 use entail_logic::{Model, Pool};
+use entail_present::prelude::*;
 use entail_solver::Context;
 
 use crate::examples::conflicts;

@@ -12,6 +12,7 @@ use entail_c::horn::{Choices, Clauses, Encoding, Goal, Graph, Role, word};
 use entail_check::{Assignment, Condition};
 use entail_engines::{Settings, Strategy};
 use entail_logic::{Evaluator, Fault, Model, Pool, Span, Term, Value};
+use entail_present::prelude::*;
 use entail_solver::Budget;
 use entail_systems::{Application, Clause};
 use entail_verify_c::{Finding, check_program};

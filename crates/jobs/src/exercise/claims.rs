@@ -7,6 +7,7 @@ use entail_api::{
 };
 use entail_check::{Assignment, Certificate, Checker, Condition, Decision, decide};
 use entail_logic::{Op, Pool, Term};
+use entail_present::prelude::*;
 use entail_solver::{Budget, Context};
 
 use crate::Work;

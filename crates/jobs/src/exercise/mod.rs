@@ -9,10 +9,11 @@ mod shorter;
 
 use entail_api::{
     Answer, ExerciseAnswer, ExerciseBlank, ExerciseGrade, ExerciseKind, ExerciseRequest, Failure,
-    Language, Request, Source, counted,
+    Language, Request, Source,
 };
 use entail_check::Confirmers;
 use entail_logic::Diagnostic;
+use entail_present::counted;
 
 use crate::Work;
 

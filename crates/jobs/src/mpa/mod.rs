@@ -2,10 +2,11 @@
 
 mod answer;
 
-use entail_api::{Answer, Failure, MpaRequest, Request, counted};
+use entail_api::{Answer, Failure, MpaRequest, Request};
 use entail_check::{Confirmers, Script};
 use entail_logic::{Pool, Term};
 use entail_mpa::{Findings, Problem, Strategy, Verdict};
+use entail_present::counted;
 
 use self::answer::Listing;
 use crate::{Work, display, input};

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use entail_api::{
     AbstractAnswer, Answer, FailureKind, ImpliesVerdict, MpaAnswer, Outcome, Report, Safety,
-    Satisfiability, SequencesAnswer, SolveAnswer, Standing, Tone,
+    Satisfiability, SequencesAnswer, SolveAnswer, Standing,
 };
+use entail_present::Tone;
+use entail_present::prelude::*;
 
 use super::{Finding, Method};
 

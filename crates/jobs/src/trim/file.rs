@@ -6,7 +6,7 @@ use entail_api::{
     Failure, Outcome, TRIM_EVIDENCE_BYTES, TRIM_MESSAGES, TrimAnswer, TrimRequest, TrimStatistics,
     TrimmedMessage,
 };
-use entail_summaries::{Message, Splitter, Trimmed};
+use entail_summaries::{Message, Splitter, Trimmed, tally};
 
 pub(super) struct File {
     /// The text in parts, with a row for each that is a message.
@@ -82,7 +82,7 @@ impl File {
 
     pub fn answer(&self) -> TrimAnswer {
         let mut statistics = TrimStatistics::default();
-        self.rows().for_each(|row| statistics.add(row));
+        self.rows().for_each(|row| tally(&mut statistics, row));
         let bytes: Vec<u8> = self.parts.iter().flat_map(|(bytes, _)| bytes).copied().collect();
         let output = String::from_utf8_lossy(&bytes).into_owned();
         TrimAnswer { output, messages: self.rows().cloned().collect(), statistics }

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use entail_api::{
     Answer, Attempt, AttemptKind, Failure, LANGUAGE_MODEL, Outcome, Request, TRIM_MODEL_TIMEOUT_S,
-    TrimRequest, counted,
+    TrimRequest,
 };
+use entail_present::counted;
 use entail_summaries::setback;
 use file::File;
 

@@ -13,9 +13,10 @@ mod recording;
 mod streams;
 
 pub(crate) use c::{check_of as c_check_of, options as c_options, warnings as c_warnings};
-use entail_api::{Answer, Failure, Language, Request, Trim, VerifyRequest, counted};
+use entail_api::{Answer, Failure, Language, Request, Trim, VerifyRequest};
 use entail_engines::recording::Recorder;
 use entail_engines::{Helpers, Settings, Strategy};
+use entail_present::counted;
 use entail_solver::cores::{self, Weight};
 pub(crate) use helping::help;
 pub(crate) use lustre::nothing_to_check;

@@ -1,10 +1,9 @@
 //! A sentence for each recorded step of PDR and of k-induction.
 
-use entail_api::{
-    Language, SearchAction, SearchMethod, SearchRecording, SearchStep, Statement, counted,
-};
+use entail_api::{Language, SearchAction, SearchMethod, SearchRecording, SearchStep, Statement};
 use entail_engines::Strategy;
 use entail_engines::recording::{self, Action, Run, Step, Tape};
+use entail_present::counted;
 
 /// A longer formula is cut off in a sentence, and stands whole beside it.
 const QUOTED_CHARS: usize = 120;

@@ -1,6 +1,7 @@
 //! The warnings beside verdicts on Lustre, Horn clauses and sequences.
 
 use entail_api::{Job, Language, Request};
+use entail_present::prelude::*;
 
 use crate::common::{failure, report};
 

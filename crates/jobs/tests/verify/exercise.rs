@@ -4,6 +4,7 @@ use entail_api::ImpliesVerdict::Holds;
 use entail_api::{
     Answer, Exercise, ExerciseAnswer, ExerciseKind, ExerciseRequest, ExerciseState, Request,
 };
+use entail_present::prelude::*;
 
 use crate::common::{failure, report};
 

@@ -3,6 +3,7 @@
 use entail_api::ImpliesVerdict::Holds;
 use entail_api::Safety::{Safe, Unsafe};
 use entail_api::{SearchAction as Action, SearchRecording, SearchStep, Statement};
+use entail_present::prelude::*;
 
 use super::common::verifying;
 use super::common::{directions, implication};

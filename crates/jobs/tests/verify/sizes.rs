@@ -1,6 +1,7 @@
 //! A result grows with what it has to say, and what it leaves out can still be checked.
 
 use entail_api::Report;
+use entail_present::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;

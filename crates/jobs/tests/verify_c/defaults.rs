@@ -1,8 +1,10 @@
 //! Under default options no verdict on C is green unless it is about what the program seems to claim.
 
 use entail_api::{
-    Answer, CCheck, CSpec, Exercise, ExerciseKind, ExerciseRequest, Job, Report, Request, Tone,
+    Answer, CCheck, CSpec, Exercise, ExerciseKind, ExerciseRequest, Job, Report, Request,
 };
+use entail_present::Tone;
+use entail_present::prelude::*;
 
 use crate::common::verifying;
 use crate::common::{failure, report};

@@ -1,5 +1,6 @@
 //! Failures repeat neither the program nor each other, and are whole again when they are read.
 
+use entail_present::prelude::*;
 use std::fs;
 use std::process::Command;
 

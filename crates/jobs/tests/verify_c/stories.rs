@@ -3,6 +3,7 @@
 use entail_api::{
     Answer, CCheck, CFailure, CHeader, DataModel, Job, Request, Safety, VerifyAnswer,
 };
+use entail_present::prelude::*;
 
 use crate::common::report;
 use crate::common::verifying;

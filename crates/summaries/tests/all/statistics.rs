@@ -1,8 +1,11 @@
 use entail_api::{
-    Answer, Failure, Guarantee, Histogram, Report, Tone, TrimAnswer, TrimRequest, TrimStatistics,
+    Answer, Failure, Guarantee, Histogram, Report, TrimAnswer, TrimRequest, TrimStatistics,
     TrimmedMessage,
 };
-use entail_summaries::html_report;
+use entail_present::Tone;
+use entail_present::prelude::*;
+use entail_present::trim::html_report;
+use entail_summaries::{observe, tally};
 
 use crate::fixtures::*;
 
@@ -13,7 +16,9 @@ fn the_reports_count_each_kind() {
     let late = trimmed(&text, &options, Failure::limit("late").into()).row;
     let unreadable = TrimmedMessage::unreadable(4, Failure::input("bad"));
     let mut statistics = TrimStatistics::default();
-    [&shortened, &shortened, &late, &unreadable].into_iter().for_each(|row| statistics.add(row));
+    [&shortened, &shortened, &late, &unreadable]
+        .into_iter()
+        .for_each(|row| tally(&mut statistics, row));
 
     assert_eq!((LONG.len(), SHORT.len()), (132, 59));
     assert_eq!(
@@ -21,7 +26,7 @@ fn the_reports_count_each_kind() {
         "Shortened 2 of 3 formulas in 4 messages, from 396 to 250 characters (37% shorter). \
          1 message could not be read."
     );
-    let bars = |chart: &entail_api::BarChart| format!("{:?}", chart.bars);
+    let bars = |chart: &entail_present::trim::BarChart| format!("{:?}", chart.bars);
     assert_eq!(
         statistics.charts().iter().map(bars).collect::<Vec<_>>(),
         [
@@ -46,7 +51,7 @@ fn no_messages_give_no_charts() {
 #[test]
 fn a_quantile_is_its_buckets_bound() {
     let mut histogram = Histogram::new(&[1.0, 10.0]);
-    [1.0, 2.0, 3.0, 50.0].into_iter().for_each(|value| histogram.add(value));
+    [1.0, 2.0, 3.0, 50.0].into_iter().for_each(|value| observe(&mut histogram, value));
     assert_eq!(histogram.counts, [1, 2, 1]);
     let quantiles = [0.25, 0.5, 1.0].map(|share| histogram.quantile(share).unwrap());
     assert_eq!((quantiles, histogram.mean()), ([1.0, 10.0, 50.0], Some(14.0)));
@@ -61,7 +66,7 @@ fn a_run_in_which_nothing_ended_is_no_success() {
         (answered(LONG, Guarantee::Equivalent), Tone::Holds),
     ] {
         let mut statistics = TrimStatistics::default();
-        statistics.add(&trimmed(&text, &options, outcome).row);
+        tally(&mut statistics, &trimmed(&text, &options, outcome).row);
         let answer =
             Answer::Trim(TrimAnswer { output: text.clone(), messages: Vec::new(), statistics });
         let report = Report::new(answer, 0.0, 0);

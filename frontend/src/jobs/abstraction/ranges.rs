@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use entail_api::{AbstractAnswer, BoundSide, BoundStatus, TermBounds};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::widgets::{Column, Disclosure, DownloadButton, model_brief, table};

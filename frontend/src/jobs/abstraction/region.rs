@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use entail_api::{AbstractAnswer, ModelValues, TermBounds};
 use entail_logic::{Value, smtlib};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::widgets::{Axis, Plot, stroke};

@@ -4,7 +4,9 @@
 
 use std::sync::Arc;
 
-use entail_api::{ExplainAnswer, Literal, LoopStep, counted};
+use entail_api::{ExplainAnswer, Literal, LoopStep};
+use entail_present::counted;
+use entail_present::prelude::*;
 use leptos::html::Section;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;

@@ -7,6 +7,7 @@ mod moment;
 use std::sync::Arc;
 
 use entail_api::{ExplainAnswer, ExplainRequest, Language, Request, Source};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading, reading};

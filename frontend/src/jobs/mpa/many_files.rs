@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use entail_api::table::{self, Cell};
-use entail_api::{Answer, Job, MpaAnswer, MpaRequest, Request, Satisfiability, Strategy, counted};
+use entail_api::{Answer, Job, MpaAnswer, MpaRequest, Request, Satisfiability, Strategy};
+use entail_present::counted;
+use entail_present::prelude::*;
+use entail_present::table::{self, Cell};
 use leptos::prelude::*;
 
 use super::{comparison, disagreement};

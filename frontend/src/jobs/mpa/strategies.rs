@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use entail_api::table::{self, Cell};
 use entail_api::{MpaAnswer, Predicate, PredicateClass, Satisfiability};
+use entail_present::table::{self, Cell};
 use leptos::prelude::*;
 
 use crate::format;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use entail_api::{Call, MpaAnswer, Question, Satisfiability, counted};
+use entail_api::{Call, MpaAnswer, Question, Satisfiability};
+use entail_present::counted;
 use leptos::prelude::*;
 
 use super::{name, names};

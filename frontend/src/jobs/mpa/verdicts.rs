@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::table::{self, Cell};
-use entail_api::{MpaAnswer, Predicate, PredicateClass, Satisfiability, Tone};
+use entail_api::{MpaAnswer, Predicate, PredicateClass, Satisfiability};
+use entail_present::Tone;
+use entail_present::table::{self, Cell};
 use leptos::prelude::*;
 
 use crate::format;

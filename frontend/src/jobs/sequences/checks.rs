@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use entail_api::{
     Evidence, Language, MatchClass, ModelValues, Place, Satisfiability, SequenceCheck,
-    SequencesAnswer, counted, sequences_csv,
+    SequencesAnswer,
 };
+use entail_present::prelude::*;
+use entail_present::{counted, sequences::sequences_csv};
 use leptos::prelude::*;
 
 use super::{FEW_CHECKS, badge, remark, trials};

@@ -1,6 +1,7 @@
 //! Several runs of one input, check by check.
 
 use entail_api::{Answer, Report, Satisfiability, SequenceCheck, SequencesAnswer};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{remark, section};

@@ -1,6 +1,8 @@
 //! The encodings compared over many checks or files: classes, means and sorted-ratio curves.
 
-use entail_api::{Experiment, MatchClass, Pairing, Ratios, SequencesAnswer, counted};
+use entail_api::{MatchClass, SequencesAnswer};
+use entail_present::prelude::*;
+use entail_present::{counted, sequences::Experiment, sequences::Pairing, sequences::Ratios};
 use leptos::prelude::*;
 
 use super::{remark, section};

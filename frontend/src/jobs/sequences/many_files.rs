@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::{
-    Answer, MatchClass, Request, SequencesAnswer, SequencesRequest, counted, sequences_csv,
-};
+use entail_api::{Answer, MatchClass, Request, SequencesAnswer, SequencesRequest};
+use entail_present::prelude::*;
+use entail_present::{counted, sequences::sequences_csv};
 use leptos::prelude::*;
 
 use super::{experiment, texts};

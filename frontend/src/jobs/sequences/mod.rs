@@ -11,8 +11,10 @@ use std::sync::Arc;
 
 pub use comparison::{comparison, disagreement};
 use entail_api::{
-    EncodingRun, Language, Request, Satisfiability, SequenceEncoding, SequencesAnswer, Source, Tone,
+    EncodingRun, Language, Request, Satisfiability, SequenceEncoding, SequencesAnswer, Source,
 };
+use entail_present::Tone;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, ManyFiles, Reading};

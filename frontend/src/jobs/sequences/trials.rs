@@ -1,6 +1,7 @@
 //! How each encoding fared on one check: its figures, its busiest axioms and its repeats.
 
 use entail_api::{Ending, Satisfiability, SequenceCheck, SequencesAnswer, Trial};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{megabytes, remark, texts};

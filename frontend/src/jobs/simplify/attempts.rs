@@ -1,6 +1,8 @@
 //! What a language model replied each time, and what the check made of it.
 
-use entail_api::{Attempt, AttemptKind, Tone};
+use entail_api::{Attempt, AttemptKind};
+use entail_present::Tone;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::format;

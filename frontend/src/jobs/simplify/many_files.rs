@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_api::batch::{self, Row, Shortening};
-use entail_api::counted;
+use entail_present::batch::{self, Row, Shortening};
+use entail_present::counted;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::format;

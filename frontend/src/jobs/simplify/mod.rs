@@ -9,6 +9,7 @@ mod passes;
 use std::sync::Arc;
 
 use entail_api::{Chars, Removal, Request, SimplifyAnswer, Source};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, ManyFiles, reading};

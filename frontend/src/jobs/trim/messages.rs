@@ -6,6 +6,7 @@ use entail_api::{
     Failure, Guarantee, Request, SimplifyRequest, TrimEvidence, TrimRequest, TrimmedFormula,
     TrimmedMessage,
 };
+use entail_present::prelude::*;
 use leptos::html::Section;
 use leptos::prelude::*;
 

@@ -3,7 +3,9 @@
 mod controls;
 mod messages;
 
-use entail_api::{BarChart, Request, Source, TrimAnswer, TrimStatistics};
+use entail_api::{Request, Source, TrimAnswer, TrimStatistics};
+use entail_present::prelude::*;
+use entail_present::trim::BarChart;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, Reading};

@@ -1,6 +1,7 @@
 //! Why one property has its verdict: a proof's parts, a trace, or where induction fails.
 
-use entail_api::{Language, Place, Proof, Property, counted};
+use entail_api::{Language, Place, Proof, Property};
+use entail_present::counted;
 use leptos::prelude::*;
 
 use super::lustre;

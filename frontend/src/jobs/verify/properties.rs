@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use entail_api::{Answer, Language, Property, Report, Safety};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::evidence;

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use entail_api::{Failure, FailureKind, Job, Outcome, Request, Status};
+use entail_present::prelude::*;
 
 use super::{Message, Progress};
 use crate::packed::{PackedOutcome, Text};

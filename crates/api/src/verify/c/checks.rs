@@ -75,20 +75,6 @@ impl CCheck {
     pub fn from_kind(kind: &str) -> Option<CCheck> {
         CCheck::faults().find(|check| check.name() == kind)
     }
-
-    /// As in "line 7 can overflow".
-    pub fn fault(self) -> &'static str {
-        match self {
-            CCheck::Overflow => "overflow",
-            CCheck::Division => "divide by zero",
-            CCheck::Bounds => "access memory out of bounds",
-            CCheck::Memory => "misuse memory",
-            CCheck::Leak => "leak memory",
-            CCheck::Null => "dereference a null pointer",
-            CCheck::Shift => "make a shift that C leaves undefined",
-            CCheck::Unreachable | CCheck::Termination | CCheck::None => "fail",
-        }
-    }
 }
 
 impl CSpec {
@@ -98,16 +84,6 @@ impl CSpec {
             CSpec::NoOverflow => "no-overflow",
             CSpec::ValidMemsafety => "valid-memsafety",
             CSpec::Termination => "termination",
-        }
-    }
-
-    /// What it says of a program that has it.
-    pub fn sentence(self) -> &'static str {
-        match self {
-            CSpec::UnreachCall => "No run calls `reach_error`.",
-            CSpec::NoOverflow => "No run has a signed overflow.",
-            CSpec::ValidMemsafety => "Every run uses its memory validly.",
-            CSpec::Termination => "Every run ends.",
         }
     }
 

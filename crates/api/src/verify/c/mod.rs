@@ -2,8 +2,6 @@
 
 mod checks;
 mod headers;
-mod headline;
-mod text;
 
 pub use checks::{CCheck, CSpec};
 pub use headers::CHeader;
@@ -154,16 +152,6 @@ impl DataModel {
             DataModel::Ilp32 => "ilp32",
             DataModel::Lp64 => "lp64",
         }
-    }
-}
-
-impl CFailure {
-    /// What people are shown of the inputs, besides `stdin`: `n = 0`, or without names just `0`.
-    pub fn shown_inputs(&self) -> Vec<String> {
-        if self.given.is_empty() && self.stdin.is_none() {
-            return self.inputs.clone();
-        }
-        self.given.iter().map(|it| format!("{} = {}", it.name, it.value)).collect()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why one check of a C program has its verdict.
 
 use entail_api::{CFailure, Job, Place, Property, Safety};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{open_in, trace};

@@ -4,6 +4,7 @@ mod blocks;
 mod message;
 
 use entail_api::{DssDetails, DssMessageKind, Trim};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::format;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use entail_api::{HornDetails, HornPredicate};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::widgets::{GraphEdge, GraphNode, graph};

@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use entail_api::{HornDetails, HornInference, NamedValues, Step, counted};
+use entail_api::{HornDetails, HornInference, NamedValues, Step};
+use entail_present::counted;
 use leptos::prelude::*;
 
 use crate::format;

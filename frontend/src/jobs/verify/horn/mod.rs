@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use entail_api::{HornDetails, HornPredicate, PdrStatistics, VerifyAnswer};
 use entail_logic::smtlib::{Syntax, lay_out};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::format;

@@ -7,6 +7,7 @@ mod waves;
 
 use entail_api::languages::{Outline, Refusal};
 use entail_api::{Property, Step};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 use simulation::{Simulation, is_given};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use entail_api::Step;
 use entail_api::languages::{Instance, Outline, Refusal, Role, Simulated, Stimulus, Stream};
-use entail_api::table::{self, Cell};
+use entail_present::table::{self, Cell};
 use leptos::prelude::*;
 
 use crate::languages::simulate_lustre;

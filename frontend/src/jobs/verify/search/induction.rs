@@ -1,6 +1,7 @@
 //! What k-induction has tried up to a step, and that step's path or invariants.
 
 use entail_api::{NamedValues, SearchAction, SearchRecording, SearchStep};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::listed;

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use entail_api::{SearchRecording, Statement};
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::listed;

@@ -1,26 +1,26 @@
 //! The result for a C program in words, with the last steps of each failing run.
 
-use super::{CDetails, CFailure, CStepKind};
-use crate::{DssDetails, Property, Step, VerifyAnswer, counted};
+use entail_api::{CDetails, CFailure, CStepKind, DssDetails, Property, Step, VerifyAnswer};
+
+use crate::counted;
+use crate::prelude::*;
 
 const STEPS_SHOWN: usize = 30;
 const INPUTS_SHOWN: usize = 20;
 const MOST_INDENTS: u32 = 8;
 
-impl CDetails {
-    pub(in crate::verify) fn text(&self, answer: &VerifyAnswer) -> String {
-        let mut lines: Vec<String> =
-            answer.whole_properties().flat_map(|it| property_lines(&it)).collect();
-        lines.extend(self.invariants.iter().map(|it| {
-            let subject =
-                if it.kind == "invariant" { String::new() } else { format!(" of {}", it.function) };
-            format!("line {}: {}{subject}: {}", it.place.line, it.kind, it.text)
-        }));
-        lines.extend(self.unreachable.iter().map(|it| format!("line {}: unreachable", it.line)));
-        lines.extend(self.dss.as_ref().map(DssDetails::sentence));
-        lines.push(self.semantics.clone());
-        lines.into_iter().map(|line| line + "\n").collect()
-    }
+pub(super) fn text(details: &CDetails, answer: &VerifyAnswer) -> String {
+    let mut lines: Vec<String> =
+        answer.whole_properties().flat_map(|it| property_lines(&it)).collect();
+    lines.extend(details.invariants.iter().map(|it| {
+        let subject =
+            if it.kind == "invariant" { String::new() } else { format!(" of {}", it.function) };
+        format!("line {}: {}{subject}: {}", it.place.line, it.kind, it.text)
+    }));
+    lines.extend(details.unreachable.iter().map(|it| format!("line {}: unreachable", it.line)));
+    lines.extend(details.dss.as_ref().map(DssDetails::sentence));
+    lines.push(details.semantics.clone());
+    lines.into_iter().map(|line| line + "\n").collect()
 }
 
 fn property_lines(property: &Property) -> Vec<String> {

@@ -1,8 +1,10 @@
 //! The two encodings compared over many checks or files: classes, means, curves and CSV.
 
-use super::{MatchClass, SequenceCheck, SequencesAnswer, Trial};
-use crate::Warning;
+use easy_ext::ext;
+use entail_api::{MatchClass, SequenceCheck, SequencesAnswer, Trial, Warning};
+
 use crate::batch::geometric_mean;
+use crate::prelude::*;
 use crate::table::{self, Cell};
 
 /// One check or one file under both encodings. Figures are the axioms' and then the native one's.
@@ -30,9 +32,10 @@ pub struct Experiment {
     pub memory: Ratios,
 }
 
-impl SequencesAnswer {
+#[ext(Pairings)]
+pub impl SequencesAnswer {
     /// One per check. Empty unless both encodings ran.
-    pub fn pairings(&self) -> Vec<Pairing> {
+    fn pairings(&self) -> Vec<Pairing> {
         let pairing = |check: &SequenceCheck| {
             let [axioms, native] = &check.trials[..] else { return None };
             Some(Pairing {
@@ -46,7 +49,7 @@ impl SequencesAnswer {
     }
 
     /// The file as a whole, in the worst class of its checks. `None` unless both encodings ran.
-    pub fn pairing(&self, label: &str) -> Option<Pairing> {
+    fn pairing(&self, label: &str) -> Option<Pairing> {
         let [axioms, native] = &self.encodings[..] else { return None };
         let classes: Option<Vec<_>> = self.checks.iter().map(|check| check.class).collect();
         Some(Pairing {

@@ -1,6 +1,9 @@
 //! The statistics as one HTML file that needs no other, and no script.
 
-use entail_api::{BarChart, TrimStatistics};
+use entail_api::TrimStatistics;
+
+use super::BarChart;
+use crate::prelude::*;
 
 const STYLE: &str = include_str!("report.css");
 const ROW: usize = 24;

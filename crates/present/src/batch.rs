@@ -1,9 +1,11 @@
 //! Many files simplified in one go: a row for each, and the spread of their ratios.
 
+use entail_api::{Answer, Chars, Length, Outcome, Warning};
 use entail_logic::Notation;
 
+use crate::Tone;
+use crate::prelude::*;
 use crate::table::{self, Cell};
-use crate::{Answer, Chars, Length, Outcome, Tone, Warning};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
@@ -139,8 +141,9 @@ pub fn csv(rows: &[Row]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use entail_api::Failure;
+
     use super::*;
-    use crate::Failure;
 
     fn five(values: &[f64]) -> Option<[f64; 5]> {
         let it = FiveNumbers::of(values)?;

@@ -1,6 +1,6 @@
 //! Which job a text was most likely meant for. Only clear signs count, and no reader is run.
 
-use crate::{Job, Language};
+use entail_api::{Job, Language};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Suggestion {

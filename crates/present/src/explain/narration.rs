@@ -1,13 +1,17 @@
 //! A sentence for each step of the loop. Parts in `backticks` are code.
 
-use super::{ExplainAnswer, Literal, LoopStep};
+use easy_ext::ext;
+use entail_api::{ExplainAnswer, Literal, LoopStep};
+
 use crate::counted;
+use crate::prelude::*;
 
 /// Literals that a sentence lists.
 const LISTED: usize = 12;
 
-impl ExplainAnswer {
-    pub fn sentence(&self, step: usize) -> String {
+#[ext(LoopNarration)]
+pub impl ExplainAnswer {
+    fn sentence(&self, step: usize) -> String {
         match &self.steps[step] {
             LoopStep::Clauses => {
                 let question = self.obligation.as_ref().map(|case| case.question() + " ");
@@ -80,13 +84,13 @@ impl ExplainAnswer {
     }
 
     /// `{¬p1, p2}`.
-    pub fn clause(&self, literals: &[Literal]) -> String {
+    fn clause(&self, literals: &[Literal]) -> String {
         let names: Vec<String> = literals.iter().map(|&literal| self.name(literal)).collect();
         format!("{{{}}}", names.join(", "))
     }
 
     /// What the recording lacks, if it was cut.
-    pub fn omission(&self) -> Option<String> {
+    fn omission(&self) -> Option<String> {
         let omitted = counted(self.omitted_steps, "more step");
         (self.omitted_steps > 0).then(|| format!("The loop went on for {omitted}."))
     }

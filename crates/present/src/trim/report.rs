@@ -1,7 +1,10 @@
 //! The statistics in words and as bars, the same for terminal, HTML file and page.
 
-use super::{Histogram, TrimResult, TrimStatistics};
-use crate::{Chars, Guarantee, counted};
+use easy_ext::ext;
+use entail_api::{Chars, Guarantee, Histogram, TrimResult, TrimStatistics};
+
+use crate::counted;
+use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BarChart {
@@ -34,8 +37,9 @@ fn percent(share: f64) -> String {
     }
 }
 
-impl TrimStatistics {
-    pub fn sentence(&self) -> String {
+#[ext(TrimReport)]
+pub impl TrimStatistics {
+    fn sentence(&self) -> String {
         let formulas = counted(self.requests() as usize, "formula");
         let messages = counted(self.messages as usize, "message");
         let mut sentence = format!("Shortened {} of {formulas} in {messages}", self.successes());
@@ -56,7 +60,7 @@ impl TrimStatistics {
     }
 
     /// Labels and values. What has no value is left out.
-    pub fn facts(&self) -> Vec<(&'static str, String)> {
+    fn facts(&self) -> Vec<(&'static str, String)> {
         let (requests, successes) = (self.requests(), self.successes());
         let some = |count: u64| (count > 0).then(|| count.to_string());
         let mean = |sum: u64, count: u64| (sum + count / 2).checked_div(count);
@@ -83,7 +87,7 @@ impl TrimStatistics {
         facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }
 
-    pub fn charts(&self) -> Vec<BarChart> {
+    fn charts(&self) -> Vec<BarChart> {
         let guarantees = self.guarantees.iter().rev().map(|(guarantee, &count)| {
             let label = match guarantee {
                 Guarantee::Equivalent => "Equivalent",
@@ -107,7 +111,7 @@ impl TrimStatistics {
     }
 
     /// The report for a terminal.
-    pub fn text(&self) -> String {
+    fn text(&self) -> String {
         const BAR_CHARS: f64 = 30.0;
         let mut text = self.sentence() + "\n\n";
         for (label, value) in self.facts() {

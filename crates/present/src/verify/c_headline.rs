@@ -1,47 +1,47 @@
 //! The verdict on a C program in a sentence, which keeps its assertions apart from the checks.
 
-use super::{CCheck, CDetails};
-use crate::verify::are;
-use crate::{Headline, Property, Safety, VerifyAnswer, counted};
+use entail_api::{CCheck, CDetails, Property, Safety, VerifyAnswer};
 
-impl CDetails {
-    pub(in crate::verify) fn headline(&self, answer: &VerifyAnswer) -> Headline {
-        let is_assertion = |property: &&Property| property.kind == "assertion";
-        let (assertions, checks): (Vec<_>, Vec<_>) =
-            answer.properties.iter().partition(is_assertion);
-        let (verdict, sentence) = match answer.verdict {
-            Safety::Safe => ("Safe", self.safe(&assertions, &checks)),
-            Safety::Unsafe => ("Unsafe", failing(&assertions, &checks)),
-            Safety::Unknown => ("Unknown", undecided(&assertions, &checks)),
-        };
-        Headline::new(answer.verdict.tone(), verdict, sentence)
+use crate::prelude::*;
+use crate::{Headline, counted};
+
+use super::are;
+
+pub(super) fn headline(details: &CDetails, answer: &VerifyAnswer) -> Headline {
+    let is_assertion = |property: &&Property| property.kind == "assertion";
+    let (assertions, checks): (Vec<_>, Vec<_>) = answer.properties.iter().partition(is_assertion);
+    let (verdict, sentence) = match answer.verdict {
+        Safety::Safe => ("Safe", safe(details, &assertions, &checks)),
+        Safety::Unsafe => ("Unsafe", failing(&assertions, &checks)),
+        Safety::Unknown => ("Unknown", undecided(&assertions, &checks)),
+    };
+    Headline::new(answer.verdict.tone(), verdict, sentence)
+}
+
+fn safe(details: &CDetails, assertions: &[&Property], checks: &[&Property]) -> String {
+    if let Some(spec) = details.spec {
+        return format!("{} Only `{}` was checked.", spec.sentence(), spec.name());
     }
-
-    fn safe(&self, assertions: &[&Property], checks: &[&Property]) -> String {
-        if let Some(spec) = self.spec {
-            return format!("{} Only `{}` was checked.", spec.sentence(), spec.name());
-        }
-        let is_made = |check: &CCheck| checks.iter().any(|it| it.kind == check.name());
-        let kinds: Vec<_> = CCheck::faults().filter(is_made).collect();
-        let made = format!("{} of {}", counted(checks.len(), "check"), listed(&kinds));
-        let [hold, does] = if checks.len() == 1 { ["holds", "does"] } else { ["hold", "do"] };
-        let unreached = assertions.iter().filter(|it| it.unreached).count();
-        let sentence = match (holding(assertions), checks.len()) {
-            (Some(holding), 0) => format!("{holding} in every run."),
-            (Some(holding), _) => format!("{holding} in every run, and so {does} {made}."),
-            (None, _) if unreached > 0 => match (unreached, assertions.len()) {
-                (1, 1) => "Nothing fails, but no run reaches the assertion.".into(),
-                (_, all) => format!(
-                    "Nothing fails, but no run reaches {unreached} of the {all} assertions."
-                ),
-            },
-            (None, 0) => "There is no assertion or check that could fail.".into(),
-            (None, _) => format!("No assertion is checked, and {made} {hold} in every run."),
-        };
-        match &self.unchecked[..] {
-            [] => sentence,
-            unchecked => format!("{sentence} Not checked: {}.", listed(unchecked)),
-        }
+    let is_made = |check: &CCheck| checks.iter().any(|it| it.kind == check.name());
+    let kinds: Vec<_> = CCheck::faults().filter(is_made).collect();
+    let made = format!("{} of {}", counted(checks.len(), "check"), listed(&kinds));
+    let [hold, does] = if checks.len() == 1 { ["holds", "does"] } else { ["hold", "do"] };
+    let unreached = assertions.iter().filter(|it| it.unreached).count();
+    let sentence = match (holding(assertions), checks.len()) {
+        (Some(holding), 0) => format!("{holding} in every run."),
+        (Some(holding), _) => format!("{holding} in every run, and so {does} {made}."),
+        (None, _) if unreached > 0 => match (unreached, assertions.len()) {
+            (1, 1) => "Nothing fails, but no run reaches the assertion.".into(),
+            (_, all) => {
+                format!("Nothing fails, but no run reaches {unreached} of the {all} assertions.")
+            }
+        },
+        (None, 0) => "There is no assertion or check that could fail.".into(),
+        (None, _) => format!("No assertion is checked, and {made} {hold} in every run."),
+    };
+    match &details.unchecked[..] {
+        [] => sentence,
+        unchecked => format!("{sentence} Not checked: {}.", listed(unchecked)),
     }
 }
 

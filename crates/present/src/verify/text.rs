@@ -1,9 +1,10 @@
 //! A result of `verify` in words, with each trace as a table of streams by step.
 
+use easy_ext::ext;
+use entail_api::length;
+use entail_api::{Property, Step, VerifyAnswer};
 use indexmap::IndexSet;
 
-use super::packed::length;
-use super::{Property, Step, VerifyAnswer};
 use crate::counted;
 
 /// A longer trace goes on in another table.
@@ -11,19 +12,18 @@ const STEPS_PER_TABLE: usize = 12;
 const ABRIDGED: &str =
     "abridged: an input that is not shown keeps its value, at first false or nearest to zero";
 
-impl VerifyAnswer {
-    pub(crate) fn text(&self) -> String {
-        match (&self.horn, &self.c) {
-            (Some(horn), _) => horn.text(self),
-            (_, Some(c)) => c.text(self),
-            _ => self.whole_properties().map(|it| it.text()).collect(),
-        }
+pub(super) fn text(answer: &VerifyAnswer) -> String {
+    match (&answer.horn, &answer.c) {
+        (Some(horn), _) => super::horn::text(horn, answer),
+        (_, Some(c)) => super::c_text::text(c, answer),
+        _ => answer.whole_properties().map(|it| it.text()).collect(),
     }
 }
 
-impl Property {
+#[ext(PropertyExt)]
+pub impl Property {
     /// How the verdict came about, in a few words.
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         let parts = self.parts.as_ref();
         let (invariants, steps) =
             parts.map_or((0, 0), |parts| (length(&parts.invariants), length(&parts.trace)));
@@ -42,7 +42,7 @@ impl Property {
         }
     }
 
-    pub fn text(&self) -> String {
+    fn text(&self) -> String {
         let mut details: Vec<String> = self.reason.iter().cloned().collect();
         if let Some(proof) = &self.proof {
             let invariants = proof.invariants.iter().flatten();

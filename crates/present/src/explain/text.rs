@@ -1,9 +1,13 @@
 //! The whole recording as plain text.
 
-use super::{ExplainAnswer, Literal, LoopStep};
+use easy_ext::ext;
+use entail_api::{ExplainAnswer, Literal, LoopStep};
 
-impl ExplainAnswer {
-    pub(crate) fn text(&self) -> String {
+use crate::prelude::*;
+
+#[ext(Transcript)]
+pub impl ExplainAnswer {
+    fn transcript(&self) -> String {
         let mut text = String::new();
         for (index, step) in self.steps.iter().enumerate() {
             use LoopStep::{Clauses, Exhausted, Model, Variables};
@@ -23,7 +27,7 @@ impl ExplainAnswer {
     }
 
     /// Apart from the rest, since a count that ran out of time differs from run to run.
-    pub fn settings_text(&self) -> String {
+    fn settings_text(&self) -> String {
         let mut text = format!("\n{:<24}{:>8}{:>15}\n", "Setting", "Rounds", "Theory checks");
         for effort in &self.settings {
             let (label, [rounds, checks]) = (effort.switches.label(), effort.counts());

@@ -1,26 +1,18 @@
 //! How much shorter a formula got, in the notation that its reader sees.
 
+use easy_ext::ext;
+use entail_api::{Chars, SimplifyAnswer};
 use entail_logic::Notation;
-use serde::{Deserialize, Serialize};
 
-use crate::SimplifyAnswer;
-
-/// Characters of the input and of the output, in one notation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-pub struct Chars {
-    pub before: usize,
-    pub after: usize,
-}
-
-impl Chars {
+#[ext(CharsExt)]
+pub impl Chars {
     /// After over before; 1 for an empty input.
-    pub fn ratio(self) -> f64 {
+    fn ratio(self) -> f64 {
         if self.before == 0 { 1.0 } else { self.after as f64 / self.before as f64 }
     }
 
     /// Such as `from 100 to 29 characters (71% shorter)`.
-    pub(crate) fn cut(self) -> String {
+    fn cut(self) -> String {
         let Chars { before, after } = self;
         let share = match (100.0 * (1.0 - self.ratio())).round() {
             ..1.0 => "under 1".into(),
@@ -30,9 +22,10 @@ impl Chars {
     }
 }
 
-impl SimplifyAnswer {
+#[ext(Lengths)]
+pub impl SimplifyAnswer {
     /// In SMT-LIB for a run that was stored without its lengths in infix.
-    pub fn chars(&self, notation: Notation) -> Chars {
+    fn chars(&self, notation: Notation) -> Chars {
         let in_infix = self.infix_chars.filter(|_| notation == Notation::Infix);
         in_infix.unwrap_or(Chars { before: self.before.chars, after: self.after.chars })
     }
@@ -44,7 +37,7 @@ impl SimplifyAnswer {
     }
 
     /// What became of the length, in a sentence.
-    pub(crate) fn change(&self, notation: Notation) -> String {
+    fn change(&self, notation: Notation) -> String {
         let chars @ Chars { before, after } = self.chars(notation);
         let is_infix = notation == Notation::Infix && self.infix_chars.is_some();
         match (is_infix, self.beats_reprint()) {

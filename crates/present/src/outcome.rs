@@ -1,0 +1,76 @@
+//! What holds for every job's result.
+
+use easy_ext::ext;
+use entail_api::{Answer, FailureKind, Outcome, Report, Solver, VerifyAnswer};
+
+use crate::prelude::*;
+use crate::{Figure, Headline, Tone};
+
+#[ext(OutcomeExt)]
+pub impl Outcome {
+    fn headline(&self) -> Headline {
+        let error = match self {
+            Outcome::Answered(report) => return report.headline(),
+            Outcome::Failed { error } => error,
+        };
+        let (tone, verdict) = match error.kind {
+            FailureKind::Input => (Tone::BadInput, "Bad input"),
+            FailureKind::Limit => (Tone::Unknown, "Limit reached"),
+            FailureKind::Cancelled => (Tone::Unknown, "Cancelled"),
+            FailureKind::Internal => (Tone::Unknown, "Failed"),
+        };
+        Headline::new(tone, verdict, &error.message)
+    }
+}
+
+impl Present for Report {
+    fn headline(&self) -> Headline {
+        let headline = crate::of(&self.answer).headline();
+        match headline.tone {
+            Tone::Holds if !self.warnings.is_empty() => Headline { tone: Tone::Warned, ..headline },
+            _ => headline,
+        }
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        let mut figures = crate::of(&self.answer).figures();
+        figures.push(Figure { label: "Time", unit: "ms", value: self.time_ms });
+        figures.push(Figure { label: "Solver calls", unit: "", value: self.solver_calls as f64 });
+        figures
+    }
+
+    fn text(&self) -> String {
+        crate::of(&self.answer).text()
+    }
+}
+
+#[ext(ReportExt)]
+pub impl Report {
+    /// What the verdict takes for granted, in sentences that go right under it.
+    fn assumptions(&self) -> &[String] {
+        match &self.answer {
+            Answer::Verify(VerifyAnswer { c: Some(details), .. }) => &details.assumptions,
+            _ => &[],
+        }
+    }
+
+    /// Who confirmed its proofs, in a sentence.
+    fn confirmation(&self) -> Option<String> {
+        let names: Vec<&str> = self.checked_by.iter().map(|solver| solver.label()).collect();
+        match &names[..] {
+            [] => None,
+            [only] => Some(format!("Proof confirmed by {only} alone.")),
+            all => Some(format!("Proof confirmed by {}.", all.join(" and "))),
+        }
+    }
+}
+
+#[ext(SolverExt)]
+pub impl Solver {
+    fn label(self) -> &'static str {
+        match self {
+            Solver::Cvc5 => "cvc5",
+            Solver::Z3 => "Z3",
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The verdict of `verify` in a sentence.
+
+pub(crate) mod c;
+mod c_headline;
+mod c_text;
+pub(crate) mod dss;
+pub(crate) mod horn;
+pub(crate) mod text;
+
+use easy_ext::ext;
+use entail_api::{DssDetails, Safety, VerifyAnswer};
+
+use crate::prelude::*;
+use crate::{Figure, Headline, Tone, counted};
+
+impl Present for VerifyAnswer {
+    fn headline(&self) -> Headline {
+        if let Some(details) = &self.horn {
+            return horn::headline(details, self);
+        }
+        if let Some(c) = &self.c {
+            return c_headline::headline(c, self);
+        }
+        let total = self.properties.len();
+        let [proved, failed, open] =
+            [Safety::Safe, Safety::Unsafe, Safety::Unknown].map(|verdict| self.count(verdict));
+        let (verdict, sentence) = match (self.verdict, &self.trace) {
+            (Safety::Safe, _) if total == 1 => ("Safe", "The property holds in every run".into()),
+            (Safety::Safe, _) if total == 2 => ("Safe", "Both properties hold in every run".into()),
+            (Safety::Safe, _) => ("Safe", format!("All {total} properties hold in every run")),
+            (Safety::Unsafe, Some(trace)) if total == 1 => (
+                "Unsafe",
+                format!("The property fails in a run of {}", counted(trace.len(), "step")),
+            ),
+            (Safety::Unsafe, _) => {
+                let verb = if failed == 1 { "fails" } else { "fail" };
+                let rest = match (proved, open) {
+                    (0, 0) => String::new(),
+                    (_, 0) => format!(", and {} proved", are(proved)),
+                    (0, _) => format!(", and {} undecided", are(open)),
+                    _ => format!(", {} proved and {} undecided", are(proved), are(open)),
+                };
+                ("Unsafe", format!("{failed} of {total} properties {verb}{rest}"))
+            }
+            _ if total == 1 => ("Unknown", "The property was neither proved nor refuted".into()),
+            _ => (
+                "Unknown",
+                format!(
+                    "Of {total} properties, {} proved and {} undecided",
+                    are(proved),
+                    are(open)
+                ),
+            ),
+        };
+        let is_vacuous = self.properties.iter().any(|property| property.vacuous_after.is_some());
+        let caveat = if is_vacuous { ", but the assumptions cut every run short" } else { "" };
+        Headline::new(self.verdict.tone(), verdict, format!("{sentence}{caveat}."))
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        let open =
+            Figure { label: "Undecided", unit: "", value: self.count(Safety::Unknown) as f64 };
+        [open].into_iter().chain(self.dss().into_iter().flat_map(DssDetails::figures)).collect()
+    }
+
+    fn text(&self) -> String {
+        text::text(self)
+    }
+}
+
+#[ext(VerifyAnswerExt)]
+pub impl VerifyAnswer {
+    fn count(&self, verdict: Safety) -> usize {
+        self.properties.iter().filter(|property| property.verdict == verdict).count()
+    }
+}
+
+#[ext(SafetyExt)]
+pub impl Safety {
+    fn tone(self) -> Tone {
+        match self {
+            Safety::Safe => Tone::Holds,
+            Safety::Unsafe => Tone::Fails,
+            Safety::Unknown => Tone::Unknown,
+        }
+    }
+}
+
+fn are(count: usize) -> String {
+    match count {
+        0 => "none is".into(),
+        1 => "1 is".into(),
+        _ => format!("{count} are"),
+    }
+}
