@@ -83,6 +83,13 @@ impl Certificate {
 }
 
 impl Script {
+    /// For a verdict that no solver has a part in. The script says why, and proves nothing.
+    pub fn of_no_claim(remark: &str) -> Script {
+        let mut claims = Claims::default();
+        claims.claim(remark, Term::TRUE);
+        Certificate { claims, by: Confirmers::Nobody }.script(&mut Pool::new())
+    }
+
     /// One after the other, each with its own declarations.
     pub fn joined<'a>(scripts: impl IntoIterator<Item = &'a Script>) -> Option<Script> {
         scripts.into_iter().cloned().reduce(|all, next| Script {

@@ -64,12 +64,10 @@ fn choose<'p>(
     options: &ExplainRequest,
     program: &'p Program,
 ) -> Result<(String, &'p Main, usize), Failure> {
-    let mains: Vec<&Main> = program.mains.iter().filter(|m| !m.properties.is_empty()).collect();
     let mut offered = Vec::new();
-    for &main in &mains {
-        let prefix = if mains.len() > 1 { format!("{}: ", main.name) } else { String::new() };
-        let properties = main.properties.iter().enumerate();
-        offered.extend(properties.map(|(at, claim)| (format!("{prefix}{}", claim.name), main, at)));
+    for main in &program.mains {
+        let named = |at| (crate::verify::lustre::property_name(program, main, at), main, at);
+        offered.extend((0..main.properties.len()).map(named));
     }
     let Some(first) = offered.first().cloned() else {
         return Err(failure(request, crate::verify::nothing_to_check(program)));

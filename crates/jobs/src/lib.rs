@@ -1,23 +1,22 @@
 //! One function from a request to a result: read the input, run the method, check the evidence.
 
 mod abstraction;
-mod exercise;
 mod explain;
 mod implies;
 mod mpa;
-pub mod replay;
 mod runner;
 mod sequences;
 mod simplify;
 mod solve;
 mod trim;
-mod verify;
 
 use entail_api::{Answer, Failure, Outcome, Progress, Request, Task, Versions};
 pub use entail_engines::{Channel, Helpers};
+use entail_exercise as exercise;
 use entail_solver::Context;
 pub use entail_solver::cvc5::load as load_cvc5;
 pub use entail_solver::{cores, limit_memory as limit_solver_memory};
+use entail_verify as verify;
 pub use entail_work::host::{Host, Question, Reply};
 use entail_work::{Work, display, host, input};
 pub use runner::Runner;

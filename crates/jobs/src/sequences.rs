@@ -6,7 +6,7 @@ use entail_sequences::{Settings, doubts, study};
 
 use crate::Work;
 use crate::verify::doubts::warn;
-use crate::verify::pacing::Pacing;
+use entail_work::pacing::Pacing;
 
 pub(crate) fn run(
     work: &mut Work,

@@ -4,7 +4,6 @@
 //! one thread, and to the one [`entail_logic::Pool`] whose terms it is given.
 
 mod budget;
-mod certificate;
 mod context;
 pub mod cores;
 pub mod cvc5;
@@ -27,7 +26,6 @@ mod to_z3;
 mod watchdog;
 
 pub use budget::Budget;
-pub use certificate::{Certificate, Unproved};
 pub use context::{Context, Error, check_version, limit_memory, version};
 pub use metered::memory_in_use;
 pub use model::SolverModel;

@@ -4,6 +4,7 @@ mod as_read;
 pub mod display;
 pub mod host;
 pub mod input;
+pub mod pacing;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -109,6 +110,10 @@ impl<'a> Work<'a> {
     pub fn offerer(&self) -> impl Fn(Confirmers, Answer) + Sync {
         let (report, progress) = (self.reporter(), self.progress);
         move |by, answer| progress(Progress::Partial(Box::new(report(by, answer))))
+    }
+
+    pub fn into_warnings(self) -> Vec<Warning> {
+        self.warnings
     }
 
     pub fn finish(&self, answer: Answer) -> Report {

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use entail_api::{Failure, Standing, Warning, limits};
-use entail_jobs::replay::{Finding, Method, Replay, request_to_repeat};
 use entail_present::Tone;
 use entail_present::prelude::*;
+use entail_replay::{Finding, Method, Replay, request_to_repeat};
 use serde::Serialize;
 
 use super::{files, print};
@@ -75,14 +75,21 @@ impl Command {
         let mut request = request_to_repeat(&file.request, &file.result);
         request.timeout = self.timeout.or(request.timeout);
         request.validate()?;
-        let fresh = Worker::spawn(self.memory)?.run(&request, || false, drop);
-        let texts = [&file.result, &fresh].map(Text::of_json);
-        let evidence = Worker::examine(self.memory, &request, texts, || false);
-        let replay = Replay::new(&file.result, &fresh, evidence);
+        let examined =
+            Worker::examine(self.memory, &request, Text::of_json(&file.result), || false);
+        let (fresh, new) = match examined.settled {
+            Some(warnings) => (None, warnings),
+            None => {
+                let fresh = Worker::spawn(self.memory)?.run(&request, || false, drop);
+                let warnings = fresh.warnings().to_vec();
+                (Some(fresh), warnings)
+            }
+        };
+        let replay = Replay::new(&file.result, fresh.as_ref(), examined.findings);
         let headline = file.result.headline();
         let (verdict, sentence) = (headline.verdict, headline.sentence);
         let recorded = file.result.warnings();
-        let new = fresh.warnings().iter().filter(|warning| !recorded.contains(warning));
+        let new = new.iter().filter(|warning| !recorded.contains(warning));
         let warnings = recorded.iter().chain(new).cloned().collect();
         Ok(Replayed { title: file.cover.title, verdict, sentence, warnings, replay })
     }

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead};
 
 use entail_api::Status;
-use entail_jobs::{Helpers, Runner, replay};
+use entail_jobs::{Helpers, Runner};
+use entail_replay::{Examination, examine};
 
 use super::parent::{self, send};
 use super::protocol::{Letter, Message, Order, Progress};
@@ -51,11 +52,9 @@ fn serve(memory: MemoryCap) -> io::Result<()> {
             runner.help(request.into_owned(), channel);
             return Ok(());
         }
-        Order::Examine { request, recorded, fresh } => {
-            let findings = recorded
-                .parse()
-                .and_then(|recorded| Ok(replay::examine(&request, &recorded, &fresh.parse()?)));
-            return send(Message::Findings(findings.unwrap_or_else(|it| replay::unexamined(&it))));
+        Order::Examine { request, recorded } => {
+            let examined = recorded.parse().map(|recorded| examine(&request, &recorded));
+            return send(Message::Examined(examined.unwrap_or_else(Examination::from)));
         }
         Order::Errand(errand) => return send(Message::Done(errand.perform())),
     };

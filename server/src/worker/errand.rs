@@ -3,7 +3,7 @@
 //! A small one is read on the spot. A large one is read by a worker, under its memory limit.
 
 use entail_api::{Answer, Caption, Failure, Origin, Outcome, Report, Standing};
-use entail_jobs::replay::{Finding, Replay, request_to_repeat};
+use entail_replay::{Finding, Replay, request_to_repeat};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
@@ -74,7 +74,7 @@ impl Errand {
             Errand::ReadFile(file) => to_raw_value(&intake(RunFile::read(&file.unpack()?)?)),
             Errand::Judge { recorded, fresh, evidence } => {
                 let [recorded, fresh]: [Outcome; 2] = [recorded.parse()?, fresh.parse()?];
-                let replay = Replay::new(&recorded, &fresh, evidence);
+                let replay = Replay::new(&recorded, Some(&fresh), evidence);
                 to_raw_value::<Judgement>(&(replay.standing, replay.reason()))
             }
         };

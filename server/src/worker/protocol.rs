@@ -1,7 +1,7 @@
 //! What a worker and its parent say to each other: lines of JSON on a socket pair.
 //!
 //! The worker says `Ready`, reads one `Order`, reports progress and ends with an `Outcome`,
-//! `Findings` or `Done`. On the way it may ask a `Question`, and reads the reply before it asks
+//! `Examined` or `Done`. On the way it may ask a `Question`, and reads the reply before it asks
 //! another. The workers of one verification exchange `Letter`s through their parents.
 //!
 //! A worker's end of the pair is its standard input, which leaves standard output and error to
@@ -11,8 +11,8 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use entail_api::{Failure, Request};
-use entail_jobs::replay::Finding;
 use entail_jobs::{Question, Reply};
+use entail_replay::Examination;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -34,7 +34,6 @@ pub enum Order<'a> {
     Examine {
         request: Cow<'a, Request>,
         recorded: Text,
-        fresh: Text,
     },
     Errand(Errand),
 }
@@ -46,7 +45,7 @@ pub enum Message {
     Question(Question),
     Letter(Letter),
     Outcome(PackedOutcome),
-    Findings(Vec<Finding>),
+    Examined(Examination),
     Done(Result<Box<RawValue>, Failure>),
 }
 

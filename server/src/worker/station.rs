@@ -93,8 +93,9 @@ impl Worker {
         let origin = task.import.as_ref().filter(|_| !stopped.get()).map(|(origin, recorded)| {
             report(Progress::Stage("Checking the file's result".into()));
             let (recorded, fresh) = (recorded.clone(), outcome.json.clone());
-            let both = [recorded.clone(), fresh.clone()];
-            let evidence = Worker::examine(self.memory, &task.request, both, stop);
+
+            let evidence =
+                Worker::examine(self.memory, &task.request, recorded.clone(), stop).findings;
             let (standing, reason): Judgement = (Errand::Judge { recorded, fresh, evidence })
                 .run(self.memory)
                 .unwrap_or_else(|failure| (Standing::Unconfirmed, Some(failure.message)));

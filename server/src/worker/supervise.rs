@@ -5,7 +5,7 @@ use std::io::{BufRead, ErrorKind, Read};
 use std::time::{Duration, Instant};
 
 use entail_api::{Failure, FailureKind, Outcome, Request};
-use entail_jobs::replay::{Finding, unexamined};
+use entail_replay::Examination;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -107,21 +107,21 @@ impl Worker {
         self.kill();
     }
 
-    /// Checks the evidence of a recorded result in a worker of its own. `fresh` is a new run's.
+    /// Checks the evidence of a recorded result in a worker of its own.
     pub fn examine(
         memory: MemoryCap,
         request: &Request,
-        [recorded, fresh]: [Text; 2],
+        recorded: Text,
         is_cancelled: impl Fn() -> bool,
-    ) -> Vec<Finding> {
+    ) -> Examination {
         let ended = Worker::spawn(memory).and_then(|mut worker| {
-            worker.give(&Order::Examine { request: Borrowed(request), recorded, fresh })?;
+            worker.give(&Order::Examine { request: Borrowed(request), recorded })?;
             worker.listen(request.time_limit(), is_cancelled, drop)
         });
         match ended {
-            Ok(Message::Findings(findings)) => findings,
-            Ok(_) => unexamined(&garbled()),
-            Err(failure) => unexamined(&failure),
+            Ok(Message::Examined(findings)) => findings,
+            Ok(_) => garbled().into(),
+            Err(failure) => failure.into(),
         }
     }
 
@@ -152,7 +152,7 @@ impl Worker {
                 self.inlet.tell(&News::Cores(cores));
             }
             match self.receive(&mut line)? {
-                Some(last @ (Message::Outcome(_) | Message::Findings(_) | Message::Done(_))) => {
+                Some(last @ (Message::Outcome(_) | Message::Examined(_) | Message::Done(_))) => {
                     return Ok(last);
                 }
                 Some(Message::Progress(progress)) => on_progress(progress),

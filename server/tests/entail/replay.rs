@@ -133,8 +133,59 @@ fn lustre_traces_are_run_by_the_interpreter() {
     let safe = json!("safe");
     let all_safe = [("/result/verdict", safe.clone()), ("/result/properties/0/verdict", safe)];
     file.check_all(&all_safe, REFUTED, "a new run says unsafe");
-    file.check("/result/certificate", UNRELATED, UNCONFIRMED, "the certificate");
+    file.check("/result/certificate", UNRELATED, REFUTED, "not about this input");
     file.check("/result/certificate", SATISFIABLE, REFUTED, "is satisfiable");
+}
+
+#[test]
+fn a_safe_program_is_confirmed_by_its_witnesses_and_no_search() {
+    let lustre = "node n() returns (a, b: int); let a = 0 -> pre a + 2; b = 0 -> pre b + a; check b >= 0; tel";
+    let counting = "int main() { int n = __VERIFIER_nondet_int(), i = 0, j = 0;
+        while (i < n) { i++; j++; } assert(i == j); }";
+    let straight = "int main() { int x = __VERIFIER_nondet_int(); assert((x & 1) != 2); }";
+    let programs = [
+        (lustre, "pre a + 2", "pre a - 2"),
+        (counting, "j = 0", "j = 1"),
+        (straight, "& 1", "& 3"),
+    ];
+    for (input, right, wrong) in programs {
+        let file = Genuine::new(json!({"job": "verify", "input": input}));
+        let findings = replay(file.0.to_string(), " --json").json(0)["findings"].clone();
+        assert!(
+            findings.as_array().unwrap().iter().all(|it| it["method"] == "evidence"),
+            "{findings}"
+        );
+
+        let name =
+            file.0["result"]["properties"][0]["name"].as_str().unwrap().replace(right, wrong);
+        let mut changes = vec![("/request/input", input.replace(right, wrong).into())];
+        changes.push(("/result/properties/0/name", name.into()));
+        file.check_all(&changes, REFUTED, "its witness");
+        file.check("/result/certificate", UNRELATED, REFUTED, "not about this input");
+
+        // Without its witnesses, as from an older release, it takes a new run.
+        let bare = tampered(&file.0, &[("/result/witnesses", json!([]))]);
+        assert!(replay(bare.to_string(), "").output.contains("ok     run again  property 1"));
+    }
+}
+
+#[test]
+fn a_witness_that_fails_refutes_the_file_unless_another_release_made_it() {
+    let input = "node n() returns (a, b: int); let a = 0 -> pre a + 2; b = 0 -> pre b + a; check b >= 0; tel";
+    let file = Genuine::new(json!({"job": "verify", "input": input}));
+    let mut changes = vec![("/result/witnesses/0/formulas", json!(["(assert false)"]))];
+    file.check_all(&changes, REFUTED, "its witness is no induction");
+    changes.push(("/result/witnesses/0/release", "0.0.9".into()));
+    assert_eq!(replay(tampered(&file.0, &changes).to_string(), "").status, 0);
+}
+
+#[test]
+fn a_safe_file_cannot_hide_that_its_proof_is_empty() {
+    let input =
+        "node n(i: int) returns (o: bool); let assert i > 0; assert i < 0; o = i = 7; check o; tel";
+    let file = Genuine::new(json!({"job": "verify", "input": input}));
+    let hidden = tampered(&file.0, &[("/result/warnings", json!([]))]);
+    assert!(replay(hidden.to_string(), "").output.contains("\nwarning: "));
 }
 
 #[test]

@@ -29,6 +29,9 @@ pub struct VerifyAnswer {
     /// For the safe properties: an SMT-LIB script in which every `check-sat` answers `unsat`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub certificate: Option<String>,
+    /// For the safe properties of Lustre and C: what lets a replay prove them without a search.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub witnesses: Vec<Witness>,
     /// That of the first unsafe property.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Vec<Step>>,
@@ -125,6 +128,34 @@ pub struct Proof {
     pub core: Option<Vec<Place>>,
 }
 
+/// What a search found, from which the checker builds a proof's claims.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Witness {
+    /// Of Entail. Another release may encode the program in another way.
+    pub release: String,
+    pub method: WitnessMethod,
+    /// Lustre: positions in `properties`. C: the program's places that could fail, by number.
+    pub proves: Vec<usize>,
+    /// `k` of an induction, or the bound of an unrolling.
+    pub depth: usize,
+    /// C: whether integers are encoded as bit-vectors.
+    pub bits: bool,
+    /// The invariants, as SMT-LIB scripts.
+    pub formulas: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum WitnessMethod {
+    Induction,
+    InductionOverDistinctStates,
+    Unrolling,
+    Blocks,
+    Invariants,
+}
+
 /// Names with their values, both as the input's language writes them.
 pub type NamedValues = IndexMap<String, String>;
 
@@ -202,6 +233,7 @@ impl VerifyAnswer {
             c,
             recording,
             common: None,
+            witnesses: Vec::new(),
         }
     }
 

@@ -82,7 +82,7 @@ pub fn check_implies(a: &str, b: &str, expected: [ImpliesVerdict; 2]) {
 /// What a replay says of the evidence in `result`, a report as JSON: its worst standing, and why.
 pub fn examined(request: &Request, result: &serde_json::Value) -> (Standing, String) {
     let outcome: Outcome = serde_json::from_value(result.clone()).unwrap();
-    let findings = entail_jobs::replay::examine(request, &outcome, &outcome);
+    let findings = entail_replay::examine(request, &outcome).findings;
     let worst = findings.into_iter().max_by_key(|finding| finding.standing).unwrap();
     (worst.standing, worst.detail)
 }

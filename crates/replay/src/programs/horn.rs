@@ -1,0 +1,97 @@
+//! Puts recorded definitions into the clauses, or follows a recorded derivation through them.
+
+use entail_api::{Safety, Step, VerifyAnswer};
+use entail_check::derivation;
+use entail_logic::smtlib::{Syntax, quoted, read_value_in};
+use entail_logic::{Model, Pool, Term, TermMap, read_formula};
+use entail_systems::{Derivation, HornSource, Inference, Predicate, Solution, read_horn};
+
+use super::subject_of;
+use crate::{Checked, Doubt, Examiner};
+use entail_verify::horn::steps;
+
+pub(super) fn recheck(
+    examiner: &mut Examiner,
+    text: &str,
+    answer: &VerifyAnswer,
+) -> Result<(), Doubt> {
+    let source = read_horn(&mut examiner.pool, text)
+        .map_err(|error| Doubt::unreadable("the input", &error.message))?;
+    let [query] = &answer.properties[..] else {
+        return Err(Doubt::refuted("the input has other properties"));
+    };
+    Doubt::unless(query.name == "query", "the input has other properties")?;
+    let checked = match query.verdict {
+        Safety::Safe => solves(examiner, &source, answer),
+        Safety::Unsafe => {
+            derives(&examiner.pool, &source, answer.trace.as_deref().unwrap_or_default())
+        }
+        Safety::Unknown => return Ok(()),
+    };
+    examiner.record(subject_of(0, query), checked);
+    Ok(())
+}
+
+fn solves(examiner: &mut Examiner, source: &HornSource, answer: &VerifyAnswer) -> Checked {
+    let model = answer.model.as_deref().ok_or_else(|| Doubt::refuted("the model is missing"))?;
+    let only_defines = Syntax::parse(model)
+        .is_ok_and(|syntax| syntax.top_level().all(|command| command.head() == Some("define-fun")));
+    Doubt::unless(only_defines, "the model is no list of definitions")?;
+    let pool = &mut examiner.pool;
+    let definitions = source.system.predicates.iter().map(|it| definition(pool, model, it));
+    let solution = Solution(definitions.collect::<Result<_, _>>()?);
+    let proved = examiner.check("the model breaks a clause", |it, pool| {
+        it.solution(pool, &source.system, solution)
+    })?;
+    let rebuilt = proved.certificate().script(&mut examiner.pool);
+    let checked = examiner.certificate_like(answer.certificate.as_deref(), Some(&rebuilt));
+    examiner.record("the certificate", checked);
+    Ok("each clause was proved anew with the model's definitions put in")
+}
+
+/// Over the predicate's parameters.
+fn definition(pool: &mut Pool, model: &str, predicate: &Predicate) -> Result<Term, Doubt> {
+    let (mut script, mut arguments) = (model.to_string(), String::new());
+    let mut parameters = TermMap::default();
+    for &parameter in &predicate.parameters {
+        let sort = pool.sort(parameter).clone();
+        let symbol = pool.fresh_symbol("replayed argument", &[], sort.clone());
+        parameters.insert(pool.variable(symbol), parameter);
+        let name = quoted(pool.name(symbol));
+        script += &format!("\n(declare-const {name} {sort})");
+        arguments += &format!(" {name}");
+    }
+    let name = quoted(&predicate.name);
+    let call = if arguments.is_empty() { name.into() } else { format!("({name}{arguments})") };
+    let read = read_formula(pool, &format!("{script}\n(assert {call})"))
+        .map_err(|error| Doubt::unreadable("the model", &error.message))?;
+    Ok(pool.substitute(read.term, &mut parameters))
+}
+
+fn derives(pool: &Pool, source: &HornSource, trace: &[Step]) -> Checked {
+    let inferences: Option<_> = trace.iter().map(|step| inference(pool, source, step)).collect();
+    let inferences = inferences.ok_or_else(|| Doubt::refuted("a step does not fit its clause"))?;
+    let derived =
+        derivation(pool, &source.system, Derivation(inferences)).map_err(Doubt::Refuted)?;
+    Doubt::unless(
+        steps(pool, source, &derived) == trace,
+        "the steps derive other facts than they say",
+    )?;
+    Ok("its derivation was evaluated on the clauses")
+}
+
+fn inference(pool: &Pool, source: &HornSource, step: &Step) -> Option<Inference> {
+    let recorded = step.inference.as_ref()?;
+    let mut constants = pool.constants(&source.system.clauses.get(recorded.clause)?.terms());
+    constants.sort_by_key(|constant| &source.names[constant]);
+    let (mut values, mut left) = (Model::default(), step.values.clone());
+    for constant in constants {
+        // A name that a clause binds twice has a prime the second time.
+        let primed = |primes| source.names[&constant].clone() + &"'".repeat(primes);
+        let text = (0..step.values.len()).find_map(|primes| left.swap_remove(&primed(primes)))?;
+        let value =
+            read_value_in(pool, &text).filter(|value| value.sort() == *pool.sort(constant))?;
+        values.set(pool.as_variable(constant)?, value);
+    }
+    Some(Inference { clause: recorded.clause, premises: recorded.premises.clone(), values })
+}

@@ -1,0 +1,89 @@
+//! Holds the recorded evidence of `verify` against the program.
+
+mod c;
+mod horn;
+mod lustre;
+
+use std::collections::HashSet;
+
+use entail_api::{Language, Misfit, Property, Request, Safety, VerifyAnswer, Witness};
+use entail_check::Script;
+use entail_verify::witness::RELEASE;
+
+use crate::{Doubt, Examiner};
+
+/// What a result's witnesses have proved anew.
+#[derive(Default)]
+struct Proved {
+    /// Positions among the result's properties.
+    properties: HashSet<usize>,
+    scripts: Vec<Script>,
+    /// About the first witness that failed.
+    doubt: Option<Doubt>,
+}
+
+impl Proved {
+    /// A witness of another release may be right for that release's encoding.
+    fn doubt(&mut self, witness: &Witness, doubt: Doubt) {
+        self.doubt.get_or_insert(match doubt {
+            Doubt::Refuted(why) if witness.release != RELEASE => Doubt::Open(why),
+            doubt => doubt,
+        });
+    }
+}
+
+pub(crate) fn recheck(
+    examiner: &mut Examiner,
+    request: &Request,
+    answer: &VerifyAnswer,
+) -> Result<(), Doubt> {
+    let answer = &answer.unpacked().map_err(|misfit| match misfit {
+        Misfit::Outside => Doubt::refuted("its parts do not fit together"),
+        Misfit::TooLarge => Doubt::Open("its parts are too large to be put together".into()),
+    })?;
+    let language = request.input_language();
+    let derived = VerifyAnswer::new(language, answer.properties.clone(), None);
+    let is_horn = language == Language::Smtlib;
+    let is_consistent = (answer.language, answer.verdict) == (language, derived.verdict)
+        && (answer.horn.is_some(), answer.c.is_some()) == (is_horn, language == Language::C)
+        && answer.inputs == derived.inputs
+        && (is_horn || answer.trace == derived.trace);
+    Doubt::unless(is_consistent, "the verdict or the trace is not that of the properties")?;
+    let is_explained = |it: &Property| {
+        let has_failure = it.trace.is_some() && language == Language::C;
+        it.failure.is_some() == has_failure && (it.verdict == Safety::Unsafe || it.trace.is_none())
+    };
+    Doubt::unless(
+        answer.properties.iter().all(is_explained)
+            && (answer.verdict == Safety::Unsafe || answer.trace.is_none()),
+        "it has a trace that belongs to no failure",
+    )?;
+    let proved = match language {
+        Language::Smtlib => return horn::recheck(examiner, &request.input, answer),
+        Language::C => c::recheck(examiner, request, answer)?,
+        _ => lustre::recheck(examiner, &request.input, answer)?,
+    };
+    let mut any_safe = false;
+    for (index, property) in
+        answer.properties.iter().enumerate().filter(|it| it.1.verdict == Safety::Safe)
+    {
+        any_safe = true;
+        let checked = match proved.properties.contains(&index) {
+            true => Ok("its witness was checked against the program"),
+            false => Err(proved.doubt.clone().unwrap_or(Doubt::Open("it has no witness".into()))),
+        };
+        examiner.record(subject_of(index, property), checked);
+    }
+    if any_safe || answer.certificate.is_some() {
+        let is_tied =
+            proved.doubt.is_none() && answer.witnesses.iter().all(|it| it.release == RELEASE);
+        let rebuilt = Script::joined(&proved.scripts).filter(|_| is_tied);
+        let checked = examiner.certificate_like(answer.certificate.as_deref(), rebuilt.as_ref());
+        examiner.record("the certificate", checked);
+    }
+    Ok(())
+}
+
+pub(crate) fn subject_of(index: usize, property: &Property) -> String {
+    format!("property {} ({})", index + 1, property.name)
+}
