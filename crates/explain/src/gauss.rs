@@ -7,12 +7,11 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::collections::BTreeSet;
 
 use entail_api::{Literal, LoopStep};
-use entail_logic::{Op, Pool, Term};
+use entail_logic::{Linear, Op, Pool, Sort, Term};
 use entail_solver::Budget;
-use num_rational::BigRational;
 use num_traits::{One, Signed};
 
-use crate::linear::{Sum, comparison_text, constraint_text};
+use crate::linear::{comparison_text, constraint_text, sum_of, sum_text};
 use crate::recording::Recording;
 
 #[derive(Clone)]
@@ -30,9 +29,9 @@ pub(crate) struct Row {
 
 #[derive(Clone)]
 struct Comparison {
-    left: Sum,
+    left: Linear,
     op: Op,
-    right: Sum,
+    right: Linear,
 }
 
 /// The origins of a conflict. Equations are used in the order of the rows.
@@ -92,7 +91,7 @@ fn clash(
 
 impl Row {
     pub fn new(pool: &Pool, literal: Literal, constraint: Term) -> Row {
-        let side = |position: usize| Sum::of(pool, pool.args(constraint)[position]);
+        let side = |position: usize| sum_of(pool, pool.args(constraint)[position]);
         let written = Comparison { left: side(0), op: pool.op(constraint), right: side(1) };
         let (normal, original) = (written.normalised(), Some(constraint));
         Row { literal, original, written, normal, origins: [literal].into() }
@@ -104,7 +103,7 @@ impl Row {
 
     /// An unknown and its value. None if the equation has an unknown that no other row has, since
     /// that can always be chosen to make it true.
-    fn solve(&self, others: &[Row]) -> Option<(Term, Sum)> {
+    fn solve(&self, others: &[Row]) -> Option<(Term, Linear)> {
         let mut difference = self.written.difference();
         let is_shared = |&unknown: &Term| others.iter().any(|row| row.mentions(unknown));
         difference.multiples.keys().all(is_shared).then_some(())?;
@@ -113,7 +112,7 @@ impl Row {
             (!factor.abs().is_one(), !self.written.left.multiples.contains_key(unknown))
         })?;
         let factor = difference.multiples.remove(&pivot)?;
-        Some((pivot, difference.times(&-factor.recip())))
+        Some((pivot, difference.scaled(&-factor.recip())))
     }
 
     fn substitute(
@@ -121,7 +120,7 @@ impl Row {
         pool: &Pool,
         equation: &Row,
         pivot: Term,
-        value: &Sum,
+        value: &Linear,
         recording: &mut Recording,
     ) {
         let Comparison { left, op, right } = self.written.clone();
@@ -134,7 +133,7 @@ impl Row {
         self.original = None;
         self.origins.extend(&equation.origins);
         recording.add(|| {
-            let left = Sum { multiples: [(pivot, BigRational::one())].into(), ..Sum::default() };
+            let left = Linear::atom(Sort::Real, pivot);
             LoopStep::Substitute {
                 by: equation.literal,
                 solved: Comparison { left, op: Op::Eq, right: value.clone() }.text(pool),
@@ -152,15 +151,16 @@ impl Row {
 }
 
 impl Comparison {
-    fn difference(&self) -> Sum {
-        self.left.clone().plus(&-BigRational::one(), &self.right)
+    fn difference(&self) -> Linear {
+        self.left.clone().minus(&self.right)
     }
 
     fn normalised(&self) -> Comparison {
         let difference = self.difference();
         let leading = difference.multiples.values().next().cloned().unwrap_or_else(One::one);
-        let mut left = difference.times(&leading.recip());
-        let right = Sum { constant: -std::mem::take(&mut left.constant), ..Sum::default() };
+        let mut left = difference.scaled(&leading.recip());
+        let right =
+            Linear { constant: -std::mem::take(&mut left.constant), ..Linear::zero(Sort::Real) };
         let op = self.op.mirrored().filter(|_| leading.is_negative()).unwrap_or(self.op);
         Comparison { left, op, right }
     }
@@ -203,6 +203,6 @@ impl Comparison {
     }
 
     fn text(&self, pool: &Pool) -> String {
-        comparison_text(&self.left.text(pool), self.op, &self.right.text(pool))
+        comparison_text(&sum_text(pool, &self.left), self.op, &sum_text(pool, &self.right))
     }
 }

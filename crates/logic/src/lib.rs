@@ -9,6 +9,7 @@ mod eval;
 mod formula;
 pub mod infix;
 pub mod limits;
+mod linear;
 mod notation;
 pub mod pasted;
 mod prose;
@@ -27,6 +28,7 @@ pub use eval::{
     apply_to_values, point_text,
 };
 pub use formula::{Formula, check_limits, read_formula, read_formulas};
+pub use linear::{Linear, number_of};
 pub use notation::Notation;
 pub use prose::reads_as_code;
 pub use query::{Query, read_query};

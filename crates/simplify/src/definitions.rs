@@ -1,10 +1,10 @@
 //! Top-level equations read as definitions of variables, and their substitution.
 
 use entail_check::composed;
-use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet};
+use entail_logic::{Linear, Op, Pool, Sort, Term, TermMap, TermSet};
 use num_traits::{One, Signed};
 
-use crate::rewrite::{Linear, Rewriter, atom_of};
+use crate::rewrite::{Rewriter, atom_of};
 
 /// A formula with some variables solved for.
 pub(crate) struct Solved {
@@ -115,7 +115,7 @@ pub(crate) fn definitions_in(rewriter: &mut Rewriter, formula: Term) -> Vec<(Ter
     let pool = &mut *rewriter.pool;
     if positive && (pool.sort(a).is_numeric() || pool.sort(a).width().is_some()) {
         let [left, right] = [a, b].map(|side| Linear::opening(pool, side, SUMS_OPENED));
-        let difference = left.plus(&right, -1);
+        let difference = left.minus(&right);
         for (&summand, factor) in difference.multiples.iter().take(SUMMANDS_SOLVED_FOR) {
             let divides = factor.abs().is_one() || difference.sort == Sort::Real;
             if divides && pool.as_variable(summand).is_some() && summand != a && summand != b {

@@ -1,10 +1,10 @@
 //! From the rewriter's normal form to the spelling that is shortest and closest to the input.
 
-use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet};
+use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet, number_of};
 use indexmap::IndexMap;
 
 use crate::partition::Partition;
-use crate::rewrite::{atom_of, count_uses, dual, number_of};
+use crate::rewrite::{atom_of, count_uses, dual};
 
 /// Each subterm's spelling. `familiar` holds the input's subterms, whose spellings are preferred.
 pub(crate) fn polish(pool: &mut Pool, familiar: &TermSet, root: Term) -> TermMap<Term> {

@@ -129,8 +129,8 @@ fn definition(
         (pool.with_same_sorts(), TermMap::default(), Vec::new());
     for &parameter in &predicate.parameters {
         let (name, sort) = (&source.names[&parameter], pool.sort(parameter));
-        copies.insert(parameter, own.fresh_constant(name, sort.clone()));
-        parameters.push(format!("({} {sort})", quoted(name)));
+        let copy = *copies.entry(parameter).or_insert(own.fresh_constant(name, sort.clone()));
+        parameters.push(format!("({} {sort})", term_text(&own, copy)));
     }
     let formula = own.import(pool, formula, &mut copies)?;
     let (name, parameters) = (quoted(&predicate.name), parameters.join(" "));

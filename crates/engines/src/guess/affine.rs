@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use entail_logic::{Op, Pool, Sort, Term};
+use entail_logic::{Linear, Op, Pool, Sort, Term};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
@@ -13,12 +13,12 @@ use super::literal;
 /// An equation with a larger factor only reflects that the samples are few.
 const LARGEST_FACTOR: u32 = 1 << 14;
 
-/// The sum of the multiples equals the constant. Over bit-vectors it does so modulo their range.
+/// The sum is zero. Over bit-vectors it is so modulo their range.
 #[derive(Clone)]
 struct Equation {
     sort: Sort,
-    factors: BTreeMap<usize, BigInt>,
-    constant: BigRational,
+    /// Of the numbers at these positions, with whole factors.
+    sum: Linear<usize>,
 }
 
 #[derive(Clone)]
@@ -26,44 +26,36 @@ pub(super) struct Affine(Vec<Equation>);
 
 impl Equation {
     fn excess(&self, point: &[BigRational]) -> BigRational {
-        let sum = if self.sort == Sort::Real {
-            self.factors.iter().map(|(&at, factor)| &point[at] * factor).sum::<BigRational>()
-        } else {
-            self.factors
-                .iter()
-                .map(|(&at, factor)| point[at].numer() * factor)
-                .sum::<BigInt>()
-                .into()
+        let multiples = self.sum.multiples.iter();
+        let sum = match self.sort {
+            Sort::Real => multiples.map(|(&at, factor)| &point[at] * factor).sum(),
+            _ => BigRational::from(
+                multiples.map(|(&at, it)| point[at].numer() * it.numer()).sum::<BigInt>(),
+            ),
         };
-        let excess = if sum == self.constant { Zero::zero() } else { sum - &self.constant };
+        let excess =
+            if sum == -&self.sum.constant { Zero::zero() } else { sum + &self.sum.constant };
         let wraps = |width| excess.numer().is_multiple_of(&(BigInt::one() << width));
         if self.sort.width().is_some_and(wraps) { Zero::zero() } else { excess }
     }
 
     /// Takes this many times `other` away, and brings the factors back to lowest whole terms.
     fn subtract(&mut self, other: &Equation, times: &BigRational) {
-        self.factors.values_mut().for_each(|factor| *factor *= times.denom());
-        for (&at, factor) in &other.factors {
-            *self.factors.entry(at).or_default() -= factor * times.numer();
+        let sum = self.sum.clone().plus_times(&other.sum, &-times);
+        let mut scale = sum.content().abs().recip();
+        if self.sort != Sort::Real {
+            scale *= (&sum.constant * &scale).denom().clone();
         }
-        self.factors.retain(|_, factor| !factor.is_zero());
-        self.constant = &self.constant * times.denom() - &other.constant * times.numer();
-        let whole =
-            if self.sort == Sort::Real { BigInt::zero() } else { self.constant.to_integer() };
-        let divisor = self.factors.values().fold(whole, |divisor, factor| divisor.gcd(factor));
-        if divisor > BigInt::one() {
-            self.factors.values_mut().for_each(|factor| *factor /= &divisor);
-            self.constant /= divisor;
-        }
+        self.sum = sum.scaled(&scale);
     }
 
     fn term(&self, pool: &mut Pool, numbers: &[Term]) -> Term {
         let (add, multiply) =
             if self.sort.is_numeric() { (Op::Add, Op::Mul) } else { (Op::BvAdd, Op::BvMul) };
-        let leads = self.factors.values().next().is_some_and(Signed::is_positive);
+        let leads = self.sum.multiples.values().next().is_some_and(Signed::is_positive);
         let mut sides = [Vec::new(), Vec::new()];
-        for (&at, factor) in &self.factors {
-            let times = pool.number(&self.sort, factor.abs());
+        for (&at, factor) in &self.sum.multiples {
+            let times = pool.number(&self.sort, factor.numer().abs());
             let multiple = if factor.abs().is_one() {
                 numbers[at]
             } else {
@@ -71,7 +63,7 @@ impl Equation {
             };
             sides[usize::from(factor.is_positive() != leads)].push(multiple);
         }
-        let constant = if leads { self.constant.clone() } else { -&self.constant };
+        let constant = if leads { -&self.sum.constant } else { self.sum.constant.clone() };
         if constant.is_negative() && !sides[1].is_empty() {
             sides[0].push(literal(pool, &self.sort, &-constant));
         } else if !constant.is_zero() || sides[1].is_empty() {
@@ -87,8 +79,7 @@ impl Affine {
     pub fn at(sorts: impl Iterator<Item = Sort>, point: &[BigRational]) -> Affine {
         let fixed = |(at, sort)| Equation {
             sort,
-            factors: BTreeMap::from([(at, BigInt::one())]),
-            constant: point[at].clone(),
+            sum: Linear { constant: -&point[at], ..Linear::atom(Sort::Real, at) },
         };
         Affine(sorts.enumerate().map(fixed).collect())
     }
@@ -102,7 +93,7 @@ impl Affine {
                 _ if excess.is_zero() => true,
                 Some((pivot, pivot_excess)) => {
                     equation.subtract(pivot, &(excess / pivot_excess));
-                    !equation.factors.is_empty()
+                    !equation.sum.multiples.is_empty()
                 }
                 None => spent.insert(equation.sort.clone(), (equation.clone(), excess)).is_some(),
             }
@@ -111,7 +102,7 @@ impl Affine {
 
     /// Each equation has a last term, which no other equation has.
     pub fn last_terms(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().filter_map(|equation| equation.factors.keys().next_back().copied())
+        self.0.iter().filter_map(|equation| equation.sum.multiples.keys().next_back().copied())
     }
 
     /// The equations whose last terms are `wanted`.
@@ -122,11 +113,12 @@ impl Affine {
         wanted: impl Fn(usize) -> bool,
     ) -> Vec<Term> {
         let is_plausible = |equation: &&Equation| {
-            equation.factors.keys().next_back().is_some_and(|&last| wanted(last))
+            equation.sum.multiples.keys().next_back().is_some_and(|&last| wanted(last))
                 && equation
-                    .factors
+                    .sum
+                    .multiples
                     .values()
-                    .all(|factor| *factor.magnitude() <= LARGEST_FACTOR.into())
+                    .all(|factor| *factor.numer().magnitude() <= LARGEST_FACTOR.into())
         };
         self.0.iter().filter(is_plausible).map(|equation| equation.term(pool, numbers)).collect()
     }

@@ -5,13 +5,13 @@ use num_traits::Signed;
 
 use super::ast::Form;
 use super::floats::{decimal_of, fields_of, read_float};
-use super::lexer::name_text;
+use super::lexer::{Kind, name_text, tokens};
 use super::strings::string_text;
 use crate::smtlib::{decimal, numeral};
 use crate::value::decimal_text;
 use crate::{
     Bits, Evaluator, Fault, FloatSort, Interpretation, Op, Pool, Sort, SortError, Span, Symbol,
-    Value,
+    Value, limits,
 };
 
 pub(super) fn named_sort(name: &str) -> Option<Result<Sort, SortError>> {
@@ -178,6 +178,17 @@ pub fn read_value(text: &str, sort: &Sort) -> Option<Value> {
     let text = text.trim();
     match *sort {
         Sort::Float(sort) if let Some(float) = read_float(text, sort) => Some(Value::Float(float)),
+        Sort::Sequence(ref element) if let Some(("Seq", parts)) = listed(text) => {
+            let elements = parts.into_iter().map(|part| read_value(part, element));
+            Value::sequence(element, elements.collect::<Option<_>>()?)
+        }
+        Sort::Datatype(ref datatype) => {
+            let (name, parts) = listed(text).unwrap_or((text, Vec::new()));
+            let at = datatype.constructors().iter().position(|it| it.name == name)? as u32;
+            let sorts = Some(datatype.field_sorts(at)).filter(|it| it.len() == parts.len())?;
+            let fields = parts.into_iter().zip(&sorts).map(|(part, sort)| read_value(part, sort));
+            Value::data(datatype, at, fields.collect::<Option<_>>()?)
+        }
         Sort::Declared(ref name) => {
             Some(Value::Element(name.clone(), text.rsplit('_').next()?.parse().ok()?))
         }
@@ -197,6 +208,27 @@ pub fn read_value(text: &str, sort: &Sort) -> Option<Value> {
             Evaluator::new(Unchosen).value(&pool, term).filter(|_| is_closed).cloned()
         }
     }
+}
+
+/// The name and the parts of `name(a, b)`.
+fn listed(text: &str) -> Option<(&str, Vec<&str>)> {
+    let (name, inside) = text.strip_suffix(')')?.split_once('(')?;
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0usize);
+    for token in tokens(inside).ok()? {
+        match token.kind {
+            Kind::Mark("(" | "[") => {
+                depth = Some(depth + 1).filter(|&it| it < limits::INFIX_DEPTH)?
+            }
+            Kind::Mark(")" | "]") => depth = depth.checked_sub(1)?,
+            Kind::Mark(",") if depth == 0 => {
+                parts.push(&inside[start..token.span.start]);
+                start = token.span.end;
+            }
+            _ => {}
+        }
+    }
+    parts.extend((!inside.trim().is_empty()).then_some(&inside[start..]));
+    Some((name.trim_end(), parts))
 }
 
 /// Gives no value to what a model would have to choose, such as `1/0`.

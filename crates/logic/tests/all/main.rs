@@ -6,6 +6,7 @@ mod evaluation;
 mod infix_printer;
 mod infix_reader;
 mod limits;
+mod linear;
 mod meaning;
 mod messy_text;
 mod notation;

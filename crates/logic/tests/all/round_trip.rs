@@ -93,6 +93,23 @@ fn datatypes_strings_and_sequences_read_back() {
     }
 }
 
+#[test]
+fn structured_values_read_back() {
+    let (pool, _) = read(STRUCTURES);
+    for (text, shown) in [
+        ("(cons (- 1) (cons 2 (as nil (List Int))))", "cons(-1, cons(2, nil))"),
+        (
+            "(node red \"a,)\"\"\" (seq.++ (seq.unit leaf) (seq.unit leaf)))",
+            "node(red, \"a,)\\\"\", Seq(leaf, leaf))",
+        ),
+        ("(seq.unit (as seq.empty (Seq Real)))", "Seq(Seq())"),
+    ] {
+        let value = smtlib::read_value_in(&pool, text).expect(text);
+        assert_eq!((value.to_string(), infix::value_text(&value)), (text.into(), shown.into()));
+        assert_eq!(infix::read_value(shown, &value.sort()), Some(value));
+    }
+}
+
 const ODD_NAMES: &str = "
     (declare-sort u 0) (declare-sort |An element| 0)
     (declare-const |main::x@2| Int) (declare-const |a b| Int) (declare-const |1| Int)

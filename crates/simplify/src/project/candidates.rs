@@ -1,12 +1,12 @@
 //! Terms worth trying in place of a variable: the places where its comparisons change their truth.
 
-use entail_logic::{Bits, Op, Sort, Term, TermSet};
+use entail_logic::{Bits, Linear, Op, Sort, Term, TermSet};
 use indexmap::IndexSet;
 use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 use crate::definitions::definitions_in;
-use crate::rewrite::{Linear, Rewriter};
+use crate::rewrite::Rewriter;
 
 const MOST_BOUNDARIES: usize = 6;
 
@@ -32,8 +32,10 @@ pub(super) fn candidates(
         for (&boundary, sign) in
             boundaries.iter().flat_map(|boundary| [(boundary, 1), (boundary, -1)])
         {
-            let beside =
-                Linear::of(rewriter.pool, boundary).plus(&Linear::of(rewriter.pool, one), sign);
+            let beside = Linear::of(rewriter.pool, boundary).plus_times(
+                &Linear::of(rewriter.pool, one),
+                &num_bigint::BigInt::from(sign).into(),
+            );
             candidates.insert(beside.build(rewriter.pool));
         }
     }
@@ -47,7 +49,7 @@ pub(super) fn candidates(
         let half = BigRational::new(1.into(), 2.into());
         for (position, &a) in boundaries.iter().enumerate() {
             for &b in &boundaries[..position] {
-                let sum = Linear::of(rewriter.pool, a).plus(&Linear::of(rewriter.pool, b), 1);
+                let sum = Linear::of(rewriter.pool, a).plus(&Linear::of(rewriter.pool, b));
                 candidates.insert(sum.scaled(&half).build(rewriter.pool));
             }
         }

@@ -1,8 +1,8 @@
 //! Rules for `select` and `store`.
 
-use entail_logic::{Op, Term};
+use entail_logic::{Linear, Op, Term};
 
-use super::{Linear, Rewriter};
+use super::Rewriter;
 
 /// Stores that one rule looks through.
 const LOOKED_THROUGH: usize = 64;

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use entail_logic::{Bits, Op, Sort, Term};
+use entail_logic::{Bits, Linear, Op, Sort, Term, number_of};
 use indexmap::IndexMap;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
-use super::{Linear, Ranges, Rewriter, atom_of, number_of};
+use super::{Ranges, Rewriter, atom_of};
 
 /// Sets with more cuts are not tracked, so that many disequalities cost no quadratic time.
 pub(crate) const MOST_CUTS: usize = 64;

@@ -1,9 +1,9 @@
 //! Rules for equalities and orders.
 
-use entail_logic::{Op, Sort, Term};
+use entail_logic::{Linear, Op, Sort, Term, number_of};
 use num_traits::{Signed, Zero};
 
-use super::{Linear, Rewriter, atom_of};
+use super::{Rewriter, atom_of};
 
 /// Comparisons pushed into `ite`s by one rewriter. Each tree can be copied once for each constant.
 const SPLIT_COMPARISONS: usize = 200_000;
@@ -61,7 +61,7 @@ impl Rewriter<'_> {
             return simpler;
         }
         // On whole numbers `3 <= x` is `!(x <= 2)`, which shares its atom with `x < 3`.
-        match super::number_of(self.pool, a).filter(|_| *self.pool.sort(a) != Sort::Real) {
+        match number_of(self.pool, a).filter(|_| *self.pool.sort(a) != Sort::Real) {
             Some(least) => {
                 let sort = self.pool.sort(a).clone();
                 let below = self.pool.number(&sort, least.to_integer() - 1);

@@ -1,8 +1,8 @@
 //! Rules for `ite`.
 
-use entail_logic::{Op, Term, TermMap};
+use entail_logic::{Linear, Op, Term, TermMap};
 
-use super::{Linear, Rewriter, atom_of};
+use super::{Rewriter, atom_of};
 
 impl Rewriter<'_> {
     pub(crate) fn ite(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
@@ -136,6 +136,6 @@ impl Rewriter<'_> {
         let common = left.take_common(&mut right)?;
         let (then, otherwise) = (left.build(self.pool), right.build(self.pool));
         let choice = self.ite(condition, then, otherwise);
-        Some(common.plus(&Linear::of(self.pool, choice), 1).build(self.pool))
+        Some(common.plus(&Linear::of(self.pool, choice)).build(self.pool))
     }
 }

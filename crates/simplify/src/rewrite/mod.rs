@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 pub(crate) use bounds::MOST_CUTS;
 use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet, Value, apply_to_values};
-pub(crate) use linear::{Linear, number_of};
+
 pub(crate) use ranges::Ranges;
 use rustc_hash::FxHashMap;
 

@@ -69,7 +69,7 @@ impl<'s> Translator<'s> {
             CommandKind::Define(all) => {
                 let define = |Recursive { symbol, parameters, body }: &Recursive| Recursive {
                     symbol: self.symbol(*symbol),
-                    parameters: parameters.iter().map(|&it| self.term(it)).collect(),
+                    parameters: parameters.iter().map(|&it| self.parameter(it)).collect(),
                     body: self.term(*body),
                 };
                 CommandKind::Define(all.iter().map(define).collect())
@@ -137,6 +137,14 @@ impl<'s> Translator<'s> {
         let parameters: Vec<Sort> = signature.parameters.iter().map(|it| self.sort(it)).collect();
         let (sort, name) = (self.sort(&signature.sort), self.names.symbols.fresh(&signature.name));
         *self.symbols.entry(symbol).or_insert(self.pool.fresh_symbol(&name, &parameters, sort))
+    }
+
+    /// It gets a name of its own, since an expanded definition may bring a namesake into its scope.
+    fn parameter(&mut self, parameter: Term) -> Term {
+        let source = &self.script.pool;
+        let name = source.as_variable(parameter).map_or("", |symbol| source.name(symbol));
+        let (name, sort) = (self.names.symbols.fresh(name), self.sort(source.sort(parameter)));
+        *self.terms.entry(parameter).or_insert(self.pool.bound_variable(&name, sort))
     }
 
     fn term(&mut self, root: Term) -> Term {

@@ -80,6 +80,9 @@ const SCRIPTS: &[(&str, &str)] = &[
       (assert (match t ((a (= (f 0) 0)) (b false)))) (check-sat) (pop)
       (declare-datatype T ((a) (b) (c))) (declare-fun f (Int) Int) (declare-const t T)
       (assert (and (distinct t a b) (= (f 0) 0))) (check-sat)", "unsat sat"),
+    // A parameter does not capture the constant that a definition speaks of.
+    ("(declare-const c Int) (define-fun g () Int c) (define-fun-rec f ((c Int)) Int (- c g))
+      (assert (distinct (f 1) 0)) (check-sat)", "sat"),
     // Definitions, names and assumptions.
     ("(define-fun last ((s (Seq Int))) Int (Seq_index s (- (Seq_length s) 1)))
       (define-funs-rec ((even ((n Int)) Bool) (odd ((n Int)) Bool))
