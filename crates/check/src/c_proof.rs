@@ -9,10 +9,13 @@ use entail_logic::{Pool, Term};
 use entail_systems::Solution;
 
 use crate::certificate::Claims;
-use crate::{Certificate, Checked, Checker, Confirmers, Script, Unproved, read_stored, require};
+use crate::{Certificate, Checked, Checker, Script, Unproved, read_stored, require};
 
 /// For bit-vectors to give the solvers something to confirm, where ranges have settled all.
 const BITS_TIME: Duration = Duration::from_millis(500);
+
+const WITHIN_BOUND: &str = "No run goes beyond the bound.";
+const NO_PROOF: &str = "This is no proof: the program takes no input, so it was run.";
 
 /// Why the goals are not reached.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,8 +56,13 @@ impl Checker<'_> {
         argument: Argument,
     ) -> Result<Checked<Unreached>, Unproved> {
         let pool = &mut Pool::new();
-        let (ground, certificate) = match &argument {
-            Argument::Unrolling(bound) => self.unrolled(pool, graph, &goals, encoding, *bound)?,
+        let (ground, script) = match &argument {
+            Argument::Unrolling(bound) => {
+                match self.unrolled(pool, graph, &goals, encoding, *bound)? {
+                    Some(certificate) => (Ground::Proof, certificate.script(pool)),
+                    None => (Ground::Run, Script::of_no_claim(NO_PROOF)),
+                }
+            }
             Argument::Blocks => {
                 let mut claims = Claims::default();
                 for (block, region) in (1..).zip(&Clauses::new(pool, graph, encoding).regions) {
@@ -65,7 +73,7 @@ impl Checker<'_> {
                         claims.claim(comment, never(pool, region, any));
                     }
                 }
-                (Ground::Proof, self.prove(pool, claims, ())?.certificate)
+                (Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool))
             }
             Argument::Invariants(texts) => {
                 let site =
@@ -75,13 +83,14 @@ impl Checker<'_> {
                 let system = Clauses::new(pool, graph, encoding).system(pool, &sites).0;
                 let formulas = texts.iter().map(|text| read_stored(pool, text));
                 let solution = Solution(formulas.collect::<Result<_, _>>()?);
-                (Ground::Proof, self.solution(pool, &system, solution)?.certificate)
+                (Ground::Proof, self.solution(pool, &system, solution)?.certificate.script(pool))
             }
         };
-        let script = certificate.script(pool);
+
         Ok(Checked::bare(Unreached { goals, encoding, argument, ground, script }))
     }
 
+    /// `None` if the program was simply run.
     fn unrolled(
         &self,
         pool: &mut Pool,
@@ -89,24 +98,19 @@ impl Checker<'_> {
         goals: &[Goal],
         encoding: Encoding,
         bound: usize,
-    ) -> Result<(Ground, Certificate), Unproved> {
+    ) -> Result<Option<Certificate>, Unproved> {
         let claims = unrolling(pool, graph, goals, encoding, bound);
         let is_empty = |claims: &Claims| claims.terms().iter().all(|&claim| claim == Term::TRUE);
         if is_empty(&claims) && goals.iter().all(|goal| matches!(goal, Goal::Failure(_))) {
             if self.has_one_safe_run(graph, goals)? {
-                let mut claims = Claims::default();
-                claims.claim(
-                    "This is no proof: the program takes no input, so it was run.",
-                    Term::TRUE,
-                );
-                return Ok((Ground::Run, Certificate { claims, by: Confirmers::Nobody }));
+                return Ok(None);
             }
             // The encoder's own reasoning on the ranges of integers is no part of the other encoding.
             if encoding == Encoding::Integers {
                 let exact = unrolling(pool, graph, goals, Encoding::Bits, bound);
                 match self.within(&self.budget.share(0.5).within(BITS_TIME)).prove(pool, exact, ())
                 {
-                    Ok(proved) => return Ok((Ground::Proof, proved.certificate)),
+                    Ok(proved) => return Ok(Some(proved.certificate)),
                     // Rounds are counted by what is not constant, so the bound may not do there.
                     Err(Unproved::Refuted(claim)) if claim != WITHIN_BOUND => {
                         return Err(Unproved::Refuted(claim));
@@ -115,7 +119,7 @@ impl Checker<'_> {
                 }
             }
         }
-        Ok((Ground::Proof, self.prove(pool, claims, ())?.certificate))
+        Ok(Some(self.prove(pool, claims, ())?.certificate))
     }
 
     /// False if the run depends on a value that the program does not fix, or is not followed to its end.
@@ -134,8 +138,6 @@ impl Checker<'_> {
         Ok(is_fixed)
     }
 }
-
-const WITHIN_BOUND: &str = "No run goes beyond the bound.";
 
 fn unrolling(
     pool: &mut Pool,

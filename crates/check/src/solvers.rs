@@ -64,10 +64,7 @@ impl<'a> Checker<'a> {
     fn ask_both(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<Confirmers, Unproved> {
         let (patient, _core) = (self.budget.within(PATIENCE), cores::hold(Weight::Finish));
         let (first, second) = thread::scope(|scope| {
-            let second = scope.spawn(|| {
-                let _core = cores::hold(Weight::Finish);
-                ask_cvc5(claims, text, &patient)
-            });
+            let second = scope.spawn(|| ask_cvc5(claims, text, &patient));
             let first = self.ask_z3(pool, claims, text);
             if matches!(first, Err(Unproved::Refuted(_))) {
                 patient.cancel();

@@ -213,6 +213,13 @@ impl Safety {
     }
 }
 
+impl Property {
+    /// Whether it holds in the one run of a C program without input, of which there is no proof.
+    pub fn was_simply_run(&self) -> bool {
+        self.engine.as_deref() == Some("run")
+    }
+}
+
 impl VerifyAnswer {
     pub fn new(language: Language, properties: Vec<Property>, certificate: Option<String>) -> Self {
         let has = |verdict| properties.iter().any(|property| property.verdict == verdict);

@@ -11,6 +11,10 @@ pub(super) fn headline(details: &CDetails, answer: &VerifyAnswer) -> Headline {
     let is_assertion = |property: &&Property| property.kind == "assertion";
     let (assertions, checks): (Vec<_>, Vec<_>) = answer.properties.iter().partition(is_assertion);
     let (verdict, sentence) = match answer.verdict {
+        Safety::Safe if answer.properties.iter().any(Property::was_simply_run) => {
+            let how = "The program takes no input, so it was simply run, and there is no proof.";
+            ("Safe", format!("{} {how}", safe(details, &assertions, &checks)))
+        }
         Safety::Safe => ("Safe", safe(details, &assertions, &checks)),
         Safety::Unsafe => ("Unsafe", failing(&assertions, &checks)),
         Safety::Unknown => ("Unknown", undecided(&assertions, &checks)),

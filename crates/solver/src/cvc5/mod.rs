@@ -12,6 +12,7 @@ use std::time::Duration;
 use library::Instance;
 pub use library::{VERSION, load};
 
+use crate::cores::{self, Weight};
 use crate::{Answer, Budget, Error, OUT_OF_TIME, STACK_BYTES};
 
 /// How soon a cancelled budget is noticed.
@@ -45,6 +46,7 @@ impl Session {
             for (commands, time) in inbox {
                 let printed = instance.as_mut().map_err(|why| why.clone()).and_then(|instance| {
                     instance.set_option("tlimit-per", &(time.as_millis() + 1).to_string())?;
+                    let _core = cores::hold(Weight::Finish);
                     instance.run(&commands)
                 });
                 let _ = outbox.send(printed);
@@ -61,7 +63,7 @@ impl Session {
         if let Some(orders) = self.orders.as_ref().filter(|_| !budget.is_spent()) {
             let _ = orders.send((commands.into(), budget.remaining()));
             while !budget.is_spent() {
-                match self.replies.recv_timeout(LOOK.min(budget.remaining())) {
+                match cores::idle(|| self.replies.recv_timeout(LOOK.min(budget.remaining()))) {
                     Ok(printed) => return printed,
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Err(Error("it stopped".into())),
