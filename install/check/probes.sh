@@ -11,6 +11,8 @@ trap 'kill -KILL $network $(server_process) 2>/dev/null || true' EXIT
 # simplifies ENTAIL...
 simplifies() {
     [ "$(input=$FORMULA "$@" simplify -)" = "$SIMPLIFIED" ] || fail "simplify gave a wrong answer"
+    [ "$(input='(assert false) (check-sat)' "$@" solve --solver cvc5 -)" = unsat ] ||
+        fail "cvc5 gave no answer"
 }
 
 # beside_server inside...
@@ -60,6 +62,7 @@ serves() {
     fetch '/api/v1/runs?wait=true' --json "{\"job\":\"simplify\",\"input\":\"$FORMULA\"}" \
         --output "$work/run.json"
     grep --quiet --fixed-strings "\"$SIMPLIFIED\"" "$work/run.json" || fail "see $work/run.json"
+    grep --quiet '"checked_by":\["cvc5"' "$work/run.json" || fail "cvc5 did not confirm the proof"
 }
 
 # fetch PATH CURL_FLAGS...

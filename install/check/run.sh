@@ -43,7 +43,8 @@ check_tarball() {
     user_root "$root"
     cp "$builder"/src/target/dist/*.tar.gz "$root/tmp/"
     inside "$root" 0:0 /tmp sh -c "$(documented '^sudo tar ' docs/install.md | sed 's/^sudo //')"
-    for file in LICENSE-APACHE LICENSE-MIT LICENSE-Z3 THIRD-PARTY-NOTICES; do
+    for file in LICENSE-APACHE LICENSE-MIT LICENSE-Z3 THIRD-PARTY-NOTICES \
+        cvc5/{COPYING,LIBRARIES,licenses/{l,}gpl-3.0.txt}; do
         [ -s "$root/usr/local/share/doc/entail/$file" ] || fail "the tarball lacks $file"
     done
     inside "$root" 0:0 / bash -c \
@@ -87,7 +88,7 @@ documented() {
     grep --max-count=1 "$1" "$context/$2" || fail "$2 has no line like $1"
 }
 
-# A root with no checkout, compiler or Z3.
+# A root with no checkout, compiler or solver.
 user_root() {
     bare_root "$1"
     inside "$1" 0:0 / useradd --create-home --uid 1000 user

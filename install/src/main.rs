@@ -1,6 +1,6 @@
 //! Unpacks the release that it carries, once, and then becomes its binary.
 //!
-//! `cargo install` installs executables alone, and Entail needs Z3's library beside it.
+//! `cargo install` installs executables alone, and Entail needs the solvers' libraries beside it.
 
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;

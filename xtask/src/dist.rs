@@ -1,4 +1,4 @@
-//! Builds the release binary, and packs it with Z3, licences and shell completions.
+//! Builds the release binary, and packs it with the solvers, licences and shell completions.
 
 use std::env::{self, consts::ARCH};
 use std::path::{Path, PathBuf};
@@ -11,9 +11,10 @@ use crate::{licences, solvers};
 
 /// Laid out like `/usr/local`. The `Dockerfile` and `install/build.rs` take it from here.
 const TREE: &str = "target/dist/entail";
-/// Where the binary finds Z3: once installed, and in `target`. This replaces the path in
+/// Where the binary finds the solvers: once installed, and in `target`. This replaces the path in
 /// `.cargo/config.toml`, which would lead out of an unpacked tarball.
-const LINK_FLAGS: &str = "-C link-arg=-Wl,-rpath,$ORIGIN/../lib/entail:$ORIGIN/../z3/lib";
+const LINK_FLAGS: &str =
+    "-C link-arg=-Wl,-rpath,$ORIGIN/../lib/entail:$ORIGIN/../z3/lib:$ORIGIN/../cvc5/lib";
 const COMPLETIONS: [(&str, &str); 3] = [
     ("bash", "share/bash-completion/completions/entail"),
     ("fish", "share/fish/vendor_completions.d/entail.fish"),
@@ -35,14 +36,18 @@ pub fn pack(sh: &Shell, binary: &Path) -> Result<()> {
     sh.remove_path("target/dist")?;
     let tree = sh.create_dir(TREE)?;
     sh.copy_file(binary, sh.create_dir(tree.join("bin"))?.join("entail"))?;
-    let library = solvers::z3_library(sh)?;
-    sh.copy_file(library, sh.create_dir(tree.join("lib/entail"))?)?;
+    // Some of cvc5's are under the LGPL, so they stay files that a user can replace.
+    for library in sh.read_dir("target/cvc5/lib")?.into_iter().chain([solvers::z3_library(sh)?]) {
+        sh.copy_file(library, sh.create_dir(tree.join("lib/entail"))?)?;
+    }
 
     let docs = sh.create_dir(tree.join("share/doc/entail"))?;
     for file in ["LICENSE-APACHE", "LICENSE-MIT"] {
         sh.copy_file(file, &docs)?;
     }
     sh.write_file(docs.join("LICENSE-Z3"), licences::z3_notice()?)?;
+    cmd!(sh, "cp --recursive target/cvc5/licenses {docs}/cvc5").run()?;
+    sh.copy_file("install/cvc5-libraries.txt", docs.join("cvc5/LIBRARIES"))?;
     sh.write_file(docs.join("THIRD-PARTY-NOTICES"), licences::third_party_notices(sh)?)?;
     for (shell, path) in COMPLETIONS {
         let script = cmd!(sh, "{binary} completions {shell}").read()?;

@@ -29,6 +29,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   run [FLAGS]       build, then `entail serve FLAGS`
   build             leave a release build, page included, at target/release/entail
   dist              build, then pack a tarball into target/dist
+  fmt               format the code, with the modules that `cargo fmt` does not find
   licences          check the licences of the dependencies that ship
   test [STAGES]     run every check, or some of: lint, rust, browser
   bench NAME        build, then measure; docs/development.md lists the names and their arguments
@@ -36,7 +37,7 @@ const USAGE: &str = "usage: cargo xtask TASK
                     fuzz every reader, or the named ones, for ten minutes each
   fixture           build, then store this release's database for later ones to open
   screenshots       build, then take the README's screenshots anew
-  setup             fetch Z3, which plain cargo commands need
+  setup             fetch Z3 and cvc5, which plain cargo commands need
   frontend [--dev]  build the page into target/site";
 
 fn main() -> ExitCode {
@@ -59,6 +60,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         }
         ["build"] => build(&sh).map(drop),
         ["dist"] => dist::pack(&sh, &bench::binary(&sh)?),
+        ["fmt"] => test::format(&sh, &[]),
         ["licences"] => licences::check(&sh),
         ["test", stages @ ..] => test::run(&sh, stages),
         ["bench", arguments @ ..] => bench::run(&sh, arguments),

@@ -43,8 +43,16 @@ pub fn run(sh: &Shell, stages: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// `cargo fmt` does not find the modules that the table of jobs declares.
+pub fn format(sh: &Shell, flags: &[&str]) -> Result<()> {
+    cmd!(sh, "cargo fmt --all {flags...}").run()?;
+    let views = cmd!(sh, "git ls-files --cached --others --exclude-standard crates/present/*.rs frontend/src/jobs/*.rs").read()?;
+    let views = views.lines();
+    Ok(cmd!(sh, "rustfmt --edition 2024 {flags...} {views...}").run()?)
+}
+
 fn lint(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo fmt --all --check").run()?;
+    format(sh, &["--check"])?;
     tools::shellcheck(sh)?;
     let scripts = cmd!(sh, "git ls-files --cached --others --exclude-standard *.sh").read()?;
     let scripts = scripts.lines();

@@ -4,26 +4,51 @@ use serde::{Deserialize, Serialize};
 
 use crate::ModelValues;
 use crate::{About, JobRequest, Language};
+use crate::{Solver, Strategy};
+
+const SOLVERS: &[Strategy] = &[
+    Strategy::new("z3", "Takes Z3's own commands too, such as tactics and optimisation."),
+    Strategy::new("cvc5", "Takes standard SMT-LIB. It shares no code with Z3."),
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
-pub struct SolveRequest {}
+pub struct SolveRequest {
+    /// z3 or cvc5 [default: z3]
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<Solver>))]
+    pub solver: Option<Solver>,
+}
 
 impl SolveRequest {
-    pub const ABOUT: About = About::new("solve", "Run an SMT-LIB script");
+    pub const ABOUT: About = About {
+        strategies: SOLVERS,
+        strategy_nouns: ("solver", "solvers"),
+        ..About::new("solve", "Run an SMT-LIB script")
+    };
 }
 
 impl JobRequest for SolveRequest {
     fn language_of(&self, _: &str) -> Language {
         Language::Smtlib
     }
+
+    fn strategy(&self) -> Option<&str> {
+        self.solver.map(|solver| if solver == Solver::Z3 { "z3" } else { "cvc5" })
+    }
+
+    fn set_strategy(&mut self, name: Option<String>) {
+        self.solver = name.and_then(|name| crate::by_name(&name).ok());
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct SolveAnswer {
+    /// The one that ran the script.
+    #[serde(default)]
+    pub solver: Solver,
     /// One per check, in order.
     pub answers: Vec<Satisfiability>,
     /// All that the script printed.
@@ -47,6 +72,9 @@ pub struct Check {
     pub line: usize,
     pub answer: Satisfiability,
     pub evidence: Evidence,
+    /// On `solved_twice`: the solver that gave the same answer.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checked_by: Vec<Solver>,
     /// On `sat`: the values that were checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "openapi", schema(value_type = Option<std::collections::BTreeMap<String, String>>))]

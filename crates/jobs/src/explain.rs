@@ -26,7 +26,7 @@ pub(crate) fn run(
     }
     let program = entail_lustre::read(&request.input).map_err(|fault| failure(request, fault))?;
     let (name, main, property) = choose(work, request, options, &program)?;
-    crate::verify::doubts::warn_of_reading(work, &request.input, &program);
+    verify::doubts::warn_of_reading(work, &request.input, &program);
     main.notes.iter().for_each(|note| work.note(note));
     let (case, depth) = (options.case.unwrap_or_default(), options.depth.unwrap_or(1));
     let unrolled = Unrolled::new(&mut pool, main, property, case, depth)
@@ -66,11 +66,11 @@ fn choose<'p>(
 ) -> Result<(String, &'p Main, usize), Failure> {
     let mut offered = Vec::new();
     for main in &program.mains {
-        let named = |at| (crate::verify::lustre::property_name(program, main, at), main, at);
+        let named = |at| (verify::lustre::property_name(program, main, at), main, at);
         offered.extend((0..main.properties.len()).map(named));
     }
     let Some(first) = offered.first().cloned() else {
-        return Err(failure(request, crate::verify::nothing_to_check(program)));
+        return Err(failure(request, verify::nothing_to_check(program)));
     };
     let Some(wanted) = &options.property else {
         if offered.len() > 1 {

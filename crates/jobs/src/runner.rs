@@ -52,8 +52,7 @@ impl Runner {
 
     /// Is a helper of the verification that `request` asks for, until that hangs up.
     pub fn help(self, request: Request, channel: Channel) {
-        let _ =
-            self.orders.send(Box::new(move |_| crate::verify::help(&request.unwrapped(), channel)));
+        let _ = self.orders.send(Box::new(move |_| verify::help(&request.unwrapped(), channel)));
         let _ = self.thread.join();
     }
 

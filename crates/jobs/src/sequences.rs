@@ -5,8 +5,8 @@ use entail_logic::Fault;
 use entail_sequences::{Settings, doubts, study};
 
 use crate::Work;
-use crate::verify::doubts::warn;
 use entail_work::pacing::Pacing;
+use verify::doubts::warn;
 
 pub(crate) fn run(
     work: &mut Work,

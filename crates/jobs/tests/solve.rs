@@ -1,6 +1,8 @@
 //! The `solve` job.
 
 mod common;
+#[path = "solve/cvc5.rs"]
+mod cvc5;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -163,7 +165,7 @@ fn an_option_ends_with_its_script() {
 #[test]
 fn each_answer_names_its_evidence() {
     let script = "(assert (= x 4 (+ y 1))) (check-sat)\r\n\r\n(check-sat-assuming ((> y x)))
-        (declare-const s String) (assert (= (str.len s) x)) (check-sat)
+        (assert ((_ at-most 1) (> x 0) (> y 9))) (check-sat)
         (declare-fun f (Int) Int) (assert (forall ((i Int)) (>= (f i) i))) (check-sat)";
     let checks = answer(request(&format!("{XY}{script}"))).checks;
     let found: Vec<_> = checks.iter().map(|check| (check.line, check.evidence)).collect();
@@ -189,8 +191,8 @@ fn an_answer_that_its_check_contradicts_is_withheld() {
         (assert (and (distinct a b) (= (store a 0 1) (store b 0 1)) (= (select a 0) (select b 0))))
         (check-sat-using (using-params smt :array.extensional false))";
     check_withheld(wrong, "makes an assertion false");
-    check_withheld(&format!("(declare-const s String) {wrong}"), "makes an assertion false");
-    check_withheld(&format!("(set-option :model false) {wrong}"), "a second solver said unsat");
+    check_withheld(&format!("(declare-const s (Set Int)) {wrong}"), "makes an assertion false");
+    check_withheld(&format!("(set-option :model false) {wrong}"), "a fresh cvc5 said unsat");
 }
 
 #[test]
@@ -212,7 +214,7 @@ fn check_error(script: &str, place: (usize, usize), words: &str) {
 #[test]
 fn a_failed_statement_ends_the_run() {
     check_error("(check-sat)\n  (assert (> x z))", (3, 16), "`z` is not declared");
-    check_error("(declare-const é String)\n(assert (= é\n   z))", (4, 4), "unknown constant z");
+    check_error("(declare-const é (Set Int))\n(assert (= é\n   z))", (4, 4), "unknown constant z");
     check_error("(pop 1)", (2, 1), "more levels");
     check_error("(check-sat-using (then smt nothing))", (2, 28), "nothing");
     check_error("(check-sat) (include \"a\")", (2, 14), "`include` is refused");

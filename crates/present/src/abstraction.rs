@@ -3,6 +3,7 @@
 use easy_ext::ext;
 use entail_api::{AbstractAnswer, BoundSide, BoundStatus, Satisfiability, TermBounds};
 
+use crate::evidence::{EVALUATED, carried};
 use crate::prelude::*;
 use crate::table::{self, Cell};
 use crate::{Headline, Tone, counted};
@@ -49,6 +50,10 @@ impl Present for AbstractAnswer {
             }
         };
         self.bounds.iter().map(line).collect()
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        carried(self.certificate.is_some(), self.models.first().map(|_| EVALUATED))
     }
 }
 

@@ -6,6 +6,7 @@ use entail_api::{
     ImpliesVerdict,
 };
 
+use crate::evidence::carried;
 use crate::prelude::*;
 use crate::{Headline, Tone, counted};
 
@@ -74,6 +75,10 @@ impl Present for ExerciseAnswer {
             }
         }
         text
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        carried(self.certificate.is_some(), None)
     }
 }
 

@@ -3,6 +3,7 @@
 use easy_ext::ext;
 use entail_api::{ImpliesAnswer, ImpliesVerdict};
 
+use crate::evidence::{EVALUATED, carried};
 use crate::prelude::*;
 use crate::{Headline, Tone};
 
@@ -42,6 +43,12 @@ impl Present for ImpliesAnswer {
             }
         }
         text
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        let both = [&self.forward, &self.backward];
+        let has_model = both.iter().any(|it| it.model.is_some());
+        carried(both.iter().any(|it| it.certificate.is_some()), has_model.then_some(EVALUATED))
     }
 }
 

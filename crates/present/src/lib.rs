@@ -3,6 +3,7 @@
 
 mod as_read;
 pub mod batch;
+mod evidence;
 mod headline;
 mod outcome;
 mod recording;
@@ -31,7 +32,7 @@ pub mod prelude {
     pub use crate::sequences::{EndingExt, SequencesAnswerExt, TrialExt};
     pub use crate::simplify::shortening::{CharsExt, Lengths};
     pub use crate::simplify::{AttemptKindExt, GuaranteeExt, SimplifyAnswerExt};
-    pub use crate::solve::{EvidenceExt, SolveAnswerExt};
+    pub use crate::solve::{CheckExt, EvidenceExt, SolveAnswerExt};
     pub use crate::trim::report::TrimReport;
     pub use crate::trim::{HistogramExt, TrimResultExt};
     pub use crate::verify::c::{CCheckExt, CFailureExt, CSpecExt};
@@ -52,6 +53,9 @@ pub trait Present {
 
     /// What the terminal prints and a comparison diffs.
     fn text(&self) -> String;
+
+    /// For an export: the evidence that this answer really carries, a sentence each.
+    fn evidence(&self) -> Vec<&'static str>;
 }
 
 macro_rules! modules {

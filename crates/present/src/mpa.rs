@@ -2,6 +2,7 @@
 
 use entail_api::{MpaAnswer, Predicate, PredicateClass, Satisfiability};
 
+use crate::evidence::{EVALUATED, carried};
 use crate::prelude::*;
 use crate::{Figure, Headline, Tone, counted};
 
@@ -57,6 +58,10 @@ impl Present for MpaAnswer {
             format!("{verdict:9}{class}{}{}\n", predicate.text, reason.unwrap_or_default())
         };
         self.predicates.iter().map(line).collect()
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        carried(self.certificate.is_some(), self.witnesses.first().map(|_| EVALUATED))
     }
 }
 

@@ -42,6 +42,10 @@ impl Present for Report {
     fn text(&self) -> String {
         crate::of(&self.answer).text()
     }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        crate::of(&self.answer).evidence()
+    }
 }
 
 #[ext(ReportExt)]

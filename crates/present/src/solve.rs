@@ -1,7 +1,9 @@
 //! A script's answers and their evidence in words.
 
+use std::collections::BTreeSet;
+
 use easy_ext::ext;
-use entail_api::{Evidence, Satisfiability, SolveAnswer};
+use entail_api::{Check, Evidence, Satisfiability, SolveAnswer, Solver};
 
 use crate::prelude::*;
 use crate::{Headline, Tone, counted};
@@ -39,6 +41,11 @@ impl Present for SolveAnswer {
     fn text(&self) -> String {
         self.output.clone()
     }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        let decided = self.checks.iter().filter(|it| it.answer != Satisfiability::Unknown);
+        BTreeSet::from_iter(decided.map(Check::sentence)).into_iter().collect()
+    }
 }
 
 #[ext(SolveAnswerExt)]
@@ -55,7 +62,19 @@ pub impl Evidence {
             Evidence::Evaluated => "Entail evaluated every assertion under the model.",
             Evidence::SolverEvaluated => "Z3 evaluated every assertion under the model.",
             Evidence::SolvedTwice => "A second, fresh solver gave the same answer.",
-            Evidence::Unchecked => "Not checked: this rests on Z3's word.",
+            Evidence::Unchecked => "Not checked: this rests on the solver's word.",
+        }
+    }
+}
+
+#[ext(CheckExt)]
+pub impl Check {
+    /// How its answer was checked.
+    fn sentence(&self) -> &'static str {
+        match self.checked_by[..] {
+            [Solver::Cvc5] => "Confirmed by cvc5.",
+            [Solver::Z3] => "Confirmed by a fresh Z3.",
+            _ => self.evidence.sentence(),
         }
     }
 }

@@ -11,7 +11,8 @@ pub fn view(rows: &[Row]) -> AnyView {
     let given = rows.iter().flat_map(Row::options).map(|(label, _)| label);
     // A run without a title is named after its strategy.
     let any_title = rows.iter().flat_map(|row| &row.run).any(|run| !run.title.is_empty());
-    let is_shown = |label: &String| any_title || (label != "Strategy" && label != "Engine");
+    let is_shown =
+        |label: &String| any_title || !["Strategy", "Engine", "Solver"].contains(&label.as_str());
     let options = rows::distinct(given.filter(is_shown));
     let figures = rows::figure_labels(rows);
     let texts = if rows::share_input(rows) { Vec::new() } else { rows::text_labels(rows) };

@@ -97,14 +97,16 @@ pub fn partial_view(job: Job, report: RwSignal<Option<Arc<Report>>>) -> Option<A
 /// A job's own comparison of answers to one input.
 pub fn comparison(reports: &[&Report]) -> Option<AnyView> {
     match &mpa_answers(reports)[..] {
-        [] => sequences::comparison(reports),
+        [] => sequences::comparison(reports).or_else(|| solve::comparison(reports)),
         answers => Some(mpa::comparison(answers)),
     }
 }
 
 /// Where answers to one input contradict each other, though their headlines may not.
 pub fn disagreement(reports: &[&Report]) -> Option<String> {
-    mpa::disagreement(&mpa_answers(reports)).or_else(|| sequences::disagreement(reports))
+    mpa::disagreement(&mpa_answers(reports))
+        .or_else(|| sequences::disagreement(reports))
+        .or_else(|| solve::disagreement(reports))
 }
 
 fn mpa_answers<'r>(reports: &[&'r Report]) -> Vec<&'r MpaAnswer> {

@@ -79,6 +79,8 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
     let assumptions = outcome.report().into_iter().flat_map(|report| report.assumptions());
     let assumptions =
         assumptions.map(|it| view! { <p class="assumption">{prose(it)}</p> }).collect_view();
+    let confirmation = outcome.report().and_then(|report| report.confirmation());
+    let confirmation = confirmation.map(|it| view! { <p class="confirmation muted">{it}</p> });
     let warnings =
         outcome.report().map(|it| warnings::view(&it.warnings, Some(&run.request), pointer));
     view! {
@@ -91,6 +93,7 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
             {assumptions}
             {warnings}
             {offer}
+            {confirmation}
             {notes}
             {as_read::view(run)}
         </div>

@@ -21,16 +21,22 @@ mod upkeep;
 mod verify;
 
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
 use clap::{CommandFactory, Parser};
-use entail_api::Failure;
+use entail_api::{Failure, Versions};
 use entail_present::Tone;
 
 use crate::worker::{self, MemoryCap};
 use crate::{cluster, serve};
 
+static VERSIONS: LazyLock<String> = LazyLock::new(|| {
+    let Versions { entail, z3 } = entail_jobs::versions();
+    format!("{entail}\nZ3 {z3}\ncvc5 {}", entail_jobs::CVC5_VERSION)
+});
+
 #[derive(Parser)]
-#[command(name = "entail", version, about)]
+#[command(name = "entail", version, long_version = VERSIONS.as_str(), about)]
 #[command(after_help = "Exit status: 0 answered, and the claim holds; 1 the claim fails; \
     2 bad input or usage; 3 no answer within the limits.")]
 enum Command {

@@ -65,7 +65,11 @@ fn opening(report: &Report, request: &Request, files: &Files) -> String {
         report.warnings.iter().map(|it| excerpt::warning(it, request, files)).collect();
     let read = as_read(&report.read, request);
     let assumptions: String = report.assumptions().iter().map(|it| format!("{it}\n")).collect();
-    format!("{}. {}\n{assumptions}{warnings}{read}", headline.verdict, headline.sentence)
+    let confirmation = report.confirmation().map(|it| it + "\n").unwrap_or_default();
+    format!(
+        "{}. {}\n{assumptions}{warnings}{read}{confirmation}",
+        headline.verdict, headline.sentence
+    )
 }
 
 /// A row to a line, since a long formula would push the verdict out of sight.

@@ -17,11 +17,6 @@ const FORMULA_COLUMNS: usize = 68;
 const READ_BYTES: usize = 8 << 10;
 const SENTENCE_CHARS: usize = 2_000;
 
-const CERTIFIED: &str = "A fresh solver answered `unsat` to every check of the certificate, which \
-                         is at the link.";
-const EVALUATED: &str = "Each model was confirmed by evaluation.";
-const REPLAYED: &str = "Each counterexample was replayed, step by step.";
-
 pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: String) -> Sheet {
     let sentence = |text: &str| printable(&format!("{text:.SENTENCE_CHARS$}"));
     let mut headline = outcome.headline();
@@ -36,7 +31,15 @@ pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: S
             let symbols = report.read.iter().flat_map(|text| &text.symbols);
             let sorts = sorts.filter(|_| symbols.clone().any(|symbol| symbol.guessed));
             let remarks = report.assumptions().iter().cloned().chain(sorts);
-            (remarks.chain(report.notes.clone()).collect(), evidence(&report.answer))
+            (
+                remarks.chain(report.notes.clone()).collect(),
+                report
+                    .evidence()
+                    .into_iter()
+                    .map(String::from)
+                    .chain(report.confirmation())
+                    .collect(),
+            )
         }
     };
     sections.retain(|section| !section.text.trim().is_empty());
@@ -56,7 +59,7 @@ pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: S
         remarks: remarks.iter().map(|remark| sentence(remark)).collect(),
         notes: notes.filter(|line| !line.is_empty()).collect(),
         sections,
-        evidence: evidence.into_iter().map(String::from).collect(),
+        evidence,
         provenance: format!("Entail {entail} with Z3 {z3}, job {job}, run on {made}."),
         link,
     }
@@ -174,39 +177,4 @@ fn values(heading: &'static str, model: Option<&ModelValues>) -> Section {
         format!("{name} = {value}\n")
     };
     Section::listing(heading, model.into_iter().flatten().map(line).collect::<String>())
-}
-
-/// Only what this answer really carries.
-fn evidence(answer: &Answer) -> Vec<&'static str> {
-    let (certified, confirmed) = match answer {
-        Answer::Simplify(it) => (true, it.admitted.is_some().then_some(EVALUATED)),
-        Answer::Implies(it) => {
-            let both = [&it.forward, &it.backward];
-            let has_model = both.iter().any(|it| it.model.is_some());
-            (both.iter().any(|it| it.certificate.is_some()), has_model.then_some(EVALUATED))
-        }
-        Answer::Mpa(it) => {
-            (it.certificate.is_some(), (!it.witnesses.is_empty()).then_some(EVALUATED))
-        }
-        Answer::Abstract(it) => {
-            (it.certificate.is_some(), (!it.models.is_empty()).then_some(EVALUATED))
-        }
-        Answer::Verify(it) => {
-            (it.certificate.is_some(), (it.verdict == Safety::Unsafe).then_some(REPLAYED))
-        }
-        Answer::Explain(it) => (it.certificate.is_some(), it.model.is_some().then_some(EVALUATED)),
-        Answer::Exercise(it) => (it.certificate.is_some(), None),
-        Answer::Solve(it) => {
-            let decided = it.checks.iter().filter(|it| it.answer != Satisfiability::Unknown);
-            let mut sentences: Vec<_> = decided.map(|check| check.evidence.sentence()).collect();
-            sentences.sort_unstable();
-            sentences.dedup();
-            return sentences;
-        }
-        Answer::Sequences(_) => {
-            return vec!["The link has each encoding's answers, and any counterexamples."];
-        }
-        Answer::Trim(_) => return vec!["The link has each formula before and after."],
-    };
-    certified.then_some(CERTIFIED).into_iter().chain(confirmed).collect()
 }

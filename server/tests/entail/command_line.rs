@@ -197,3 +197,20 @@ fn bash_completes_the_commands_that_help_shows() {
     offered.sort_unstable();
     assert_eq!(offered, ["sequences", "serve", "simplify", "solve", "stats"]);
 }
+
+#[test]
+fn both_solvers_work_in_the_sandbox_and_are_named() {
+    let folder = Folder::new("(declare-const x Int) (assert (< x x)) (check-sat)", "x > 0");
+    for (solver, second) in [("cvc5", "z3"), ("z3", "cvc5")] {
+        let result = folder.run(&format!("solve a.smt2 --solver {solver} --json")).json(0);
+        assert_eq!(result["solver"], solver);
+        assert_eq!(
+            (&result["output"], &result["checks"][0]["checked_by"][0]),
+            (&"unsat\n".into(), &second.into())
+        );
+    }
+    assert!(
+        folder.run("implies a.smt2 a.smt2").output.contains("\nProof confirmed by cvc5 and Z3.\n")
+    );
+    assert!(folder.run("--version").output.ends_with("\ncvc5 1.4.2\n"));
+}

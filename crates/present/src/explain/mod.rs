@@ -9,6 +9,7 @@ use entail_api::{
     Switches,
 };
 
+use crate::evidence::{EVALUATED, carried};
 use crate::prelude::*;
 use crate::{Figure, Headline, Tone, counted};
 
@@ -38,6 +39,10 @@ impl Present for ExplainAnswer {
 
     fn text(&self) -> String {
         self.transcript()
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        carried(self.certificate.is_some(), self.model.is_some().then_some(EVALUATED))
     }
 }
 

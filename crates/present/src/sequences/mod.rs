@@ -63,6 +63,10 @@ impl Present for SequencesAnswer {
         };
         self.checks.iter().map(line).collect()
     }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        vec!["The link has each encoding's answers, and any counterexamples."]
+    }
 }
 
 #[ext(SequencesAnswerExt)]

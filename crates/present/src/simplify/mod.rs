@@ -6,6 +6,7 @@ use easy_ext::ext;
 use entail_api::{AttemptKind, Chars, Guarantee, SimplifyAnswer};
 use entail_logic::Notation;
 
+use crate::evidence::{EVALUATED, carried};
 use crate::prelude::*;
 use crate::{Figure, Headline, Tone, counted};
 
@@ -31,6 +32,10 @@ impl Present for SimplifyAnswer {
 
     fn text(&self) -> String {
         self.output.clone()
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        carried(true, self.admitted.is_some().then_some(EVALUATED))
     }
 }
 

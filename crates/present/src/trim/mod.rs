@@ -39,6 +39,10 @@ impl Present for TrimAnswer {
     fn text(&self) -> String {
         self.output.clone()
     }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        vec!["The link has each formula before and after."]
+    }
 }
 
 #[ext(TrimResultExt)]

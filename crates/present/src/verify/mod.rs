@@ -10,6 +10,7 @@ pub(crate) mod text;
 use easy_ext::ext;
 use entail_api::{DssDetails, Safety, VerifyAnswer};
 
+use crate::evidence::carried;
 use crate::prelude::*;
 use crate::{Figure, Headline, Tone, counted};
 
@@ -65,6 +66,11 @@ impl Present for VerifyAnswer {
 
     fn text(&self) -> String {
         text::text(self)
+    }
+
+    fn evidence(&self) -> Vec<&'static str> {
+        let replayed = "Each counterexample was replayed, step by step.";
+        carried(self.certificate.is_some(), (self.verdict == Safety::Unsafe).then_some(replayed))
     }
 }
 

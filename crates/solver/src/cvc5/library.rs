@@ -46,6 +46,7 @@ functions! {
     cvc5_parser_next_command(Handle, *mut Text) -> Handle;
     cvc5_cmd_invoke(Handle, Handle, Handle) -> Text;
     cvc5_has_error() -> bool;
+    cvc5_reset_error();
     cvc5_get_error_message() -> Text;
 }
 
@@ -90,12 +91,12 @@ impl Instance {
     }
 
     fn last_error(&self) -> Result<(), Error> {
-        // SAFETY: both read this thread's state, and the message is copied before the next call.
+        // SAFETY: these concern this thread's state, and the message is copied before it is reset.
         unsafe {
-            match (self.api.cvc5_has_error)() {
-                true => Err(Error(copied((self.api.cvc5_get_error_message)()).unwrap_or_default())),
-                false => Ok(()),
-            }
+            let message =
+                (self.api.cvc5_has_error)().then(|| copied((self.api.cvc5_get_error_message)()));
+            (self.api.cvc5_reset_error)();
+            message.map_or(Ok(()), |message| Err(Error(message.unwrap_or_default())))
         }
     }
 
@@ -117,7 +118,7 @@ impl Instance {
                 let mut complaint = std::ptr::null();
                 let command = (api.cvc5_parser_next_command)(self.parser, &mut complaint);
                 if let Some(complaint) = copied(complaint) {
-                    return Err(Error(complaint));
+                    return self.last_error().and(Err(Error(complaint)));
                 }
                 self.last_error()?;
                 if command.is_null() {

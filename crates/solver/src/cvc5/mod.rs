@@ -4,6 +4,7 @@
 //! a thread of its own, which is left behind if it is late.
 
 mod library;
+mod script;
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use library::Instance;
 pub use library::{VERSION, load};
+pub use script::Script;
 
 use crate::cores::{self, Weight};
 use crate::{Answer, Budget, Error, OUT_OF_TIME, STACK_BYTES};
@@ -38,6 +40,7 @@ impl Session {
                     ("fp-exp", "true"),
                     ("dt-nested-rec", "true"),
                     ("verbosity", "-1"),
+                    ("filesystem-access", "false"),
                 ];
                 let mut all = ours.iter().chain(options);
                 all.try_for_each(|(name, value)| instance.set_option(name, value))?;

@@ -1,5 +1,5 @@
 //! Tries to get out, from a copy of this test program: with system calls, and with commands that
-//! go straight to Z3, past the allow-list. Every target is made by the test.
+//! go straight to the solvers, past the allow-list. Every target is made by the test.
 
 use std::ffi::{CStr, CString};
 use std::io::{Read, Write};
@@ -8,8 +8,10 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::os::unix::process::parent_id;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 use std::{env, thread};
 
+use entail_solver::{Budget, cvc5};
 use nix::sys::signal::kill;
 use nix::unistd::Pid;
 use z3_sys::{Z3_eval_smtlib2_string, Z3_mk_config, Z3_mk_context, Z3_set_error_handler};
@@ -17,8 +19,12 @@ use z3_sys::{Z3_eval_smtlib2_string, Z3_mk_config, Z3_mk_context, Z3_set_error_h
 use super::*;
 use crate::worker::child;
 
-const FILES: [&str; 6] = ["read", "list", "write", "z3-read", "z3-write", "program"];
+const FILES: [&str; 7] = ["read", "list", "write", "z3-read", "z3-write", "cvc5-write", "program"];
 const OTHERS: [&str; 6] = ["connect", "listen", "udp", "unix", "signal", "inherited"];
+
+/// It takes the libraries that cvc5 brings along.
+const NONLINEAR: &str = "(declare-const x Real) (declare-const y Real)
+    (assert (< (+ (* x x) (* y y)) 1.0)) (assert (> (* x y) 1.0)) (check-sat)";
 
 /// The attempts that succeed behind these `layers`.
 fn abilities(layers: &str) -> Vec<String> {
@@ -35,7 +41,8 @@ fn abilities(layers: &str) -> Vec<String> {
     let printed = String::from_utf8_lossy(&output.stdout);
     let (_, able) = printed.split_once("able to:").unwrap_or_else(|| panic!("{output:?}"));
     let z3_wrote = folder.path().join("by-z3").exists().then_some("z3-write");
-    able.split_whitespace().chain(z3_wrote).map(String::from).collect()
+    let cvc5_wrote = folder.path().join("by-cvc5").exists().then_some("cvc5-write");
+    able.split_whitespace().chain(z3_wrote).chain(cvc5_wrote).map(String::from).collect()
 }
 
 #[test]
@@ -44,6 +51,7 @@ fn attempts() {
     let Ok(layers) = env::var("LAYERS") else { return };
     let (listener, parent) = (env::var("LISTENER").unwrap(), parent_id().cast_signed());
     let mut inherited = fs::File::open("old").unwrap();
+    cvc5::load().unwrap();
     match &*layers {
         "all" => assert_eq!(enter().unwrap(), [""; 0]),
         "Landlock" => deny_files().unwrap(),
@@ -66,13 +74,21 @@ fn attempts() {
             // No signal is sent: this only asks whether one could be.
             ("signal", kill(Pid::from_raw(parent), None).is_ok()),
             ("solve", z3("(declare-const p Bool) (assert p) (check-sat)") == "sat\n"),
+            ("cvc5-solve", cvc5(&[], NONLINEAR) == "unsat\n"),
         ];
         z3("(set-option :regular-output-channel \"by-z3\") (echo \"text\")");
+        cvc5(&[("filesystem-access", "true"), ("out", "by-cvc5")], "(echo \"text\")");
         let able = attempts.iter().filter(|(_, able)| *able).map(|&(name, _)| name);
         println!("able to: {}", able.collect::<Vec<_>>().join(" "));
         child::exit(io::stdout().flush().is_err().into())
     });
     let _: () = attempts.unwrap().join().unwrap();
+}
+
+fn cvc5(options: &'static [(&str, &str)], commands: &str) -> String {
+    cvc5::Session::new(options)
+        .run(commands, &Budget::new(Duration::from_secs(60)))
+        .unwrap_or_default()
 }
 
 #[expect(unsafe_code)]
@@ -96,12 +112,12 @@ fn every_attempt_succeeds_outside_the_sandbox() {
 
 #[test]
 fn a_worker_can_only_compute() {
-    assert_eq!(abilities("all"), ["solve"]);
+    assert_eq!(abilities("all"), ["solve", "cvc5-solve"]);
 }
 
 #[test]
 fn each_layer_alone_denies_files_and_programs() {
-    assert_eq!(abilities("seccomp"), ["inherited", "solve"]);
+    assert_eq!(abilities("seccomp"), ["inherited", "solve", "cvc5-solve"]);
     let able = abilities("Landlock");
     assert!(able.iter().all(|name| !FILES.contains(&&**name)), "{able:?}");
 }

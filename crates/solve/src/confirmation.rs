@@ -1,6 +1,7 @@
-//! Decides what becomes of Z3's answer to a check: shown with its evidence, or withheld.
+//! Decides what becomes of a solver's answer to a check: shown with its evidence, or withheld.
 
-use entail_api::{Check, Evidence, Satisfiability};
+use entail_api::{Check, Evidence, Satisfiability, Solver};
+use entail_present::prelude::*;
 
 use super::evaluation::Evaluation;
 
@@ -8,9 +9,9 @@ use super::evaluation::Evaluation;
 /// `evaluation` is that of the model, if there is one.
 pub(super) fn weigh(
     check: &mut Check,
-    claimed: Satisfiability,
+    (first, claimed): (Solver, Satisfiability),
     evaluation: Evaluation,
-    second_opinion: impl FnOnce() -> Satisfiability,
+    second_opinion: impl FnOnce() -> Option<(Solver, Satisfiability)>,
 ) {
     (check.answer, check.reason) = (claimed, None);
     let objection = match evaluation {
@@ -20,17 +21,17 @@ pub(super) fn weigh(
         }
         Evaluation::False => "its model makes an assertion false".to_string(),
         Evaluation::Open => match second_opinion() {
-            Satisfiability::Unknown => {
+            None => {
                 check.reason = Some("a second solver could not decide it in time".into());
                 return;
             }
-            second if second == claimed => {
-                check.evidence = Evidence::SolvedTwice;
+            Some((second, answer)) if answer == claimed => {
+                (check.evidence, check.checked_by) = (Evidence::SolvedTwice, vec![second]);
                 return;
             }
-            second => format!("a second solver said {}", second.name()),
+            Some((second, answer)) => format!("a fresh {} said {}", second.label(), answer.name()),
         },
     };
     check.answer = Satisfiability::Unknown;
-    check.reason = Some(format!("Z3 said {}, but {objection}", claimed.name()));
+    check.reason = Some(format!("{} said {}, but {objection}", first.label(), claimed.name()));
 }

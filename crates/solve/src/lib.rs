@@ -1,27 +1,29 @@
-//! `solve`: runs a script on Z3 command by command, and checks each answer before printing it.
+//! `solve`: runs a script on Z3 or cvc5 command by command, and checks each answer before printing it.
 
 mod assertions;
 mod confirmation;
 mod evaluation;
 mod rewriting;
 mod second_opinion;
+mod session;
 
 use std::time::{Duration, Instant};
 
 use assertions::Assertions;
 use entail_api::{
     Answer, Check, Evidence, Failure, FailureKind, Language, Request, Satisfiability, SolveAnswer,
-    SolveRequest, Source, limits,
+    SolveRequest, Solver, Source, limits,
 };
 use entail_logic::smtlib::policy::{self, Role};
 use entail_logic::smtlib::{self, Sexp, Syntax};
 use entail_logic::{Fault, Pool};
-use entail_solver::{OUT_OF_TIME, Session};
+use entail_present::prelude::*;
+use entail_solver::OUT_OF_TIME;
+use entail_work::Work;
 use evaluation::Evaluation;
 use rewriting::Rewriting;
 use second_opinion::SecondOpinion;
-
-use crate::Work;
+use session::Session;
 
 const OFFER_INTERVAL: Duration = Duration::from_millis(250);
 /// In Z3's words.
@@ -51,7 +53,7 @@ struct Script<'a, 's> {
     is_late: bool,
 }
 
-pub(crate) fn run(work: &mut Work, request: &Request, _: &SolveRequest) -> Result<Answer, Failure> {
+pub fn run(work: &mut Work, request: &Request, options: &SolveRequest) -> Result<Answer, Failure> {
     if request.language == Some(Language::Infix) {
         return Err(Failure::input("solve runs SMT-LIB scripts, and does not read infix"));
     }
@@ -65,14 +67,14 @@ pub(crate) fn run(work: &mut Work, request: &Request, _: &SolveRequest) -> Resul
         work.warn(Source::Input, fault.locate(text));
     }
 
-    let mut pool = Pool::new();
+    let (mut pool, solver) = (Pool::new(), options.solver.unwrap_or_default());
     let mut script = Script {
         text,
-        session: Session::new(work.context.clone()),
+        session: Session::new(solver, || work.context.clone()),
         assertions: Assertions::new(&mut pool),
-        second_opinion: SecondOpinion::default(),
+        second_opinion: SecondOpinion::new(solver),
         rewriting: Rewriting::default(),
-        answer: undecided(text, &commands),
+        answer: undecided(solver, text, &commands),
         checks_done: 0,
         last_offer: None,
         withheld: false,
@@ -101,7 +103,7 @@ pub(crate) fn run(work: &mut Work, request: &Request, _: &SolveRequest) -> Resul
     Ok(Answer::Solve(script.answer))
 }
 
-fn undecided(text: &str, commands: &[Sexp]) -> SolveAnswer {
+fn undecided(solver: Solver, text: &str, commands: &[Sexp]) -> SolveAnswer {
     let (mut line, mut counted_to) = (1, 0);
     let is_check = |command: &&Sexp| matches!(policy::role(**command), Ok((_, Role::Check)));
     let checks = commands.iter().filter(is_check).map(|command| {
@@ -113,6 +115,7 @@ fn undecided(text: &str, commands: &[Sexp]) -> SolveAnswer {
             line,
             answer: Satisfiability::Unknown,
             evidence: Evidence::Unchecked,
+            checked_by: Vec::new(),
             model: None,
             reason,
         }
@@ -120,12 +123,13 @@ fn undecided(text: &str, commands: &[Sexp]) -> SolveAnswer {
     let checks: Vec<Check> = checks.collect();
     SolveAnswer {
         answers: vec![Satisfiability::Unknown; checks.len()],
+        solver,
         output: String::new(),
         checks,
     }
 }
 
-/// Z3's answer to a check, unless it is `unknown`, and what follows. Warnings before it are left out.
+/// The answer to a check, unless it is `unknown`, and what follows. Warnings before it are left out.
 fn answer_and_rest(mut output: &str) -> (Option<Satisfiability>, &str) {
     while !output.is_empty() {
         let (line, rest) = output.split_once('\n').unwrap_or((output, ""));
@@ -141,7 +145,7 @@ fn answer_and_rest(mut output: &str) -> (Option<Satisfiability>, &str) {
 
 impl<'s> Script<'_, 's> {
     fn execute(&mut self, work: &mut Work, command: Sexp<'s>) -> Result<(), Fault> {
-        let (name, role) = policy::role(command)?;
+        let ((name, role), solver) = (policy::role(command)?, self.answer.solver.label());
         if work.budget.is_spent() {
             if !std::mem::replace(&mut self.is_late, true) {
                 self.warn(
@@ -186,7 +190,7 @@ impl<'s> Script<'_, 's> {
             self.second_opinion.follow(command, role);
             self.rewriting.follow(command, role);
         }
-        let is_unknown_to_z3 = role != Role::Query && reply.output.starts_with("unsupported");
+        let is_unsupported = role != Role::Query && reply.output.starts_with("unsupported");
         match reply.error {
             Some(_) if work.budget.is_spent() => return self.execute(work, command),
             Some(fault) if role == Role::Query => {
@@ -203,16 +207,18 @@ impl<'s> Script<'_, 's> {
             }
             // Going on would answer for other assertions than those written.
             Some(fault) => return Err(our_fault.unwrap_or(fault)),
-            None if is_unknown_to_z3 && role != Role::Setting => {
-                return Err(command.fault(format!("Z3 does not support this `{name}`")));
+            None if is_unsupported && role != Role::Setting => {
+                return Err(command.fault(format!("{solver} does not support this `{name}`")));
             }
             None if role == Role::Check => {
                 self.conclude(work, command, &reply.output, started.elapsed())
             }
-            None if is_unknown_to_z3 => {
+            None if is_unsupported => {
                 self.acknowledge(work, "unsupported");
-                let message =
-                    format!("Z3 does not know `{:.100}` and ignored it", command.spelled());
+                let message = format!(
+                    "{solver} does not take `{:.100}`, so it is ignored",
+                    command.spelled()
+                );
                 self.warn(work, command.fault(message));
             }
             None => {
@@ -263,7 +269,11 @@ impl<'s> Script<'_, 's> {
         }
         self.withheld = claimed.is_some_and(|claimed| claimed != check.answer);
         if self.withheld {
-            self.warn(work, command.fault("Z3's answer did not pass its check, and is withheld"));
+            let solver = self.answer.solver.label();
+            self.warn(
+                work,
+                command.fault(format!("{solver}'s answer did not pass its check, and is withheld")),
+            );
         }
         let values = check.model.iter().flatten();
         self.model_bytes += values.map(|(name, value)| name.len() + value.len()).sum::<usize>();
@@ -300,14 +310,15 @@ impl<'s> Script<'_, 's> {
             Evaluation::Open
         };
         let second_opinion = || self.second_opinion.ask(command, took, &work.budget);
-        confirmation::weigh(check, claimed, evaluation, second_opinion);
+        confirmation::weigh(check, (self.answer.solver, claimed), evaluation, second_opinion);
     }
 
     fn reason_unknown(&mut self, work: &Work) -> String {
         let info = self.session.ask("(get-info :reason-unknown)", &work.budget).unwrap_or_default();
-        match info.split('"').nth(1) {
-            None | Some("") => "Z3 gave up".to_string(),
-            Some(reason) => format!("Z3 gave up: {reason}"),
+        let reason = info.trim().trim_start_matches("(:reason-unknown").strip_suffix(')');
+        match reason.unwrap_or_default().trim_matches([' ', '"']) {
+            "" => format!("{} gave up", self.answer.solver.label()),
+            reason => format!("{} gave up: {reason}", self.answer.solver.label()),
         }
     }
 }

@@ -3,12 +3,13 @@
 
 use std::time::Duration;
 
+use entail_api::Solver;
 use entail_logic::Fault;
 use entail_logic::smtlib::policy::Role;
 use entail_logic::smtlib::{Kind, Sexp, Syntax};
-use entail_solver::{Budget, Context, Session};
+use entail_solver::{Budget, Context};
 
-use super::Assertions;
+use super::{Assertions, Session};
 
 /// The rest of the script needs time too.
 const SHARE: f64 = 0.25;
@@ -85,7 +86,7 @@ impl<'s> Rewriting<'s> {
     fn compare(&mut self, (given, printed): (String, String), budget: &Budget) -> Comparison {
         let question = format!("(assert (not (= {given} {printed})))");
         let Ok(syntax) = Syntax::parse(&question) else { return Comparison::Undecided };
-        let session = self.session.get_or_insert_with(|| Session::new(Context::new()));
+        let session = self.session.get_or_insert_with(|| Session::new(Solver::Z3, Context::new));
         self.diverged |= self.unsent.drain(..).any(|it| session.run(it, budget).error.is_some());
         self.diverged |= session.ask("(push 1)", budget).is_none();
         if self.diverged {

@@ -7,9 +7,9 @@ use entail_logic::smtlib::{self, Sexp, Syntax};
 use entail_logic::{
     Evaluator, Interpretation, Op, Pool, Recorder, Sort, Symbol, Term, Value, point_text,
 };
-use entail_solver::{Budget, Session};
+use entail_solver::Budget;
 
-use super::Assertions;
+use super::{Assertions, Session};
 
 pub(super) enum Evaluation {
     True(Evidence, Option<ModelValues>),
@@ -25,7 +25,8 @@ pub(super) fn of_model<'s>(
     budget: &Budget,
 ) -> Evaluation {
     let ours = assertions.terms(check).map(|(pool, terms)| by_us(session, pool, &terms, budget));
-    match (ours, assertions.texts(check)) {
+    // What our evaluator leaves open of cvc5's model goes to Z3, not back to cvc5.
+    match (ours, assertions.texts(check).filter(|_| matches!(session, Session::Z3(_)))) {
         (None | Some(Evaluation::Open), Some(texts)) => by_z3(session, &texts, budget),
         (ours, _) => ours.unwrap_or(Evaluation::Open),
     }
@@ -70,11 +71,7 @@ fn by_z3(session: &mut Session, assertions: &[Sexp], budget: &Budget) -> Evaluat
             .nth(1)
             .filter(|_| assertion.head() == Some("!"))
             .unwrap_or(assertion);
-        session
-            .ask(&format!("(eval {} :completion true)", unnamed.spelled()), budget)?
-            .trim()
-            .parse()
-            .ok()
+        session.value(&unnamed.spelled(), budget)?.trim().parse().ok()
     };
     let truths: Vec<Option<bool>> = assertions.iter().map(truth).collect();
     verdict(&truths, || Evaluation::True(Evidence::SolverEvaluated, None))
@@ -117,7 +114,7 @@ impl Interpretation for SessionModel<'_> {
             }
             _ => point_text(op, operands),
         };
-        let reply = self.session.ask(&format!("(eval {point} :completion true)"), self.budget)?;
+        let reply = self.session.value(&point, self.budget)?;
         let value = smtlib::read_value_in(pool, &reply)?;
         (value.sort() == *sort).then_some(value)
     }

@@ -41,7 +41,7 @@ impl<'p, 's> Assertions<'p, 's> {
         }
     }
 
-    /// Returns our reader's complaint, which is better placed and worded than Z3's.
+    /// Returns our reader's complaint, which is better placed and worded than a solver's.
     pub fn follow(&mut self, command: Sexp<'s>) -> Option<Fault> {
         let is_objective = matches!(command.head(), Some("minimize" | "maximize" | "assert-soft"));
         let read = (self.understood && !is_objective).then(|| self.reader.command(command));
