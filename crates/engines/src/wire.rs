@@ -9,7 +9,9 @@ pub(crate) fn encode(pool: &Pool, formulas: &[Term]) -> Vec<String> {
 
 /// Leaves out a formula over symbols that this pool lacks.
 pub(crate) fn decode(pool: &mut Pool, texts: &[String]) -> Vec<Term> {
-    let mut reader = Reader::new(pool);
-    let read = |text: &String| reader.formula(Syntax::parse(text).ok()?.top_level().next()?).ok();
-    texts.iter().filter_map(read).collect()
+    texts.iter().filter_map(|text| term(pool, text)).collect()
+}
+
+pub(crate) fn term(pool: &mut Pool, text: &str) -> Option<Term> {
+    Reader::new(pool).formula(Syntax::parse(text).ok()?.top_level().next()?).ok()
 }

@@ -51,6 +51,11 @@ pub struct Inference {
 pub struct Derivation(pub Vec<Inference>);
 
 impl Clause {
+    /// The head's predicate. `None` for a query.
+    pub fn derives(&self) -> Option<usize> {
+        self.head.as_ref().map(|head| head.predicate)
+    }
+
     /// The body, then the head.
     pub fn applications(&self) -> impl Iterator<Item = &Application> {
         self.body.iter().chain(&self.head)
@@ -64,6 +69,11 @@ impl Clause {
 }
 
 impl HornSystem {
+    /// Those of all clauses.
+    pub fn terms(&self) -> Vec<Term> {
+        self.clauses.iter().flat_map(Clause::terms).collect()
+    }
+
     /// A formula over a predicate's parameters, with the application's arguments put in.
     pub fn instance(&self, pool: &mut Pool, application: &Application, formula: Term) -> Term {
         let parameters = self.predicates[application.predicate].parameters.iter().copied();

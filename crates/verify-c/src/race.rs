@@ -99,7 +99,7 @@ pub(super) fn suits_integers(task: &Task) -> bool {
     let pool = &mut Pool::new();
     let clauses = Clauses::new(pool, &task.graph, Encoding::Integers);
     let system = clauses.system(pool, &task.sites).0;
-    let terms: Vec<Term> = system.clauses.iter().flat_map(Clause::terms).collect();
+    let terms = system.terms();
     clauses.is_exact && tuning::is_linear(pool, &terms)
 }
 

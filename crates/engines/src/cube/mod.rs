@@ -46,7 +46,7 @@ pub fn project(
 
 /// The whole projection, as cubes that each come from a model outside the earlier ones. `None` if
 /// there are more than `most`.
-pub(crate) fn enumerate(
+pub fn enumerate(
     solver: &mut Solver,
     pool: &mut Pool,
     formula: Term,

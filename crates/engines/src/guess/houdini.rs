@@ -4,7 +4,23 @@ use std::collections::BTreeSet;
 
 use entail_logic::{Evaluator, Model, Pool, Term};
 
-use super::Guess;
+pub(crate) trait Candidates {
+    fn facts(&mut self, pool: &mut Pool) -> Vec<Term>;
+    /// Makes room for the states of a [`Reply`]. False if the first breaks none of the `facts`.
+    fn refute(&mut self, pool: &Pool, states: &[Model], facts: &[Term]) -> bool;
+}
+
+impl Candidates for Vec<Term> {
+    fn facts(&mut self, _: &mut Pool) -> Vec<Term> {
+        self.clone()
+    }
+
+    fn refute(&mut self, pool: &Pool, states: &[Model], facts: &[Term]) -> bool {
+        let mut state = Evaluator::new(&states[0]);
+        self.retain(|&fact| state.truth(pool, fact) == Some(true));
+        self.len() < facts.len()
+    }
+}
 
 /// Says that the guess `head` holds after states in which those of the `premises` do.
 #[derive(Clone)]
@@ -23,7 +39,7 @@ pub(crate) enum Reply {
 /// gets the same rule until it holds. `None` if it has no reply.
 pub(crate) fn weaken(
     pool: &mut Pool,
-    mut guesses: Vec<Guess>,
+    mut guesses: Vec<impl Candidates>,
     rules: &[Rule],
     mut ask: impl FnMut(&mut Pool, usize, &[Vec<Term>]) -> Option<Reply>,
 ) -> Option<Vec<Vec<Term>>> {
@@ -36,10 +52,8 @@ pub(crate) fn weaken(
     while let Some(&position) = pending.first() {
         let head = rules[position].head;
         while let Reply::Breaks(states) = ask(pool, position, &facts)? {
-            let (guess, (first, later)) = (&mut guesses[head], states.split_first()?);
-            guess.refute(pool, &mut Evaluator::new(first), &facts[head]).then_some(())?;
-            later.iter().for_each(|state| guess.admit(pool, &mut Evaluator::new(state), false));
-            facts[head] = guess.facts(pool);
+            guesses[head].refute(pool, &states, &facts[head]).then_some(())?;
+            facts[head] = guesses[head].facts(pool);
             pending.extend(&users[head]);
         }
         pending.remove(&position);

@@ -12,7 +12,7 @@ mod shapes;
 use std::collections::BTreeMap;
 
 use clauses::Clauses;
-use entail_logic::{Evaluator, Interpretation, Op, Pool, Sort, Term, TermSet, Value};
+use entail_logic::{Bits, Evaluator, Model, Op, Pool, Sort, Term, TermSet, Value};
 use num_rational::BigRational;
 pub(crate) use shapes::monomials;
 use shapes::{Point, Shapes};
@@ -55,6 +55,17 @@ pub(crate) fn number(value: &Value) -> Option<BigRational> {
     value.as_bits().map(|bits| bits.signed().into()).or_else(|| value.to_rational())
 }
 
+/// For random runs: the number in this sort, and any value where that has none.
+pub(crate) fn value_near(sort: &Sort, number: BigRational, random: &mut fastrand::Rng) -> Value {
+    match *sort {
+        Sort::Bool => Value::Bool(random.bool()),
+        Sort::Int => Value::Int(number.to_integer()),
+        Sort::Real => Value::Real(number),
+        Sort::BitVec(width) => Value::Bits(Bits::wrapping(width, &number.to_integer())),
+        _ => Value::default_of(sort),
+    }
+}
+
 pub fn is_number(pool: &Pool, term: Term) -> bool {
     pool.sort(term).is_numeric() || pool.sort(term).width().is_some_and(|width| width > 1)
 }
@@ -86,12 +97,8 @@ impl Guess {
     }
 
     /// A bound moves just as far as a `reachable` state needs, and otherwise to the next threshold.
-    pub fn admit<I: Interpretation>(
-        &mut self,
-        pool: &Pool,
-        state: &mut Evaluator<I>,
-        reachable: bool,
-    ) {
+    pub fn admit(&mut self, pool: &Pool, state: &Model, reachable: bool) {
+        let state = &mut Evaluator::new(state);
         let words = &self.vocabulary;
         let truths = words.booleans.iter().map(|&term| state.truth(pool, term) == Some(true));
         self.clauses.admit(&truths.collect::<Vec<_>>());
@@ -110,21 +117,17 @@ impl Guess {
             shapes.admit(&point, false);
         }
     }
+}
 
-    /// As `admit`, for a state that the solver found to break one of the `facts`. False if none is.
-    pub fn refute<I: Interpretation>(
-        &mut self,
-        pool: &Pool,
-        state: &mut Evaluator<I>,
-        facts: &[Term],
-    ) -> bool {
-        let known = self.refuted.len();
-        self.refuted.extend(facts.iter().filter(|&&fact| state.truth(pool, fact) != Some(true)));
-        self.admit(pool, state, false);
+impl houdini::Candidates for Guess {
+    fn refute(&mut self, pool: &Pool, states: &[Model], facts: &[Term]) -> bool {
+        let (known, mut first) = (self.refuted.len(), Evaluator::new(&states[0]));
+        self.refuted.extend(facts.iter().filter(|&&fact| first.truth(pool, fact) != Some(true)));
+        states.iter().for_each(|state| self.admit(pool, state, false));
         self.refuted.len() > known
     }
 
-    pub fn facts(&mut self, pool: &mut Pool) -> Vec<Term> {
+    fn facts(&mut self, pool: &mut Pool) -> Vec<Term> {
         let words = &self.vocabulary;
         if self.cases[0].1.is_none() {
             return vec![Term::FALSE];

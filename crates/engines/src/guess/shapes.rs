@@ -1,6 +1,6 @@
 //! The facts about numbers in one case: equations, polynomial ones too, and ranges.
 
-use entail_logic::{Evaluator, Interpretation, Op, Pool, Term};
+use entail_logic::{Evaluator, Model, Op, Pool, Term};
 use num_rational::BigRational;
 
 use super::affine::Affine;
@@ -24,11 +24,7 @@ pub(super) struct Shapes {
 }
 
 impl Point {
-    pub fn of<I: Interpretation>(
-        pool: &Pool,
-        words: &Vocabulary,
-        state: &mut Evaluator<I>,
-    ) -> Point {
+    pub fn of(pool: &Pool, words: &Vocabulary, state: &mut Evaluator<&Model>) -> Point {
         let value = |&term: &Term| state.value(pool, term).and_then(number).unwrap_or_default();
         let values: Vec<BigRational> =
             words.numbers.iter().chain(&words.measures).map(value).collect();

@@ -1,10 +1,11 @@
 //! Bounded model checking: ever larger derivations of `false`, in one solver.
 
 use entail_logic::{Pool, Term};
-use entail_solver::{Answer, Budget, Context};
+use entail_solver::{Answer, Budget};
 use entail_systems::{Derivation, HornSystem};
 use indexmap::{IndexMap, IndexSet};
 
+use super::Search;
 use super::unfolding::Unfolding;
 use crate::Stop;
 
@@ -16,10 +17,7 @@ const EXHAUSTED: Stop =
 const UNCONFIRMED: &str = "Z3 found a derivation, but evaluation did not confirm it";
 
 pub(super) fn solve(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    budget: &Budget,
+    Search { context, pool, system, budget, .. }: Search,
 ) -> Result<Derivation, Stop> {
     let unfolding = Unfolding::new(context, system);
     if system.is_linear() {
@@ -42,7 +40,7 @@ fn forwards(
         let follows = system.clauses.iter().filter(|clause| {
             clause.body.first().map_or(is_first, |from| layer.contains_key(&Some(from.predicate)))
         });
-        let heads: IndexSet<_> = follows.map(|c| c.head.as_ref().map(|h| h.predicate)).collect();
+        let heads: IndexSet<_> = follows.map(|c| c.derives()).collect();
         if heads.is_empty() || budget.is_spent() {
             return Err(if heads.is_empty() { EXHAUSTED } else { Stop::OutOfTime });
         }

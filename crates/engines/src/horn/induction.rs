@@ -4,27 +4,21 @@
 //! facts that do not are a plain solution: the proof itself, said of one state.
 
 use entail_logic::{Op, Pool, Term};
-use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Predicate, Solution, TransitionSystem};
 
-use super::Witness;
+use super::{Search, Witness};
 use crate::plans::share;
 use crate::recording::Location;
 use crate::system::{Inducted, induct};
-use crate::{Settings, Stop, cube};
+use crate::{Stop, cube};
 
-pub(super) fn solve(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    settings: &Settings,
-    budget: &Budget,
-) -> Result<Witness, Stop> {
+pub(super) fn solve(search: Search) -> Result<Witness, Stop> {
+    let Search { context, pool, system, settings, budget } = search;
     let machine = system.as_machine(pool);
     let machine = machine.ok_or(Stop::Incomplete("k-induction needs linear clauses"))?;
     settings.recorder.locate(|| locations(pool, system, &machine.system));
     match induct(context, pool, &machine.system, settings, budget)? {
-        Inducted::Holds { k } => Ok(Witness::Safe(harmless(context, pool, system, k, budget))),
+        Inducted::Holds { k } => Ok(Witness::Safe(harmless(Search { pool, ..search }, k))),
         Inducted::Fails(trace) => (machine.derivation(pool, system, &trace).map(Witness::Unsafe))
             .ok_or(Stop::unconfirmed("a counterexample did not fit the clauses")),
     }
@@ -43,13 +37,7 @@ fn locations(pool: &Pool, system: &HornSystem, machine: &TransitionSystem) -> Ve
 
 /// The facts that lead to no query within `k` steps. A step that cannot be projected keeps its
 /// quantifier.
-fn harmless(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    k: usize,
-    budget: &Budget,
-) -> Solution {
+fn harmless(Search { context, pool, system, budget, .. }: Search, k: usize) -> Solution {
     let mut harmless = vec![Term::TRUE; system.predicates.len()];
     let (mut solver, projecting) = (context.incremental_solver(), budget.share(share::DEFINING));
     // The facts whose shortest way to a query has as many steps as there have been rounds.

@@ -12,9 +12,22 @@ mod runs;
 mod spacer;
 mod unfolding;
 
-use entail_systems::{Derivation, Solution};
+use entail_logic::Pool;
+use entail_solver::{Budget, Context};
+use entail_systems::{Derivation, HornSystem, Solution};
 pub use problem::Problem;
 pub use referee::{Outcome, Verdict, check_horn};
+
+use crate::Settings;
+
+/// What an engine for clauses works on, and with.
+pub struct Search<'a> {
+    pub context: &'a Context,
+    pub pool: &'a mut Pool,
+    pub system: &'a HornSystem,
+    pub settings: &'a Settings,
+    pub budget: &'a Budget,
+}
 
 /// What an engine found. Nothing has checked it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -25,7 +25,7 @@ pub fn needed(
     while let Some((predicate, goal)) = pending.pop() {
         let goal = pool.and(goal);
         for clause in &system.clauses {
-            if clause.head.as_ref().map(|head| head.predicate) != predicate {
+            if clause.derives() != predicate {
                 continue;
             }
             let holds = clause.head.as_ref().map_or(goal, |head| system.instance(pool, head, goal));
@@ -42,7 +42,14 @@ pub fn needed(
             }
             solver.push();
             certain.into_iter().for_each(|formula| solver.assert(pool, formula));
-            let core = core(&mut solver, pool, offered.iter().map(|o| o.0).collect(), budget)?;
+            let all: Vec<Term> = offered.iter().map(|it| it.0).collect();
+            let core = core(
+                &mut solver,
+                pool,
+                &all,
+                SMALL_CORE,
+                [budget, &budget.share(share::SMALLER_CORE)],
+            )?;
             solver.pop();
             for (instance, predicate, fact) in offered {
                 if core.contains(&instance) && kept[predicate].insert(fact) {
@@ -60,12 +67,20 @@ pub fn needed(
     Some(Solution(facts.into_iter().zip(kept).map(definition).collect()))
 }
 
-fn core(solver: &mut Solver, pool: &Pool, all: Vec<Term>, budget: &Budget) -> Option<Vec<Term>> {
-    (solver.check_assuming(pool, &all, budget) == Answer::Unsat).then_some(())?;
-    let (mut core, trying) = (solver.core(), budget.share(share::SMALLER_CORE));
-    for member in Some(core.clone()).filter(|core| core.len() <= SMALL_CORE).unwrap_or_default() {
+/// The assumptions that make the solver's formulas unsatisfiable, if any do. Up to `most` of them
+/// are made minimal, for as long as `trying` lasts.
+pub(crate) fn core(
+    solver: &mut Solver,
+    pool: &Pool,
+    all: &[Term],
+    most: usize,
+    [budget, trying]: [&Budget; 2],
+) -> Option<Vec<Term>> {
+    (solver.check_assuming(pool, all, budget) == Answer::Unsat).then_some(())?;
+    let mut core = solver.core();
+    for member in Some(core.clone()).filter(|core| core.len() <= most).unwrap_or_default() {
         let rest: Vec<Term> = core.iter().copied().filter(|&other| other != member).collect();
-        if rest.len() < core.len() && solver.check_assuming(pool, &rest, &trying) == Answer::Unsat {
+        if rest.len() < core.len() && solver.check_assuming(pool, &rest, trying) == Answer::Unsat {
             core = solver.core();
         }
     }

@@ -1,31 +1,36 @@
 //! Z3's Spacer as an engine: its model becomes a solution, and its refutation a derivation.
 
 use entail_logic::{Op, Pool, Sort, Symbol, Term, TermMap};
-use entail_solver::{Answer, Budget, Context, DerivedFact, SpacerAnswer};
-use entail_systems::{Application, Clause, Derivation, HornSystem, Solution};
+use entail_solver::{Answer, DerivedFact, SpacerAnswer};
+use entail_systems::{Application, Clause, Derivation, Solution};
 
-use super::Witness;
 use super::unfolding::Unfolding;
+use super::{Search, Witness};
 use crate::Stop;
 
-pub fn solve(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    seed: u32,
-    budget: &Budget,
-) -> Result<Witness, Stop> {
+/// Each premise is taken to satisfy the `known` invariants of its predicate.
+pub(super) fn solve(search: Search, known: &[(usize, Term)]) -> Result<Witness, Stop> {
+    let Search { context, pool, system, settings, budget } = search;
+    let mut solution = vec![Term::TRUE; system.predicates.len()];
+    known.iter().for_each(|&(at, fact)| solution[at] = pool.and([solution[at], fact]));
     let mut relations = Vec::new();
     for predicate in &system.predicates {
         let sorts: Vec<Sort> = predicate.parameters.iter().map(|&p| pool.sort(p).clone()).collect();
         relations.push(pool.fresh_symbol("relation", &sorts, Sort::Bool));
     }
     let goal = pool.fresh_symbol("goal", &[], Sort::Bool);
-    let rules: Vec<Term> =
-        system.clauses.iter().map(|clause| rule(pool, clause, &relations, goal)).collect();
-    match context.spacer(pool, &relations, &rules, goal, seed, budget) {
+    let rules: Vec<Term> = system
+        .clauses
+        .iter()
+        .map(|clause| {
+            let known =
+                clause.body.iter().map(|it| system.instance(pool, it, solution[it.predicate]));
+            let known = known.collect();
+            rule(pool, clause, known, &relations, goal)
+        })
+        .collect();
+    match context.spacer(pool, &relations, &rules, goal, settings.seed, budget) {
         Ok(SpacerAnswer::Unreachable(definitions)) => {
-            let mut solution = vec![Term::TRUE; relations.len()];
             for definition in definitions {
                 let (atom, body) = sides(pool, definition);
                 let defined = relations.iter().position(|&r| pool.op(atom) == Op::Apply(r));
@@ -33,12 +38,13 @@ pub fn solve(
                 let parameters = system.predicates[predicate].parameters.iter().copied();
                 let mut images: TermMap<Term> =
                     pool.args(atom).iter().copied().zip(parameters).collect();
-                solution[predicate] = pool.substitute(body, &mut images);
+                let found = pool.substitute(body, &mut images);
+                solution[predicate] = pool.and([solution[predicate], found]);
             }
             Ok(Witness::Safe(Solution(solution)))
         }
         Ok(SpacerAnswer::Reachable(facts)) => {
-            derivation(context, pool, system, &relations, &facts, budget)
+            derivation(Search { pool, ..search }, &relations, &facts)
                 .map(Witness::Unsafe)
                 .ok_or(Stop::unconfirmed("Spacer's refutation did not fit the clauses"))
         }
@@ -46,12 +52,18 @@ pub fn solve(
     }
 }
 
-fn rule(pool: &mut Pool, clause: &Clause, relations: &[Symbol], goal: Symbol) -> Term {
+fn rule(
+    pool: &mut Pool,
+    clause: &Clause,
+    known: Vec<Term>,
+    relations: &[Symbol],
+    goal: Symbol,
+) -> Term {
     let atom = |pool: &mut Pool, application: &Application| {
         pool.app(Op::Apply(relations[application.predicate]), &application.arguments)
     };
     let mut body: Vec<Term> = clause.body.iter().map(|premise| atom(pool, premise)).collect();
-    body.push(clause.constraint);
+    body.extend(known.into_iter().chain([clause.constraint]));
     let head = match &clause.head {
         Some(head) => atom(pool, head),
         None => pool.variable(goal),
@@ -72,14 +84,8 @@ fn sides(pool: &Pool, definition: Term) -> (Term, Term) {
 }
 
 /// Spacer names facts and not clauses, so a solver finds the clauses that join them.
-fn derivation(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    relations: &[Symbol],
-    facts: &[DerivedFact],
-    budget: &Budget,
-) -> Option<Derivation> {
+fn derivation(search: Search, relations: &[Symbol], facts: &[DerivedFact]) -> Option<Derivation> {
+    let Search { context, pool, system, budget, .. } = search;
     let mut unfolding = Unfolding::new(context, system);
     let predicate = |fact: &DerivedFact| relations.iter().position(|&r| r == fact.relation);
     for fact in facts {

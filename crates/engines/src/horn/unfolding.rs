@@ -36,7 +36,7 @@ impl<'s> Unfolding<'s> {
     pub fn new(context: &Context, system: &'s HornSystem) -> Unfolding<'s> {
         let mut clauses_for: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (number, clause) in system.clauses.iter().enumerate() {
-            clauses_for.entry(clause.head.as_ref().map(|h| h.predicate)).or_default().push(number);
+            clauses_for.entry(clause.derives()).or_default().push(number);
         }
         Unfolding { solver: context.incremental_solver(), system, nodes: Vec::new(), clauses_for }
     }

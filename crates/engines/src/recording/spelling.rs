@@ -53,7 +53,7 @@ impl Tape {
         let (shrinker, mut known) = (Shrinker::new(pool, &[]), FxHashMap::default());
         let mut spell = |pool: &mut Pool, text: &mut String| {
             let spelled = known.entry(std::mem::take(text)).or_insert_with_key(|text: &String| {
-                let Some(formula) = wire::decode(pool, std::slice::from_ref(text)).pop() else {
+                let Some(formula) = wire::term(pool, text) else {
                     return text.clone();
                 };
                 let formula = pool.substitute(formula, &mut images);

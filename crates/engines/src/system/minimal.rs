@@ -9,6 +9,7 @@ use entail_solver::{Answer, Budget, Context, Solver};
 use entail_systems::TransitionSystem;
 
 use super::unroll::{Start, Unrolling};
+use crate::horn::needed::core;
 use crate::plans::share;
 
 /// For dropping invariants one by one, which only makes a proof easier to read.
@@ -130,16 +131,7 @@ pub fn validity_core(
     };
     let facts = pool.and(needed.iter().map(|&fact| facts[fact]));
     let (mut solver, switches) = with_optional_constraints(proof, context, pool, system, facts);
-    let mut core = |kept: &[Term]| {
-        (solver.check_assuming(pool, kept, budget) == Answer::Unsat).then(|| solver.core())
-    };
-    let mut kept = core(&switches)?;
-    for spare in kept.clone() {
-        if kept.contains(&spare) {
-            let others: Vec<Term> = kept.iter().copied().filter(|&other| other != spare).collect();
-            kept = core(&others).unwrap_or(kept);
-        }
-    }
+    let kept = core(&mut solver, pool, &switches, usize::MAX, [budget; 2])?;
     let (definitions, assumptions) = switches.split_at(system.definitions.len());
     let positions = |all: &[Term]| (0..all.len()).filter(|&at| kept.contains(&all[at])).collect();
     Some(Core { definitions: positions(definitions), assumptions: positions(assumptions) })

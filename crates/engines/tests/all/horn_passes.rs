@@ -5,7 +5,7 @@ use std::time::Duration;
 use entail_check::{Checker, Unproved};
 use entail_engines::Settings;
 use entail_engines::horn::passes::preprocess;
-use entail_engines::horn::{Witness, pdr};
+use entail_engines::horn::{Search, Witness, pdr};
 use entail_logic::{Pool, Term, read_formula};
 use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Solution, read_horn};
@@ -20,10 +20,14 @@ fn budget() -> Budget {
 fn carried_back(pool: &mut Pool, system: &HornSystem) -> Option<Solution> {
     let (context, reduced) = (Context::new(), preprocess(pool, system));
     let settings = Settings::default();
-    match pdr::solve(&context, pool, &reduced.system, &settings, &budget(), &mut |_| Vec::new())
-        .0
-        .unwrap()
-    {
+    let search = Search {
+        context: &context,
+        pool,
+        system: &reduced.system,
+        settings: &settings,
+        budget: &budget(),
+    };
+    match pdr::solve(search, &mut |_| Vec::new()).0.unwrap() {
         Witness::Safe(solution) => {
             let solution = reduced.solution(&context, pool, &solution, &budget()).unwrap();
             Some(

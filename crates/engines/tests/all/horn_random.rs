@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use entail_engines::horn::{Outcome, check_horn, pdr};
+use entail_engines::horn::{Outcome, Search, check_horn, pdr};
 use entail_engines::{Channel, Helpers, Settings, Stop, Strategy};
 use entail_logic::Pool;
 use entail_solver::{Budget, Context, STACK_BYTES};
@@ -212,9 +212,11 @@ fn invariants_agree_with_explicit_search() {
 fn pdr_on_one_thread_repeats_itself() {
     for (seed, pool, system, _) in systems(2) {
         let run = || {
-            let settings = Settings { seed: seed as u32, ..Settings::default() };
-            let (mut pool, budget) = (pool.clone(), Budget::new(Duration::from_secs(120)));
-            pdr::solve(&Context::new(), &mut pool, &system, &settings, &budget, &mut |_| Vec::new())
+            let settings = &Settings { seed: seed as u32, ..Settings::default() };
+            let (pool, budget) = (&mut pool.clone(), &Budget::new(Duration::from_secs(120)));
+            let search =
+                Search { context: &Context::new(), pool, system: &system, settings, budget };
+            pdr::solve(search, &mut |_| Vec::new())
         };
         let first = run();
         assert!(first.0.is_ok(), "seed {seed}");

@@ -44,7 +44,7 @@ impl Blocks {
             }
         }
         let names = system.predicates.iter().map(|it| distinct(pool, &it.parameters)).collect();
-        let terms: Vec<Term> = system.clauses.iter().flat_map(Clause::terms).collect();
+        let terms = system.terms();
         let assignments = clauses.regions.iter().rev().flat_map(|it| it.assignments.iter().rev());
         let assigned = assignments.filter(|(_, value)| !pool.args(*value).is_empty());
         let name =

@@ -1,9 +1,9 @@
 //! A block's postcondition: exact on the way into a loop, and else the facts of the task's
 //! precision that hold at the block's end.
 
-use entail_engines::horn::invariants::{Round, STAGES, strongest_facts};
-use entail_logic::{Evaluator, Term};
-use entail_solver::{Answer, Budget};
+use entail_engines::horn::invariants::{Round, STAGES, inductive_subset, strongest_facts};
+use entail_logic::Term;
+use entail_solver::Answer;
 use entail_systems::{Application, Clause, HornSystem, Solution};
 
 use super::messages::{Analysed, Forward, Precision, Summary};
@@ -37,8 +37,7 @@ impl Analysis<'_> {
         if let Some(previous) = &forward.previous {
             let previous = scope.read(self.pool, previous)?;
             let all = self.pool.conjuncts(previous);
-            let kept =
-                self.inductive(&local, proved, all.clone(), &self.budget.share(dss::KEEPING));
+            let kept = self.inductive(&local, proved, all.clone(), dss::KEEPING);
             if kept.as_ref() == Some(&all) {
                 return Some(Analysed::NothingNew);
             }
@@ -114,7 +113,7 @@ impl Analysis<'_> {
         excluded.retain(|it| !facts.contains(it));
         if !excluded.is_empty() && facts != [Term::FALSE] {
             let known = self.pool.and(facts.iter().copied().chain([proved]));
-            let kept = self.inductive(local, known, excluded, &self.budget.share(dss::GUESSING));
+            let kept = self.inductive(local, known, excluded, dss::GUESSING);
             facts.extend(kept.unwrap_or_default());
         }
         facts
@@ -137,40 +136,14 @@ impl Analysis<'_> {
         negations
     }
 
-    /// The largest subset of the facts that all clauses keep, if `known` holds besides.
     fn inductive(
         &mut self,
         local: &HornSystem,
         known: Term,
-        mut facts: Vec<Term>,
-        budget: &Budget,
+        facts: Vec<Term>,
+        share: f64,
     ) -> Option<Vec<Term>> {
-        // The loop comes last, since it assumes the facts that the others leave.
-        let (starts, loops): (Vec<_>, Vec<_>) =
-            local.clauses.iter().partition(|it| it.body.is_empty());
-        for clause in starts.into_iter().chain(loops) {
-            let (mut solver, pool) = (self.solver(), &mut *self.pool);
-            solver.assert(pool, clause.constraint);
-            while !facts.is_empty() {
-                let assumed = pool.and(facts.iter().copied().chain([known]));
-                let mut question: Vec<Term> =
-                    clause.body.iter().map(|it| local.instance(pool, it, assumed)).collect();
-                let head = clause.head.as_ref()?;
-                let goals: Vec<Term> =
-                    facts.iter().map(|&it| local.instance(pool, head, it)).collect();
-                let all = pool.and(goals.iter().copied());
-                question.push(pool.not(all));
-                match solver.check_assuming(pool, &question, budget) {
-                    Answer::Unsat => break,
-                    Answer::Unknown(_) => return None,
-                    Answer::Sat => {}
-                }
-                let mut model = Evaluator::new(solver.model()?);
-                let mut holds = goals.iter().map(|&goal| model.truth(pool, goal) == Some(true));
-                facts.retain(|_| holds.next() == Some(true));
-                (facts.len() < goals.len()).then_some(())?;
-            }
-        }
-        Some(facts)
+        let (known, budget) = (Solution(vec![known]), self.budget.share(share));
+        inductive_subset(&mut self.solver(), self.pool, (local, &known), facts, &budget)
     }
 }

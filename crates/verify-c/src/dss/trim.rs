@@ -1,7 +1,7 @@
 //! Shortens a summary without changing the set of states that it stands for.
 
 use entail_engines::{cube, tuning};
-use entail_logic::{Evaluator, Pool, Sort, Term, TermSet};
+use entail_logic::{Pool, Sort, Term, TermSet};
 use entail_simplify::{
     Plan, Rewriter, Shrinker, Strategy, Style, eliminate_defined, printed_length, simplify,
 };
@@ -56,7 +56,7 @@ impl Trimmer<'_> {
 
     /// For a conjunction without intermediate values.
     pub fn facts(&self, pool: &mut Pool, formula: Term) -> Term {
-        let needed = self.without_implied(&mut self.solver(), pool, pool.conjuncts(formula));
+        let needed = self.without_implied(&mut self.solver(), pool, formula);
         Shrinker::new(pool, &[needed]).shrink(pool, needed, Style::default(), self.budget)
     }
 
@@ -64,35 +64,19 @@ impl Trimmer<'_> {
         tuning::solver(self.context, self.is_linear, 0)
     }
 
-    /// Each cube lies within the projection, and in the end no model of the formula is left outside.
     fn as_cubes(&self, pool: &mut Pool, formula: Term, live: &[Term], most: usize) -> Option<Term> {
         let constants = pool.constants(&[formula]);
         constants.iter().all(|&it| matches!(pool.sort(it), Sort::Int | Sort::Bool)).then_some(())?;
-        let (mut solver, mut cubes, budget) =
-            (self.solver(), Vec::new(), self.budget.share(dss::CUBES));
-        solver.push();
-        solver.assert(pool, formula);
-        loop {
-            match solver.check(&budget) {
-                Answer::Unsat => break,
-                Answer::Sat if cubes.len() < most => {}
-                _ => return None,
-            }
-            let literals =
-                cube::project(pool, &mut Evaluator::new(solver.model()?), formula, live)?;
-            let inside = pool.and(literals.iter().copied());
-            let outside = pool.not(inside);
-            solver.assert(pool, outside);
-            cubes.push(literals);
-        }
-        solver.pop();
-        let cubes = cubes.into_iter().map(|it| self.without_implied(&mut solver, pool, it));
+        let (mut solver, budget) = (self.solver(), self.budget.share(dss::CUBES));
+        let cubes = cube::enumerate(&mut solver, pool, formula, live, most, &budget)?;
+        let cubes = cubes.into_iter().map(|cube| self.without_implied(&mut solver, pool, cube));
         let cubes: Vec<Term> = cubes.collect();
         Some(pool.or(cubes))
     }
 
     /// The conjunction, without the facts that others imply. The largest go first.
-    fn without_implied(&self, solver: &mut Solver, pool: &mut Pool, mut facts: Vec<Term>) -> Term {
+    fn without_implied(&self, solver: &mut Solver, pool: &mut Pool, conjunction: Term) -> Term {
+        let mut facts = pool.conjuncts(conjunction);
         facts.sort_by_cached_key(|&fact| pool.size(fact));
         let mut follows = |pool: &mut Pool, fact: Term, others: &[Term]| {
             let question = [others, &[pool.not(fact)]].concat();

@@ -5,14 +5,14 @@ mod vocabulary;
 
 use std::time::Duration;
 
-use entail_logic::{Evaluator, Pool, Term};
-use entail_solver::{Budget, Context};
-use entail_systems::{Clause, HornSystem, Solution};
+use entail_logic::{Pool, Term};
+use entail_solver::{Budget, Context, Solver};
+use entail_systems::{HornSystem, Solution};
 pub use vocabulary::{Round, Words, multiplies, words};
 
-use super::Witness;
 use super::needed::needed;
 use super::runs::Runs;
+use super::{Search, Witness};
 use crate::Stop;
 use crate::guess::{Guess, Vocabulary};
 use crate::plans::share;
@@ -39,18 +39,11 @@ const MOST_FACTS: usize = 400;
 type Facts = [(usize, Term)];
 
 /// `proved` gets the facts that each round adds.
-pub(super) fn solve(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    seed: u32,
-    budget: &Budget,
-    proved: &mut impl FnMut(&Pool, &Facts),
-) -> Result<Witness, Stop> {
-    let (mut runs, words) = (Runs::new(context, pool, system, seed), words(pool, system));
+pub(super) fn solve(search: Search, proved: impl Fn(&Pool, &Facts)) -> Result<Witness, Stop> {
+    let Search { context, pool, system, settings, budget } = search;
+    let (mut runs, words) = (Runs::new(context, pool, system, settings.seed), words(pool, system));
     let mut known = Solution(vec![Term::TRUE; words.len()]);
-    let terms: Vec<Term> = system.clauses.iter().flat_map(Clause::terms).collect();
-    let multiplies = multiplies(pool, &terms);
+    let multiplies = multiplies(pool, &system.terms());
     let mut tried: Vec<Vec<Vocabulary>> = Vec::new();
     for (round, count, length, time) in STAGES {
         if budget.is_spent() || matches!(round, Round::Polynomial(_)) && !multiplies {
@@ -117,6 +110,17 @@ pub fn strongest_facts(
     guess(context, pool, (system, known), &runs, vec![vocabulary], budget)?.pop()
 }
 
+/// The largest subset of some facts about the one predicate that is inductive, given what is known.
+pub fn inductive_subset(
+    solver: &mut Solver,
+    pool: &mut Pool,
+    (system, known): (&HornSystem, &Solution),
+    facts: Vec<Term>,
+    budget: &Budget,
+) -> Option<Vec<Term>> {
+    questions::inductive(solver, pool, system, known, vec![facts], budget)?.pop()
+}
+
 /// For each predicate, the facts that all samples satisfy and that are inductive.
 fn guess(
     context: &Context,
@@ -131,7 +135,7 @@ fn guess(
         let mut guess = Guess::new(vocabulary);
         for values in runs.samples(predicate, SAMPLES).take_while(|_| !budget.is_spent()) {
             let state = questions::state(pool, &system.predicates[predicate], values);
-            guess.admit(pool, &mut Evaluator::new(state), true);
+            guess.admit(pool, &state, true);
         }
         guesses.push(guess);
     }

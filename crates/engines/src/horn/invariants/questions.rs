@@ -4,8 +4,7 @@ use entail_logic::{Evaluator, Model, Pool, Sort, Term, TermMap, Value};
 use entail_solver::{Answer, Budget, Solver};
 use entail_systems::{Application, Clause, HornSystem, Predicate, Solution};
 
-use crate::guess::Guess;
-use crate::guess::houdini::{self, Reply, Rule};
+use crate::guess::houdini::{self, Candidates, Reply, Rule};
 
 /// Then the solver is rid of the facts that have been refuted.
 const QUESTIONS_PER_SCOPE: usize = 20;
@@ -24,7 +23,7 @@ pub(super) fn inductive(
     pool: &mut Pool,
     system: &HornSystem,
     known: &Solution,
-    guesses: Vec<Guess>,
+    guesses: Vec<impl Candidates>,
     budget: &Budget,
 ) -> Option<Vec<Vec<Term>>> {
     let with_rule = |clause: &'_ Clause| {

@@ -176,7 +176,7 @@ impl<'s> Draft<'s> {
 
 impl Rule {
     fn head(&self) -> Option<usize> {
-        self.clause.head.as_ref().map(|head| head.predicate)
+        self.clause.derives()
     }
 
     fn body(&self) -> impl Iterator<Item = usize> {

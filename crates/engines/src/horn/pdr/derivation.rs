@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use entail_logic::{Evaluator, Pool, Term, Value};
-use entail_solver::{Answer, Budget, Context, Solver};
+use entail_solver::{Answer, Budget, Solver};
 use entail_systems::{Derivation, HornSystem, Inference};
 
 use super::messages::Fact;
+use crate::horn::Search;
 use crate::wire;
 
 struct Builder<'a> {
@@ -21,13 +22,8 @@ struct Builder<'a> {
 }
 
 /// The last fact must be that of a query.
-pub(super) fn concretise(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    facts: &[Fact],
-    budget: &Budget,
-) -> Option<Derivation> {
+pub(super) fn concretise(search: Search, facts: &[Fact]) -> Option<Derivation> {
+    let Search { context, pool, system, budget, .. } = search;
     let (solver, inferences, derived) = (context.incremental_solver(), Vec::new(), BTreeMap::new());
     let mut builder = Builder { pool, solver, system, facts, budget, inferences, derived };
     builder.derive(facts.last()?, Vec::new())?;

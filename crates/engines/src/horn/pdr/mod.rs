@@ -24,14 +24,13 @@ mod worker;
 use coordinator::{Coordinator, Ending};
 use crew::{Crew, Inline, Threads};
 use entail_logic::{Pool, Term};
-use entail_solver::{Budget, Context};
-use entail_systems::{HornSystem, Solution};
+use entail_systems::Solution;
 pub use helper::help;
 use scribe::Scribe;
 use worker::Worker;
 
-use super::Witness;
-use crate::{Settings, Stop, wire};
+use super::{Search, Witness};
+use crate::{Stop, wire};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Statistics {
@@ -49,11 +48,7 @@ pub struct Statistics {
 /// `invariants` is asked now and then for formulas over a predicate's parameters that others have
 /// proved meanwhile. All that it has given must be inductive together.
 pub fn solve(
-    context: &Context,
-    pool: &mut Pool,
-    system: &HornSystem,
-    settings: &Settings,
-    budget: &Budget,
+    Search { context, pool, system, settings, budget }: Search,
     invariants: &mut dyn FnMut(&mut Pool) -> Vec<(usize, Term)>,
 ) -> (Result<Witness, Stop>, Statistics) {
     let budget = budget.part();
@@ -85,11 +80,12 @@ pub fn solve(
             };
             Ok(Witness::Safe(Solution((0..system.predicates.len()).map(definition).collect())))
         }
-        Ending::Derived => {
-            derivation::concretise(context, pool, system, &coordinator.facts, &budget)
-                .map(Witness::Unsafe)
-                .ok_or(Stop::unconfirmed("no values were found for the derivation"))
-        }
+        Ending::Derived => derivation::concretise(
+            Search { context, pool, system, settings, budget: &budget },
+            &coordinator.facts,
+        )
+        .map(Witness::Unsafe)
+        .ok_or(Stop::unconfirmed("no values were found for the derivation")),
         Ending::GaveUp(stop) => Err(stop),
     };
     budget.cancel();

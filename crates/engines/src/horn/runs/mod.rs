@@ -6,14 +6,14 @@ mod rule;
 
 use std::collections::BTreeSet;
 
-use entail_logic::{Bits, Evaluator, Model, Pool, Sort, Term, Value};
+use entail_logic::{Evaluator, Model, Pool, Sort, Term, Value};
 use entail_solver::{Budget, Context, Solver};
 use entail_systems::{Application, Derivation, HornSystem, Inference};
 use fastrand::Rng;
 use num_rational::BigRational;
 use rule::Rule;
 
-use crate::guess::{number, thresholds};
+use crate::guess::{number, thresholds, value_near};
 
 /// The most values that are kept, which bounds the memory.
 const MOST_VALUES: usize = 250_000;
@@ -37,13 +37,7 @@ impl Dice {
             Some(constant) if self.random.u8(..4) == 0 => constant.clone(),
             _ => BigRational::from_integer(self.random.i32(-3..14).into()),
         };
-        match *sort {
-            Sort::Bool => Value::Bool(self.random.bool()),
-            Sort::Int => Value::Int(number.to_integer()),
-            Sort::Real => Value::Real(number),
-            Sort::BitVec(width) => Value::Bits(Bits::wrapping(width, &number.to_integer())),
-            _ => Value::default_of(sort),
-        }
+        value_near(sort, number, &mut self.random)
     }
 }
 
@@ -65,7 +59,7 @@ pub(super) struct Runs<'s> {
 
 impl<'s> Runs<'s> {
     pub fn new(context: &Context, pool: &mut Pool, system: &'s HornSystem, seed: u32) -> Runs<'s> {
-        let terms: Vec<Term> = system.clauses.iter().flat_map(|clause| clause.terms()).collect();
+        let terms = system.terms();
         let constants = thresholds(pool, &pool.postorder(&terms));
         let mut users = vec![Vec::new(); system.predicates.len() + 1];
         for (number, clause) in system.clauses.iter().enumerate() {

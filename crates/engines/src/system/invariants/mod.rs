@@ -5,7 +5,7 @@ mod vocabulary;
 
 use std::time::Duration;
 
-use entail_logic::{Evaluator, Term};
+use entail_logic::Term;
 use entail_solver::Answer;
 use entail_systems::TransitionSystem;
 use simulation::Simulator;
@@ -61,7 +61,7 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop
         seat.catch_up();
         let open: Vec<Term> = seat.board.open().iter().map(|&p| system.properties[p]).collect();
         let mut guess = Guess::new(vocabulary(seat.pool, system, &open, size));
-        reachable.iter().for_each(|state| guess.admit(seat.pool, &mut Evaluator::new(state), true));
+        reachable.iter().for_each(|state| guess.admit(seat.pool, state, true));
         if let Some(mut facts) = inductive(seat, system, &mut simulator, guess, k) {
             facts.retain(|fact| !seat.facts.contains(fact) || open.contains(fact));
             if !facts.is_empty() {

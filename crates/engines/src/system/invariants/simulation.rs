@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use entail_logic::{Bits, Interpretation, Model, Op, Pool, Sort, Value};
+use entail_logic::{Interpretation, Model, Op, Pool, Sort, Value};
 use entail_solver::Budget;
 use entail_systems::{Trace, TransitionSystem};
 use fastrand::Rng;
 use num_rational::BigRational;
 
-use crate::guess::thresholds;
+use crate::guess::{thresholds, value_near};
 use crate::system::board::Seat;
 use crate::system::unroll::fixed_values;
 
@@ -46,13 +46,7 @@ impl Interpretation for Choices<'_> {
             Some(constant) if self.random.bool() => constant.clone(),
             _ => BigRational::from_integer(self.random.i32(-3..12).into()),
         };
-        Some(match *sort {
-            Sort::Bool => Value::Bool(self.random.bool()),
-            Sort::Int => Value::Int(number.to_integer()),
-            Sort::Real => Value::Real(number),
-            Sort::BitVec(width) => Value::Bits(Bits::wrapping(width, &number.to_integer())),
-            _ => Value::default_of(sort),
-        })
+        Some(value_near(sort, number, self.random))
     }
 }
 

@@ -68,8 +68,7 @@ impl Knowledge {
     pub fn decode(&mut self, pool: &mut Pool, cube: &Cube) -> Vec<Term> {
         let literal = |text: &String| {
             self.terms.get(text).copied().unwrap_or_else(|| {
-                let term =
-                    wire::decode(pool, std::slice::from_ref(text)).pop().unwrap_or(Term::FALSE);
+                let term = wire::term(pool, text).unwrap_or(Term::FALSE);
                 self.terms.insert(text.clone(), term);
                 self.texts.entry(term).or_insert_with(|| text.clone());
                 term
