@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
-use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Barrier, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
@@ -32,7 +32,7 @@ pub enum Weight {
     Search = 1,
     /// A search that is sure to end with an answer.
     Decision = 5,
-    /// The work on an answer that has been found.
+    /// The work on an answer that has been found. It does not wait for the end of a turn.
     Finish = 16,
 }
 
@@ -72,11 +72,15 @@ static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(|| {
         action.sa_flags = libc::SA_RESTART;
         libc::sigaction(SIGNAL, &action, ptr::null_mut());
     }
-    let _ = thread::Builder::new().name("turns".into()).spawn(keep_turns);
+    // A thread allocates as it starts, so no turn may end before that.
+if thread::Builder::new().name("turns".into()).spawn(keep_turns).is_ok() {
+STARTED.wait();
+}
     let (members, charged) = (Vec::with_capacity(MOST_THREADS), Instant::now());
     let (asked, granted) = (available(), available());
     Mutex::new(Table { members, asked, granted, front: Duration::ZERO, charged, deserved: None })
 });
+static STARTED: Barrier = Barrier::new(2);
 static CROWDED: Condvar = Condvar::new();
 
 /// Those of the machine. The first call reads files, so it should come before a sandbox does.
@@ -209,7 +213,9 @@ impl Table {
 
     /// Hands out the free cores, or at the end of a turn all.
     fn deal(&mut self, ends_turn: bool) {
-        let keeps = |member: &Member| !ends_turn && !member.is_waiting();
+        let is_urgent = |it: &Member| it.is_waiting() && matches!(it.weight, Some(Weight::Finish));
+let ends_turn = ends_turn || self.members.iter().any(is_urgent);
+let keeps = |member: &Member| !ends_turn && !member.is_waiting();
         self.members.sort_unstable_by_key(|it| (it.weight.is_none(), !keeps(it), it.used));
         let cores = self.cores();
         self.wanting().skip(cores).filter(|it| !keeps(it)).for_each(|member| member.show(WAIT));
@@ -241,6 +247,7 @@ fn at_table<T>(change: impl FnOnce(&mut Table) -> T) -> T {
 }
 
 fn keep_turns() {
+STARTED.wait();
     loop {
         drop(CROWDED.wait_while(table(), |table| !table.is_crowded()));
         thread::sleep(TURN);

@@ -7,9 +7,8 @@ use entail_c::automaton::SiteId;
 use entail_c::horn::{Clauses, Encoding, Graph};
 use entail_engines::schedule::{Engine, Lane, Race};
 use entail_engines::{Settings, Stop, Strategy, tuning};
-use entail_logic::{Pool, Term};
+use entail_logic::Pool;
 use entail_solver::Budget;
-use entail_systems::Clause;
 
 use super::inductive::{self, Encodings};
 use super::plans::{Fit, Search, Shape, of_limit, plan, share};
@@ -99,8 +98,7 @@ pub(super) fn suits_integers(task: &Task) -> bool {
     let pool = &mut Pool::new();
     let clauses = Clauses::new(pool, &task.graph, Encoding::Integers);
     let system = clauses.system(pool, &task.sites).0;
-    let terms = system.terms();
-    clauses.is_exact && tuning::is_linear(pool, &terms)
+    clauses.is_exact && tuning::is_linear(pool, &system.terms())
 }
 
 pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Report, Stop> {
