@@ -73,9 +73,9 @@ static TABLE: LazyLock<Mutex<Table>> = LazyLock::new(|| {
         libc::sigaction(SIGNAL, &action, ptr::null_mut());
     }
     // A thread allocates as it starts, so no turn may end before that.
-if thread::Builder::new().name("turns".into()).spawn(keep_turns).is_ok() {
-STARTED.wait();
-}
+    if thread::Builder::new().name("turns".into()).spawn(keep_turns).is_ok() {
+        STARTED.wait();
+    }
     let (members, charged) = (Vec::with_capacity(MOST_THREADS), Instant::now());
     let (asked, granted) = (available(), available());
     Mutex::new(Table { members, asked, granted, front: Duration::ZERO, charged, deserved: None })
@@ -214,8 +214,8 @@ impl Table {
     /// Hands out the free cores, or at the end of a turn all.
     fn deal(&mut self, ends_turn: bool) {
         let is_urgent = |it: &Member| it.is_waiting() && matches!(it.weight, Some(Weight::Finish));
-let ends_turn = ends_turn || self.members.iter().any(is_urgent);
-let keeps = |member: &Member| !ends_turn && !member.is_waiting();
+        let ends_turn = ends_turn || self.members.iter().any(is_urgent);
+        let keeps = |member: &Member| !ends_turn && !member.is_waiting();
         self.members.sort_unstable_by_key(|it| (it.weight.is_none(), !keeps(it), it.used));
         let cores = self.cores();
         self.wanting().skip(cores).filter(|it| !keeps(it)).for_each(|member| member.show(WAIT));
@@ -247,7 +247,7 @@ fn at_table<T>(change: impl FnOnce(&mut Table) -> T) -> T {
 }
 
 fn keep_turns() {
-STARTED.wait();
+    STARTED.wait();
     loop {
         drop(CROWDED.wait_while(table(), |table| !table.is_crowded()));
         thread::sleep(TURN);

@@ -69,3 +69,39 @@ pub(super) fn proof(
     let engine = if checked.ground == Ground::Run { "run" } else { engine };
     Ok(Proof { engine, checked, invariants: Vec::new() })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use entail_c::horn::{Choices, Graph};
+    use entail_logic::Term;
+
+    use super::*;
+    use crate::inductive::{Encodings, failure};
+
+    #[test]
+    fn the_witness_of_a_lying_search_is_withheld() {
+        let text =
+            "unsigned n = __VERIFIER_nondet_uint(), i = 0; while (i < n) i++; assert(i != 9);";
+        let graph = Arc::new(Graph::new(entail_c::read(text, &Default::default()).unwrap()));
+        let (settings, searched, limit) = Default::default();
+        let task =
+            &Task { graph, sites: vec![0], settings, searched, started: Instant::now(), limit };
+        let (budget, encoding) = (&Budget::new(Duration::from_secs(60)), Encoding::Integers);
+        let invariant = |formula| {
+            let (encoded, solution) =
+                (Encodings::default().get(task, encoding), Solution(vec![formula]));
+            Witness::Solution { engine: "liar", encoded, pool: Box::default(), solution }
+        };
+        for lie in [
+            Witness::Unrolling { encoding, bound: 2 },
+            invariant(Term::TRUE),
+            invariant(Term::FALSE),
+        ] {
+            assert!(matches!(lie.proof(task, &[0], budget), Err(Stop::Unconfirmed(_))));
+        }
+        let fails = |input| failure(task, &Choices::of_inputs(vec![input]), "liar", budget).is_ok();
+        assert!(fails(9) && !fails(8));
+    }
+}

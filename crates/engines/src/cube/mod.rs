@@ -3,7 +3,7 @@
 mod implicant;
 mod linear;
 
-use entail_logic::{Evaluator, Op, Pool, Term, TermSet};
+use entail_logic::{Evaluator, Interpretation, Op, Pool, Term, TermSet, Value};
 use entail_solver::{Answer, Budget, Solver, SolverModel};
 use implicant::implicant;
 pub use linear::Inequality;
@@ -38,7 +38,10 @@ pub fn project(
         });
         match projected {
             Some(projected) => cube.extend(implicant(pool, model, projected)?),
-            None => cube = point(pool, model, kept)?,
+            None => {
+                let point = point(pool, kept, &values(pool, model, kept)?);
+                cube = pool.conjuncts(point);
+            }
         }
     }
     Some(normal(pool, &cube))
@@ -73,22 +76,26 @@ pub fn enumerate(
     is_complete.then_some(cubes)
 }
 
-/// The cube that fixes each variable to its value.
-fn point(
-    pool: &mut Pool,
-    model: &mut Evaluator<SolverModel>,
-    variables: &[Term],
-) -> Option<Vec<Term>> {
-    let fixed = |&variable: &Term| {
-        let value = model.value(pool, variable)?.clone();
-        let value = pool.literal(value);
-        Some(match value.as_bool() {
-            Some(true) => variable,
-            Some(false) => pool.not(variable),
-            None => pool.eq(variable, value),
-        })
+/// The cube that fixes each term to its value.
+pub fn point(pool: &mut Pool, terms: &[Term], values: &[Value]) -> Term {
+    let fixed = |(&term, value): (&Term, &Value)| match value.as_bool() {
+        Some(true) => term,
+        Some(false) => pool.not(term),
+        None => {
+            let value = pool.literal(value.clone());
+            pool.eq(term, value)
+        }
     };
-    variables.iter().map(fixed).collect()
+    let literals: Vec<Term> = terms.iter().zip(values).map(fixed).collect();
+    pool.and(literals)
+}
+
+pub fn values(
+    pool: &Pool,
+    model: &mut Evaluator<impl Interpretation>,
+    terms: &[Term],
+) -> Option<Vec<Value>> {
+    terms.iter().map(|&term| model.value(pool, term).cloned()).collect()
 }
 
 /// Equations become two inequalities, of which generalisation may keep one, and of inequalities

@@ -17,6 +17,8 @@ use num_rational::BigRational;
 pub(crate) use shapes::monomials;
 use shapes::{Point, Shapes};
 
+use crate::cube;
+
 /// What the facts may speak of. Terms come in order of relevance.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Vocabulary {
@@ -110,8 +112,8 @@ impl Guess {
                     .admit(&point, reachable);
             }
         }
-        let mode = words.modes.iter().map(|&term| state.value(pool, term).cloned());
-        if let Some(mode) = mode.collect::<Option<Vec<_>>>().filter(|mode| !mode.is_empty()) {
+        if let Some(mode) = cube::values(pool, state, &words.modes).filter(|mode| !mode.is_empty())
+        {
             let shapes =
                 self.modes.entry(mode).or_insert_with(|| Shapes::at(pool, words, &point).coarse());
             shapes.admit(&point, false);
@@ -133,7 +135,8 @@ impl houdini::Candidates for Guess {
             return vec![Term::FALSE];
         }
         let mut facts = self.clauses.facts(pool, &words.booleans);
-        let modes: Vec<Term> = self.modes.keys().map(|mode| is(pool, &words.modes, mode)).collect();
+        let modes: Vec<Term> =
+            self.modes.keys().map(|mode| cube::point(pool, &words.modes, mode)).collect();
         if !modes.is_empty() {
             facts.push(pool.or(modes.iter().copied()));
         }
@@ -159,19 +162,6 @@ impl houdini::Candidates for Guess {
         });
         facts
     }
-}
-
-fn is(pool: &mut Pool, terms: &[Term], values: &[Value]) -> Term {
-    let equation = |(&term, value): (&Term, &Value)| match value.as_bool() {
-        Some(true) => term,
-        Some(false) => pool.not(term),
-        None => {
-            let value = pool.literal(value.clone());
-            pool.eq(term, value)
-        }
-    };
-    let equations: Vec<Term> = terms.iter().zip(values).map(equation).collect();
-    pool.and(equations)
 }
 
 /// The first constants among the terms, each with its neighbours.

@@ -47,7 +47,7 @@ fn forwards(
         let mut next = IndexMap::new();
         for head in heads {
             let node = unfolding.add(pool, head);
-            unfolding.define_where(
+            unfolding.define(
                 pool,
                 node,
                 |clause| clause.body.is_empty() == is_first,
@@ -93,14 +93,19 @@ fn backwards(
             if pool.term_count() > limit {
                 return Err(Stop::Bound(TOO_LARGE.into()));
             }
-            unfolding.define(pool, node, |unfolding, pool, slot, predicate| {
-                let (place, _) = places.insert_full((parent, slot));
-                vec![*nodes.entry((place, predicate)).or_insert_with(|| {
-                    let leaf = unfolding.add(pool, Some(predicate));
-                    leaves.insert(pool.not(unfolding.derived(leaf)), (leaf, place));
-                    leaf
-                })]
-            });
+            unfolding.define(
+                pool,
+                node,
+                |_| true,
+                |unfolding, pool, slot, predicate| {
+                    let (place, _) = places.insert_full((parent, slot));
+                    vec![*nodes.entry((place, predicate)).or_insert_with(|| {
+                        let leaf = unfolding.add(pool, Some(predicate));
+                        leaves.insert(pool.not(unfolding.derived(leaf)), (leaf, place));
+                        leaf
+                    })]
+                },
+            );
         }
         let absent: Vec<Term> = leaves.keys().copied().collect();
         match unfolding.solver.check_assuming(pool, &absent, budget) {

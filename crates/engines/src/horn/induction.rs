@@ -12,6 +12,9 @@ use crate::recording::Location;
 use crate::system::{Inducted, induct};
 use crate::{Stop, cube};
 
+/// A projection that needs more may never end.
+const MOST_CUBES: usize = 300;
+
 pub(super) fn solve(search: Search) -> Result<Witness, Stop> {
     let Search { context, pool, system, settings, budget } = search;
     let machine = system.as_machine(pool);
@@ -58,7 +61,7 @@ fn harmless(Search { context, pool, system, budget, .. }: Search, k: usize) -> S
             solver.push();
             solver.assert(pool, harmless[predicate]);
             let harmful =
-                match cube::enumerate(&mut solver, pool, step, parameters, usize::MAX, &projecting)
+                match cube::enumerate(&mut solver, pool, step, parameters, MOST_CUBES, &projecting)
                 {
                     Some(cubes) => pool.or(cubes),
                     None => pool.quantify(Op::Exists, &pool.constants(&clause.terms()), step),

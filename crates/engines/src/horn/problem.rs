@@ -8,7 +8,7 @@ use entail_solver::cores::{self, Weight};
 use entail_systems::HornSystem;
 
 use super::needed::needed;
-use super::passes::{Reduced, preprocess};
+use super::passes::{Reduced, given_derivation, given_solution, preprocess};
 use super::pdr::{self, Statistics};
 use super::{Search, Witness, bmc, induction, invariants, spacer};
 use crate::plans::share;
@@ -67,12 +67,11 @@ impl Problem {
                 let cutting = rest.share(share::CUTTING);
                 let cut =
                     has_assumed.then(|| needed(context, pool, &reduced.system, &all, &cutting));
-                reduced
-                    .solution(context, pool, &cut.flatten().unwrap_or(all), rest)
+                given_solution(reduced, context, pool, &cut.flatten().unwrap_or(all), rest)
                     .map(Witness::Safe)
             }
             Witness::Unsafe(steps) => {
-                reduced.derivation(context, pool, &steps, rest).map(Witness::Unsafe)
+                given_derivation(reduced, context, pool, &steps, rest).map(Witness::Unsafe)
             }
         };
         drop(finishing);

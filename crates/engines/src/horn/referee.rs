@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use entail_check::{Checked, Checker, Derived};
+use entail_check::{Checked, Checker, Derived, derivation};
 use entail_logic::Pool;
 use entail_solver::{Budget, Context};
 use entail_systems::{HornSystem, Solution};
@@ -61,16 +61,7 @@ pub fn check_horn(
         let Some((engine, (mut own, witness))) = race.hear(None) else {
             break (Outcome::Unknown(race.why_no_answer()), None);
         };
-        let checked = match witness {
-            Witness::Safe(solution) => (Checker::new(context, budget)
-                .solution(&mut own, system, solution))
-            .map(Outcome::Safe)
-            .map_err(Stop::unproved),
-            Witness::Unsafe(derivation) => entail_check::derivation(&own, system, derivation)
-                .map(Outcome::Unsafe)
-                .map_err(Stop::refused),
-        };
-        match checked {
+        match check(context, &mut own, system, witness, budget) {
             Ok(outcome) => {
                 *pool = own;
                 break (outcome, Some(engine));
@@ -79,4 +70,47 @@ pub fn check_horn(
         }
     };
     Verdict { outcome, engine, statistics: task.problem.statistics() }
+}
+
+fn check(
+    context: &Context,
+    pool: &mut Pool,
+    system: &HornSystem,
+    witness: Witness,
+    budget: &Budget,
+) -> Result<Outcome, Stop> {
+    let checker = Checker::new(context, budget);
+    Ok(match witness {
+        Witness::Safe(it) => {
+            Outcome::Safe(checker.solution(pool, system, it).map_err(Stop::unproved)?)
+        }
+        Witness::Unsafe(it) => {
+            Outcome::Unsafe(derivation(pool, system, it).map_err(Stop::refused)?)
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use entail_logic::Term;
+    use entail_systems::{Derivation, Inference, read_horn};
+
+    use super::*;
+
+    #[test]
+    fn the_witness_of_a_lying_engine_is_withheld() {
+        let (pool, budget) = (&mut Pool::new(), &Budget::new(Duration::from_secs(60)));
+        let text = "(declare-fun p () Bool) (assert (=> p false))";
+        let system = read_horn(pool, text).unwrap().system;
+        let mut check = |witness| check(&Context::new(), pool, &system, witness, budget);
+        assert!(check(Witness::Safe(Solution(vec![Term::FALSE]))).is_ok());
+        let query = Inference { clause: 0, premises: Vec::new(), values: Default::default() };
+        for lie in
+            [Witness::Safe(Solution(vec![Term::TRUE])), Witness::Unsafe(Derivation(vec![query]))]
+        {
+            assert!(matches!(check(lie), Err(Stop::Unconfirmed(_))));
+        }
+    }
 }

@@ -95,10 +95,15 @@ fn derivation(search: Search, relations: &[Symbol], facts: &[DerivedFact]) -> Op
             let pinned = pool.eq(argument, value);
             unfolding.solver.assert(pool, pinned);
         }
-        unfolding.define(pool, node, |_, _, _, wanted| {
-            let premises = fact.premises.iter().copied();
-            premises.filter(|&premise| predicate(&facts[premise]) == Some(wanted)).collect()
-        });
+        unfolding.define(
+            pool,
+            node,
+            |_| true,
+            |_, _, _, wanted| {
+                let premises = fact.premises.iter().copied();
+                premises.filter(|&premise| predicate(&facts[premise]) == Some(wanted)).collect()
+            },
+        );
     }
     let root = facts.iter().position(|fact| predicate(fact).is_none())?;
     unfolding.solver.assert(pool, unfolding.derived(root));

@@ -58,19 +58,9 @@ impl<'s> Unfolding<'s> {
         self.nodes[node].arguments.clone()
     }
 
-    /// Says that some clause derives the node. `sources` is given a position in a clause's body
-    /// and the predicate there, and names the nodes that may stand in that place.
+    /// Says that one of the allowed clauses derives the node. `sources` is given a position in a
+    /// clause's body and the predicate there, and names the nodes that may stand in that place.
     pub fn define(
-        &mut self,
-        pool: &mut Pool,
-        node: usize,
-        sources: impl FnMut(&mut Self, &mut Pool, usize, usize) -> Vec<usize>,
-    ) {
-        self.define_where(pool, node, |_| true, sources);
-    }
-
-    /// As `define`, with some of the clauses only.
-    pub fn define_where(
         &mut self,
         pool: &mut Pool,
         node: usize,

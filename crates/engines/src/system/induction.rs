@@ -11,7 +11,7 @@ use super::bmc::Base;
 use super::board::{Board, Claim, Seat};
 use super::unroll::{Start, Unrolling};
 use crate::recording::{self, Action};
-use crate::{Settings, Stop};
+use crate::{Settings, Stop, cube};
 
 const LARGEST_K: usize = 150;
 /// A longer counterexample to induction explains no more.
@@ -185,9 +185,7 @@ impl<'s> Step<'s> {
     fn forbid_repeats(&mut self, pool: &mut Pool, model: &mut SolverModel) -> bool {
         let (mut model, mut seen, mut found) = (Evaluator::new(model), BTreeMap::new(), false);
         for step in 0..self.path.len() {
-            let latches = self.path.latches(step);
-            let state: Option<Vec<_>> =
-                latches.iter().map(|&l| model.value(pool, l).cloned()).collect();
+            let state = cube::values(pool, &mut model, &self.path.latches(step));
             let Some(earlier) = state.and_then(|state| seen.insert(state, step)) else { continue };
             let differ = self.path.differ(pool, self.system, earlier, step);
             self.path.solver.assert(pool, differ);

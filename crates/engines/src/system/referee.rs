@@ -158,3 +158,45 @@ impl Referee<'_> {
         findings
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use entail_systems::Trace;
+
+    use super::*;
+
+    #[test]
+    fn the_claims_of_a_lying_engine_are_withheld() {
+        let text = "node main() returns (); var n: int; let n = 0 -> pre n + 1; check n < 3; tel";
+        let (pool, budget) = (&mut Pool::new(), &Budget::new(Duration::from_secs(60)));
+        let system = &entail_lustre::read(text).unwrap().mains[0].lower(pool).unwrap().system;
+        let (context, settings) =
+            (&Context::new(), &Settings { engine: Strategy::Bmc, ..Settings::default() });
+        let found = check_system(context, pool, system, settings, budget, &mut |_, _| {});
+        let [Finding::Unsafe { trace, .. }] = &found[..] else { panic!("{found:?}") };
+        let lies = [
+            Claim::Fails { property: 0, trace: Trace { steps: trace.steps[..2].to_vec() } },
+            Claim::Hold { properties: vec![0], facts: 1, k: 2, distinct_states: true },
+        ];
+        for lie in lies {
+            let (board, findings) = (&Board::new(1), vec![unknown(Stop::OutOfTime)]);
+            let mut referee = Referee {
+                context,
+                system,
+                board,
+                budget,
+                recorder: None,
+                findings,
+                k: 1,
+                distinct_states: false,
+            };
+            referee.hear(pool, Strategy::Bmc, lie);
+            assert!(matches!(
+                referee.findings[..],
+                [Finding::Unknown { reason: Stop::Unconfirmed(_), .. }]
+            ));
+        }
+    }
+}

@@ -6,18 +6,6 @@ use entail_logic::{
 use entail_solver::{Context, Solver, SolverModel};
 use entail_systems::{Trace, TransitionSystem};
 
-/// The constant for a variable's value at a step.
-pub(super) fn copy(pool: &mut Pool, variable: Term, step: usize) -> Term {
-    let stem = pool.as_variable(variable).map_or("", |symbol| pool.name(symbol));
-    let (mut name, sort) = (format!("{stem}@{step}"), pool.sort(variable).clone());
-    loop {
-        match pool.declare(&name, &[], sort.clone()) {
-            Ok(symbol) => return pool.variable(symbol),
-            Err(_) => name.push('_'),
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Start {
     Initial,
@@ -70,7 +58,9 @@ impl<'s> Unrolling<'s> {
         let mut images: TermMap<Term> =
             if is_initial { fixed_values(pool, system.init) } else { TermMap::default() };
         for variable in system.inputs.iter().copied().chain(system.latch_variables()) {
-            images.entry(variable).or_insert_with(|| copy(pool, variable, step));
+            images
+                .entry(variable)
+                .or_insert_with(|| pool.fresh_constant("step", pool.sort(variable).clone()));
         }
         for latch in system.latches.iter().filter(|_| step > 0) {
             let value = self.at(pool, step - 1, latch.next);

@@ -93,3 +93,33 @@ fn k_induction_says_that_it_needs_linear_clauses() {
     let found = outcome(Strategy::KInduction, "Int", &FIBONACCI);
     assert_eq!(found, Outcome::Unknown(Stop::Incomplete("k-induction needs linear clauses")));
 }
+
+#[test]
+fn a_proof_by_induction_that_cannot_be_projected_keeps_a_quantifier() {
+    let clauses =
+        ["(p 1 2 3)", "(=> (p x y z) (p y z x))", "(=> (p x y z) (distinct x (- (* u u))))"];
+    proves(Strategy::KInduction, "Int", &clauses);
+}
+
+#[test]
+fn every_engine_takes_datatypes_and_strings() {
+    let lists = "(declare-datatypes ((L 0)) (((nil) (cons (head Int) (tail L)))))
+        (declare-fun p (L Int) Bool) (assert (p nil 0))
+        (assert (forall ((l L) (n Int)) (=> (p l n) (p (cons n l) (+ n 1)))))
+        (assert (forall ((l L) (n Int)) (=> (and (p l n) ((_ is cons) l) (= (head l) 2)) false)))";
+    let words = r#"(declare-fun p (String) Bool) (assert (p ""))
+        (assert (forall ((s String)) (=> (p s) (p (str.++ s "ab")))))
+        (assert (forall ((s String)) (=> (and (p s) (= s "abab")) false)))"#;
+    for (script, steps) in [(lists, 5), (words, 4)] {
+        use Strategy::*;
+        for engine in [Auto, Bmc, KInduction, Invariants, Pdr] {
+            let (mut pool, budget) = (Pool::new(), Budget::new(Duration::from_secs(120)));
+            let system = read_horn(&mut pool, script).unwrap().system;
+            let settings = Settings { engine, ..Settings::default() };
+            match check_horn(&Context::new(), &mut pool, &system, &settings, &budget).outcome {
+                Outcome::Unsafe(derived) => assert_eq!(derived.tuples.len(), steps),
+                other => panic!("{engine:?}: {other:?}"),
+            }
+        }
+    }
+}

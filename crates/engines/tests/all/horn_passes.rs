@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use entail_check::{Checker, Unproved};
 use entail_engines::Settings;
-use entail_engines::horn::passes::preprocess;
+use entail_engines::horn::passes::{given_derivation, given_solution, preprocess};
 use entail_engines::horn::{Search, Witness, pdr};
 use entail_logic::{Pool, Term, read_formula};
 use entail_solver::{Budget, Context};
@@ -29,7 +29,7 @@ fn carried_back(pool: &mut Pool, system: &HornSystem) -> Option<Solution> {
     };
     match pdr::solve(search, &mut |_| Vec::new()).0.unwrap() {
         Witness::Safe(solution) => {
-            let solution = reduced.solution(&context, pool, &solution, &budget()).unwrap();
+            let solution = given_solution(&reduced, &context, pool, &solution, &budget()).unwrap();
             Some(
                 Checker::interim(&context, &budget())
                     .solution(pool, system, solution)
@@ -38,7 +38,8 @@ fn carried_back(pool: &mut Pool, system: &HornSystem) -> Option<Solution> {
             )
         }
         Witness::Unsafe(derivation) => {
-            let derivation = reduced.derivation(&context, pool, &derivation, &budget()).unwrap();
+            let derivation =
+                given_derivation(&reduced, &context, pool, &derivation, &budget()).unwrap();
             entail_check::derivation(pool, system, derivation).unwrap();
             None
         }

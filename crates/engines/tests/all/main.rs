@@ -3,4 +3,5 @@
 mod horn_engines;
 mod horn_passes;
 mod horn_random;
+mod schedule;
 mod systems;

@@ -1,10 +1,10 @@
 //! From the ending of a search to checked evidence. No message is trusted here.
 
 use entail_c::horn::Encoding;
-use entail_engines::Stop;
 use entail_engines::horn::needed::needed;
 use entail_engines::plans::share;
-use entail_logic::{Evaluator, Pool, Term, Value};
+use entail_engines::{Stop, cube};
+use entail_logic::{Evaluator, Pool};
 use entail_solver::{Answer, Budget, Context};
 use entail_systems::{Derivation, Inference, Solution};
 
@@ -55,14 +55,11 @@ fn follow(
     path: &[(usize, Option<Summary>)],
     budget: &Budget,
 ) -> Option<Derivation> {
-    let (context, mut state, mut inferences) = (Context::new(), Vec::<Value>::new(), Vec::new());
+    let (context, mut state, mut inferences) = (Context::new(), Vec::new(), Vec::new());
     for (position, (block, violation)) in path.iter().enumerate() {
         let clause = blocks.clause(*block);
         let mut parts = vec![clause.constraint];
-        for (&argument, value) in clause.body.iter().flat_map(|it| &it.arguments).zip(state) {
-            let value = pool.literal(value);
-            parts.push(pool.eq(argument, value));
-        }
+        parts.extend(clause.body.first().map(|it| cube::point(pool, &it.arguments, &state)));
         if let Some((head, violation)) = clause.head.as_ref().zip(violation.as_ref()) {
             parts.push(blocks.at(head).read(pool, violation)?);
         }
@@ -71,10 +68,8 @@ fn follow(
         parts.into_iter().for_each(|part| solver.assert(pool, part));
         (solver.check(budget) == Answer::Sat).then_some(())?;
         let values = solver.model_of(pool, &clause.terms())?;
-        let mut model = Evaluator::new(&values);
-        let arguments = clause.head.iter().flat_map(|head| &head.arguments);
-        state =
-            arguments.map(|it: &Term| model.value(pool, *it).cloned()).collect::<Option<_>>()?;
+        let arguments = clause.head.as_ref().map_or(&[][..], |head| &head.arguments);
+        state = cube::values(pool, &mut Evaluator::new(&values), arguments)?;
         let premises = Vec::from_iter(position.checked_sub(1));
         inferences.push(Inference { clause: *block, premises, values });
     }

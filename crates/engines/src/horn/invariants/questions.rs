@@ -4,6 +4,7 @@ use entail_logic::{Evaluator, Model, Pool, Sort, Term, TermMap, Value};
 use entail_solver::{Answer, Budget, Solver};
 use entail_systems::{Application, Clause, HornSystem, Predicate, Solution};
 
+use crate::cube;
 use crate::guess::houdini::{self, Candidates, Reply, Rule};
 
 /// Then the solver is rid of the facts that have been refuted.
@@ -108,8 +109,7 @@ impl<'a> Question<'a> {
         match solver.check_assuming(pool, &wanted, budget) {
             Answer::Sat => {
                 let mut model = Evaluator::new(solver.model()?);
-                let arguments = self.clause.head.iter().flat_map(|head| &head.arguments);
-                arguments.map(|&a| model.value(pool, a).cloned()).collect::<Option<_>>().map(Some)
+                cube::values(pool, &mut model, &self.clause.head.as_ref()?.arguments).map(Some)
             }
             answer => (answer == Answer::Unsat).then_some(None),
         }

@@ -22,7 +22,8 @@ const LARGEST_PROJECTED: usize = 1_000;
 /// Terms that are simplified in all. People read the definitions of small systems only.
 const MOST_SIMPLIFIED: usize = 400;
 
-pub(super) fn restore(
+/// A solution of the given system, from one of the reduced system.
+pub fn given_solution(
     reduced: &Reduced,
     context: &Context,
     pool: &mut Pool,

@@ -21,10 +21,11 @@ mod tidy;
 
 use std::sync::Arc;
 
+pub use definitions::given_solution;
 use entail_logic::{Pool, Term};
-use entail_solver::{Budget, Context};
-use entail_systems::{Clause, Derivation, HornSystem, Predicate, Solution};
+use entail_systems::{Clause, HornSystem, Predicate};
 use origin::Origin;
+pub use origin::given_derivation;
 
 /// Each pass may open the way for another, but little is left after a few rounds.
 const MOST_ROUNDS: usize = 6;
@@ -90,30 +91,6 @@ pub fn preprocess(pool: &mut Pool, system: &HornSystem) -> Reduced {
         }
     }
     draft.finish()
-}
-
-impl Reduced {
-    /// A solution of the given system, from one of the reduced system.
-    pub fn solution(
-        &self,
-        context: &Context,
-        pool: &mut Pool,
-        solution: &Solution,
-        budget: &Budget,
-    ) -> Option<Solution> {
-        definitions::restore(self, context, pool, solution, budget)
-    }
-
-    /// A derivation in the given system, from one in the reduced system.
-    pub fn derivation(
-        &self,
-        context: &Context,
-        pool: &mut Pool,
-        derivation: &Derivation,
-        budget: &Budget,
-    ) -> Option<Derivation> {
-        origin::restore(self, context, pool, derivation, budget)
-    }
 }
 
 impl<'s> Draft<'s> {

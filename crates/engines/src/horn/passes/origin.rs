@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reduced;
 use super::tidy::{equations, fresh_like, map_terms};
+use crate::cube;
 
 #[derive(Debug)]
 pub(super) struct Origin {
@@ -141,7 +142,8 @@ impl Replay {
     }
 }
 
-pub(super) fn restore(
+/// A derivation in the given system, from one in the reduced system.
+pub fn given_derivation(
     reduced: &Reduced,
     context: &Context,
     pool: &mut Pool,
@@ -163,29 +165,23 @@ pub(super) fn restore(
             solver.assert(pool, replay.formula);
             (replay, solver)
         });
-        let mut fixed: Vec<(Term, Value)> = Vec::new();
-        for (arguments, &premise) in replay.premises.iter().zip(&inference.premises) {
-            fixed.extend(arguments.iter().copied().zip(restored[premise].1.iter().cloned()));
+        let known = replay.premises.iter().zip(&inference.premises);
+        let mut fixed: Vec<Term> =
+            known.map(|(terms, &at)| cube::point(pool, terms, &restored[at].1)).collect();
+        if let Some(head) = reduced.system.clauses[inference.clause].derives() {
+            let kept =
+                reduced.records[reduced.kept[head]].positions.iter().map(|&at| replay.head[at]);
+            fixed.push(cube::point(pool, &Vec::from_iter(kept), &tuple));
         }
-        if let Some(head) = &reduced.system.clauses[inference.clause].head {
-            let positions = &reduced.records[reduced.kept[head.predicate]].positions;
-            fixed.extend(positions.iter().map(|&position| replay.head[position]).zip(tuple));
-        }
-        let mut terms = [&replay.head[..], &[replay.formula]].concat();
         solver.push();
-        for (argument, value) in fixed {
-            let value = pool.literal(value);
-            let equation = pool.eq(argument, value);
-            solver.assert(pool, equation);
-            terms.push(argument);
-        }
+        fixed.iter().for_each(|&part| solver.assert(pool, part));
+        let terms = [&replay.head[..], &[replay.formula], &fixed].concat();
         (solver.check(budget) == Answer::Sat).then_some(())?;
         let mut model = Evaluator::new(solver.model_of(pool, &terms)?);
         solver.pop();
         let premises = inference.premises.iter().map(|&premise| restored[premise].0).collect();
         let last = replay.unfold(pool, &mut model, premises, &mut inferences)?;
-        let head = replay.head.iter().map(|&argument| model.value(pool, argument).cloned());
-        restored.push((last, head.collect::<Option<_>>()?));
+        restored.push((last, cube::values(pool, &mut model, &replay.head)?));
     }
     Some(Derivation(inferences))
 }

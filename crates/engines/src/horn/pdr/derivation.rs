@@ -8,7 +8,7 @@ use entail_systems::{Derivation, HornSystem, Inference};
 
 use super::messages::Fact;
 use crate::horn::Search;
-use crate::wire;
+use crate::{cube, wire};
 
 struct Builder<'a> {
     pool: &'a mut Pool,
@@ -38,10 +38,7 @@ impl Builder<'_> {
         }
         let (pool, clause) = (&mut *self.pool, &self.system.clauses[fact.clause]);
         let mut parts = vec![clause.constraint];
-        for (&argument, value) in clause.head.iter().flat_map(|head| &head.arguments).zip(&key.1) {
-            let value = pool.literal(value.clone());
-            parts.push(pool.eq(argument, value));
-        }
+        parts.extend(clause.head.iter().map(|head| cube::point(pool, &head.arguments, &key.1)));
         for (application, &premise) in clause.body.iter().zip(&fact.premises) {
             let literals: Vec<Term> = wire::decode(pool, &self.facts[premise].cube);
             let cube = pool.and(literals);
@@ -55,10 +52,8 @@ impl Builder<'_> {
 
         let mut premises = Vec::new();
         for (application, &premise) in clause.body.iter().zip(&fact.premises) {
-            let mut model = Evaluator::new(&values);
             let arguments =
-                application.arguments.iter().map(|&a| model.value(self.pool, a).cloned());
-            let arguments = arguments.collect::<Option<_>>()?;
+                cube::values(self.pool, &mut Evaluator::new(&values), &application.arguments)?;
             premises.push(self.derive(&self.facts[premise], arguments)?);
         }
         self.inferences.push(Inference { clause: fact.clause, premises, values });

@@ -6,13 +6,14 @@ mod rule;
 
 use std::collections::BTreeSet;
 
-use entail_logic::{Evaluator, Model, Pool, Sort, Term, Value};
+use entail_logic::{Evaluator, Pool, Sort, Term, Value};
 use entail_solver::{Budget, Context, Solver};
 use entail_systems::{Application, Derivation, HornSystem, Inference};
 use fastrand::Rng;
 use num_rational::BigRational;
 use rule::Rule;
 
+use crate::cube;
 use crate::guess::{number, thresholds, value_near};
 
 /// The most values that are kept, which bounds the memory.
@@ -203,14 +204,8 @@ impl<'s> Runs<'s> {
             last
         });
         let solver = &mut self.solvers[position].1;
-        let is = |pool: &mut Pool, application: &Application, fact: usize| {
-            let pairs = application.arguments.iter().zip(&self.facts[fact].1);
-            let equation = |(&argument, value): (&Term, &Value)| {
-                let value = pool.literal(value.clone());
-                pool.eq(argument, value)
-            };
-            let equations: Vec<Term> = pairs.map(equation).collect();
-            pool.and(equations)
+        let is = |pool: &mut Pool, it: &Application, fact: usize| {
+            cube::point(pool, &it.arguments, &self.facts[fact].1)
         };
         solver.push();
         let mut choices = Vec::new();
@@ -241,10 +236,7 @@ impl<'s> Runs<'s> {
     fn add(&mut self, pool: &Pool, inference: Inference) -> Option<usize> {
         let (rule, mut values) = (&self.rules[inference.clause], Vec::new());
         if let Some(head) = &rule.clause.head {
-            let mut model = Evaluator::<&Model>::new(&inference.values);
-            for &argument in &head.arguments {
-                values.push(model.value(pool, argument)?.clone());
-            }
+            values = cube::values(pool, &mut Evaluator::new(&inference.values), &head.arguments)?;
             let bits = |number: BigRational| number.numer().bits().max(number.denom().bits());
             let is_small = values.iter().filter_map(number).all(|n| bits(n) <= LARGEST_BITS);
             let (facts, known) = &mut self.facts_of[head.predicate];
