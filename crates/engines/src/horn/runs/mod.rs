@@ -69,6 +69,8 @@ impl<'s> Runs<'s> {
             }
             users[system.predicates.len()].extend(clause.body.is_empty().then_some((number, 0)));
         }
+        // Queries go first, or a steady run would pass a failure by.
+        users.iter_mut().for_each(|it| it.sort_by_key(|it| system.clauses[it.0].head.is_some()));
         Runs {
             context: context.clone(),
             rules: system.clauses.iter().map(|clause| Rule::new(pool, clause)).collect(),
