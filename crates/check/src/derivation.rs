@@ -49,7 +49,7 @@ fn conclusion(
     inference: &Inference,
     derived: &[Tuple],
 ) -> Result<Tuple, &'static str> {
-    const OPEN: &str = "rests on a division by zero, or on a term that cannot be evaluated";
+    const OPEN: &str = "rests on a division by zero, a selector on the wrong constructor, or another term without a known value";
     let clause = system.clauses.get(inference.clause).ok_or("uses no clause of the system")?;
     if inference.premises.len() != clause.body.len() {
         return Err("has the wrong number of premises");

@@ -71,6 +71,16 @@ impl Builder<'_, '_> {
                 Fault::new(blamed.map_or(expr.span, |&operand| exprs[operand].span), error.message)
             })?;
             check_limits(self.pool, term).map_err(|why| Fault::new(expr.span, why))?;
+            // A regular expression has no value, so a model could give none to a name.
+            let has_regex = |&part: &Term| self.pool.sort(part).mentions(&|it| *it == Sort::Regex);
+            if matches!(self.pool.op(term), Op::Apply(_) | Op::ConstArray(_))
+                && self.pool.args(term).iter().chain([&term]).any(has_regex)
+            {
+                let fault = Fault::unsupported(expr.span, "an unknown regular expression");
+                return Err(
+                    fault.with_hint("name one with `let`, or make one with str.to_re(\"ab\")")
+                );
+            }
             self.terms.push(term);
         }
         let parts: Vec<_> =

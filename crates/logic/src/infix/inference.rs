@@ -19,11 +19,15 @@ pub(super) struct Inference<'t> {
     classes: Vec<Vec<Class>>,
     /// The operands of `~`.
     complemented: Vec<Class>,
+    /// Some text has a string, so `++` on unknown sorts is likelier to join strings than bits.
+    has_strings: bool,
 }
 
 impl<'t> Inference<'t> {
     pub fn run(pool: &Pool, programs: &[Program<'t>]) -> Inference<'t> {
-        let mut inference = Inference::default();
+        let mut exprs = programs.iter().flat_map(|program| &program.exprs);
+        let has_strings = exprs.any(|expr| matches!(expr.form, Form::Literal(Value::String(_))));
+        let mut inference = Inference { has_strings, ..Inference::default() };
         for program in programs {
             let mut classes = Vec::new();
             for expr in &program.exprs {
@@ -210,6 +214,12 @@ impl<'t> Inference<'t> {
                 }) =>
             {
                 return self.sorts.alike(operands, Leaning::Any);
+            }
+            Some(Op::Concat)
+                if self.has_strings
+                    && operands.iter().all(|&it| self.sorts.leaning(it) == Some(Leaning::Any)) =>
+            {
+                (Sort::String, Sort::String)
             }
             None if name == "str.is_digit" => (Sort::String, Sort::Bool),
             Some(Op::Abs) => return self.sorts.alike(operands, Leaning::Int),

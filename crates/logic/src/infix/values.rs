@@ -111,6 +111,8 @@ pub(super) fn literal_text(value: &Value, place: Place) -> String {
         (Value::Bits(bits), Place::Unsigned) => bits.unsigned().to_string(),
         (Value::Real(real), Place::Open) if real.is_integer() => format!("{real}.0"),
         (Value::Sequence(_), _) => "seq.empty".into(),
+        // A constructor goes before the names that are known from elsewhere.
+        (Value::Data(data), _) if data.name() == "nil" => data.name().into(),
         (Value::Data(data), _) => name_text(data.name()),
         (Value::Float(float), _) => match decimal_of(float) {
             Some(decimal) => format!("{}({decimal})", sort_text(&value.sort())),

@@ -64,6 +64,7 @@ fn sorts_are_inferred() {
     check_assumed("b: bv8; n == bv2nat(b)", "n: int");
     check_assumed("ite(p, x, 0.5) > 0", "p: bool, x: real");
     check_assumed("a[i] && f(i, a) > 0", "a: [int]bool, i: int, f: (int, [int]bool) -> int");
+    check_assumed("a ++ b == \"x\" && str.len(c) > n", "a: string, b: string, c: string, n: int");
     check_assumed("e: Node; next(e) == e", "next: (Node) -> Node");
     check_assumed("main::x@2 > `a b` + x'", "main::x@2: int, `a b`: int, x': int");
 }
@@ -79,6 +80,9 @@ fn errors_are_placed() {
     check_error("x: int; «x»: real", "declared before");
     check_error("«2x» > 0", "2*x");
     check_error("float32(«one») == z", "expected a float");
+    check_error("str.in_re(w, «r»)", "an unknown regular expression");
+    check_error("w == «\"»a", "not closed");
+    check_error("w == \"«\\»d\"", "escape is not known");
     check_error("«»// nothing", "no formula");
 }
 

@@ -35,8 +35,9 @@ fn is_clause(line: &str) -> bool {
         return CLAIMS.iter().chain(&PREMISES).any(|&word| word == keyword);
     }
     // `ensures sortedness` is prose.
-    let is_formula =
-        rest.contains(['=', '<', '>', '!']) || rest.contains(" in ") || rest.trim() == "false";
+    let is_formula = rest.contains(['=', '<', '>', '!'])
+        || rest.split(is_space).any(|word| word == "in")
+        || rest.trim() == "false";
     let formula = rest.split("//").next().unwrap_or_default();
     CLAIMS.contains(&&*keyword) && is_formula && reads_as_code(formula, &KEYWORDS)
 }
