@@ -11,11 +11,12 @@ use entail_systems::Solution;
 use crate::certificate::Claims;
 use crate::{Certificate, Checked, Checker, Script, Unproved, read_stored, require};
 
-/// For bit-vectors to give the solvers something to confirm, where ranges have settled all.
-const BITS_TIME: Duration = Duration::from_millis(500);
-
+/// For other encodings, where the first leaves nothing to prove.
+const OTHERS_TIME: Duration = Duration::from_millis(800);
+/// A run of at most so many steps is worth spelling out, with so many rounds of each loop.
+const SHORT_RUN: u64 = 2_000;
+const SPELLED_ROUNDS: usize = 8;
 const WITHIN_BOUND: &str = "No run goes beyond the bound.";
-const NO_PROOF: &str = "This is no proof: the program takes no input, so it was run.";
 
 /// Why the goals are not reached.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +46,8 @@ pub enum Ground {
     /// The program takes no input, and the interpreter has made its one run. The script says so,
     /// and proves nothing.
     Run,
+    /// The encoder alone found no way to the goals. Again there is no proof.
+    Folding,
 }
 
 impl Checker<'_> {
@@ -57,12 +60,7 @@ impl Checker<'_> {
     ) -> Result<Checked<Unreached>, Unproved> {
         let pool = &mut Pool::new();
         let (ground, script) = match &argument {
-            Argument::Unrolling(bound) => {
-                match self.unrolled(pool, graph, &goals, encoding, *bound)? {
-                    Some(certificate) => (Ground::Proof, certificate.script(pool)),
-                    None => (Ground::Run, Script::of_no_claim(NO_PROOF)),
-                }
-            }
+            Argument::Unrolling(bound) => self.unrolled(pool, graph, &goals, encoding, *bound)?,
             Argument::Blocks => {
                 let mut claims = Claims::default();
                 for (block, region) in (1..).zip(&Clauses::new(pool, graph, encoding).regions) {
@@ -90,7 +88,6 @@ impl Checker<'_> {
         Ok(Checked::bare(Unreached { goals, encoding, argument, ground, script }))
     }
 
-    /// `None` if the program was simply run.
     fn unrolled(
         &self,
         pool: &mut Pool,
@@ -98,61 +95,68 @@ impl Checker<'_> {
         goals: &[Goal],
         encoding: Encoding,
         bound: usize,
-    ) -> Result<Option<Certificate>, Unproved> {
-        let claims = unrolling(pool, graph, goals, encoding, bound);
-        let is_empty = |claims: &Claims| claims.terms().iter().all(|&claim| claim == Term::TRUE);
-        if is_empty(&claims) && goals.iter().all(|goal| matches!(goal, Goal::Failure(_))) {
-            if self.has_one_safe_run(graph, goals)? {
-                return Ok(None);
-            }
-            // The encoder's own reasoning on the ranges of integers is no part of the other encoding.
-            if encoding == Encoding::Integers {
-                let exact = unrolling(pool, graph, goals, Encoding::Bits, bound);
-                match self.within(&self.budget.share(0.5).within(BITS_TIME)).prove(pool, exact, ())
-                {
-                    Ok(proved) => return Ok(Some(proved.certificate)),
-                    // Rounds are counted by what is not constant, so the bound may not do there.
-                    Err(Unproved::Refuted(claim)) if claim != WITHIN_BOUND => {
-                        return Err(Unproved::Refuted(claim));
-                    }
-                    Err(_) => {}
+    ) -> Result<(Ground, Script), Unproved> {
+        let unrolling = Unrolling::new(pool, graph, encoding, bound);
+        if let Some(claims) = claims_of(pool, &unrolling, goals) {
+            return Ok((Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool)));
+        }
+        // The encoder has settled all by itself. Other encodings may leave the solvers something.
+        let steps = self.only_run(graph, goals)?;
+        let is_short = graph.is_straight() || steps.is_some_and(|steps| steps <= SHORT_RUN);
+        let (budget, in_bits) =
+            (self.budget.share(0.5).within(OTHERS_TIME), encoding == Encoding::Bits);
+        for spells_out in [(!in_bits && steps.is_none()).then_some(false), is_short.then_some(true)]
+            .into_iter()
+            .flatten()
+        {
+            let other = match spells_out {
+                true => Unrolling::spelled_out(pool, graph, SPELLED_ROUNDS),
+                false => Unrolling::new(pool, graph, Encoding::Bits, bound),
+            };
+            match claims_of(pool, &other, goals).map(|it| self.within(&budget).prove(pool, it, ()))
+            {
+                Some(Ok(proved)) => return Ok((Ground::Proof, proved.certificate.script(pool))),
+                // Its rounds are counted in another way, so only a failure tells against the verdict.
+                Some(Err(Unproved::Refuted(claim))) if other.is_exact && claim != WITHIN_BOUND => {
+                    return Err(Unproved::Refuted(claim));
                 }
+                _ => {}
             }
         }
-        Ok(Some(self.prove(pool, claims, ())?.certificate))
+        let (ground, remark) = match steps {
+            Some(_) => (Ground::Run, "the program takes no input, so it was simply run"),
+            None => (Ground::Folding, "constants and ranges leave no way to those places"),
+        };
+        Ok((ground, Script::of_no_claim(&format!("This is no proof: {remark}."))))
     }
 
-    /// False if the run depends on a value that the program does not fix, or is not followed to its end.
-    fn has_one_safe_run(&self, graph: &Graph, goals: &[Goal]) -> Result<bool, Unproved> {
+    /// Its steps, if the program has just one run, and that is followed to its end.
+    fn only_run(&self, graph: &Graph, goals: &[Goal]) -> Result<Option<u64>, Unproved> {
         let (script, budget) = (entail_c::Script::default(), self.budget.share(0.5));
         let run = Interpreter::new(&graph.program)
             .run(&mut script.follow(&mut || budget.is_spent()), u64::MAX);
-        let is_fixed = run.inputs.is_empty() && run.indeterminates.is_empty() && !run.has_strayed;
+        let is_open = !run.indeterminates.is_empty() && graph.reads_uninitialised();
+        let is_fixed = run.inputs.is_empty() && !is_open && !run.has_strayed;
         let fails = match run.outcome {
             Outcome::Failed(site) => goals.contains(&Goal::Failure(site)),
             Outcome::Unforeseen(..) => true,
             Outcome::Finished | Outcome::Stopped => false,
-            Outcome::Exhausted => return Ok(false),
+            Outcome::Exhausted => return Ok(None),
         };
         require(!(fails && is_fixed), "The program's one run does not fail.")?;
-        Ok(is_fixed)
+        Ok(is_fixed.then_some(run.steps))
     }
 }
 
-fn unrolling(
-    pool: &mut Pool,
-    graph: &Graph,
-    goals: &[Goal],
-    encoding: Encoding,
-    bound: usize,
-) -> Claims {
-    let Unrolling { region, cut, .. } = Unrolling::new(pool, graph, encoding, bound);
-    let (mut claims, any) = (Claims::default(), any_reached(pool, &region, goals));
-    claims.claim("No run within the bound reaches one of the places.", never(pool, &region, any));
-    if cut != Term::FALSE {
-        claims.claim(WITHIN_BOUND, never(pool, &region, cut));
+/// `None` if they would be just `true`.
+fn claims_of(pool: &mut Pool, unrolling: &Unrolling, goals: &[Goal]) -> Option<Claims> {
+    let Unrolling { region, cut, .. } = unrolling;
+    let (mut claims, any) = (Claims::default(), any_reached(pool, region, goals));
+    claims.claim("No run within the bound reaches one of the places.", never(pool, region, any));
+    if *cut != Term::FALSE {
+        claims.claim(WITHIN_BOUND, never(pool, region, *cut));
     }
-    claims
+    Some(claims).filter(|it| it.terms().iter().any(|&claim| claim != Term::TRUE))
 }
 
 fn any_reached(pool: &mut Pool, region: &Region, goals: &[Goal]) -> Term {

@@ -66,7 +66,11 @@ pub(super) fn proof(
     let goals = sites.iter().map(|&site| Goal::Failure(site)).collect();
     let checked = Checker::new(context, budget).unreached(&task.graph, goals, encoding, argument);
     let checked = checked.map_err(Stop::unproved)?;
-    let engine = if checked.ground == Ground::Run { "run" } else { engine };
+    let engine = match checked.ground {
+        Ground::Proof => engine,
+        Ground::Run => "run",
+        Ground::Folding => "folding",
+    };
     Ok(Proof { engine, checked, invariants: Vec::new() })
 }
 

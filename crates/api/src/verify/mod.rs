@@ -214,9 +214,9 @@ impl Safety {
 }
 
 impl Property {
-    /// Whether it holds in the one run of a C program without input, of which there is no proof.
-    pub fn was_simply_run(&self) -> bool {
-        self.engine.as_deref() == Some("run")
+    /// A safe property of C has none if its engine is `run` or `folding`.
+    pub fn has_proof(&self) -> bool {
+        self.verdict == Safety::Safe && !matches!(self.engine.as_deref(), Some("run" | "folding"))
     }
 }
 

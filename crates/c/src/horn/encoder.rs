@@ -36,6 +36,8 @@ pub(super) struct Encoder<'a> {
     /// The terms that might have left their type's range.
     pub wrapped: Vec<Term>,
     pub is_exact: bool,
+    /// Whether operators on literals are computed, and not left to a solver.
+    pub folds: bool,
 }
 
 /// What the symbols that stand for a variable of this name begin with.
@@ -60,7 +62,7 @@ impl Symbolic {
 impl<'a> Encoder<'a> {
     pub fn new(pool: &'a mut Pool, program: &'a Program, encoding: Encoding) -> Encoder<'a> {
         let (facts, assumed, wrapped) = Default::default();
-        Encoder { pool, program, encoding, facts, assumed, wrapped, is_exact: true }
+        Encoder { pool, program, encoding, facts, assumed, wrapped, is_exact: true, folds: true }
     }
 
     pub fn is_integer(&self, scalar: Scalar) -> bool {
@@ -154,6 +156,7 @@ impl<'a> Encoder<'a> {
             self.pool.app(op, args)
         };
         let values: Option<Vec<&Value>> = args.iter().map(|&arg| self.pool.value(arg)).collect();
+        let values = values.filter(|_| self.folds);
         let value = values.and_then(|values| apply_to_values(op, &values, self.pool.sort(term)));
         value.map_or(term, |value| self.pool.literal(value))
     }

@@ -42,6 +42,13 @@ impl Unrolling {
     pub fn new(pool: &mut Pool, graph: &Graph, encoding: Encoding, bound: usize) -> Unrolling {
         Unroller::new(pool, graph, encoding, bound).finish()
     }
+
+    /// In bits, with constants left for a solver to compute. So no round is free.
+    pub fn spelled_out(pool: &mut Pool, graph: &Graph, bound: usize) -> Unrolling {
+        let mut unroller = Unroller::new(pool, graph, Encoding::Bits, bound);
+        unroller.machine.encoder.folds = false;
+        unroller.finish()
+    }
 }
 
 /// The condition on the inputs under which a run takes these turns, and so fails at the site.

@@ -70,6 +70,20 @@ fn a_program_without_input_is_run_and_no_solver_is_named() {
 }
 
 #[test]
+fn a_short_run_is_spelled_out_for_the_solvers() {
+    let graph = program("int s; s = 0; for (int i = 0; i < 4; i++) s += i; assert(s == 6);");
+    let proof = prove(&graph, Argument::Unrolling(1)).unwrap();
+    assert_eq!((proof.ground, proof.script.confirmers()), (Ground::Proof, Confirmers::Both));
+    assert!(proof.script.text().contains("bvadd"), "{}", proof.script.text());
+}
+
+#[test]
+fn a_claim_of_just_true_is_never_called_a_proof() {
+    let folded = prove(&program("int x = ?; assert(x == x);"), Argument::Unrolling(1)).unwrap();
+    assert_eq!((folded.ground, folded.script.confirmers()), (Ground::Folding, Confirmers::Nobody));
+}
+
+#[test]
 fn what_ranges_alone_settle_is_put_to_the_solvers_in_bits() {
     let proof =
         prove(&program("int x = ?; if (x > 5) assert(x > 3);"), Argument::Unrolling(1)).unwrap();

@@ -11,15 +11,21 @@ pub(super) fn headline(details: &CDetails, answer: &VerifyAnswer) -> Headline {
     let is_assertion = |property: &&Property| property.kind == "assertion";
     let (assertions, checks): (Vec<_>, Vec<_>) = answer.properties.iter().partition(is_assertion);
     let (verdict, sentence) = match answer.verdict {
-        Safety::Safe if answer.properties.iter().any(Property::was_simply_run) => {
-            let how = "The program takes no input, so it was simply run, and there is no proof.";
-            ("Safe", format!("{} {how}", safe(details, &assertions, &checks)))
-        }
-        Safety::Safe => ("Safe", safe(details, &assertions, &checks)),
+        Safety::Safe => ("Safe", safe(details, &assertions, &checks) + without_proof(answer)),
         Safety::Unsafe => ("Unsafe", failing(&assertions, &checks)),
         Safety::Unknown => ("Unknown", undecided(&assertions, &checks)),
     };
     Headline::new(answer.verdict.tone(), verdict, sentence)
+}
+
+fn without_proof(answer: &VerifyAnswer) -> &'static str {
+    match answer.properties.iter().find(|it| !it.has_proof()).and_then(|it| it.engine.as_deref()) {
+        None => "",
+        Some("run") => {
+            " The program takes no input, so it was simply run, and no proof is offered."
+        }
+        Some(_) => " Constants and ranges alone settle it, which no solver has confirmed.",
+    }
 }
 
 fn safe(details: &CDetails, assertions: &[&Property], checks: &[&Property]) -> String {

@@ -15,8 +15,7 @@ use crate::state::{Remark, StepAddress, Workbench, keep_remarks};
 use crate::widgets::{Certificate, Code, Disclosure, DownloadButton, paged, prose};
 
 pub fn view(properties: &[Property], details: &CDetails, certificate: Option<&str>) -> AnyView {
-    let is_proved = |it: &Property| it.verdict == Safety::Safe && !it.was_simply_run();
-    let has_proof = properties.iter().any(is_proved) || !details.unreachable.is_empty();
+    let has_proof = properties.iter().any(Property::has_proof) || !details.unreachable.is_empty();
     let certificate = certificate.filter(|_| has_proof);
     // A failure must not be lost among hundreds of checks that hold.
     let with = |verdict| properties.iter().filter(move |it| it.verdict == verdict).cloned();
