@@ -50,7 +50,11 @@ pub fn sentence(message: &str) -> String {
     format!("{}{stop}", capitalised(message))
 }
 
+/// cvc5's name has no capital.
 pub fn capitalised(text: &str) -> String {
+    if text.starts_with("cvc5") {
+        return text.into();
+    }
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

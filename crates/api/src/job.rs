@@ -89,6 +89,7 @@ macro_rules! enums {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
         #[serde(tag = "job", rename_all = "snake_case")]
+        #[allow(clippy::large_enum_variant, reason = "a report is boxed as a whole")]
         pub enum Answer {
             $($job(crate::$answer),)*
         }

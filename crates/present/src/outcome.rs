@@ -61,10 +61,13 @@ pub impl Report {
     /// Who confirmed its proofs, in a sentence.
     fn confirmation(&self) -> Option<String> {
         let names: Vec<&str> = self.checked_by.iter().map(|solver| solver.label()).collect();
+        // Under another verdict, the proof is of a part, such as the other direction.
+        let holds = matches!(self.headline().tone, Tone::Holds | Tone::Warned);
+        let subject = if holds { "Proof" } else { "The parts that are proved were" };
         match &names[..] {
             [] => None,
-            [only] => Some(format!("Proof confirmed by {only} alone.")),
-            all => Some(format!("Proof confirmed by {}.", all.join(" and "))),
+            [only] => Some(format!("{subject} confirmed by {only} alone.")),
+            all => Some(format!("{subject} confirmed by {}.", all.join(" and "))),
         }
     }
 }

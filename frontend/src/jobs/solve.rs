@@ -114,7 +114,7 @@ pub fn comparison(reports: &[&Report]) -> Option<AnyView> {
         vec![z3.line.to_string().into_any(), cell(z3), cell(cvc5)]
     });
     Some(
-        view! { <section class="stack tight by-solver"><h2>"Check by check"</h2> {rows}</section> }
+        view! { <section class="stack tight"><h2>"Check by check"</h2> {rows}</section> }
             .into_any(),
     )
 }

@@ -80,7 +80,7 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
     let assumptions =
         assumptions.map(|it| view! { <p class="assumption">{prose(it)}</p> }).collect_view();
     let confirmation = outcome.report().and_then(|report| report.confirmation());
-    let confirmation = confirmation.map(|it| view! { <p class="confirmation muted">{it}</p> });
+    let confirmation = confirmation.map(|it| view! { <p class="muted">{it}</p> });
     let warnings =
         outcome.report().map(|it| warnings::view(&it.warnings, Some(&run.request), pointer));
     view! {

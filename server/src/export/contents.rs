@@ -3,8 +3,8 @@
 use std::time::{Duration, UNIX_EPOCH};
 
 use entail_api::{
-    Answer, AsRead, Failure, Job, Language, ModelValues, Outcome, Report, Request, Safety,
-    Satisfiability, Source, TermBounds,
+    Answer, AsRead, Failure, Job, Language, ModelValues, Outcome, Report, Request, Source,
+    TermBounds,
 };
 use entail_logic::{Pool, Sort, infix, infix_value, read_formulas};
 use entail_present::prelude::*;
