@@ -3,7 +3,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../crates/jobs/src/display.rs"]
+#[path = "../../crates/work/src/display.rs"]
 mod display;
 #[allow(dead_code)]
 #[path = "../../crates/jobs/src/simplify/reply.rs"]

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use entail_api::{Answer, Failure, TrimRequest, Outcome, Report};
+use entail_api::{Answer, Failure, Outcome, Report, TrimRequest};
 use entail_summaries::{Message, Splitter};
 use serde_json::json;
 

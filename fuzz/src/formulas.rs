@@ -29,8 +29,8 @@ pub fn check_printers(pool: &mut Pool, term: Term) {
     let models = [0, 1, 2].map(|seed| model(pool, term, seed));
     let script = smtlib::script(pool, term);
     // Infix cannot write a name with a backtick, nor the sort of a lone `nil` or `seq.empty`.
-let is_writable = !["`", "(par ", "seq.empty"].iter().any(|it| script.contains(it));
-let in_infix = is_writable.then_some((in_infix, Notation::Infix));
+    let is_writable = !["`", "(par ", "seq.empty"].iter().any(|it| script.contains(it));
+    let in_infix = is_writable.then_some((in_infix, Notation::Infix));
     for (printed, notation) in [(script, Notation::SmtLib)].into_iter().chain(in_infix) {
         assert_eq!(Notation::of(&printed), notation, "{printed}");
         let again = match read_formulas(pool, &[&printed], Some(notation)) {
