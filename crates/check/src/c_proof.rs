@@ -9,7 +9,7 @@ use entail_logic::{Pool, Term};
 use entail_systems::Solution;
 
 use crate::certificate::Claims;
-use crate::{Certificate, Checked, Checker, Script, Unproved, read_stored, require};
+use crate::{Checked, Checker, Script, Unproved, read_stored, require};
 
 /// For other encodings, where the first leaves nothing to prove.
 const OTHERS_TIME: Duration = Duration::from_millis(800);
@@ -37,6 +37,8 @@ pub struct Unreached {
     pub argument: Argument,
     pub ground: Ground,
     pub script: Script,
+    /// False if a time limit chose among several scripts, so that another check may give another.
+    pub is_repeatable: bool,
 }
 
 /// What the verdict rests on.
@@ -58,9 +60,19 @@ impl Checker<'_> {
         encoding: Encoding,
         argument: Argument,
     ) -> Result<Checked<Unreached>, Unproved> {
-        let pool = &mut Pool::new();
+        let (pool, mut is_repeatable) = (&mut Pool::new(), true);
         let (ground, script) = match &argument {
-            Argument::Unrolling(bound) => self.unrolled(pool, graph, &goals, encoding, *bound)?,
+            Argument::Unrolling(bound) => {
+                let unrolling = Unrolling::new(pool, graph, encoding, *bound);
+                let claims = claims_of(pool, &unrolling, &goals);
+                is_repeatable = claims.is_some();
+                match claims {
+                    Some(claims) => {
+                        (Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool))
+                    }
+                    None => self.folded(pool, graph, &goals, encoding, *bound)?,
+                }
+            }
             Argument::Blocks => {
                 let mut claims = Claims::default();
                 for (block, region) in (1..).zip(&Clauses::new(pool, graph, encoding).regions) {
@@ -85,10 +97,11 @@ impl Checker<'_> {
             }
         };
 
-        Ok(Checked::bare(Unreached { goals, encoding, argument, ground, script }))
+        Ok(Checked::bare(Unreached { goals, encoding, argument, ground, script, is_repeatable }))
     }
 
-    fn unrolled(
+    /// Where the encoder has settled all by itself, other encodings may leave the solvers something.
+    fn folded(
         &self,
         pool: &mut Pool,
         graph: &Graph,
@@ -96,11 +109,6 @@ impl Checker<'_> {
         encoding: Encoding,
         bound: usize,
     ) -> Result<(Ground, Script), Unproved> {
-        let unrolling = Unrolling::new(pool, graph, encoding, bound);
-        if let Some(claims) = claims_of(pool, &unrolling, goals) {
-            return Ok((Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool)));
-        }
-        // The encoder has settled all by itself. Other encodings may leave the solvers something.
         let steps = self.only_run(graph, goals)?;
         let is_short = graph.is_straight() || steps.is_some_and(|steps| steps <= SHORT_RUN);
         let (budget, in_bits) =

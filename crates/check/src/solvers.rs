@@ -1,11 +1,12 @@
 //! Puts claims to a fresh Z3 and to cvc5. One proof confirms them; one refutation withholds them.
 
+use std::cell::Cell;
 use std::thread;
 use std::time::Duration;
 
 use entail_logic::{Pool, Sort};
 use entail_solver::cores::{self, Weight};
-use entail_solver::{Answer, Budget, Context, Solver, cvc5};
+use entail_solver::{Answer, Budget, Context, Solver, SolverModel, cvc5};
 
 use crate::certificate::{Claims, Text};
 use crate::{Certificate, Checked, Confirmers, Unproved};
@@ -23,17 +24,24 @@ pub struct Checker<'a> {
     /// Z3's core starts several times faster than the solver that preprocesses, and does as well
     /// on most programs' claims. It gets a first try of at most this long.
     bare_time: Duration,
+    countermodel: Option<&'a Cell<Option<SolverModel>>>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(context: &'a Context, budget: &'a Budget) -> Checker<'a> {
-        Checker { context, budget, asks_cvc5: true, bare_time: Duration::ZERO }
+        Checker { context, budget, asks_cvc5: true, bare_time: Duration::ZERO, countermodel: None }
     }
 
     /// Asks Z3 alone, for a search that has many small things proved on its way. What it keeps in
     /// the end is then [seconded](Certificate::seconded).
     pub fn interim(context: &'a Context, budget: &'a Budget) -> Checker<'a> {
         Checker { asks_cvc5: false, ..Checker::new(context, budget) }
+    }
+
+    /// Where Z3 refutes a claim, its model is put there, unchecked. So a claim that needs no witness
+    /// needs no search either.
+    pub fn keeping(self, countermodel: &'a Cell<Option<SolverModel>>) -> Checker<'a> {
+        Checker { countermodel: Some(countermodel), ..self }
     }
 
     pub(crate) fn bare_first(self, bare_time: Duration) -> Checker<'a> {
@@ -81,7 +89,12 @@ impl<'a> Checker<'a> {
     fn ask_z3(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<(), Unproved> {
         let ask = |fresh: fn(&Context) -> Solver, budget: &Budget| {
             (0..text.claims.len()).try_for_each(|index| {
-                verdict(posed(fresh(self.context), pool, text, index).check(budget), claims, index)
+                let mut solver = posed(fresh(self.context), pool, text, index);
+                let answer = solver.check(budget);
+                if let (Answer::Sat, Some(place)) = (&answer, self.countermodel) {
+                    place.set(solver.model());
+                }
+                verdict(answer, claims, index)
             })
         };
         let needs_preprocessing = || {

@@ -1,10 +1,12 @@
 //! `implies`: both directions, each with a checked proof or an evaluated countermodel.
 
+use std::cell::Cell;
+
 use entail_api::{
     Answer, Direction, Failure, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant,
     Request, Source,
 };
-use entail_check::{Checker, Decision, decide};
+use entail_check::{Checker, Decision, decide, satisfying};
 use entail_logic::{Op, Pool, Term, smtlib};
 use entail_simplify::interpolate;
 use entail_solver::Budget;
@@ -91,10 +93,27 @@ fn direction(
 ) -> Direction {
     let claim = format!("{} implies {}", premise.name, conclusion.name);
     work.stage(format!("Checking whether {claim}"));
+    let ([from, to], model) =
+        ([premise, conclusion].map(|it| (it.name, it.formula)), Cell::new(None));
+    let refuted =
+        match Checker::new(&work.context, budget).keeping(&model).implication(pool, from, to) {
+            Ok(proved) => {
+                let certificate = Some(work.adding(&proved.certificate().script(pool)));
+                return Direction { certificate, ..Direction::new(ImpliesVerdict::Holds) };
+            }
+            Err(why) => why,
+        };
     let implication = pool.app(Op::Implies, &[premise.formula, conclusion.formula]);
     let refutation = pool.not(implication);
-    match decide(&work.context, pool, refutation, budget) {
+    // A model of the certificate's text may have other sorts than ours, of the same names.
+    let witness = model.take().and_then(|mut it| satisfying(&mut it, pool, refutation, budget));
+    match witness
+        .map_or_else(|| decide(&work.context, pool, refutation, budget), Decision::Satisfied)
+    {
         Decision::Unknown(reason) => unknown(reason),
+        Decision::Unsatisfiable => unknown(format!(
+            "Z3 found no countermodel, but the proof did not pass its check: {refuted}"
+        )),
         Decision::Satisfied(witness) => {
             if witness.model.is_none() {
                 work.note(format!(
@@ -104,18 +123,6 @@ fn direction(
             Direction {
                 model: Some(witness.into_witness().values),
                 ..Direction::new(ImpliesVerdict::Fails)
-            }
-        }
-        Decision::Unsatisfiable => {
-            let [from, to] = [premise, conclusion].map(|side| (side.name, side.formula));
-            match Checker::new(&work.context, &work.budget).implication(pool, from, to) {
-                Ok(proved) => Direction {
-                    certificate: Some(work.adding(&proved.certificate().script(pool))),
-                    ..Direction::new(ImpliesVerdict::Holds)
-                },
-                Err(why) => unknown(format!(
-                    "Z3 found no countermodel, but the proof did not pass its check: {why}"
-                )),
             }
         }
     }

@@ -68,7 +68,7 @@ impl Examiner {
             None => {
                 self.atoms_of_valid(script)?;
                 Ok(
-                    "each check is unsatisfiable; no witness ties it to the program, so a new run decides",
+                    "each check is unsatisfiable; it is not tied to the program, and no verdict rests on it",
                 )
             }
         }

@@ -129,6 +129,8 @@ impl Claims {
                     let subject = crate::programs::subject_of(index, property);
                     self.add(Kind::Verdict, subject, verdict.map(Safety::name));
                 }
+                let dead = answer.c.as_ref().map(|it| &it.unreachable).filter(|it| !it.is_empty());
+                self.add(Kind::Choice, "the unreachable code", dead.map(|it| format!("{it:?}")));
                 self.add(Kind::Choice, "the certificate", answer.certificate.as_ref());
             }
             Answer::Mpa(answer) => self.predicates(answer),

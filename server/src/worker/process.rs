@@ -111,7 +111,7 @@ impl Worker {
             ForkResult::Child => {
                 drop(ours);
                 match redirect_standard_streams(theirs) {
-                    Ok(()) => child::main(memory),
+                    Ok(()) => child::main(memory, true),
                     Err(_) => child::exit(1),
                 }
             }

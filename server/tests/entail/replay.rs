@@ -180,6 +180,26 @@ fn a_witness_that_fails_refutes_the_file_unless_another_release_made_it() {
 }
 
 #[test]
+fn a_safe_file_cannot_claim_more_than_was_checked() {
+    let input =
+        "int main() { int n = __VERIFIER_nondet_int(); assert(n != 1 || n > 0); return n + 1; }";
+    let file = Genuine::new(json!({"job": "verify", "input": input, "options": {"checks": []}}));
+    let with = |name: &str, value: Value| {
+        let mut details = file.0["result"]["c"].clone();
+        details[name] = value;
+        details
+    };
+    file.check("/result/c", with("spec", "no-overflow".into()), REFUTED, "other checks");
+    file.check("/result/c", with("checks", json!(["overflow"])), REFUTED, "other checks");
+    let dead = json!([{"line": 1, "column": 1, "end_line": 1, "end_column": 2}]);
+    file.check("/result/c", with("unreachable", dead), UNCONFIRMED, "the unreachable code");
+    // As a result of 0.1.0, which has neither a list of checks nor witnesses.
+    let old = [("/result/c", with("checks", Value::Null)), ("/result/witnesses", json!([]))];
+    let changes = [&old[..], &[("/request/options/checks", json!(["overflow"]))]].concat();
+    file.check_all(&changes, REFUTED, "not about this input");
+}
+
+#[test]
 fn a_safe_file_cannot_hide_that_its_proof_is_empty() {
     let input =
         "node n(i: int) returns (o: bool); let assert i > 0; assert i < 0; o = i = 7; check o; tel";

@@ -65,3 +65,12 @@ fn derivations() {
         assert_eq!(found.err().as_deref().unwrap_or(ACCEPTED), expected);
     }
 }
+
+#[test]
+fn a_definition_that_is_used_within_itself_proves_nothing_false() {
+    let g = "(define-fun g ((v Bool) (b Bool)) Bool (exists ((x Int)) (and (= v (> x 9)) b)))";
+    let pool = &mut Pool::new();
+    let text = format!("(set-logic HORN) {g} (assert (=> (g true (= true (g false true))) false))");
+    let system = read_horn(pool, &text).unwrap().system;
+    assert_ne!(outcome(check(|it| it.solution(pool, &system, Solution::default()))), ACCEPTED);
+}

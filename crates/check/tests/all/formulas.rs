@@ -149,3 +149,14 @@ fn printed_models() {
         assert_eq!(outcome(result) == ACCEPTED, holds, "{value}");
     }
 }
+
+#[test]
+fn both_solvers_read_the_testers_of_a_datatype_at_two_sorts() {
+    let pool = &mut Pool::new();
+    let options = "(declare-datatypes ((O 1)) ((par (T) ((none) (some (v T))))))
+        (declare-const x (O Int)) (declare-const y (O Bool))";
+    let a = read(pool, &format!("{options} (assert (and (= x (some 1)) (= y (some true))))"));
+    let b = read(pool, &format!("{options} (assert (not (or ((_ is none) x) ((_ is none) y))))"));
+    let proof = check(|it| it.implication(pool, ("A", a), ("B", b))).unwrap();
+    assert_eq!(proof.certificate().confirmers(), Confirmers::Both);
+}

@@ -273,7 +273,11 @@ impl<'a> Printer<'a> {
             }
             (Op::Apply(symbol), _) => function_text(self.scopes.symbol_name(symbol)),
             (Op::Is(_), _) if let Some((datatype, test)) = self.pool.member(term) => {
-                function_text(&format!("{TEST_PREFIX}{}", datatype.name_of(test)))
+                let (tested, pool) = (datatype.name_of(test), self.pool);
+                let name = format!("{TEST_PREFIX}{tested}");
+                let is_taken =
+                    pool.lookup(&name).is_some() || !pool.members_named(&name).is_empty();
+                function_text(&if is_taken { format!("(_ is {tested})") } else { name })
             }
             _ if let Some((datatype, member)) = self.pool.member(term) => {
                 function_text(datatype.name_of(member))

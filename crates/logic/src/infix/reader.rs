@@ -60,6 +60,7 @@ fn formulas<'t>(
         warnings.extend(doubts::of_grouping(program, &mut inference, index)?);
         let (formula, terms) = build(pool, &mut inference, index, program)?;
         warnings.extend(doubts::of_numbers(pool, program, &terms, &mut inference, index));
+        warnings.extend(doubts::of_fields(pool, &program.tokens));
         Ok((formula, warnings))
     })
 }

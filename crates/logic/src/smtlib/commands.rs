@@ -1,12 +1,14 @@
 //! Reads a script command by command, keeping the names that are in scope.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::{self, Role};
 use super::sorts::SortAlias;
 use super::undeclared::Undeclared;
 use super::{Binder, Dialect, Kind, Meaning, Sexp, derived::coerce};
-use crate::{Fault, Member, Pool, Sort, Symbol, Term, TermMap};
+use crate::{Datatype, Fault, Member, Pool, Sort, Symbol, Term, TermMap};
 
 /// What a command means for the assertions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -241,8 +243,11 @@ impl<'p> Reader<'p> {
     pub fn add_name(&mut self, name: Sexp, meaning: Meaning) -> Result<(), Fault> {
         let text = name.name()?;
         let is_member = |meaning: &Meaning| matches!(meaning, Meaning::Member(..));
-        if super::is_core(text)
-            || self.dialect.is_none() && is_member(&meaning) && super::is_builtin(text)
+        // Unlike `abs`, these are also printed for operators that the text spells in another way.
+        let is_theorys = text.contains('.') || text.ends_with("bv_to_int");
+        let must_be_new =
+            is_member(&meaning) || is_theorys && matches!(meaning, Meaning::Symbol(_));
+        if super::is_core(text) || self.dialect.is_none() && must_be_new && super::is_builtin(text)
         {
             return Err(redeclared(name));
         }
@@ -261,8 +266,20 @@ impl<'p> Reader<'p> {
         };
         let clash = self.names.get(text).into_iter().flatten().find(|earlier| !may_share(earlier));
         let is_in_pool = match &meaning {
-            Meaning::Member(..) => self.pool.lookup(text).is_some(),
-            Meaning::Symbol(_) => !self.pool.members_named(text).is_empty(),
+            // That is how a tester may be printed.
+            Meaning::Member(..) if self.pool.lookup(&format!("is-{text}")).is_some() => true,
+            // One certificate declares all datatypes, those that were popped too.
+            Meaning::Member(own, _) => {
+                let clashes = |(other, member): (Arc<Datatype>, Member)| {
+                    other.definition().name != own.definition().name
+                        && !(is_selector(&meaning) && matches!(member, Member::Selector(..)))
+                };
+                self.pool.lookup(text).is_some()
+                    || self.pool.members_named(text).into_iter().any(clashes)
+            }
+            Meaning::Symbol(_) => {
+                !self.pool.members_named(text.strip_prefix("is-").unwrap_or(text)).is_empty()
+            }
             Meaning::Macro { .. } => false,
         };
         if clash.is_some() || is_in_pool && self.dialect.is_none() {

@@ -97,7 +97,12 @@ impl Family {
         // Solvers let a parameter hide a sort, so it gets a name that none has.
         let stem = (1..).map(|n| "T".repeat(n)).find(|stem| {
             let used = Sort::parts(self.field_sorts());
-            !used.iter().filter_map(|sort| sort.name()).any(|name| name.starts_with(stem.as_str()))
+            let own = self.0.iter().map(|definition| definition.name.as_str());
+            !used
+                .iter()
+                .filter_map(|sort| sort.name())
+                .chain(own)
+                .any(|name| name.starts_with(stem.as_str()))
         });
         let stem = stem.unwrap_or_default();
         let (mut heads, mut bodies) = (Vec::new(), Vec::new());
@@ -164,6 +169,10 @@ impl Datatype {
     pub fn spelling(&self, member: Member) -> String {
         let name = quoted(self.name_of(member));
         match member {
+            // Z3 cannot tell which instance `(_ is C)` is for. Both solvers read this older form.
+            Member::Tester(_) if !self.arguments.is_empty() => {
+                quoted(&format!("is-{}", self.name_of(member))).into_owned()
+            }
             Member::Tester(_) => format!("(_ is {name})"),
             Member::Constructor(at) if !self.fields_tell_sort(at) => format!("(as {name} {self})"),
             _ => name.into_owned(),

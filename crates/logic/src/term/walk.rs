@@ -80,9 +80,38 @@ impl Pool {
     }
 
     /// Replaces the keys of `images` all at once. The map also remembers the terms in between, so
-    /// further calls with it are cheap.
+    /// further calls with it are cheap. A quantifier hides its own variables from it, unless they
+    /// are only renamed.
     pub fn substitute(&mut self, root: Term, images: &mut TermMap<Term>) -> Term {
+        if self.binder_depth(root) > 0 {
+            self.spare_rebound(root, images);
+        }
         self.rebuild(root, images, Pool::app)
+    }
+
+    /// Finds the images of the quantifiers that bind a key anew. Two uses of a definition share its
+    /// bound variables, and one use may lie within the other.
+    fn spare_rebound(&mut self, root: Term, images: &mut TermMap<Term>) {
+        let is_new = |term| self.binder_depth(term) > 0 && !images.contains_key(&term);
+        for term in self.postorder_where(&[root], is_new) {
+            let (true, [variables @ .., _]) = (self.op(term).is_quantifier(), self.args(term))
+            else {
+                continue;
+            };
+            let is_bound =
+                |it: Term| self.as_variable(it).is_some_and(|it| self.signature(it).bound);
+            let replaced =
+                variables.iter().filter(|it| images.get(it).is_some_and(|&it| !is_bound(it)));
+            let hidden: Vec<Symbol> = replaced.filter_map(|&it| self.as_variable(it)).collect();
+            if !hidden.is_empty() {
+                let mut outer = images.clone();
+                outer.retain(|&key, _| {
+                    !self.loose_variables(key).iter().any(|it| hidden.contains(it))
+                });
+                let image = self.substitute(term, &mut outer);
+                images.insert(term, image);
+            }
+        }
     }
 
     /// As [`Pool::substitute`], with each other term made anew by `build` from its new operands.

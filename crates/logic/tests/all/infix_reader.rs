@@ -98,3 +98,9 @@ fn what_could_be_misread_is_refused() {
     check_error("«x + 1 <-> y»", "joins formulas");
     check_error("«`true`»", "built in");
 }
+
+#[test]
+fn a_dot_after_a_string_is_no_method() {
+    crate::common::check_warning("s == \"ab\" && «s.length» == 3", "nothing to do with `s`");
+    assert!(crate::common::warnings("p > 0 && p.length == 3").is_empty());
+}

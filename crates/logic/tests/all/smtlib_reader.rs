@@ -224,3 +224,27 @@ fn the_editor_underlines_no_script_that_z3_runs() {
     let error = check_script("(declare-const x Int)\n(assert (> x y))").unwrap_err();
     assert_eq!((error.line, error.column), (2, 14));
 }
+
+#[test]
+fn names_that_a_printed_script_could_not_tell_apart_are_refused() {
+    common::check_error("(declare-fun «str.len» (String) Int) (assert true)", "str.len");
+    let twice =
+        "(push) (declare-datatype X ((a))) (pop) (declare-datatype Y ((«a»))) (assert true)";
+    common::check_error(twice, "already declared");
+    common::check_error(
+        "(declare-datatype X ((a))) (declare-fun «is-a» (X) Bool)",
+        "already declared",
+    );
+}
+
+#[test]
+fn a_quantifier_within_its_own_copy_keeps_its_variable() {
+    let twice = "(define-fun g ((b Bool)) Bool (exists ((x Int)) (and (> x 5) b)))
+        (declare-const p Bool) (assert (g (g p)))";
+    let (mut pool, term) = common::read(twice);
+    let &[variable, body] = pool.args(term) else { panic!() };
+    let mut images = [(variable, pool.int(7))].into_iter().collect();
+    let instance = pool.substitute(body, &mut images);
+    let expected = "(and (> 7 5) (exists ((x Int)) (and (> x 5) p)))";
+    assert_eq!(smtlib::term_text(&pool, instance), expected);
+}

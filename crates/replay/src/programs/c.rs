@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use entail_api::{CFailure, Property, Request, Step, VerifyAnswer};
 use entail_c::automaton::{Scalar, SiteId, SiteKind, Word};
 use entail_c::{Environment, Interpreter, Label, Outcome, Source};
+use entail_check::Unreached;
 use entail_solver::Budget;
 
 use entail_verify::c::{Subject, inputs};
@@ -62,6 +63,10 @@ pub(super) fn recheck(
         subject.listed_sites(),
         answer.c.as_ref().is_none_or(|it| it.checks.is_some() || it.spec.is_some()),
     );
+    let (asked, said) = (subject.scope(), answer.c.clone().unwrap_or_default());
+    let is_as_asked = said.spec == asked.spec
+        && (!is_current || (said.checks, said.unchecked) == (asked.checks, asked.unchecked));
+    Doubt::unless(is_as_asked, "it names other checks than the request does")?;
     let is_claim = |site: &&SiteId| subject.graph.program.sites[**site].kind.is_claim();
     // Release 0.1.0 had the same claims, but made its checks at other places and told runs otherwise.
     let is_complete = match is_current {
@@ -83,7 +88,8 @@ pub(super) fn recheck(
             examiner.record(subject_of(index, property), checked);
         }
     }
-    Ok(if is_current { prove(examiner, &subject, answer) } else { Proved::default() })
+    Doubt::unless(is_current || answer.witnesses.is_empty(), "it does not say what was checked")?;
+    Ok(prove(examiner, &subject, answer))
 }
 
 fn prove(examiner: &mut Examiner, subject: &Subject, answer: &VerifyAnswer) -> Proved {
@@ -93,8 +99,9 @@ fn prove(examiner: &mut Examiner, subject: &Subject, answer: &VerifyAnswer) -> P
         let checked = examiner.check("its witness does not hold of the program", |it, _| {
             it.unreached(&subject.graph, goals, encoding, argument)
         });
-        match checked.map(|it| it.into_witness().script) {
-            Ok(script) => {
+        match checked.map(|it| it.into_witness()) {
+            Ok(Unreached { script, is_repeatable, .. }) => {
+                proved.may_differ |= !is_repeatable;
                 safe.extend(&stored.proves);
                 if !proved.scripts.iter().any(|it| it.text() == script.text()) {
                     proved.scripts.push(script);

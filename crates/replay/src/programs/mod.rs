@@ -18,6 +18,8 @@ struct Proved {
     /// Positions among the result's properties.
     properties: HashSet<usize>,
     scripts: Vec<Script>,
+    /// Whether the checker may have written other scripts for the same witnesses.
+    may_differ: bool,
     /// About the first witness that failed.
     doubt: Option<Doubt>,
 }
@@ -75,8 +77,9 @@ pub(crate) fn recheck(
         examiner.record(subject_of(index, property), checked);
     }
     if any_safe || answer.certificate.is_some() {
-        let is_tied =
-            proved.doubt.is_none() && answer.witnesses.iter().all(|it| it.release == RELEASE);
+        let is_tied = proved.doubt.is_none()
+            && !proved.may_differ
+            && answer.witnesses.iter().all(|it| it.release == RELEASE);
         let rebuilt = Script::joined(&proved.scripts).filter(|_| is_tied);
         let checked = examiner.certificate_like(answer.certificate.as_deref(), rebuilt.as_ref());
         examiner.record("the certificate", checked);

@@ -89,3 +89,12 @@ impl Session {
         }
     }
 }
+
+/// Has cvc5 touch its code on a spare core. Its first check takes twice as long as later ones.
+pub fn warm_up() {
+    let script = "(set-logic ALL) (declare-const x Int) (declare-const p Bool)
+        (assert (ite p (> x (+ x 1)) (< x 0))) (assert (> x 0)) (check-sat)";
+    if let Some(orders) = &Session::new(&[]).orders {
+        let _ = orders.send((script.into(), Duration::from_secs(1)));
+    }
+}

@@ -179,6 +179,14 @@ impl<'a> Subject<'a> {
         (0..sites.len()).filter(|&site| sites[site].kind != SiteKind::Limit).collect()
     }
 
+    /// The details that say what was checked.
+    pub fn scope(&self) -> CDetails {
+        let checks = self.request.spec.is_none().then(|| self.request.c_checks());
+        let is_off = |check: &CCheck| checks.as_ref().is_some_and(|it| !it.contains(check));
+        let unchecked = CCheck::DEFAULT.into_iter().filter(is_off).collect();
+        CDetails { unchecked, checks, spec: self.request.spec, ..CDetails::default() }
+    }
+
     /// Why no proof counts, unless it is proved that no run goes beyond what we model.
     fn beyond_the_model(&self, findings: &[Finding]) -> Option<String> {
         let limit =
@@ -248,17 +256,12 @@ impl<'a> Subject<'a> {
             place: self.places.of(it.span),
             text: it.text.clone(),
         });
-        let checks = self.request.spec.is_none().then(|| self.request.c_checks());
-        let is_off = |check: &CCheck| checks.as_ref().is_some_and(|it| !it.contains(check));
         let details = CDetails {
-            unchecked: CCheck::DEFAULT.into_iter().filter(is_off).collect(),
-            checks,
-            spec: self.request.spec,
             semantics: self.semantics(),
             assumptions: program.caveats.assumptions.clone(),
             invariants: invariants.collect(),
             unreachable: self.unreachable.clone(),
-            ..CDetails::default()
+            ..self.scope()
         };
         let scripts = proofs.iter().map(|proof| &proof.checked.script).chain(&self.certificate);
         let nothing = || Script::of_no_claim("The program has no place at which it could fail.");

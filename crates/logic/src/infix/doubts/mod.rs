@@ -4,10 +4,12 @@
 //! The printer writes nothing that is doubted here.
 
 mod comments;
+mod fields;
 mod grouping;
 mod numbers;
 mod spelling;
 
+pub(super) use fields::of_fields;
 pub(super) use grouping::of_grouping;
 pub(super) use numbers::{of_numbers, remainder_in_doubt};
 pub(super) use spelling::of_spelling;
