@@ -23,9 +23,6 @@ const PROBE_SHARE: f64 = 0.05;
 const QUANTIFIED_SHARE: f64 = 0.1;
 const QUANTIFIED_TIME: Duration = Duration::from_secs(2);
 
-/// cvc5 gets this long, or an eighth of the search's time.
-const SECOND_OPINION: Duration = Duration::from_millis(100);
-
 pub(crate) type Values = Rc<BTreeMap<String, String>>;
 
 pub enum Abstraction {
@@ -102,11 +99,7 @@ pub fn abstract_formula(
             offer(pool, &search.extremes, &search.ledger.certificate);
         }
     }
-    match search
-        .ledger
-        .certificate
-        .seconded(pool, &budget.within(SECOND_OPINION.max(started.elapsed() / 8)))
-    {
+    match search.ledger.certificate.seconding(pool, budget).wait(started.elapsed() / 10) {
         Ok(certificate) => Abstraction::Bounds(Bounds { extremes: search.extremes, certificate }),
         Err(why) => Abstraction::Unknown(why.to_string()),
     }

@@ -75,10 +75,7 @@ impl Certificate {
     }
 
     pub fn script(&self, pool: &mut Pool) -> Script {
-        let text = self.claims.text(pool);
-        let mut script = format!("; Every check-sat below answers unsat.\n{}", text.declarations());
-        script.extend(text.checks(&self.claims));
-        Script { text: script, by: self.by }
+        Script { text: self.claims.text(pool).script(&self.claims), by: self.by }
     }
 }
 
@@ -108,18 +105,16 @@ impl Script {
 }
 
 impl Text {
-    pub fn declarations(&self) -> String {
-        self.definitions.iter().fold(self.preamble.clone(), |all, (_, next)| all + next)
-    }
-
-    /// For each claim, the commands that check it.
-    pub fn checks<'a>(&'a self, claims: &'a Claims) -> impl Iterator<Item = String> {
+    pub fn script(&self, claims: &Claims) -> String {
+        let mut script = format!("; Every check-sat below answers unsat.\n{}", self.preamble);
+        script.extend(self.definitions.iter().map(|(_, definition)| definition.as_str()));
         // Solvers preprocess less once they have seen a `push`.
         let (push, pop) =
             if self.claims.len() > 1 { ("(push 1)\n", "(pop 1)\n") } else { ("", "") };
-        claims.claims.iter().zip(&self.claims).map(move |((comment, _), (assertion, _))| {
-            format!("; {comment}\n{push}{assertion}(check-sat)\n{pop}")
-        })
+        for ((comment, _), (assertion, _)) in claims.claims.iter().zip(&self.claims) {
+            script += &format!("; {comment}\n{push}{assertion}(check-sat)\n{pop}");
+        }
+        script
     }
 }
 

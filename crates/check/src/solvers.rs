@@ -1,7 +1,6 @@
 //! Puts claims to a fresh Z3 and to cvc5. One proof confirms them; one refutation withholds them.
 
 use std::cell::Cell;
-use std::thread;
 use std::time::Duration;
 
 use entail_logic::{Pool, Sort};
@@ -13,6 +12,8 @@ use crate::{Certificate, Checked, Confirmers, Unproved};
 
 /// How long an answer that Z3 has confirmed waits for cvc5, from the start of the check.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// A script of at most so many bytes, as people write by hand, always gets all of that.
+const SHORT_SCRIPT: usize = 1_000;
 /// The share of the time in which Z3's bare core may try, where it is likely to be enough.
 const BARE_SHARE: f64 = 0.25;
 
@@ -70,20 +71,12 @@ impl<'a> Checker<'a> {
     }
 
     fn ask_both(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<Confirmers, Unproved> {
-        let (patient, _core) = (self.budget.within(PATIENCE), cores::hold(Weight::Finish));
-        let (first, second) = thread::scope(|scope| {
-            let second = scope.spawn(|| ask_cvc5(claims, text, &patient));
-            let first = self.ask_z3(pool, claims, text);
-            if matches!(first, Err(Unproved::Refuted(_))) {
-                patient.cancel();
-            }
-            (
-                first,
-                cores::idle(|| second.join())
-                    .unwrap_or(Err(Unproved::Unknown("cvc5 stopped".into()))),
-            )
-        });
-        together(first, second)
+        let (_core, mut second) =
+            (cores::hold(Weight::Finish), Asked::new(claims, text, self.budget));
+        match self.ask_z3(pool, claims, text) {
+            Err(refuted @ Unproved::Refuted(_)) => Err(refuted),
+            first => together(first, second.answer(claims, PATIENCE)),
+        }
     }
 
     fn ask_z3(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<(), Unproved> {
@@ -116,17 +109,73 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// A certificate that Z3 alone has confirmed, while cvc5 works on it.
+pub struct Seconding {
+    certificate: Certificate,
+    asked: Option<Asked>,
+}
+
 impl Certificate {
+    pub fn seconding(self, pool: &mut Pool, budget: &Budget) -> Seconding {
+        let is_wanted = self.by == Confirmers::Z3 && !budget.is_spent();
+        let asked = is_wanted.then(|| Asked::new(&self.claims, &self.claims.text(pool), budget));
+        Seconding { certificate: self, asked }
+    }
+
     /// Has cvc5 look at what Z3 alone has confirmed. It fails only if cvc5 refutes a claim.
-    pub fn seconded(mut self, pool: &mut Pool, budget: &Budget) -> Result<Certificate, Unproved> {
-        if self.by == Confirmers::Z3 && !budget.is_spent() {
-            match ask_cvc5(&self.claims, &self.claims.text(pool), &budget.within(PATIENCE)) {
-                Ok(()) => self.by = Confirmers::Both,
-                Err(Unproved::Unknown(_)) => {}
-                Err(refuted) => return Err(refuted),
-            }
+    pub fn seconded(self, pool: &mut Pool, budget: &Budget) -> Result<Certificate, Unproved> {
+        self.seconding(pool, budget).wait(PATIENCE)
+    }
+}
+
+impl Seconding {
+    /// As [`Certificate::seconded`], but a long script is waited for only this long.
+    pub fn wait(mut self, time: Duration) -> Result<Certificate, Unproved> {
+        match self.asked.map(|mut it| it.answer(&self.certificate.claims, time)) {
+            Some(Ok(())) => self.certificate.by = Confirmers::Both,
+            Some(Err(refuted @ Unproved::Refuted(_))) => return Err(refuted),
+            Some(Err(Unproved::Unknown(_))) | None => {}
         }
-        Ok(self)
+        Ok(self.certificate)
+    }
+}
+
+/// cvc5 at work on the very script that users get. It stops when this is dropped.
+struct Asked {
+    session: cvc5::Session,
+    budget: Budget,
+    is_short: bool,
+}
+
+impl Asked {
+    fn new(claims: &Claims, text: &Text, budget: &Budget) -> Asked {
+        let mut session = match text.claims.len() {
+            1 => cvc5::Session::new(&[("incremental", "false")]),
+            _ => cvc5::Session::new(&[("incremental", "true")]),
+        };
+        let (script, budget) = (text.script(claims), budget.within(PATIENCE));
+        session.start(&script, &budget);
+        Asked { session, budget, is_short: script.len() <= SHORT_SCRIPT }
+    }
+
+    /// Any complaint leaves it open, since a command may have been lost.
+    fn answer(&mut self, claims: &Claims, time: Duration) -> Result<(), Unproved> {
+        let time = self.budget.within(if self.is_short { PATIENCE } else { time });
+        let printed = self.session.finish(&time).map_err(|why| Unproved::Unknown(why.0))?;
+        let answers: Vec<&str> = printed.lines().collect();
+        let is_whole = answers.len() == claims.claims.len()
+            && answers.iter().all(|it| ["sat", "unsat"].contains(it) || it.starts_with("unknown"));
+        match answers.iter().position(|&it| it == "sat") {
+            Some(index) if is_whole => verdict(Answer::Sat, claims, index),
+            _ if is_whole && answers.iter().all(|&it| it == "unsat") => Ok(()),
+            _ => Err(Unproved::Unknown("cvc5 did not decide it".into())),
+        }
+    }
+}
+
+impl Drop for Asked {
+    fn drop(&mut self) {
+        self.budget.cancel();
     }
 }
 
@@ -150,26 +199,6 @@ pub(crate) fn posed(mut solver: Solver, pool: &Pool, text: &Text, index: usize) 
     let definitions: String = definitions.map(|(_, definition)| definition.as_str()).collect();
     solver.assert_script(&format!("{}{definitions}{assertion}", text.preamble));
     solver
-}
-
-/// A claim that it leaves open does not keep it from refuting a later one.
-fn ask_cvc5(claims: &Claims, text: &Text, budget: &Budget) -> Result<(), Unproved> {
-    let mut session = match text.claims.len() {
-        1 => cvc5::Session::new(&[("incremental", "false")]),
-        _ => cvc5::Session::new(&[("incremental", "true")]),
-    };
-    match session.run(&text.declarations(), budget) {
-        Ok(printed) if printed.is_empty() => {}
-        Ok(why) | Err(entail_solver::Error(why)) => return Err(Unproved::Unknown(why)),
-    }
-    let mut outcome = Ok(());
-    for (index, commands) in text.checks(claims).enumerate() {
-        match verdict(session.check(&commands, budget), claims, index) {
-            Err(refuted @ Unproved::Refuted(_)) => return Err(refuted),
-            other => outcome = outcome.and(other),
-        }
-    }
-    outcome
 }
 
 pub(crate) fn verdict(answer: Answer, claims: &Claims, index: usize) -> Result<(), Unproved> {

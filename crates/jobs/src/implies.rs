@@ -1,12 +1,13 @@
 //! `implies`: both directions, each with a checked proof or an evaluated countermodel.
 
 use std::cell::Cell;
+use std::time::Instant;
 
 use entail_api::{
     Answer, Direction, Failure, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant,
     Request, Source,
 };
-use entail_check::{Checker, Decision, decide, satisfying};
+use entail_check::{Checker, Confirmers, Decision, Seconding, decide, satisfying};
 use entail_logic::{Op, Pool, Term, smtlib};
 use entail_simplify::interpolate;
 use entail_solver::Budget;
@@ -30,20 +31,30 @@ pub(crate) fn run(
         Side { name: "B", formula: formulas[1].term },
     );
 
-    let first_share = work.budget.share(0.6);
-    let mut answer = ImpliesAnswer {
-        forward: direction(work, &mut pool, &a, &b, &first_share),
-        backward: unknown("the run ended before this direction was decided".into()),
-    };
+    let (started, first_share, rest) =
+        (Instant::now(), work.budget.share(0.6), work.budget.clone());
+    // cvc5 looks at the first direction's proof while Z3 decides the second.
+    let (forward, mut first) = direction(work, &mut pool, &a, &b, &first_share);
+    let backward = unknown("the run ended before this direction was decided".into());
+    let mut answer = ImpliesAnswer { forward, backward };
     let deserves_more_time =
         answer.forward.verdict == ImpliesVerdict::Unknown && first_share.is_spent();
     work.offer(Answer::Implies(answer.clone()));
-    let rest = work.budget.clone();
-    answer.backward = direction(work, &mut pool, &b, &a, &rest);
+    let second;
+    (answer.backward, second) = direction(work, &mut pool, &b, &a, &rest);
     if deserves_more_time && !rest.is_spent() {
         work.offer(Answer::Implies(answer.clone()));
-        answer.forward = direction(work, &mut pool, &a, &b, &rest);
+        (answer.forward, first) = direction(work, &mut pool, &a, &b, &rest);
     }
+    let mut confirmers = Confirmers::Nobody;
+    for (direction, seconding) in [(&mut answer.forward, first), (&mut answer.backward, second)] {
+        match seconding.map(|it| it.wait(started.elapsed() / 10)) {
+            Some(Ok(certificate)) => confirmers = confirmers.and(certificate.confirmers()),
+            Some(Err(why)) => *direction = unknown(format!("Z3 found a proof, but {why}")),
+            None => {}
+        }
+    }
+    work.confirmed_by(confirmers);
     if options.interpolate {
         work.offer(Answer::Implies(answer.clone()));
         for (direction, premise, conclusion) in
@@ -90,16 +101,20 @@ fn direction(
     premise: &Side,
     conclusion: &Side,
     budget: &Budget,
-) -> Direction {
+) -> (Direction, Option<Seconding>) {
     let claim = format!("{} implies {}", premise.name, conclusion.name);
     work.stage(format!("Checking whether {claim}"));
     let ([from, to], model) =
         ([premise, conclusion].map(|it| (it.name, it.formula)), Cell::new(None));
     let refuted =
-        match Checker::new(&work.context, budget).keeping(&model).implication(pool, from, to) {
+        match Checker::interim(&work.context, budget).keeping(&model).implication(pool, from, to) {
             Ok(proved) => {
                 let certificate = Some(work.adding(&proved.certificate().script(pool)));
-                return Direction { certificate, ..Direction::new(ImpliesVerdict::Holds) };
+                let seconding = proved.certificate().clone().seconding(pool, &work.budget);
+                return (
+                    Direction { certificate, ..Direction::new(ImpliesVerdict::Holds) },
+                    Some(seconding),
+                );
             }
             Err(why) => why,
         };
@@ -107,7 +122,7 @@ fn direction(
     let refutation = pool.not(implication);
     // A model of the certificate's text may have other sorts than ours, of the same names.
     let witness = model.take().and_then(|mut it| satisfying(&mut it, pool, refutation, budget));
-    match witness
+    let direction = match witness
         .map_or_else(|| decide(&work.context, pool, refutation, budget), Decision::Satisfied)
     {
         Decision::Unknown(reason) => unknown(reason),
@@ -125,7 +140,8 @@ fn direction(
                 ..Direction::new(ImpliesVerdict::Fails)
             }
         }
-    }
+    };
+    (direction, None)
 }
 
 fn unknown(reason: String) -> Direction {

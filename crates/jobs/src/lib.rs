@@ -12,9 +12,7 @@ mod trim;
 use entail_api::{Answer, Failure, Outcome, Progress, Request, Task, Versions};
 pub use entail_engines::{Channel, Helpers};
 use entail_solver::Context;
-pub use entail_solver::cvc5::{
-    VERSION as CVC5_VERSION, load as load_cvc5, warm_up as warm_up_cvc5,
-};
+pub use entail_solver::cvc5::{VERSION as CVC5_VERSION, load as load_cvc5};
 pub use entail_solver::{cores, limit_memory as limit_solver_memory};
 pub use entail_work::host::{Host, Question, Reply};
 use entail_work::{Work, display, host, input};

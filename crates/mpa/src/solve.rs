@@ -16,9 +16,6 @@ use crate::{Findings, Strategy, Verdict, auto, conjunctive, disjunctive, linear}
 /// Between reports, and between the proofs that keep claims from being lost at the time limit.
 const PAUSE: Duration = Duration::from_millis(250);
 
-/// A batch is asked for its speed, so cvc5 gets this long, or an eighth of the search's time.
-const SECOND_OPINION: Duration = Duration::from_millis(20);
-
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub context: Term,
@@ -69,8 +66,7 @@ pub fn solve(
         let (context, budget) = (context.clone(), budget.clone());
         search(&mut Lane { number: 0, context, pool, problem, symbols, board, budget }, strategy);
     });
-    let second = budget.within(SECOND_OPINION.max(board.started.elapsed() / 8));
-    let mut findings = findings(board, pool, &second);
+    let mut findings = findings(board, pool, budget);
     for verdict in findings.verdicts.iter_mut().filter(|verdict| **verdict == Verdict::Pending) {
         *verdict = Verdict::Unknown(OUT_OF_TIME.into());
     }
@@ -126,7 +122,10 @@ fn findings(board: &Board, pool: &mut Pool, second: &Budget) -> Findings {
     let state = board.state();
     let (mut findings, proved) = (state.snapshot(), state.proved.clone());
     drop(state);
-    match exclusions(pool, &proved).map(|it| it.seconded(pool, second)).transpose() {
+    // A batch is asked for its speed.
+    let patience = board.started.elapsed() / 10;
+    match exclusions(pool, &proved).map(|it| it.seconding(pool, second).wait(patience)).transpose()
+    {
         Ok(certificate) => findings.certificate = certificate.map(|it| it.script(pool)),
         Err(why) => {
             findings.context = findings.context.filter(|&is_satisfiable| is_satisfiable);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use entail_api::{
     Answer, Failure, Language, Place, Proof, Property, Safety, Source, Step, VerifyAnswer, Witness,
 };
-use entail_check::{Script, failing_streams};
+use entail_check::{Script, Unproved, failing_streams};
 use entail_engines::recording::{State, Vocabulary};
 use entail_engines::{Finding, Settings, certificate, check_system, validity_core};
 use entail_logic::{Fault, Pool, Term};
@@ -70,6 +70,7 @@ pub(super) fn run(
     }
     doubts::warn_of_reading(work, text, &program);
 
+    let mut secondings = Vec::new();
     for (index, pool) in pools.iter_mut().enumerate() {
         if index > 0 {
             // A context remembers the terms of one pool.
@@ -88,6 +89,8 @@ pub(super) fn run(
         };
         let own = Settings { recorder: settings.recorder.fresh(), ..settings.clone() };
         let findings = check_system(&work.context, pool, &system, &own, &budget, &mut progress);
+        // cvc5 works while the proofs are explained.
+        secondings.push(certificate(&findings).seconding(pool, &work.budget));
         if let Some(tape) = own.recorder.take() {
             let mut tape = tape.spelled(pool, &subjects[index]);
             let earlier: usize = subjects[..index].iter().map(|it| it.properties.len()).sum();
@@ -117,6 +120,14 @@ pub(super) fn run(
                 work.context = Context::new();
             }
             subject.doubt_proofs(work, text, pool, &pacing);
+        }
+    }
+    for ((subject, pool), seconding) in subjects.iter_mut().zip(&mut pools).zip(secondings) {
+        match seconding.wait(work.budget.remaining()) {
+            Ok(proof) => {
+                subject.certificate = subject.certificate.is_some().then(|| proof.script(pool))
+            }
+            Err(why) => subject.withhold_proofs(&why),
         }
     }
     let answer = answer(work, &subjects);
@@ -171,7 +182,8 @@ fn answer(work: &Work, subjects: &[Subject]) -> VerifyAnswer {
         properties.extend_from_slice(&subject.properties);
     }
     let script = Script::joined(subjects.iter().filter_map(|it| it.certificate.as_ref()));
-    let certificate = script.map(|it| work.showing(&it));
+    work.confirmed_by(script.as_ref().map(Script::confirmers).unwrap_or_default());
+    let certificate = script.map(|it| it.text().into());
     VerifyAnswer {
         witnesses,
         ..packed(VerifyAnswer::new(Language::Lustre, properties, certificate))
@@ -244,6 +256,15 @@ impl<'a> Subject<'a> {
         }
         let stored = |proof| witness::of_induction(pool, proof, &self.lowered.system.properties);
         self.witnesses = proofs.into_iter().map(stored).collect();
+    }
+
+    fn withhold_proofs(&mut self, why: &Unproved) {
+        (self.certificate, self.witnesses) = (None, Vec::new());
+        for property in self.properties.iter_mut().filter(|it| it.verdict == Safety::Safe) {
+            let Property { name, kind, node, place, .. } = property.clone();
+            let reason = Some(format!("Z3 found a proof, but {why}"));
+            *property = Property { name, kind, node, place, reason, ..Property::default() };
+        }
     }
 
     fn describe(&self, pool: &Pool, index: usize, finding: &Finding, room: &mut Room) -> Property {

@@ -70,7 +70,7 @@ pub fn main() -> ExitCode {
 
         Ok(Command::Replay(command)) => command.run(),
         Ok(Command::Completions { shell }) => completions::run(shell, &Command::command()),
-        Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory, false),
+        Ok(Command::SandboxedWorker(memory)) => worker::child::main(memory),
         Ok(Command::Serve(settings)) => exit_code(serve::run(settings)),
         Ok(Command::Worker(settings)) => exit_code(cluster::worker::run(settings)),
         Ok(Command::Backup(command)) => exit_code(command.run()),

@@ -11,11 +11,10 @@ use super::protocol::{Letter, Message, Order, Progress};
 use super::{MemoryCap, sandbox};
 use crate::packed::PackedOutcome;
 
-/// Serves the parent at the other end of standard input. If that `is_waiting` for this very
-/// worker, some processor time is spent to save it a few milliseconds.
-pub fn main(memory: MemoryCap, is_waiting: bool) -> ! {
+/// Serves the parent at the other end of standard input.
+pub fn main(memory: MemoryCap) -> ! {
     // A panic's own status would read as Z3's for running out of memory.
-    let served = std::panic::catch_unwind(|| serve(memory, is_waiting).is_ok());
+    let served = std::panic::catch_unwind(|| serve(memory).is_ok());
     exit((!served.unwrap_or(false)).into())
 }
 
@@ -26,15 +25,12 @@ pub(super) fn exit(status: i32) -> ! {
     unsafe { libc::_exit(status) }
 }
 
-fn serve(memory: MemoryCap, is_waiting: bool) -> io::Result<()> {
+fn serve(memory: MemoryCap) -> io::Result<()> {
     // The sandbox would keep the library from being opened. A failure is reported by `prepare`.
     let _ = entail_jobs::load_cvc5();
     // Counted now, while the files that limit them can be read.
     entail_jobs::cores::available();
     let missing_protections = sandbox::enter()?;
-    if is_waiting {
-        entail_jobs::warm_up_cvc5();
-    }
     // Z3 gives up in good order at its own limit, so that should come before the parent's.
     entail_jobs::limit_solver_memory(memory.mebibytes / 4 * 3);
     let runner = match Runner::prepare() {

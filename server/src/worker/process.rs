@@ -111,7 +111,7 @@ impl Worker {
             ForkResult::Child => {
                 drop(ours);
                 match redirect_standard_streams(theirs) {
-                    Ok(()) => child::main(memory, true),
+                    Ok(()) => child::main(memory),
                     Err(_) => child::exit(1),
                 }
             }

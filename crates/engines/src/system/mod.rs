@@ -42,7 +42,7 @@ pub enum Finding {
     Unknown { reason: Stop, depth: usize, counterexample_to_induction: Option<Trace> },
 }
 
-/// Of all the safe properties.
+/// Of all the safe properties. It is for the caller to have it seconded.
 pub fn certificate(findings: &[Finding]) -> Certificate {
     let (mut certificate, mut proofs) = (Certificate::default(), Vec::<&Induction>::new());
     for finding in findings {

@@ -141,7 +141,7 @@ impl Referee<'_> {
         let tight = (!whole.invariants.is_empty()).then(|| {
             tightened(&whole, self.context, pool, self.system, &self.budget.share(share::CUTTING))
         });
-        let checker = Checker::new(self.context, self.budget);
+        let checker = Checker::interim(self.context, self.budget);
         let mut check = |proof| checker.induction(pool, self.system, proof).map_err(Stop::unproved);
         tight.flatten().and_then(|tight| check(tight).ok()).map_or_else(|| check(whole), Ok)
     }

@@ -5,7 +5,7 @@
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::sync::LazyLock;
 
-use crate::Error;
+use crate::{Budget, Error, OUT_OF_TIME};
 
 pub const VERSION: &str = "1.4.2";
 /// It is looked for where Z3's library is.
@@ -107,14 +107,17 @@ impl Instance {
         self.last_error()
     }
 
-    /// What the commands print. It stops at the first that cannot be read.
-    pub fn run(&mut self, commands: &str) -> Result<String, Error> {
+    /// What the commands print. It stops at the first that cannot be read, or after the budget.
+    pub fn run(&mut self, commands: &str, budget: &Budget) -> Result<String, Error> {
         let (api, text, mut printed) = (self.api, c_string(commands)?, String::new());
         // SAFETY: the handles are alive, the parser copies the text, and it owns its commands.
         unsafe {
             (api.cvc5_parser_set_str_input)(self.parser, SMT_LIB_2_6, text.as_ptr(), c"".as_ptr());
             self.last_error()?;
             loop {
+                if budget.is_spent() {
+                    return Err(Error(OUT_OF_TIME.into()));
+                }
                 let mut complaint = std::ptr::null();
                 let command = (api.cvc5_parser_next_command)(self.parser, &mut complaint);
                 if let Some(complaint) = copied(complaint) {

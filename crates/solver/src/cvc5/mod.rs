@@ -25,15 +25,16 @@ type Printed = Result<String, Error>;
 /// cvc5 executes what it reads: give it only what we printed, or what the allow-list has passed.
 pub struct Session {
     /// `None` once it has been left behind.
-    orders: Option<Sender<(String, Duration)>>,
+    orders: Option<Sender<(String, Budget)>>,
     replies: Receiver<Printed>,
 }
 
 impl Session {
     /// With options by name and value, on top of those that let it read all of our operators.
     pub fn new(options: &'static [(&str, &str)]) -> Session {
-        let ((orders, inbox), (outbox, replies)) = (channel::<(String, Duration)>(), channel());
+        let ((orders, inbox), (outbox, replies)) = (channel::<(String, Budget)>(), channel());
         let serve = move || {
+            let _core = cores::hold(Weight::Finish);
             let mut instance = Instance::new().and_then(|mut instance| {
                 let ours = [
                     ("arrays-exp", "true"),
@@ -46,11 +47,11 @@ impl Session {
                 all.try_for_each(|(name, value)| instance.set_option(name, value))?;
                 Ok(instance)
             });
-            for (commands, time) in inbox {
+            while let Ok((commands, budget)) = cores::idle(|| inbox.recv()) {
+                let time = budget.remaining();
                 let printed = instance.as_mut().map_err(|why| why.clone()).and_then(|instance| {
                     instance.set_option("tlimit-per", &(time.as_millis() + 1).to_string())?;
-                    let _core = cores::hold(Weight::Finish);
-                    instance.run(&commands)
+                    instance.run(&commands, &budget)
                 });
                 let _ = outbox.send(printed);
             }
@@ -63,17 +64,25 @@ impl Session {
     /// What the commands print, which includes `(error …)` for one that is read but fails.
     /// After [`OUT_OF_TIME`] the session takes no more.
     pub fn run(&mut self, commands: &str, budget: &Budget) -> Printed {
-        if let Some(orders) = self.orders.as_ref().filter(|_| !budget.is_spent()) {
-            let _ = orders.send((commands.into(), budget.remaining()));
-            while !budget.is_spent() {
-                match cores::idle(|| self.replies.recv_timeout(LOOK.min(budget.remaining()))) {
-                    Ok(printed) => return printed,
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Err(Error("it stopped".into())),
-                }
+        self.start(commands, budget);
+        self.finish(budget)
+    }
+
+    /// The first half of [`Session::run`], after which the caller can do something else.
+    pub fn start(&mut self, commands: &str, budget: &Budget) {
+        let _ = self.orders.as_ref().map(|orders| orders.send((commands.into(), budget.clone())));
+    }
+
+    /// A reply that is there already is taken whatever the budget.
+    pub fn finish(&mut self, budget: &Budget) -> Printed {
+        while self.orders.is_some() {
+            match cores::idle(|| self.replies.recv_timeout(LOOK.min(budget.remaining()))) {
+                Ok(printed) => return printed,
+                Err(RecvTimeoutError::Disconnected) => return Err(Error("it stopped".into())),
+                Err(RecvTimeoutError::Timeout) if budget.is_spent() => self.orders = None,
+                Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        self.orders = None;
         Err(Error(OUT_OF_TIME.into()))
     }
 
@@ -87,14 +96,5 @@ impl Session {
             _ if budget.is_spent() => Answer::Unknown(OUT_OF_TIME.into()),
             Ok(why) | Err(Error(why)) => Answer::Unknown(format!("cvc5 gave up: {}", why.trim())),
         }
-    }
-}
-
-/// Has cvc5 touch its code on a spare core. Its first check takes twice as long as later ones.
-pub fn warm_up() {
-    let script = "(set-logic ALL) (declare-const x Int) (declare-const p Bool)
-        (assert (ite p (> x (+ x 1)) (< x 0))) (assert (> x 0)) (check-sat)";
-    if let Some(orders) = &Session::new(&[]).orders {
-        let _ = orders.send((script.into(), Duration::from_secs(1)));
     }
 }
