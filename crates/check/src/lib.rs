@@ -45,7 +45,7 @@ pub use conditions::{Condition, next_step};
 pub use derivation::{Derived, Tuple, derivation};
 pub use exclusions::{Exclusion, NotExcluded, exclusions};
 pub use induction::Induction;
-pub use solvers::{Checker, Seconding};
+pub use solvers::{Checker, PATIENCE, Seconding};
 pub use steps::Steps;
 pub use stored::{read_stored, stored_text};
 pub use trace::{failing_streams, failing_trace, recorded_streams};

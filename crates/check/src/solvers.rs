@@ -11,8 +11,15 @@ use crate::certificate::{Claims, Text};
 use crate::{Certificate, Checked, Confirmers, Unproved};
 
 /// How long an answer that Z3 has confirmed waits for cvc5, from the start of the check.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// A script of at most so many bytes, as people write by hand, always gets all of that.
+pub const PATIENCE: Duration = Duration::from_secs(2);
+/// The same for a certificate that is seconded, of an answer that has been offered meanwhile.
+const LONGEST: Duration = Duration::from_secs(6);
+/// After this, a second cvc5 joins in with the options that most often do what its defaults do not.
+const HEAD_START: Duration = Duration::from_millis(200);
+const OTHER_WAY: &[(&str, &str)] =
+    &[("incremental", "true"), ("bv-solver", "bitblast-internal"), ("decision", "justification")];
+const LOOK: Duration = Duration::from_millis(5);
+/// A script of at most so many bytes, as people write by hand, always gets `PATIENCE`.
 const SHORT_SCRIPT: usize = 1_000;
 /// The share of the time in which Z3's bare core may try, where it is likely to be enough.
 const BARE_SHARE: f64 = 0.25;
@@ -72,7 +79,7 @@ impl<'a> Checker<'a> {
 
     fn ask_both(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<Confirmers, Unproved> {
         let (_core, mut second) =
-            (cores::hold(Weight::Finish), Asked::new(claims, text, self.budget));
+            (cores::hold(Weight::Finish), Asked::new(claims, text, self.budget.within(PATIENCE)));
         match self.ask_z3(pool, claims, text) {
             Err(refuted @ Unproved::Refuted(_)) => Err(refuted),
             first => together(first, second.answer(claims, PATIENCE)),
@@ -118,13 +125,14 @@ pub struct Seconding {
 impl Certificate {
     pub fn seconding(self, pool: &mut Pool, budget: &Budget) -> Seconding {
         let is_wanted = self.by == Confirmers::Z3 && !budget.is_spent();
-        let asked = is_wanted.then(|| Asked::new(&self.claims, &self.claims.text(pool), budget));
+        let asked = is_wanted
+            .then(|| Asked::new(&self.claims, &self.claims.text(pool), budget.within(LONGEST)));
         Seconding { certificate: self, asked }
     }
 
     /// Has cvc5 look at what Z3 alone has confirmed. It fails only if cvc5 refutes a claim.
     pub fn seconded(self, pool: &mut Pool, budget: &Budget) -> Result<Certificate, Unproved> {
-        self.seconding(pool, budget).wait(PATIENCE)
+        self.seconding(pool, budget).wait(LONGEST)
     }
 }
 
@@ -142,34 +150,57 @@ impl Seconding {
 
 /// cvc5 at work on the very script that users get. It stops when this is dropped.
 struct Asked {
-    session: cvc5::Session,
+    script: String,
+    first: Option<cvc5::Session>,
     budget: Budget,
-    is_short: bool,
 }
 
 impl Asked {
-    fn new(claims: &Claims, text: &Text, budget: &Budget) -> Asked {
-        let mut session = match text.claims.len() {
+    fn new(claims: &Claims, text: &Text, budget: Budget) -> Asked {
+        let mut first = match text.claims.len() {
             1 => cvc5::Session::new(&[("incremental", "false")]),
             _ => cvc5::Session::new(&[("incremental", "true")]),
         };
-        let (script, budget) = (text.script(claims), budget.within(PATIENCE));
-        session.start(&script, &budget);
-        Asked { session, budget, is_short: script.len() <= SHORT_SCRIPT }
+        let script = text.script(claims);
+        first.start(&script, &budget);
+        Asked { script, first: Some(first), budget }
     }
 
-    /// Any complaint leaves it open, since a command may have been lost.
     fn answer(&mut self, claims: &Claims, time: Duration) -> Result<(), Unproved> {
-        let time = self.budget.within(if self.is_short { PATIENCE } else { time });
-        let printed = self.session.finish(&time).map_err(|why| Unproved::Unknown(why.0))?;
-        let answers: Vec<&str> = printed.lines().collect();
-        let is_whole = answers.len() == claims.claims.len()
-            && answers.iter().all(|it| ["sat", "unsat"].contains(it) || it.starts_with("unknown"));
-        match answers.iter().position(|&it| it == "sat") {
-            Some(index) if is_whole => verdict(Answer::Sat, claims, index),
-            _ if is_whole && answers.iter().all(|&it| it == "unsat") => Ok(()),
-            _ => Err(Unproved::Unknown("cvc5 did not decide it".into())),
+        let time = self.budget.within(if self.script.len() <= SHORT_SCRIPT {
+            PATIENCE.max(time)
+        } else {
+            time
+        });
+        let (mut sessions, mut alone) =
+            (Vec::from_iter(self.first.take()), Some(time.within(HEAD_START)));
+        loop {
+            let pause = LOOK.min(time.remaining());
+            let mut replies = Vec::new();
+            sessions.retain_mut(|it| it.poll(pause).map(|reply| replies.push(reply)).is_none());
+            if let Some(decided) = replies.iter().flatten().find_map(|it| decided(it, claims)) {
+                return decided;
+            }
+            if time.is_spent() || sessions.is_empty() && alone.is_none() {
+                return Err(Unproved::Unknown("cvc5 did not decide it".into()));
+            }
+            if alone.take_if(|it| it.is_spent() || sessions.is_empty()).is_some() {
+                let mut other = cvc5::Session::new(OTHER_WAY);
+                other.start(&self.script, &self.budget);
+                sessions.push(other);
+            }
         }
+    }
+}
+
+/// From all that cvc5 printed. Any complaint leaves it open, since a command may have been lost.
+fn decided(printed: &str, claims: &Claims) -> Option<Result<(), Unproved>> {
+    let answers: Vec<&str> = printed.lines().collect();
+    let is_answer = |it: &&str| ["sat", "unsat"].contains(it) || it.starts_with("unknown");
+    (answers.len() == claims.claims.len() && answers.iter().all(is_answer)).then_some(())?;
+    match answers.iter().position(|&it| it == "sat") {
+        Some(index) => Some(verdict(Answer::Sat, claims, index)),
+        None => answers.iter().all(|&it| it == "unsat").then_some(Ok(())),
     }
 }
 

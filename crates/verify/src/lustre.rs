@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use entail_api::{
     Answer, Failure, Language, Place, Proof, Property, Safety, Source, Step, VerifyAnswer, Witness,
 };
-use entail_check::{Script, Unproved, failing_streams};
+use entail_check::{PATIENCE, Script, Unproved, failing_streams};
 use entail_engines::recording::{State, Vocabulary};
 use entail_engines::{Finding, Settings, certificate, check_system, validity_core};
 use entail_logic::{Fault, Pool, Term};
@@ -123,7 +123,7 @@ pub(super) fn run(
         }
     }
     for ((subject, pool), seconding) in subjects.iter_mut().zip(&mut pools).zip(secondings) {
-        match seconding.wait(work.budget.remaining()) {
+        match seconding.wait(PATIENCE) {
             Ok(proof) => {
                 subject.certificate = subject.certificate.is_some().then(|| proof.script(pool))
             }

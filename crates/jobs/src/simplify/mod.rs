@@ -97,7 +97,7 @@ fn shorten(
         pool,
         original.formula,
         &plan,
-        &work.budget.share(0.93),
+        &work.budget.share(0.85),
         &mut offer,
     );
     if let Err(why) = proof.conclude(&work.context, pool, &work.budget) {

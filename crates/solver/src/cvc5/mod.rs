@@ -68,19 +68,27 @@ impl Session {
         self.finish(budget)
     }
 
-    /// The first half of [`Session::run`], after which the caller can do something else.
+    /// The first half of [`Session::run`], after which the caller can do something else and poll.
     pub fn start(&mut self, commands: &str, budget: &Budget) {
         let _ = self.orders.as_ref().map(|orders| orders.send((commands.into(), budget.clone())));
     }
 
+    /// The reply to what was started, if it comes within this time.
+    pub fn poll(&mut self, time: Duration) -> Option<Printed> {
+        match cores::idle(|| self.replies.recv_timeout(time)) {
+            Ok(printed) => Some(printed),
+            Err(RecvTimeoutError::Disconnected) => Some(Err(Error("it stopped".into()))),
+            Err(RecvTimeoutError::Timeout) => None,
+        }
+    }
+
     /// A reply that is there already is taken whatever the budget.
-    pub fn finish(&mut self, budget: &Budget) -> Printed {
+    fn finish(&mut self, budget: &Budget) -> Printed {
         while self.orders.is_some() {
-            match cores::idle(|| self.replies.recv_timeout(LOOK.min(budget.remaining()))) {
-                Ok(printed) => return printed,
-                Err(RecvTimeoutError::Disconnected) => return Err(Error("it stopped".into())),
-                Err(RecvTimeoutError::Timeout) if budget.is_spent() => self.orders = None,
-                Err(RecvTimeoutError::Timeout) => {}
+            match self.poll(LOOK.min(budget.remaining())) {
+                Some(printed) => return printed,
+                None if budget.is_spent() => self.orders = None,
+                None => {}
             }
         }
         Err(Error(OUT_OF_TIME.into()))
