@@ -161,7 +161,9 @@ fn a_safe_program_is_confirmed_by_its_witnesses_and_no_search() {
         let mut changes = vec![("/request/input", input.replace(right, wrong).into())];
         changes.push(("/result/properties/0/name", name.into()));
         file.check_all(&changes, REFUTED, "its witness");
-        file.check("/result/certificate", UNRELATED, REFUTED, "not about this input");
+        // Ranges alone settle the straight program, so a time limit chooses its script.
+        let status = if input == straight { UNCONFIRMED } else { REFUTED };
+        file.check("/result/certificate", UNRELATED, status, "the certificate");
 
         // Without its witnesses, as from an older release, it takes a new run.
         let bare = tampered(&file.0, &[("/result/witnesses", json!([]))]);

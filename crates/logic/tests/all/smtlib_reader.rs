@@ -164,7 +164,7 @@ fn datatypes_and_their_errors() {
     let list = "(declare-datatype List (par (T) ((nil) (cons (head T) (tail (List T)))))) (declare-const l (List Int))";
     check(
         &format!("{list} (assert (match l ((nil p) ((cons h t) (> h x)))))"),
-        "(ite ((_ is nil) l) p (> (head l) x))",
+        "(ite (is-nil l) p (> (head l) x))",
     );
     check(&format!("{list} (assert (= l (cons 1 nil)))"), "(= l (cons 1 (as nil (List Int))))");
     check(

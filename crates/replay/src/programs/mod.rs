@@ -77,11 +77,15 @@ pub(crate) fn recheck(
         examiner.record(subject_of(index, property), checked);
     }
     if any_safe || answer.certificate.is_some() {
-        let is_tied = proved.doubt.is_none()
-            && !proved.may_differ
-            && answer.witnesses.iter().all(|it| it.release == RELEASE);
+        let is_tied =
+            proved.doubt.is_none() && answer.witnesses.iter().all(|it| it.release == RELEASE);
         let rebuilt = Script::joined(&proved.scripts).filter(|_| is_tied);
-        let checked = examiner.certificate_like(answer.certificate.as_deref(), rebuilt.as_ref());
+        let script = answer.certificate.as_deref();
+        let mut checked = examiner.certificate_like(script, rebuilt.as_ref());
+        if proved.may_differ && checked.is_err() {
+            let other = Doubt::Open("it is not the one that the witnesses give now".into());
+            checked = examiner.certificate_like(script, None).and(Err(other));
+        }
         examiner.record("the certificate", checked);
     }
     Ok(())
