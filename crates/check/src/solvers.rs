@@ -178,6 +178,13 @@ impl Asked {
             let pause = LOOK.min(time.remaining());
             let mut replies = Vec::new();
             sessions.retain_mut(|it| it.poll(pause).map(|reply| replies.push(reply)).is_none());
+            // A certificate must run on both solvers, and this one stops cvc5 with an error.
+            let is_refused = |reply: &Result<String, _>| match reply {
+                Ok(text) | Err(entail_solver::Error(text)) => text.contains("write-chains"),
+            };
+            if replies.iter().any(is_refused) {
+                return Err(Unproved::Refuted("cvc5 can take the proof's constant arrays.".into()));
+            }
             if let Some(decided) = replies.iter().flatten().find_map(|it| decided(it, claims)) {
                 return decided;
             }
