@@ -46,6 +46,9 @@ pub struct SimplifyRequest {
     /// The length in SMT-LIB to weaken to [default: half that of the exact result]
     #[cfg_attr(feature = "clap", arg(long, value_name = "CHARS"))]
     pub max_chars: Option<usize>,
+    /// A minimal normal form, even if it is longer: cnf, dnf or nnf
+    #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<NormalForm>))]
+    pub form: Option<NormalForm>,
     /// What the strategy llm tells the model: short or detailed [default: detailed]
     #[cfg_attr(feature = "clap", arg(long, value_parser = crate::by_name::<Prompt>))]
     pub prompt: Option<Prompt>,
@@ -58,6 +61,18 @@ pub struct SimplifyRequest {
     /// Spend no time on the reasons for removals
     #[cfg_attr(feature = "clap", arg(skip))]
     pub no_reasons: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum NormalForm {
+    /// A conjunction of disjunctions of literals.
+    Cnf,
+    /// A disjunction of conjunctions of literals.
+    Dnf,
+    /// Literals, joined by `and` and `or` in any way.
+    Nnf,
 }
 
 impl SimplifyRequest {
@@ -81,6 +96,10 @@ impl JobRequest for SimplifyRequest {
         refuse(&[
             (self.keep.is_some() && self.keep_latest, "give `keep` or `keep_latest`, not both"),
             (self.max_chars.is_some() && !self.weaken, "`max_chars` needs `weaken`"),
+            (
+                self.form.is_some() && (self.weaken || self.goal.is_some() || self.asks_model()),
+                "`form` takes no `weaken`, no goal and not the strategy `llm`",
+            ),
             (self.prompt.is_some() && !self.asks_model(), "`prompt` needs the strategy `llm`"),
             (self.retries.is_some() && !self.asks_model(), "`retries` needs the strategy `llm`"),
             (
@@ -98,6 +117,8 @@ impl JobRequest for SimplifyRequest {
     fn set_strategy(&mut self, name: Option<String>) {
         if name.as_deref() != Some(LANGUAGE_MODEL) {
             (self.prompt, self.retries) = (None, None);
+        } else {
+            self.form = None;
         }
         self.strategy = name;
     }
@@ -128,6 +149,9 @@ pub struct SimplifyAnswer {
     pub certificate: String,
     /// The output's formula in infix.
     pub infix: String,
+    /// Present if every shorter formula of a grammar was tried, and none says the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortest: Option<Shortest>,
     /// Symbols that were to be eliminated but are still in the output.
     pub remaining: Vec<String>,
     /// The passes that led to the output, starting with the input as it was given.
@@ -150,6 +174,17 @@ pub struct SimplifyAnswer {
     /// With `record`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<PassRecording>,
+}
+
+/// The formulas among which the output has the fewest operators and operands, in the input's notation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Shortest {
+    /// What they are made of, in infix. Each may also be negated.
+    pub atoms: Vec<String>,
+    /// Without one, the atoms are joined by not, and, or, xor, implication and equivalence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub form: Option<NormalForm>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

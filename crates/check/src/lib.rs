@@ -10,6 +10,7 @@
 //! | interpolant, bounds | a formula | the input implies it, and it the goal | `formulas` |
 //! | predicates ruled out | a group | the context contradicts each | `exclusions` |
 //! | simplified | steps, values for dropped symbols, rules | each step is proved | `chain` |
+//! | shortest | a grammar, and points | no shorter formula agrees at them | `shortest` |
 //! | clauses safe | a formula for each predicate | each clause is valid with them | `solution` |
 //! | clauses unsafe | a derivation | each step evaluates | `derivation` |
 //! | system safe | `k` and invariants | base and step are valid | `induction` |
@@ -27,6 +28,7 @@ mod derivation;
 mod exclusions;
 mod formulas;
 mod induction;
+mod shortest;
 mod solution;
 mod solvers;
 mod steps;
@@ -45,6 +47,7 @@ pub use conditions::{Condition, next_step};
 pub use derivation::{Derived, Tuple, derivation};
 pub use exclusions::{Exclusion, NotExcluded, exclusions};
 pub use induction::Induction;
+pub use shortest::{Grammar, MOST_POINTS, NotShortest, shortest};
 pub use solvers::{Checker, PATIENCE, Seconding};
 pub use steps::Steps;
 pub use stored::{read_stored, stored_text};

@@ -5,7 +5,7 @@ use entail_api::{
     Exercise, ExerciseAnswer, ExerciseBlank, ExerciseGrade, Failure, Request, Source,
 };
 use entail_check::{Assignment, Condition};
-use entail_logic::{Fault, Pool, Span, Term, TermSet, infix, read_formula};
+use entail_logic::{Fault, Pool, Reading, Span, Term, infix, read_formula};
 use entail_simplify::{Plan, Strategy, simplify};
 use entail_solver::{Budget, Context};
 
@@ -96,12 +96,7 @@ impl Question {
         if wanted.is_some_and(|limit| limit > own) {
             return Err(unsolvable(&format!("with {own} characters, the formula is short enough")));
         }
-        let plan = Plan {
-            strategy: Strategy::Auto,
-            dropped: TermSet::default(),
-            weaken: None,
-            longest: usize::MAX,
-        };
+        let plan = Plan { reading: Reading::Infix, ..Plan::new(Strategy::Auto) };
         let (pool, budget) = (&mut self.pool.clone(), work.budget.share(0.6));
         let found =
             simplify(&Context::new(), pool, self.formula, &plan, &budget, &mut |_, _| {}).output();

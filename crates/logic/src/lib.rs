@@ -8,6 +8,7 @@ mod editor;
 mod eval;
 mod formula;
 pub mod infix;
+mod length;
 pub mod limits;
 mod linear;
 mod notation;
@@ -28,6 +29,7 @@ pub use eval::{
     apply_to_values, point_text,
 };
 pub use formula::{Formula, check_limits, read_formula, read_formulas};
+pub use length::{Form, Reading};
 pub use linear::{Linear, number_of};
 pub use notation::Notation;
 pub use prose::reads_as_code;

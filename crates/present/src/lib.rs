@@ -31,7 +31,7 @@ pub mod prelude {
     pub use crate::sequences::experiment::Pairings;
     pub use crate::sequences::{EndingExt, SequencesAnswerExt, TrialExt};
     pub use crate::simplify::shortening::{CharsExt, Lengths};
-    pub use crate::simplify::{AttemptKindExt, GuaranteeExt, SimplifyAnswerExt};
+    pub use crate::simplify::{AttemptKindExt, GuaranteeExt, ShortestExt, SimplifyAnswerExt};
     pub use crate::solve::{CheckExt, EvidenceExt, SolveAnswerExt};
     pub use crate::trim::report::TrimReport;
     pub use crate::trim::{HistogramExt, TrimResultExt};

@@ -46,12 +46,7 @@ pub fn interpolate(
         dropped.retain(|&constant| {
             pool.as_variable(constant).is_some_and(|symbol| !shared.contains(&symbol))
         });
-        let plan = Plan {
-            strategy: Strategy::Auto,
-            dropped: dropped.into_iter().collect(),
-            weaken: None,
-            longest: usize::MAX,
-        };
+        let plan = Plan { dropped: dropped.into_iter().collect(), ..Plan::new(Strategy::Auto) };
         let projected =
             simplify(context, pool, source, &plan, &budget.share(0.35), &mut |_, _| {}).output();
         let cut =

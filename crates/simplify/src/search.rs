@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use entail_check::{Chain, Relation, Step, Unproved, composed};
+use entail_check::{Chain, Checked, Grammar, Relation, Step, Unproved, composed};
 use entail_logic::{Pool, Term, TermSet};
 use entail_solver::{Budget, Context};
 
 use crate::implied::substitute_implied;
 use crate::lemmas::detour;
+use crate::plan::TACTICS;
 use crate::shrink::cost;
 use crate::sweep::{Models, Order, sweep};
-use crate::{Rewriter, Shrinker, Style, printed_length, project, weaken};
+use crate::{Plan, Rewriter, Shrinker, Strategy, Style, printed_length, project, weaken};
 
 /// A proof that takes longer, besides the time to write it out, is tried in another way first.
 const QUICK_PROOF: Duration = Duration::from_millis(120);
@@ -29,46 +30,6 @@ const STYLES: [Style; 4] = [
     Style { merge_equalities: false, split_ites: false, lift_bits: true },
 ];
 
-const TACTICS: [(&str, &[&str]); 4] = [
-    ("z3-simplify", &["simplify"]),
-    ("z3-propagate-values", &["simplify", "propagate-values"]),
-    ("z3-ctx-simplify", &["simplify", "ctx-simplify"]),
-    ("z3-ctx-solver-simplify", &["ctx-solver-simplify"]),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
-    Auto,
-    Rewrite,
-    Contextual,
-    Tactic(&'static str, &'static [&'static str]),
-}
-
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub strategy: Strategy,
-    /// The constants to project away.
-    pub dropped: TermSet,
-    /// Whether to go on to a weaker formula, and to how many characters if not to half.
-    pub weaken: Option<Option<usize>>,
-    /// No step that prints longer is taken.
-    pub longest: usize,
-}
-
-impl Strategy {
-    pub fn from_name(name: &str) -> Option<Strategy> {
-        match name {
-            "auto" => Some(Strategy::Auto),
-            "rewrite" => Some(Strategy::Rewrite),
-            "contextual" => Some(Strategy::Contextual),
-            _ => TACTICS
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|&(name, tactics)| Strategy::Tactic(name, tactics)),
-        }
-    }
-}
-
 struct Search<'a> {
     context: &'a Context,
     pool: &'a mut Pool,
@@ -81,6 +42,18 @@ struct Search<'a> {
     improved: &'a mut dyn FnMut(&mut Pool, &Chain),
 }
 
+pub struct Simplified {
+    pub proof: Chain,
+    /// Present if no formula of this grammar is shorter than the proof's output.
+    pub shortest: Option<Checked<Grammar>>,
+}
+
+impl Simplified {
+    pub fn output(&self) -> Term {
+        self.proof.output()
+    }
+}
+
 /// The best result proved within the budget. `improved` hears of each better one on the way.
 pub fn simplify(
     context: &Context,
@@ -89,7 +62,7 @@ pub fn simplify(
     plan: &Plan,
     budget: &Budget,
     improved: &mut dyn FnMut(&mut Pool, &Chain),
-) -> Chain {
+) -> Simplified {
     let (shrinker, proof) =
         (Shrinker::new(pool, &[input]), Chain::new(input, plan.dropped.clone()));
     let started = Instant::now();
@@ -113,7 +86,7 @@ pub fn simplify(
     if let Some(length) = plan.weaken {
         search.weaken(length, budget);
     }
-    search.proof
+    Simplified { proof: search.proof, shortest: None }
 }
 
 impl Search<'_> {

@@ -48,6 +48,7 @@ pub fn details(answer: &SimplifyAnswer) -> String {
         after.nodes,
         passes.collect::<Vec<_>>().join(" → ")
     );
+    text.extend(answer.shortest.iter().map(|claim| claim.sentence() + "\n"));
     if !answer.remaining.is_empty() {
         text += &format!("Not eliminated: {}\n", answer.remaining.join(", "));
     }

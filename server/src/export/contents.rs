@@ -132,6 +132,10 @@ fn answer(report: &Report) -> Vec<Section> {
     match &report.answer {
         Answer::Simplify(answer) => vec![
             Section::formula("Result", &answer.infix),
+            Section::listing(
+                "Shortest",
+                answer.shortest.as_ref().map(|it| it.sentence()).unwrap_or_default(),
+            ),
             Section::formula("Given up", answer.dropped.join("\n")),
             values("Values that only the result allows", answer.admitted.as_ref()),
         ],

@@ -15,7 +15,8 @@ use super::original::Original;
 use super::prompt::{self, Task};
 use super::proposal::{Proved, Rejection, Standard};
 use super::reply::Reply;
-use super::{EXPLAINING, dropped_constants, kept_symbols, removals, show_what_is_admitted};
+use super::shorten::EXPLAINING;
+use super::{dropped_constants, kept_symbols, removals, show_what_is_admitted};
 use crate::{Question, Work, display, host};
 
 /// About 100,000 tokens.

@@ -7,23 +7,17 @@ mod proposal;
 mod recording;
 mod removals;
 mod reply;
-
-use std::time::Duration;
+mod shorten;
 
 use entail_api::{
     Answer, Failure, Guarantee, Pass, Request, SimplifyAnswer, SimplifyRequest, Source,
 };
-use entail_check::{Chain, Checker, Decision, Relation, Step, decide};
-use entail_logic::{Op, Pool, Symbol, Term, TermSet};
-use entail_simplify::{
-    NoInterpolant, Plan, Strategy, interpolate, latest_symbols, printed_length, simplify,
-};
+use entail_check::{Chain, Checker, Decision, Relation, decide};
+use entail_logic::{Op, Pool, Symbol, Term};
+use entail_simplify::{NoInterpolant, interpolate, latest_symbols, printed_length};
 use original::Original;
 
 use crate::{Work, display, input};
-
-/// For saying why parts were removed, which must not hold up the result.
-const EXPLAINING: Duration = Duration::from_millis(200);
 
 pub(crate) fn run(
     work: &mut Work,
@@ -47,95 +41,8 @@ pub(crate) fn answer(
     match formulas.get(1) {
         Some(goal) => towards_goal(work, &mut pool, &original, goal.term),
         None if options.asks_model() => llm::shorten(work, &mut pool, &original, options),
-        None => shorten(work, &mut pool, &original, options),
+        None => shorten::shorten(work, &mut pool, &original, options),
     }
-}
-
-fn shorten(
-    work: &mut Work,
-    pool: &mut Pool,
-    original: &Original,
-    options: &SimplifyRequest,
-) -> Result<SimplifyAnswer, Failure> {
-    let kept = kept_symbols(pool, original.formula, options)?;
-    let plan = Plan {
-        strategy: Strategy::from_name(options.strategy.as_deref().unwrap_or("auto"))
-            .ok_or_else(|| Failure::input("unknown strategy"))?,
-        dropped: dropped_constants(pool, original.formula, &kept).into_iter().collect(),
-        weaken: options.weaken.then_some(options.max_chars),
-        longest: original.length.chars,
-    };
-    let describe = |work: &Work, pool: &mut Pool, proof: &Chain| {
-        let (guarantee, certificate) = (guarantee(proof), proof.certificate(pool));
-        let mut answer =
-            original.answer(work, pool, proof.output(), &kept, guarantee, &certificate);
-        let steps: Vec<&Step> = proof.steps().collect();
-        let passes = steps.chunk_by(|a, b| a.pass == b.pass).map(|same| Pass {
-            name: same[0].pass.to_string(),
-            chars: printed_length(pool, same[same.len() - 1].formula),
-        });
-        answer.passes.extend(passes);
-        answer
-    };
-
-    work.stage("Simplifying");
-    work.offer(Answer::Simplify(describe(
-        work,
-        pool,
-        &Chain::new(original.formula, TermSet::default()),
-    )));
-    let mut offer = |pool: &mut Pool, proof: &Chain| {
-        let answer = describe(work, pool, proof);
-        work.stage(format!(
-            "Proved {} characters of SMT-LIB, looking for fewer",
-            answer.after.chars
-        ));
-        work.offer(Answer::Simplify(answer));
-    };
-    let mut proof = simplify(
-        &work.context,
-        pool,
-        original.formula,
-        &plan,
-        &work.budget.share(0.85),
-        &mut offer,
-    );
-    if let Err(why) = proof.conclude(&work.context, pool, &work.budget) {
-        work.note(format!("A shorter formula was withheld, since {why}"));
-    }
-    let mut answer = describe(work, pool, &proof);
-
-    let exact = proof
-        .steps()
-        .rev()
-        .find(|step| step.relation != Relation::Weaker)
-        .map_or(original.formula, |step| step.formula);
-    if !options.no_reasons {
-        answer.removed = removals::of(
-            &work.context,
-            pool,
-            original.formula,
-            exact,
-            &plan.dropped,
-            &work.budget.within(EXPLAINING),
-        );
-    }
-    if answer.guarantee == Guarantee::Weaker {
-        let left: TermSet = pool.conjuncts(proof.output()).into_iter().collect();
-        let given_up: Vec<Term> =
-            pool.conjuncts(exact).into_iter().filter(|conjunct| !left.contains(conjunct)).collect();
-        answer.dropped = display::lines(pool, &given_up);
-        show_what_is_admitted(work, pool, &mut answer, &[original.formula, exact], proof.output());
-    }
-    if options.record {
-        work.stage("Describing the passes");
-        answer.recording = Some(recording::of(work, pool, original.formula, &proof, &plan.dropped));
-    }
-    let wanted = options.max_chars.unwrap_or(printed_length(pool, exact) / 2);
-    if options.weaken && answer.after.chars > wanted {
-        work.note(format!("No formula of at most {wanted} characters of SMT-LIB was proved."));
-    }
-    Ok(answer)
 }
 
 fn guarantee(proof: &Chain) -> Guarantee {

@@ -3,13 +3,14 @@
 use entail_api::{Chars, Guarantee, Length, Pass, SimplifyAnswer};
 use entail_check::Certificate;
 use entail_logic::smtlib::{self, Syntax};
-use entail_logic::{Formula, Pool, Symbol, Term};
+use entail_logic::{Formula, Notation, Pool, Reading, Symbol, Term};
 
 use crate::{Work, display};
 
 pub(super) struct Original {
     pub formula: Term,
     pub length: Length,
+    reading: Reading,
     infix_chars: usize,
     /// Without queries and comments. Infix and lone terms count as their compact SMT-LIB.
     script: String,
@@ -31,7 +32,15 @@ impl Original {
         let length =
             Length { chars: smtlib::stated_length(&script), nodes: pool.size(formula.term) };
         let infix_chars = on_one_line(&display::formula(pool, formula.term));
-        Original { formula: formula.term, length, infix_chars, script }
+        let reading = match Notation::of(text) {
+            Notation::SmtLib => Reading::SmtLib,
+            Notation::Infix => Reading::Infix,
+        };
+        Original { formula: formula.term, length, reading, infix_chars, script }
+    }
+
+    pub fn reading(&self) -> Reading {
+        self.reading
     }
 
     /// The fields that every result has. `kept` is sorted.
@@ -66,6 +75,7 @@ impl Original {
             kept: display::names(pool, kept),
             certificate: work.showing(&certificate.script(pool)),
             infix,
+            shortest: None,
             remaining: display::names(pool, &remaining),
             passes: passes
                 .chain((reprinted.chars < self.length.chars).then_some(reprinted))

@@ -127,11 +127,10 @@ impl Standard<'_> {
         if gone.is_empty() {
             return None;
         }
-        let plan =
-            Plan { strategy: Strategy::Rewrite, dropped: gone, weaken: None, longest: usize::MAX };
+        let plan = Plan { dropped: gone, ..Plan::new(Strategy::Rewrite) };
         let ours =
             simplify(self.context, pool, self.input, &plan, &budget.share(0.7), &mut |_, _| {});
-        self.equivalent_to(pool, ours, proposal, budget)
+        self.equivalent_to(pool, ours.proof, proposal, budget)
     }
 
     /// Proves, or refutes, that the proposal implies the input for some values of what is dropped.

@@ -3,7 +3,7 @@
 pub(crate) mod shortening;
 
 use easy_ext::ext;
-use entail_api::{AttemptKind, Chars, Guarantee, SimplifyAnswer};
+use entail_api::{AttemptKind, Chars, Guarantee, NormalForm, Shortest, SimplifyAnswer};
 use entail_logic::Notation;
 
 use crate::evidence::{EVALUATED, carried};
@@ -69,6 +69,26 @@ pub impl SimplifyAnswer {
             }
         };
         Headline::new(Tone::Holds, verdict, format!("{change} {guarantee}"))
+    }
+}
+
+#[ext(ShortestExt)]
+pub impl Shortest {
+    /// Formulas stand in backticks.
+    fn sentence(&self) -> String {
+        let atoms: Vec<String> =
+            self.atoms.iter().map(|atom| format!("`{}`", atom.replace('`', ""))).collect();
+        let (kind, joined) = match self.form {
+            None => ("formula", " with not, and, or, xor, `->` and `<->`"),
+            Some(NormalForm::Cnf) => ("CNF", ""),
+            Some(NormalForm::Dnf) => ("DNF", ""),
+            Some(NormalForm::Nnf) => ("NNF", ""),
+        };
+        format!(
+            "Proved shortest: no {kind} made of {}{joined} says the same in fewer operators and \
+             operands.",
+            atoms.join(", ")
+        )
     }
 }
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use entail_check::Chain;
 use entail_logic::random::{Generator, RANGE, all_models, value_table};
-use entail_logic::{Model, Op, Pool, Sort, Term, TermSet, Value, infix, read_formula};
-use entail_simplify::{Plan, Strategy, Style, simplify};
+use entail_logic::{Model, Op, Pool, Sort, Term, Value, infix, read_formula};
+use entail_simplify::{Plan, Style, simplify};
 use entail_solver::{Budget, Context};
 
 pub fn ample() -> Budget {
@@ -24,10 +24,6 @@ pub fn styles() -> impl Iterator<Item = Style> {
         split_ites: bits & 2 != 0,
         lift_bits: bits & 4 != 0,
     })
-}
-
-pub fn plan(strategy: Strategy) -> Plan {
-    Plan { strategy, dropped: TermSet::default(), weaken: None, longest: usize::MAX }
 }
 
 /// A random formula with its truth table.
@@ -65,6 +61,7 @@ impl Case {
 
     pub fn simplify(&mut self, plan: &Plan) -> Chain {
         simplify(&Context::new(), &mut self.pool, self.formula, plan, &ample(), &mut |_, _| {})
+            .proof
     }
 
     #[track_caller]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use entail_logic::{Pool, Term, Value};
 use entail_simplify::{Plan, Strategy, latest_symbols};
 
-use crate::common::{Case, cases, implies, plan, read};
+use crate::common::{Case, cases, implies, read};
 
 const COUNT: usize = 40;
 
@@ -22,7 +22,7 @@ fn projections_match_enumeration() {
         let mut variables = case.generator.variables.clone();
         case.generator.rng.shuffle(&mut variables);
         let (dropped, kept) = variables.split_at(case.generator.rng.usize(1..variables.len()));
-        let plan = Plan { dropped: dropped.iter().copied().collect(), ..plan(Strategy::Auto) };
+        let plan = Plan { dropped: dropped.iter().copied().collect(), ..Plan::new(Strategy::Auto) };
         let output = case.simplify(&plan).output();
         let truths = case.truths_of(output);
         assert!(implies(&case.truths, &truths), "{}", case.beside(output));

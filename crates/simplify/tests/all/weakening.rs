@@ -4,16 +4,17 @@ use entail_check::Relation;
 use entail_logic::Term;
 use entail_simplify::{Plan, Strategy, printed_length};
 
-use crate::common::{cases, implies, plan};
+use crate::common::{cases, implies};
 
 #[test]
 fn weakenings_follow_from_the_input_and_fit() {
     let mut informative = 0;
     for mut case in cases(40) {
-        let exact = case.simplify(&plan(Strategy::Rewrite)).output();
+        let exact = case.simplify(&Plan::new(Strategy::Rewrite)).output();
         let shortest = printed_length(&case.pool, Term::TRUE);
         let length = (printed_length(&case.pool, exact) * 3 / 4).max(shortest);
-        let proof = case.simplify(&Plan { weaken: Some(Some(length)), ..plan(Strategy::Rewrite) });
+        let proof =
+            case.simplify(&Plan { weaken: Some(Some(length)), ..Plan::new(Strategy::Rewrite) });
         let (output, truths) = (proof.output(), case.truths_of(proof.output()));
         assert!(implies(&case.truths, &truths), "{}", case.beside(output));
         assert!(printed_length(&case.pool, output) <= length, "{}", case.beside(output));

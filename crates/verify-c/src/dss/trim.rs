@@ -50,7 +50,7 @@ impl Trimmer<'_> {
         if dropped.is_empty() || self.budget.is_spent() {
             return shrinker.shrink(pool, solved, Style::default(), self.budget);
         }
-        let plan = Plan { strategy: Strategy::Rewrite, dropped, weaken: None, longest: usize::MAX };
+        let plan = Plan { dropped, ..Plan::new(Strategy::Rewrite) };
         simplify(self.context, pool, solved, &plan, self.budget, &mut |_, _| {}).output()
     }
 

@@ -1,6 +1,6 @@
 //! What the result of `simplify` must keep, and how much it may give up.
 
-use entail_api::SimplifyRequest;
+use entail_api::{NormalForm, SimplifyRequest};
 use leptos::prelude::*;
 
 use crate::jobs::Reading;
@@ -21,6 +21,13 @@ const CHOICES: &[(Keep, &str)] = &[
     (Keep::Latest, "the latest name@index"),
     (Keep::Chosen, "the symbols I pick"),
     (Keep::ForGoal, "what a goal needs"),
+];
+
+const FORMS: &[(Option<NormalForm>, &str)] = &[
+    (None, "the shortest"),
+    (Some(NormalForm::Cnf), "CNF"),
+    (Some(NormalForm::Dnf), "DNF"),
+    (Some(NormalForm::Nnf), "NNF"),
 ];
 
 impl Keep {
@@ -62,6 +69,9 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
             }
         });
     };
+    let takes_form = Memo::new(move |_| {
+        bench.option(|it: &SimplifyRequest| it.goal.is_none() && !it.asks_model())
+    });
     let picker = move || {
         symbol_picker(
             "Symbols to keep",
@@ -72,6 +82,7 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     };
     view! {
         {explained(choice("Keep", CHOICES, keep, choose), Signal::derive(move || keep.get().meaning().to_string()))}
+        {move || takes_form.get().then(|| normal_form(bench))}
         {move || (keep.get() != Keep::ForGoal).then(|| weakening(bench))}
         {move || (keep.get() == Keep::Chosen).then(picker)}
         {super::model::controls(bench)}
@@ -79,10 +90,23 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     .into_any()
 }
 
+fn normal_form(bench: Workbench) -> AnyView {
+    let form = Memo::new(move |_| bench.option(|it: &SimplifyRequest| it.form));
+    let choose = move |form: Option<NormalForm>| {
+        bench.set_option(|it: &mut SimplifyRequest| {
+            it.form = form;
+            if form.is_some() {
+                (it.weaken, it.max_chars) = (false, None);
+            }
+        });
+    };
+    explained(choice("Form", FORMS, form, choose), "A normal form may be longer.")
+}
+
 fn weakening(bench: Workbench) -> AnyView {
     let weakens = Memo::new(move |_| bench.option(|it: &SimplifyRequest| it.weaken));
     let switch =
-        |options: &mut SimplifyRequest, on| (options.weaken, options.max_chars) = (on, None);
+        |it: &mut SimplifyRequest, on| (it.weaken, it.max_chars, it.form) = (on, None, None);
     let length = move || {
         number(
             ("to at most", "characters of SMT-LIB"),

@@ -114,6 +114,7 @@ fn before_and_after(request: &Request, answer: &SimplifyAnswer) -> AnyView {
                 <NotationSwitch notation />
                 <span class="muted">{counting}</span>
             </div>
+            {answer.shortest.as_ref().map(|claim| view! { <p>{prose(&claim.sentence())}</p> })}
         </div>
     }
     .into_any()

@@ -1,0 +1,63 @@
+//! What a simplification is asked for.
+
+use entail_logic::{Form, Reading, TermSet};
+
+pub(crate) const TACTICS: [(&str, &[&str]); 4] = [
+    ("z3-simplify", &["simplify"]),
+    ("z3-propagate-values", &["simplify", "propagate-values"]),
+    ("z3-ctx-simplify", &["simplify", "ctx-simplify"]),
+    ("z3-ctx-solver-simplify", &["ctx-solver-simplify"]),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    Auto,
+    Rewrite,
+    Contextual,
+    Tactic(&'static str, &'static [&'static str]),
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub strategy: Strategy,
+    /// The constants to project away.
+    pub dropped: TermSet,
+    /// Whether they go even if the formula gets longer.
+    pub insists: bool,
+    /// Whether to go on to a weaker formula, and to how many characters if not to half.
+    pub weaken: Option<Option<usize>>,
+    /// No step that prints longer is taken, but for one that `insists` or `form` asks for.
+    pub longest: usize,
+    /// The notation in which length counts.
+    pub reading: Reading,
+    pub form: Option<Form>,
+}
+
+impl Plan {
+    /// For an equivalent formula.
+    pub fn new(strategy: Strategy) -> Plan {
+        Plan {
+            strategy,
+            dropped: TermSet::default(),
+            insists: false,
+            weaken: None,
+            longest: usize::MAX,
+            reading: Reading::default(),
+            form: None,
+        }
+    }
+}
+
+impl Strategy {
+    pub fn from_name(name: &str) -> Option<Strategy> {
+        match name {
+            "auto" => Some(Strategy::Auto),
+            "rewrite" => Some(Strategy::Rewrite),
+            "contextual" => Some(Strategy::Contextual),
+            _ => TACTICS
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|&(name, tactics)| Strategy::Tactic(name, tactics)),
+        }
+    }
+}
