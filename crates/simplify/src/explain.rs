@@ -29,6 +29,10 @@ pub enum Reason {
     CoveredBy(Vec<Term>),
     /// It is about these symbols, which were projected away.
     Eliminated(Vec<Symbol>),
+    /// These new atoms of the output speak for it.
+    Recast(Vec<Term>),
+    /// The output says the same without it.
+    Needless,
 }
 
 /// Something known where a part stands: a formula beside it, true in `and` or false in `or`.
@@ -41,12 +45,15 @@ struct Explainer<'a> {
     input: Term,
     /// Input formulas of which the output still has some atom.
     survivors: TermSet,
+    /// The output's atoms that the input lacks.
+    newcomers: Vec<Term>,
     eliminated: Vec<Symbol>,
     visited: TermSet,
     removals: Vec<Removal>,
 }
 
-/// The first removed parts for which a reason is found in time. What was only reworded has none.
+/// The first removed parts. One for which the solver finds no cause in time gets a plainer reason.
+/// What was only reworded is not removed.
 pub fn explain(
     context: &Context,
     pool: &mut Pool,
@@ -58,8 +65,11 @@ pub fn explain(
     let left: TermSet = pool.constants(&[output]).into_iter().collect();
     let eliminated =
         dropped.difference(&left).filter_map(|&constant| pool.as_variable(constant)).collect();
-    let survivors = survivors(pool, input, output);
+    let survivors = self::survivors(pool, input, output);
+    let (mut newcomers, familiar) = (pool.atoms(&[output]), self::survivors(pool, output, input));
+    newcomers.retain(|atom| !familiar.contains(atom));
     let mut explainer = Explainer {
+        newcomers,
         context,
         pool,
         budget,
@@ -73,11 +83,6 @@ pub fn explain(
     explainer.removals
 }
 
-fn is_connective(pool: &Pool, term: Term) -> bool {
-    matches!(pool.op(term), Op::And | Op::Or | Op::Not | Op::Implies | Op::Ite)
-        && pool.is_bool(term)
-}
-
 fn survivors(pool: &mut Pool, input: Term, output: Term) -> TermSet {
     let mut rewriter = Rewriter::new(pool, Style::default());
     let mut normal = TermMap::default();
@@ -85,7 +90,7 @@ fn survivors(pool: &mut Pool, input: Term, output: Term) -> TermSet {
         let literal = rewriter.substitute(term, &mut normal);
         atom_of(rewriter.pool, literal).0
     };
-    let is_atom = |pool: &Pool, term| pool.is_bool(term) && !is_connective(pool, term);
+    let is_atom = |pool: &Pool, term| pool.is_bool(term) && !pool.is_connective(term);
     let mut kept = rewriter.pool.postorder(&[output]);
     kept.retain(|&term| is_atom(rewriter.pool, term));
     let kept: TermSet = kept.into_iter().map(|atom| key(&mut rewriter, atom)).collect();
@@ -103,10 +108,7 @@ fn survivors(pool: &mut Pool, input: Term, output: Term) -> TermSet {
 
 impl Explainer<'_> {
     fn visit(&mut self, term: Term, neighbours: &mut Vec<Neighbour>) {
-        if self.removals.len() == MOST_REMOVALS
-            || self.budget.is_spent()
-            || !self.visited.insert(term)
-        {
+        if self.removals.len() == MOST_REMOVALS || !self.visited.insert(term) {
             return;
         }
         let op = self.pool.op(term);
@@ -118,11 +120,16 @@ impl Explainer<'_> {
         if (is_gone || may_be_dead)
             && !is_whole
             && term.as_bool().is_none()
+            && !self.budget.is_spent()
             && let Some(reason) = self.reason(term, neighbours)
             && (is_gone || self.is_dead_everywhere(term, &reason))
         {
             self.removals.push(Removal { part: term, reason });
             return;
+        }
+        if is_gone && term.as_bool().is_none() && !self.pool.is_connective(term) {
+            let reason = self.plain_reason(term);
+            return self.removals.push(Removal { part: term, reason });
         }
         let depth = neighbours.len();
         match (op, self.pool.args(term).to_vec().as_slice()) {
@@ -140,7 +147,11 @@ impl Explainer<'_> {
                     neighbours[depth + position] = if is_gone { silent } else { own };
                 }
             }
-            (Op::Not, &[operand]) => self.visit(operand, neighbours),
+            (Op::Not | Op::Xor | Op::Eq | Op::Distinct, operands)
+                if self.pool.is_connective(term) =>
+            {
+                operands.iter().for_each(|&operand| self.visit(operand, neighbours));
+            }
             (Op::Implies | Op::Ite, [condition, branches @ ..]) if self.pool.is_bool(term) => {
                 self.visit(*condition, neighbours);
                 for (&branch, truth) in branches.iter().zip([true, false]) {
@@ -167,11 +178,28 @@ impl Explainer<'_> {
         contradicting(self.context, self.pool, &[], differs, &self.budget.share(0.5)).is_ok()
     }
 
-    fn reason(&mut self, part: Term, neighbours: &[Neighbour]) -> Option<Reason> {
+    fn projection(&self, part: Term) -> Option<Reason> {
         let mut symbols = self.pool.symbols(&[part]);
         symbols.retain(|symbol| self.eliminated.contains(symbol));
-        if !symbols.is_empty() {
-            return Some(Reason::Eliminated(symbols));
+        (!symbols.is_empty()).then_some(Reason::Eliminated(symbols))
+    }
+
+    fn plain_reason(&self, atom: Term) -> Reason {
+        let symbols = self.pool.symbols(&[atom]);
+        let is_akin =
+            |&other: &Term| self.pool.symbols(&[other]).iter().any(|it| symbols.contains(it));
+        let heirs = self.newcomers.iter().copied().take(MOST_REMOVALS).filter(is_akin);
+        let heirs: Vec<Term> = heirs.take(MOST_CAUSES).collect();
+        self.projection(atom).unwrap_or(if heirs.is_empty() {
+            Reason::Needless
+        } else {
+            Reason::Recast(heirs)
+        })
+    }
+
+    fn reason(&mut self, part: Term, neighbours: &[Neighbour]) -> Option<Reason> {
+        if let Some(reason) = self.projection(part) {
+            return Some(reason);
         }
         let fact =
             |&(formula, truth): &Neighbour| if truth { formula } else { self.pool.not(formula) };

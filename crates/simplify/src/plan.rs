@@ -26,8 +26,9 @@ pub struct Plan {
     pub insists: bool,
     /// Whether to go on to a weaker formula, and to how many characters if not to half.
     pub weaken: Option<Option<usize>>,
-    /// No step that prints longer is taken, but for one that `insists` or `form` asks for.
-    pub longest: usize,
+    /// The input's characters in SMT-LIB, if the output must not be longer than the input in the
+    /// notation that is read. `insists` and `form` go before this.
+    pub longest: Option<usize>,
     /// The notation in which length counts.
     pub reading: Reading,
     pub form: Option<Form>,
@@ -41,10 +42,15 @@ impl Plan {
             dropped: TermSet::default(),
             insists: false,
             weaken: None,
-            longest: usize::MAX,
+            longest: None,
             reading: Reading::default(),
             form: None,
         }
+    }
+
+    /// Such a projection is asked for where summaries are passed on in bulk, so it must not linger.
+    pub(crate) fn is_bulk(&self) -> bool {
+        !self.dropped.is_empty() && !self.insists
     }
 }
 

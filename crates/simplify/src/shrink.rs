@@ -1,26 +1,15 @@
 //! Rounds of the solver-free passes, for as long as they shorten the formula.
 
-use entail_logic::{Pool, Term, TermMap, TermSet, smtlib};
+use entail_logic::{Pool, Term, TermMap, TermSet};
 use entail_solver::Budget;
 
 use crate::definitions;
+use crate::measure::bulk;
 use crate::polish::polish;
 use crate::rewrite::{Rewriter, Style};
 use crate::sweep::{Facts, Order, sweep};
 
-/// A node weighs as much as this many characters: of two texts of about one length, people find
-/// the one with fewer operators simpler.
-const NODE_WEIGHT: usize = 3;
 const MOST_ROUNDS: usize = 8;
-
-/// Characters in the formula's compact script.
-pub fn printed_length(pool: &Pool, formula: Term) -> usize {
-    smtlib::stated_length(&smtlib::script(pool, formula))
-}
-
-pub(crate) fn cost(pool: &Pool, formula: Term) -> usize {
-    printed_length(pool, formula) + NODE_WEIGHT * pool.size(formula)
-}
 
 /// Proposes equivalent formulas without asking a solver. Nothing here is proved yet.
 pub struct Shrinker {
@@ -83,11 +72,11 @@ impl Shrinker {
 
         let price = |trail: Vec<(&'static str, Term)>| {
             let polished = self.polish(pool, trail[trail.len() - 1].1);
-            (cost(pool, polished), trail)
+            (bulk(pool, polished), trail)
         };
         let cheapest = trails.into_iter().map(price).min_by_key(|(cost, _)| *cost);
         let trail = cheapest
-            .filter(|(cheapest, _)| *cheapest < cost(pool, formula))
+            .filter(|(cheapest, _)| *cheapest < bulk(pool, formula))
             .map(|(_, trail)| trail);
         trail.into_iter().flatten().map(|(pass, step)| (pass, self.polish(pool, step))).collect()
     }

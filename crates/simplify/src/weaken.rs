@@ -1,9 +1,10 @@
 //! Over-approximation to a length: replaces conjuncts by `true`, which can only admit more.
 
-use entail_logic::{Op, Pool, Term, TermSet};
+use entail_logic::{Op, Pool, Reading, Term, TermMap, TermSet};
 use entail_solver::Budget;
 use rustc_hash::FxHashMap;
 
+use crate::chains::chained;
 use crate::{Rewriter, Shrinker, Style, printed_length};
 
 /// Dropped conjuncts that are offered their place back.
@@ -15,7 +16,7 @@ pub(crate) fn weaken(
     pool: &mut Pool,
     shrinker: &Shrinker,
     formula: Term,
-    length: usize,
+    (length, reading): (usize, Reading),
     budget: &Budget,
 ) -> Term {
     if printed_length(pool, formula) <= length {
@@ -39,6 +40,7 @@ pub(crate) fn weaken(
         );
         let weaker = rewriter.rewrite(weaker);
         let weaker = shrinker.polish(rewriter.pool, weaker);
+        let weaker = chained(rewriter.pool, reading, weaker);
         (printed_length(rewriter.pool, weaker), weaker)
     };
     let attempts = [outer, inner].map(|order| {
@@ -62,12 +64,48 @@ pub(crate) fn weaken(
         .map_or(Term::TRUE, |(_, weaker)| weaker)
 }
 
+/// A formula that this one implies, without the literals that speak of these constants.
+pub(crate) fn forgetting(
+    pool: &mut Pool,
+    shrinker: &Shrinker,
+    formula: Term,
+    gone: &TermSet,
+) -> Term {
+    let mut rewriter = Rewriter::new(pool, Style::default());
+    let normal = rewriter.rewrite(formula);
+    // For each formula that has such a constant: one that implies it, and one that it implies.
+    let mut bounds: TermMap<[Term; 2]> = TermMap::default();
+    for term in rewriter.pool.postorder(&[normal]) {
+        let operands = rewriter.pool.args(term).to_vec();
+        if !gone.contains(&term) && !operands.iter().any(|it| bounds.contains_key(it)) {
+            continue;
+        }
+        let bound = |is_upper: bool| {
+            let mut operands = operands.clone();
+            for (position, rises) in monotone_operands(rewriter.pool, term) {
+                let operand = &mut operands[position];
+                *operand =
+                    bounds.get(operand).map_or(*operand, |it| it[usize::from(rises == is_upper)]);
+            }
+            let is_free = rewriter.pool.is_connective(term)
+                && !operands.iter().any(|it| bounds.contains_key(it));
+            if is_free {
+                rewriter.make(rewriter.pool.op(term), &operands)
+            } else {
+                Term::from_bool(is_upper)
+            }
+        };
+        bounds.insert(term, [false, true].map(bound));
+    }
+    bounds.get(&normal).map_or(formula, |it| shrinker.polish(pool, it[1]))
+}
+
 /// The operands through which a formula is monotone, each with whether it rises with them.
 fn monotone_operands(pool: &Pool, term: Term) -> impl Iterator<Item = (usize, bool)> + use<> {
     let (op, count) = (pool.op(term), pool.args(term).len());
     let positions = match op {
         Op::And | Op::Or | Op::Not => 0..count,
-        Op::Ite => 1..count,
+        Op::Ite if pool.is_bool(term) => 1..count,
         _ => 0..0,
     };
     positions.map(move |position| (position, op != Op::Not))

@@ -77,6 +77,10 @@ fn sentence(pool: &Pool, step: &Step) -> String {
         "substitute" => "Equalities that the formula states are substituted, where that is shorter.".into(),
         "implied values" => "The solver finds equalities that the formula implies, and these are substituted.".into(),
         "contextual" => "The solver is asked which parts are already decided where they stand, and those go.".into(),
+        "quantifiers" => "Quantified variables are replaced by the few values that matter, where that is shorter.".into(),
+        "terms" => "Sums, products and comparisons are written anew: factored, multiplied out, or as a shorter term with the same values.".into(),
+        "resynthesis" => "A shorter formula is found that agrees on sampled values. Countermodels correct it until there is none.".into(),
+        "normal form" => "The formula is put in the normal form that was asked for.".into(),
         "weaken" => "Parts are given up until the formula is short enough. It may now allow more than before.".into(),
         pass => match pass.strip_prefix("z3-") {
             Some(tactic) => format!("Z3's tactic `{tactic}` proposes this formula."),

@@ -8,6 +8,8 @@ use entail_solver::{Budget, Context};
 use crate::display;
 
 const NAMES_LISTED: usize = 3;
+/// Formulas that are longer than this together explain nothing at a glance.
+const QUOTED_CHARS: usize = 100;
 
 pub(super) fn of(
     context: &Context,
@@ -26,6 +28,16 @@ pub(super) fn of(
     removals.map(worded).collect()
 }
 
+/// For the conjuncts that weakening gave up.
+pub(super) fn given_up(pool: &Pool, parts: &[Term]) -> Vec<Removal> {
+    let worded = |&part: &Term| Removal {
+        term: smtlib::term_text(pool, part),
+        infix: display::line(pool, part),
+        reason: "given up or weakened, to save length".into(),
+    };
+    parts.iter().map(worded).collect()
+}
+
 fn sentence(pool: &Pool, reason: &Reason) -> String {
     let listed = |items: Vec<String>| {
         items
@@ -39,7 +51,14 @@ fn sentence(pool: &Pool, reason: &Reason) -> String {
             |it: &Term| pool.find(Op::Not, &[*it]).is_some_and(|not| causes.contains(&not));
         causes.iter().copied().find(is_denied)
     };
+    let is_long = |terms: &[Term]| display::lines(pool, terms).concat().len() > QUOTED_CHARS;
     match reason {
+        Reason::ImpliedBy(causes) if is_long(causes) => "implied by what surrounds it".into(),
+        Reason::Contradicts(causes) if is_long(causes) => "contradicts what surrounds it".into(),
+        Reason::CoveredBy(cases) if is_long(cases) => "already covered by the other cases".into(),
+        Reason::Recast(atoms) if is_long(atoms) => "said in other words".into(),
+        Reason::Recast(atoms) => format!("now said with {}", listed(display::lines(pool, atoms))),
+        Reason::Needless => "the same is said without it".into(),
         Reason::ImpliedBy(causes) if let Some(cause) = clash(causes) => {
             format!(
                 "matters only if {} is both true and false",

@@ -7,7 +7,7 @@ use entail_api::{
 };
 use entail_check::{Chain, Relation, Step};
 use entail_logic::{Form, Pool, Term, TermSet};
-use entail_simplify::{Plan, Simplified, Strategy, printed_length, simplify};
+use entail_simplify::{Plan, Simplified, Strategy, is_in_form, printed_length, simplify};
 
 use super::original::Original;
 use super::{
@@ -30,7 +30,7 @@ pub(super) fn shorten(
             .ok_or_else(|| Failure::input("unknown strategy"))?,
         dropped: dropped_constants(pool, original.formula, &kept).into_iter().collect(),
         weaken: options.weaken.then_some(options.max_chars),
-        longest: original.length.chars,
+        longest: Some(original.length.chars),
         insists: options.keep.is_some(),
         reading: original.reading(),
         form: options.form.map(|form| match form {
@@ -53,12 +53,17 @@ pub(super) fn shorten(
     };
 
     work.stage("Simplifying");
-    work.offer(Answer::Simplify(describe(
-        work,
-        pool,
-        &Chain::new(original.formula, TermSet::default()),
-    )));
+    let has_form = |pool: &Pool, proof: &Chain| {
+        plan.form.is_none_or(|form| is_in_form(pool, proof.output(), form))
+    };
+    let unchanged = Chain::new(original.formula, TermSet::default());
+    if has_form(pool, &unchanged) {
+        work.offer(Answer::Simplify(describe(work, pool, &unchanged)));
+    }
     let mut offer = |pool: &mut Pool, proof: &Chain| {
+        if !has_form(pool, proof) {
+            return;
+        }
         let answer = describe(work, pool, proof);
         work.stage(format!(
             "Proved {} characters of SMT-LIB, looking for fewer",
@@ -77,6 +82,12 @@ pub(super) fn shorten(
     if let Err(why) = proof.conclude(&work.context, pool, &work.budget) {
         work.note(format!("A shorter formula was withheld, since {why}"));
         shortest = None;
+    }
+    if !has_form(pool, &proof) {
+        return Err(Failure {
+            hint: Some("it may be exponentially longer; try nnf, or a smaller formula".into()),
+            ..Failure::limit("no formula in that normal form was found and proved in time")
+        });
     }
     let mut answer = describe(work, pool, &proof);
 
@@ -104,15 +115,20 @@ pub(super) fn shorten(
         let given_up: Vec<Term> =
             pool.conjuncts(exact).into_iter().filter(|conjunct| !left.contains(conjunct)).collect();
         answer.dropped = display::lines(pool, &given_up);
+        if !options.no_reasons {
+            answer.removed.extend(removals::given_up(pool, &given_up));
+        }
         show_what_is_admitted(work, pool, &mut answer, &[original.formula, exact], proof.output());
     }
     if options.record {
         work.stage("Describing the passes");
         answer.recording = Some(recording::of(work, pool, original.formula, &proof, &plan.dropped));
     }
-    let wanted = options.max_chars.unwrap_or(printed_length(pool, exact) / 2);
-    if options.weaken && answer.after.chars > wanted {
+    if let Some(wanted) = options.max_chars.filter(|&wanted| answer.after.chars > wanted) {
         work.note(format!("No formula of at most {wanted} characters of SMT-LIB was proved."));
+    } else if options.weaken && options.max_chars.is_none() && answer.guarantee != Guarantee::Weaker
+    {
+        work.note("Nothing was given up, since no weaker formula was found that says anything.");
     }
     Ok(answer)
 }

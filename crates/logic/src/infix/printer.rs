@@ -9,6 +9,7 @@ use super::operators::{Binary, Precedence};
 use super::printed::{Printed, Sink};
 use super::values::Place::{self, Open, Signed, Sorted, Unsigned};
 use super::values::{literal_text, sort_text};
+use crate::length::{extremum, power};
 use crate::sharing::{Scopes, printed_operands};
 use crate::{Op, Pool, Sort, Term, TermMap, TermSet, Value};
 
@@ -38,6 +39,7 @@ fn print_with(pool: &Pool, root: Term, width: usize, implies_floor: Precedence) 
         names_made: 0,
         implies_floor,
         doubted_remainders: TermSet::default(),
+        is_unbroken: false,
     };
     let definitions = printer.definitions(root).into_iter();
     let lines =
@@ -62,6 +64,8 @@ struct Printer<'a> {
     implies_floor: Precedence,
     /// Written with `mod`, since `%` would be read with a warning.
     doubted_remainders: TermSet,
+    /// Within a chain, which would be read with a warning if it ran over lines.
+    is_unbroken: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -115,6 +119,7 @@ impl<'a> Printer<'a> {
         parent.is_associative()
             && self.pool.op(operand) == parent
             && self.scopes.name_of(operand).is_none()
+            && power(self.pool, operand).is_none()
     }
 
     fn operands(&self, term: Term) -> Vec<Term> {
@@ -133,14 +138,12 @@ impl<'a> Printer<'a> {
     /// In parentheses unless it binds tighter than `floor`.
     fn operand(&mut self, term: Term, floor: Precedence, place: Place) -> Doc<'a> {
         let term = self.pool.bare(term);
-        let (mut doc, precedence) = match (self.scopes.name_of(term), self.pool.value(term)) {
+        let (doc, precedence) = match (self.scopes.name_of(term), self.pool.value(term)) {
             (Some(name), _) => (self.arena.text(name.to_string()), Precedence::Atom),
             (_, Some(value)) => self.literal(value, place),
             _ => self.application(term),
         };
-        if self.pool.is_bool(term) && self.pool.loose_variables(term).is_empty() {
-            doc = doc.annotate(term);
-        }
+        let doc = self.marked(term, doc);
         if precedence > floor || floor == Precedence::Loosest { doc } else { doc.nest(1).parens() }
     }
 
@@ -175,6 +178,17 @@ impl<'a> Printer<'a> {
                 (arena.text("-") + self.operand(inner, Prefix, Open), Prefix)
             }
             (Op::BvNot, &[inner]) => (arena.text("~") + self.operand(inner, Prefix, Open), Prefix),
+            _ if let Some((name, pair)) = extremum(pool, term)
+                && pair
+                    .iter()
+                    .all(|&it| pool.value(it).is_none() || pool.sort(it).is_numeric()) =>
+            {
+                let [a, b] = pair.map(|it| self.operand(it, Loosest, Open));
+                (arena.text(name) + (a + "," + arena.line() + b).nest(2).group().parens(), Atom)
+            }
+            _ if let Some((base, exponent)) = power(pool, term) => {
+                (self.operand(base, Power, Open) + format!("^{exponent}"), Power)
+            }
             (Op::Ite, &[condition, then, otherwise]) => {
                 let place = if self.tells_sort(&[then, otherwise]) { Sorted } else { Open };
                 let condition =
@@ -234,14 +248,17 @@ impl<'a> Printer<'a> {
             "->" if operands[0].as_bool().is_some() => "=>",
             mark => mark,
         };
-        let place = match binary.mark {
-            _ if op == Op::Concat || !self.tells_sort(&operands) => Open,
-            _ if binary.is_signed() => Signed,
-            mark if mark.ends_with('ᵤ') => Unsigned,
-            _ => Sorted,
-        };
+        let place =
+            if op == Op::Concat || !self.tells_sort(&operands) { Open } else { place(binary) };
         let mut docs = Vec::new();
-        for (position, operand) in operands.into_iter().enumerate() {
+        let mut operands = operands.into_iter().enumerate().peekable();
+        while let Some((position, operand)) = operands.next() {
+            let is_link =
+                |&(_, next): &(usize, Term)| op == Op::And && self.are_links(operand, next);
+            if let Some((_, next)) = operands.next_if(is_link) {
+                docs.push(self.bounds(operand, next));
+                continue;
+            }
             let groups_left = position == 0 && binary.precedence == Precedence::Sum;
             let floor = match self.pool.op(operand) {
                 _ if groups_left => Precedence::Shift,
@@ -251,6 +268,7 @@ impl<'a> Printer<'a> {
             };
             docs.push(self.operand(operand, floor, place));
         }
+        let precedence = if docs.len() == 1 { Precedence::Comparison } else { binary.precedence };
         // A line that starts with `-` could be a new formula, so arithmetic breaks after its marks.
         let arena = self.arena;
         let doc = if binary.is_connective() {
@@ -260,9 +278,51 @@ impl<'a> Printer<'a> {
                 .map(|(i, doc)| doc.nest(if i == 0 { 0 } else { mark.len() as isize + 1 }));
             arena.intersperse(nested, arena.line() + mark + " ")
         } else {
-            arena.intersperse(docs, arena.text(" ") + mark + arena.softline()).nest(2)
+            let gap = if self.is_unbroken { arena.space() } else { arena.softline() };
+            arena.intersperse(docs, arena.text(" ") + mark + gap).nest(2)
         };
-        (doc.group(), binary.precedence)
+        (doc.group(), precedence)
+    }
+
+    /// Whether the two comparisons make a chain such as `0 < x <= 5`, which must fit on a line.
+    fn are_links(&self, first: Term, second: Term) -> bool {
+        use Op::*;
+        let pool = self.pool;
+        let (&[low, middle], &[again, high]) = (pool.args(first), pool.args(second)) else {
+            return false;
+        };
+        let is_kind =
+            |kind: &[Op; 2]| [first, second].iter().all(|&it| kind.contains(&pool.op(it)));
+        let is_plain = |&term: &Term| {
+            pool.args(term).is_empty()
+                || matches!(pool.op(term), Add | Sub | Neg | Mul) && pool.depth(term) <= 3
+        };
+        middle == again
+            && pool.value(middle).is_none()
+            && [[Lt, Le], [BvSlt, BvSle], [BvUlt, BvUle]].iter().any(is_kind)
+            && [first, second].iter().all(|&it| self.scopes.name_of(it).is_none())
+            && pool
+                .postorder_where(&[low, middle, high], |it| pool.depth(it) <= 3)
+                .iter()
+                .all(is_plain)
+            && [low, middle, high]
+                .iter()
+                .all(|&it| pool.depth(it) <= 3 && pool.size(it) <= REPEATED_NODES)
+    }
+
+    /// The second link is marked from its sign on, since the first has the term that they share.
+    fn bounds(&mut self, first: Term, second: Term) -> Doc<'a> {
+        let was_unbroken = std::mem::replace(&mut self.is_unbroken, true);
+        let binary = Binary::of(self.pool.op(second)).expect("a link is a comparison");
+        let start = self.operand(first, Precedence::And, Open);
+        let end = self.operand(self.pool.args(second)[1], Precedence::Comparison, place(binary));
+        self.is_unbroken = was_unbroken;
+        start + " " + self.marked(second, self.arena.text(binary.mark) + " " + end)
+    }
+
+    fn marked(&self, term: Term, doc: Doc<'a>) -> Doc<'a> {
+        let is_formula = self.pool.is_bool(term) && self.pool.loose_variables(term).is_empty();
+        if is_formula { doc.annotate(term) } else { doc }
     }
 
     fn call(&mut self, term: Term) -> Doc<'a> {
@@ -316,5 +376,14 @@ impl<'a> Printer<'a> {
         self.scopes.leave();
         (arena.text(op.name().0) + " " + arena.intersperse(sorted, ", ") + "." + inside.nest(2))
             .group()
+    }
+}
+
+/// For a literal beside this operator, where another operand tells its sort.
+fn place(binary: &Binary) -> Place {
+    match binary.mark {
+        _ if binary.is_signed() => Signed,
+        mark if mark.ends_with('ᵤ') => Unsigned,
+        _ => Sorted,
     }
 }

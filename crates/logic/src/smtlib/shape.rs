@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use crate::sharing::printed_operands;
 use crate::{Op, Pool, Term};
 
-/// `(and (= a b) (= b c))` is written `(= a b c)`.
+/// `(and (= a b) (= b c))` is written `(= a b c)`, and so is a row of `<` or of `<=`.
 pub(super) fn written(pool: &Pool, term: Term) -> (Op, Cow<'_, [Term]>) {
     let links = pool.args(term);
     if !is_chain(pool, term) {
         return (pool.op(term), printed_operands(pool, term).into());
     }
     let rest = links.iter().map(|&link| pool.args(link)[1]);
-    (Op::Eq, std::iter::once(pool.args(links[0])[0]).chain(rest).collect())
+    (pool.op(links[0]), std::iter::once(pool.args(links[0])[0]).chain(rest).collect())
 }
 
 /// Whether the term's operands can stand among those of its parent.
@@ -28,6 +28,7 @@ fn is_chain(pool: &Pool, term: Term) -> bool {
     };
     pool.op(term) == Op::And
         && links.len() > 1
-        && links.iter().all(|&link| pool.op(link) == Op::Eq)
+        && matches!(pool.op(links[0]), Op::Eq | Op::Le | Op::Lt)
+        && links.iter().all(|&link| pool.op(link) == pool.op(links[0]))
         && links.windows(2).all(continues)
 }

@@ -1,5 +1,6 @@
 //! Exact projection: eliminates existentially quantified constants, each with a witness, so that
-//! the proof needs no quantifier. A constant that would make the formula much larger stays.
+//! the proof needs no quantifier. A constant that would make the formula much larger stays, unless
+//! the caller insists.
 
 mod candidates;
 mod test_points;
@@ -46,6 +47,7 @@ pub(crate) fn project(
     context: &Context,
     input: Term,
     dropped: &TermSet,
+    insists: bool,
     budget: &Budget,
 ) -> Vec<Step> {
     let mut formula = rewriter.rewrite(input);
@@ -60,7 +62,9 @@ pub(crate) fn project(
         } else {
             (values, rest)
         };
-        if witnesses.is_empty() {
+        if witnesses.is_empty() && insists && eliminator.insist(budget) {
+            continue;
+        } else if witnesses.is_empty() {
             break;
         }
         steps.push(Step::equivalent("propagate", formula));

@@ -15,10 +15,21 @@ use super::{dependents, independent_groups};
 use crate::rewrite::Rewriter;
 use crate::shrink::settle;
 
-const MOST_CASES: usize = 8;
-const TIME_PER_ATTEMPT: Duration = Duration::from_millis(300);
-/// Nodes that eliminating a constant may add: about what its declaration costs in characters.
-const GROWTH_PER_VARIABLE: usize = 4;
+/// What an attempt may spend.
+#[derive(Clone, Copy, PartialEq)]
+struct Limits {
+    cases: usize,
+    boundaries: usize,
+    time: Duration,
+    /// Nodes that eliminating a constant may add.
+    growth: usize,
+}
+
+/// It grows by about what a declaration costs in characters.
+const THRIFTY: Limits =
+    Limits { cases: 8, boundaries: 6, time: Duration::from_millis(300), growth: 4 };
+const INSISTING: Limits =
+    Limits { cases: 300, boundaries: 24, time: Duration::from_secs(2), growth: 5_000 };
 /// A result this small is welcome even if the formula was smaller.
 const SMALL_ENOUGH: usize = 16;
 
@@ -27,13 +38,26 @@ type Witnesses = Vec<(Term, Term)>;
 pub(super) struct Eliminator {
     solver: Solver,
     budget: Budget,
+    limits: Limits,
     /// Attempts that failed, by their formula and first variable and count of variables.
     failed: FxHashSet<(Term, Term, usize)>,
 }
 
 impl Eliminator {
     pub fn new(context: &Context, budget: Budget) -> Eliminator {
-        Eliminator { solver: context.incremental_solver(), budget, failed: FxHashSet::default() }
+        Eliminator {
+            solver: context.incremental_solver(),
+            budget,
+            limits: THRIFTY,
+            failed: FxHashSet::default(),
+        }
+    }
+
+    /// From now on, lets the formula grow. False if it already did.
+    pub fn insist(&mut self, budget: &Budget) -> bool {
+        self.failed.clear();
+        self.budget = budget.share(0.8);
+        std::mem::replace(&mut self.limits, INSISTING) != INSISTING
     }
 
     /// Tries each group of variables at once, and where that fails its members one by one.
@@ -48,7 +72,8 @@ impl Eliminator {
         groups.sort_by_key(Vec::len);
         let mut witnesses = Vec::new();
         for mut group in groups {
-            if group.len() > 1 && self.attempt(rewriter, &mut conjuncts, &group, &mut witnesses) {
+            let together = group.len() > 1 && self.limits == THRIFTY;
+            if together && self.attempt(rewriter, &mut conjuncts, &group, &mut witnesses) {
                 continue;
             }
             if !self.budget.is_spent() {
@@ -84,7 +109,7 @@ impl Eliminator {
         let whole = rewriter.pool.and(conjuncts.iter().copied());
         let (part_size, size) = (rewriter.pool.size(part), rewriter.pool.size(whole));
         let allowance =
-            (GROWTH_PER_VARIABLE * variables.len()).max(SMALL_ENOUGH.saturating_sub(part_size));
+            (self.limits.growth * variables.len()).max(SMALL_ENOUGH.saturating_sub(part_size));
         self.solver.push();
         let cases = self.cases(rewriter, part, variables, 2 * (part_size + allowance));
         self.solver.pop();
@@ -116,21 +141,22 @@ impl Eliminator {
         variables: &[Term],
         most_nodes: usize,
     ) -> Option<Vec<(Term, TermMap<Term>)>> {
-        let budget = self.budget.within(TIME_PER_ATTEMPT);
+        let budget = self.budget.within(self.limits.time);
         self.solver.assert(rewriter.pool, formula);
         let mut cases: Vec<(Term, TermMap<Term>)> = Vec::new();
         loop {
             match self.solver.check(&budget) {
                 Answer::Unsat => return Some(cases),
-                Answer::Sat if cases.len() < MOST_CASES => {}
+                Answer::Sat if cases.len() < self.limits.cases => {}
                 _ => return None,
             }
             let mut model = Evaluator::new(self.solver.model()?);
             let (mut case, mut values) = (formula, Vec::new());
             for &variable in variables {
                 let value;
-                (case, value) = smallest_instance(rewriter, &mut model, case, variable)
-                    .filter(|_| !budget.is_spent())?;
+                (case, value) =
+                    smallest_instance(rewriter, &mut model, case, variable, self.limits)
+                        .filter(|_| !budget.is_spent())?;
                 values.push((variable, value));
             }
             cases.push((case, composed(rewriter.pool, &values)));
@@ -150,6 +176,7 @@ fn smallest_instance(
     model: &mut Evaluator<SolverModel>,
     formula: Term,
     variable: Term,
+    limits: Limits,
 ) -> Option<(Term, Term)> {
     let dependents = dependents(rewriter.pool, &[formula], &[variable]);
     let mut untouched: TermMap<Term> = dependents
@@ -168,10 +195,11 @@ fn smallest_instance(
             value,
         )
     };
-    let mut instances: Vec<(Term, Term)> = candidates(rewriter, variable, &dependents)
-        .into_iter()
-        .map(|value| instance(rewriter, value))
-        .collect();
+    let mut instances: Vec<(Term, Term)> =
+        candidates(rewriter, model, variable, &dependents, limits.boundaries)
+            .into_iter()
+            .map(|value| instance(rewriter, value))
+            .collect();
     instances.retain(|&(instance, _)| model.truth(rewriter.pool, instance) == Some(true));
     if let Some(smallest) =
         instances.into_iter().min_by_key(|&(instance, _)| rewriter.pool.size(instance))

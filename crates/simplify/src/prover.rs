@@ -1,0 +1,137 @@
+//! Holds the proof so far, and adds to it the proposed steps that are better and can be proved.
+
+use std::time::{Duration, Instant};
+
+use entail_check::{Chain, Relation, Step, Unproved, composed};
+use entail_logic::{Pool, Reading, Term, TermMap};
+use entail_solver::{Budget, Context};
+
+use crate::lemmas::detour;
+use crate::measure::{cost, length};
+use crate::{Plan, Shrinker, Style};
+
+/// A proof that takes longer, besides the time to write it out, is tried in another way first.
+const QUICK_PROOF: Duration = Duration::from_millis(120);
+/// Writing and reading a proof takes about so many times as long as printing its formula.
+const PRINTINGS_PER_PROOF: u32 = 8;
+
+pub(crate) struct Prover<'a> {
+    context: &'a Context,
+    plan: &'a Plan,
+    shrinker: &'a Shrinker,
+    pub proof: Chain,
+    /// That in which the steps were rewritten.
+    pub style: Style,
+    /// For a proposed formula that no rewriting made: what became of each subterm, round by round.
+    pub rounds: TermMap<Vec<TermMap<Term>>>,
+    quick_proof: Duration,
+    /// In the notation that is read.
+    longest: usize,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(
+        context: &'a Context,
+        pool: &Pool,
+        input: Term,
+        plan: &'a Plan,
+        shrinker: &'a Shrinker,
+    ) -> Self {
+        let started = Instant::now();
+        let printed = length(pool, plan.reading, input);
+        let quick_proof = QUICK_PROOF + PRINTINGS_PER_PROOF * started.elapsed();
+        let longest = match plan.longest {
+            Some(longest) if plan.reading == Reading::SmtLib => longest,
+            Some(_) => printed,
+            None => usize::MAX,
+        };
+        let proof = Chain::new(input, plan.dropped.clone());
+        Prover {
+            context,
+            plan,
+            shrinker,
+            proof,
+            style: Style::default(),
+            rounds: TermMap::default(),
+            quick_proof,
+            longest,
+        }
+    }
+
+    /// Takes as many of the steps as are proved and leave a better formula. True if any.
+    pub fn advance(&mut self, pool: &mut Pool, steps: &[Step], budget: &Budget) -> bool {
+        let is_better = self.verdicts(pool, steps);
+        let steps = &steps[..is_better.iter().rposition(|&it| it).map_or(0, |last| last + 1)];
+        // One leap makes the shortest certificate, but small steps are often easier to prove.
+        let leap = budget.share(0.15).within(self.quick_proof);
+        if steps.len() > 1 && self.proof.extend(self.context, pool, steps, None, &leap).is_ok() {
+            return true;
+        }
+        let (mut proof, mut advanced) = (self.proof.clone(), false);
+        for (step, is_better) in steps.iter().zip(is_better) {
+            if !self.prove(pool, &mut proof, step, budget) {
+                break;
+            }
+            if is_better {
+                (self.proof, advanced) = (proof.clone(), true);
+            }
+        }
+        advanced
+    }
+
+    /// Takes the step if it is proved, however long its formula is.
+    pub fn force(&mut self, pool: &mut Pool, step: &Step, budget: &Budget) -> bool {
+        let mut proof = self.proof.clone();
+        let is_proved = self.prove(pool, &mut proof, step, budget);
+        self.proof = proof;
+        is_proved
+    }
+
+    /// For each step, whether it is worth going that far.
+    fn verdicts(&self, pool: &Pool, steps: &[Step]) -> Vec<bool> {
+        let (Plan { reading, insists, .. }, current) = (self.plan, self.proof.output());
+        if steps.iter().all(|step| step.formula == current) {
+            return vec![false; steps.len()];
+        }
+        let (to_beat, mut eliminates) = (cost(pool, *reading, current), false);
+        let verdict = |step: &Step| {
+            eliminates |= !step.witnesses().is_empty();
+            let fits = || {
+                let chars = length(pool, *reading, step.formula);
+                chars <= self.longest || *insists && chars <= length(pool, *reading, current)
+            };
+            eliminates && *insists
+                || (eliminates || cost(pool, *reading, step.formula) < to_beat) && fits()
+        };
+        steps.iter().map(verdict).collect()
+    }
+
+    /// Adds one step: at once if that is quick, else rule by rule, else at once with more time.
+    fn prove(&self, pool: &mut Pool, proof: &mut Chain, step: &Step, budget: &Budget) -> bool {
+        let context = self.context;
+        let steps = std::slice::from_ref(step);
+        match proof.extend(context, pool, steps, None, &budget.share(0.3).within(self.quick_proof))
+        {
+            Err(Unproved::Unknown(_)) if !budget.is_spent() => {}
+            settled => return settled.is_ok(),
+        }
+        let rounds = if let Some(rounds) = self.rounds.get(&step.formula) {
+            rounds.clone()
+        } else if step.witnesses().is_empty() {
+            self.shrinker.rounds(pool, proof.output(), self.style, step.formula)
+        } else {
+            let mut images = composed(pool, step.witnesses());
+            pool.substitute(proof.output(), &mut images);
+            vec![images]
+        };
+        let time = budget.share(0.5);
+        if step.relation != Relation::Weaker
+            && let Some(way) =
+                detour(context, pool, proof.output(), step.witnesses(), &rounds, &time)
+            && proof.extend(context, pool, steps, Some(way), &time).is_ok()
+        {
+            return true;
+        }
+        proof.extend(context, pool, steps, None, &budget.share(0.6)).is_ok()
+    }
+}
