@@ -22,8 +22,10 @@ pub struct AbstractRequest {
 }
 
 impl AbstractRequest {
-    pub const ABOUT: About =
-        About::new("abstract", "Find the tightest bounds that a formula implies");
+    pub const ABOUT: About = About {
+        programs: crate::CONDITION_LANGUAGES,
+        ..About::new("abstract", "Find the tightest bounds that a formula implies")
+    };
 }
 
 impl JobRequest for AbstractRequest {}

@@ -8,7 +8,7 @@ use crate::Source;
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct AsRead {
     pub source: Source,
-    /// In infix; for predicates, one to a line. A long one is cut off, and ends in `…`.
+    /// In infix, or in the language of a condition; for predicates, one to a line. A long one is cut off, and ends in `…`.
     pub formula: String,
     /// Those that no earlier text has, the guessed ones first.
     pub symbols: Vec<ReadSymbol>,

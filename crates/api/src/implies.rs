@@ -21,8 +21,10 @@ pub struct ImpliesRequest {
 }
 
 impl ImpliesRequest {
-    pub const ABOUT: About =
-        About::new("implies", "Check whether A implies B, and whether B implies A");
+    pub const ABOUT: About = About {
+        programs: crate::CONDITION_LANGUAGES,
+        ..About::new("implies", "Check whether A implies B, and whether B implies A")
+    };
 }
 
 impl JobRequest for ImpliesRequest {
@@ -55,6 +57,9 @@ pub struct Direction {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "openapi", schema(value_type = Option<BTreeMap<String, String>>))]
     pub model: Option<ModelValues>,
+    /// On `fails`, for conditions in C or Python: the model in the language's own terms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<crate::Binding>,
     /// On `holds`: an SMT-LIB script whose `check-sat` answers `unsat`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub certificate: Option<String>,
@@ -92,7 +97,14 @@ pub enum ImpliesVerdict {
 
 impl Direction {
     pub fn new(verdict: ImpliesVerdict) -> Direction {
-        Direction { verdict, model: None, certificate: None, reason: None, interpolant: None }
+        Direction {
+            verdict,
+            model: None,
+            values: Vec::new(),
+            certificate: None,
+            reason: None,
+            interpolant: None,
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub struct About {
     pub strategies: &'static [Strategy],
     /// What they are called, one and many. The first is also the option that picks one.
     pub strategy_nouns: (&'static str, &'static str),
-    /// The languages of programs that it reads.
+    /// The languages whose programs, or whose conditions, it reads.
     pub programs: &'static [Language],
 }
 

@@ -25,6 +25,7 @@ macro_rules! with_jobs {
 
 mod abstraction;
 mod as_read;
+mod conditions;
 mod exercise;
 mod explain;
 mod failure;
@@ -51,6 +52,7 @@ mod wire;
 
 pub use abstraction::*;
 pub use as_read::{AsRead, ReadSymbol};
+pub use conditions::{Binding, CONDITION_LANGUAGES, Code};
 pub use exercise::*;
 pub use explain::*;
 pub use failure::{Failure, FailureKind, Source};

@@ -49,6 +49,7 @@ pub struct MpaRequest {
 impl MpaRequest {
     pub const ABOUT: About = About {
         strategies: STRATEGIES,
+        programs: crate::CONDITION_LANGUAGES,
         ..About::new("mpa", "Find which predicates are satisfiable with a context")
     };
 }

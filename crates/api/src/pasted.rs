@@ -29,7 +29,7 @@ impl Request {
             let lexis = match self.language.unwrap_or_else(|| self.task.language_of(text)) {
                 Language::Smtlib => Lexis::SmtLib,
                 Language::Lustre => Lexis::Lustre,
-                Language::C | Language::Viper => Lexis::C,
+                Language::C | Language::Python | Language::Viper => Lexis::C,
                 _ => Lexis::Infix,
             };
             pasted::check(text, lexis).map_err(|fault| Failure::at(source, fault.locate(text)))?;

@@ -26,6 +26,7 @@ pub enum Language {
     Lustre,
     C,
     Viper,
+    Python,
 }
 
 impl Language {
@@ -37,6 +38,7 @@ impl Language {
             Language::Lustre => "lustre",
             Language::C => "c",
             Language::Viper => "viper",
+            Language::Python => "python",
         }
     }
 }

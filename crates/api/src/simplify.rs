@@ -78,6 +78,7 @@ pub enum NormalForm {
 impl SimplifyRequest {
     pub const ABOUT: About = About {
         strategies: STRATEGIES,
+        programs: crate::CONDITION_LANGUAGES,
         ..About::new("simplify", "Shorten a formula, with a proof that its meaning is kept")
     };
 
@@ -95,6 +96,10 @@ impl JobRequest for SimplifyRequest {
             || whole.strategy_name() != "auto";
         refuse(&[
             (self.keep.is_some() && self.keep_latest, "give `keep` or `keep_latest`, not both"),
+            (
+                self.asks_model() && whole.condition_language().is_some(),
+                "the strategy `llm` does not read C or Python",
+            ),
             (self.max_chars.is_some() && !self.weaken, "`max_chars` needs `weaken`"),
             (
                 self.form.is_some() && (self.weaken || self.goal.is_some() || self.asks_model()),
@@ -149,6 +154,10 @@ pub struct SimplifyAnswer {
     pub certificate: String,
     /// The output's formula in infix.
     pub infix: String,
+    /// For a condition in C or Python: the output in that language, as are then the formulas that
+    /// `removed`, `dropped` and `needed` mention.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<crate::Code>,
     /// Present if every shorter formula of a grammar was tried, and none says the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shortest: Option<Shortest>,

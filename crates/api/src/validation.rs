@@ -20,6 +20,7 @@ impl Request {
             Some(Language::Lustre) => Some(("Lustre", Job::Verify)),
             Some(Language::C) => Some(("C", Job::Verify)),
             Some(Language::Viper) => Some(("Viper", Job::Sequences)),
+            Some(Language::Python) => Some(("Python", Job::Simplify)),
             _ => None,
         };
         if let Some((language, reader)) = program {

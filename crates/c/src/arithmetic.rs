@@ -2,12 +2,12 @@
 
 use crate::automaton::{BinaryOp, Scalar, UnaryOp, Word};
 
-pub(crate) fn promoted(scalar: Scalar) -> Scalar {
+pub fn promoted(scalar: Scalar) -> Scalar {
     if scalar.bits() < 32 { Scalar::INT } else { scalar }
 }
 
 /// The usual arithmetic conversions.
-pub(crate) fn common(a: Scalar, b: Scalar) -> Scalar {
+pub fn common(a: Scalar, b: Scalar) -> Scalar {
     let rank = |scalar: &Scalar| (scalar.is_float(), scalar.bits(), !scalar.is_signed());
     std::cmp::max_by_key(promoted(a), promoted(b), rank)
 }

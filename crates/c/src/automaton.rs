@@ -285,7 +285,7 @@ impl Scalar {
         Scalar::Int { bits: bytes as u32 * 8, signed: false }
     }
 
-    pub(crate) fn bytes(self) -> u64 {
+    pub fn bytes(self) -> u64 {
         self.bits().div_ceil(8).into()
     }
 
@@ -304,7 +304,7 @@ impl Scalar {
     }
 
     /// A float is within an integer's range if, cut off, it is at least the first and below the second.
-    pub(crate) fn float_range(self) -> (f64, f64) {
+    pub fn float_range(self) -> (f64, f64) {
         let size = (1u128 << self.bits()) as f64;
         if self.is_signed() { (-size / 2.0, size / 2.0) } else { (0.0, size) }
     }

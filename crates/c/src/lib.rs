@@ -16,6 +16,7 @@ mod caveats;
 mod code;
 mod conventions;
 mod fold;
+mod fragment;
 mod harness;
 pub mod horn;
 mod interpret;
@@ -29,7 +30,7 @@ mod print;
 #[cfg(feature = "random")]
 pub mod random;
 mod regions;
-mod syntax;
+pub mod syntax;
 mod token;
 mod translate;
 mod typed;
@@ -37,8 +38,10 @@ mod wrappers;
 
 use entail_logic::{Fault, Span};
 
+pub use arithmetic::{common, promoted};
 pub use caveats::{Caveats, Landmark, StateUse};
 pub use code::Label;
+pub use fragment::{Fragment, Fragments, Layout, Test};
 pub use harness::harness;
 pub use interpret::{Environment, Input, Interpreter, Origin, Outcome, Run, Script, Source};
 pub use interpret::{Step, StepKind, Story, Subject, quoted};

@@ -7,18 +7,18 @@ use entail_logic::Span;
 use crate::automaton::{BinaryOp, Expr, Scalar};
 use crate::token::Name;
 
-pub(crate) struct Unit {
+pub struct Unit {
     pub items: Vec<Item>,
     /// Where the statements outside any function begin. They have become `main`.
     pub bare_start: Option<usize>,
 }
 
-pub(crate) enum Item {
+pub enum Item {
     Declaration(Declaration),
     Function(Box<Definition>),
 }
 
-pub(crate) struct Definition {
+pub struct Definition {
     pub name: Name,
     pub is_static: bool,
     pub base: Base,
@@ -33,20 +33,20 @@ pub(crate) struct Definition {
     pub error_label: Option<(Span, bool)>,
 }
 
-pub(crate) struct Call {
+pub struct Call {
     pub name: Name,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Storage {
+pub enum Storage {
     Automatic,
     Static,
     Extern,
     Typedef,
 }
 
-pub(crate) struct Declaration {
+pub struct Declaration {
     pub storage: Storage,
     pub base: Base,
     pub declarators: Vec<Declarator>,
@@ -55,7 +55,7 @@ pub(crate) struct Declaration {
 
 /// An arithmetic type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Number {
+pub struct Number {
     pub scalar: Scalar,
     /// It is `signed char` or a `long`: a type of its own, with the values of another.
     pub is_twin: bool,
@@ -63,7 +63,7 @@ pub(crate) struct Number {
 
 /// Those of gcc's attributes that change a type or a layout.
 #[derive(Clone, Default)]
-pub(crate) struct Attributes {
+pub struct Attributes {
     pub is_packed: bool,
     pub aligned: Vec<Rc<Expression>>,
     /// What `#pragma pack` allows as the greatest alignment.
@@ -74,7 +74,7 @@ pub(crate) struct Attributes {
 }
 
 /// The type that a declaration begins with.
-pub(crate) enum Base {
+pub enum Base {
     Void,
     Arithmetic(Number),
     LongDouble,
@@ -100,7 +100,7 @@ pub(crate) enum Base {
 }
 
 #[derive(Default)]
-pub(crate) struct Declarator {
+pub struct Declarator {
     pub name: Option<Name>,
     pub span: Span,
     /// In the order in which they apply to the base type.
@@ -111,36 +111,36 @@ pub(crate) struct Declarator {
     pub attributes: Attributes,
 }
 
-pub(crate) enum Derived {
+pub enum Derived {
     Pointer { is_const: bool },
     Array(Option<Expression>),
     Function { parameters: Vec<TypeName>, variadic: bool },
     Unsupported(&'static str),
 }
 
-pub(crate) struct TypeName {
+pub struct TypeName {
     pub base: Base,
     pub declarator: Declarator,
 }
 
-pub(crate) enum Initialiser {
+pub enum Initialiser {
     Single(Expression),
     List(Vec<(Vec<Designator>, Initialiser)>, Span),
 }
 
-pub(crate) enum Designator {
+pub enum Designator {
     Field(Name),
     /// An index, or gcc's range of indices.
     Index(Expression, Option<Expression>),
 }
 
-pub(crate) struct Statement {
+pub struct Statement {
     pub kind: StatementKind,
     /// All of a simple statement, or the keyword of a compound one.
     pub span: Span,
 }
 
-pub(crate) enum StatementKind {
+pub enum StatementKind {
     Declaration(Box<Declaration>),
     Expression(Box<Expression>),
     Block(Vec<Statement>),
@@ -157,7 +157,7 @@ pub(crate) enum StatementKind {
 }
 
 #[derive(Default)]
-pub(crate) struct Loop {
+pub struct Loop {
     pub start: Option<Statement>,
     pub condition: Option<Expression>,
     pub step: Option<Expression>,
@@ -165,14 +165,14 @@ pub(crate) struct Loop {
     pub tests_last: bool,
 }
 
-pub(crate) enum Label {
+pub enum Label {
     Named(Name),
     /// A value, or gcc's range of values.
     Case(Expression, Option<Expression>),
     Default,
 }
 
-pub(crate) struct Expression {
+pub struct Expression {
     pub form: Form,
     pub span: Span,
     pub height: usize,
@@ -181,7 +181,7 @@ pub(crate) struct Expression {
     pub is_bracketed: bool,
 }
 
-pub(crate) enum Form {
+pub enum Form {
     /// And whether it is a `long`.
     Constant(Expr, bool),
     /// With the final zero.
@@ -227,7 +227,7 @@ pub(crate) enum Form {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Prefix {
+pub enum Prefix {
     Plus,
     Minus,
     Not,
@@ -238,7 +238,7 @@ pub(crate) enum Prefix {
 
 /// An operator of C, as one of the automaton.
 #[derive(Clone, Copy)]
-pub(crate) struct Operator {
+pub struct Operator {
     pub op: BinaryOp,
     pub swapped: bool,
     pub negated: bool,

@@ -6,7 +6,7 @@ use entail_logic::{Fault, Span};
 
 use crate::limits;
 
-pub(crate) type Name = Rc<str>;
+pub type Name = Rc<str>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -55,6 +55,8 @@ pub(crate) fn cover(a: Span, b: Span) -> Span {
 pub(crate) struct Lines(Vec<usize>);
 
 impl Lines {
+    pub const ONE: Lines = Lines(Vec::new());
+
     pub fn new(text: &str) -> Lines {
         let breaks = text.match_indices(['\n', '\r']).map(|(at, _)| at);
         Lines(breaks.filter(|&at| !text[at..].starts_with("\r\n")).collect())

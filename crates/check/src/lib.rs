@@ -11,6 +11,7 @@
 //! | predicates ruled out | a group | the context contradicts each | `exclusions` |
 //! | simplified | steps, values for dropped symbols, rules | each step is proved | `chain` |
 //! | shortest | a grammar, and points | no shorter formula agrees at them | `shortest` |
+//! | safe to paste | a text in C or Python | it is defined where the input is, and means the formula | `pasted` |
 //! | clauses safe | a formula for each predicate | each clause is valid with them | `solution` |
 //! | clauses unsafe | a derivation | each step evaluates | `derivation` |
 //! | system safe | `k` and invariants | base and step are valid | `induction` |
@@ -28,6 +29,7 @@ mod derivation;
 mod exclusions;
 mod formulas;
 mod induction;
+mod pasted;
 mod shortest;
 mod solution;
 mod solvers;

@@ -13,6 +13,7 @@ use entail_api::{
 };
 use entail_check::Certificate;
 use entail_logic::{Pool, Term, smtlib};
+use entail_work::conditions::{Bounded, Read};
 
 use crate::{Work, display, input};
 
@@ -25,11 +26,21 @@ pub(crate) fn run(
     options: &AbstractRequest,
 ) -> Result<Answer, Failure> {
     let mut pool = Pool::new();
-    let formula = input::formulas(work, &mut pool, request, &[Source::Input])?[0].term;
-    let variables = variables(&pool, formula, options.variables.as_deref())?;
+    let (formula, all) = match Read::shown(work, &mut pool, request)? {
+        Some(read) => {
+            let bounded = read.bounded(&mut pool);
+            crate::conditions::warn_of_none(work, &mut pool, &read, bounded.0);
+            bounded
+        }
+        None => {
+            let formula = input::formulas(work, &mut pool, request, &[Source::Input])?[0].term;
+            (formula, all_variables(&pool, formula, options.signed))
+        }
+    };
+    let variables = variables(&pool, all, options.variables.as_deref())?;
     let templates = templates(&mut pool, &variables, options)?;
     let work = &*work;
-    let symbols: Vec<_> = variables.iter().filter_map(|&term| pool.as_variable(term)).collect();
+    let symbols: Vec<_> = variables.iter().filter_map(|it| pool.as_variable(it.variable)).collect();
     let empty = AbstractAnswer {
         domain: options.domain.unwrap_or_default(),
         satisfiability: Satisfiability::Sat,
@@ -77,17 +88,26 @@ pub(crate) fn run(
     }))
 }
 
-fn variables(pool: &Pool, formula: Term, chosen: Option<&[String]>) -> Result<Vec<Term>, Failure> {
+fn all_variables(pool: &Pool, formula: Term, is_signed: bool) -> Vec<Bounded> {
     let mut all = pool.constants(&[formula]);
     all.retain(|&constant| is_bounded_sort(pool.sort(constant)));
+    all.sort_by_key(|&term| pool.as_variable(term).map(|symbol| pool.name(symbol)));
+    let bounded = |variable| Bounded { variable, label: display::line(pool, variable), is_signed };
+    all.into_iter().map(bounded).collect()
+}
+
+fn variables(
+    pool: &Pool,
+    all: Vec<Bounded>,
+    chosen: Option<&[String]>,
+) -> Result<Vec<Bounded>, Failure> {
     let kinds = "integer, real or bit-vector variable";
     let Some(names) = chosen else {
-        all.sort_by_key(|&term| pool.as_variable(term).map(|symbol| pool.name(symbol)));
         let none = || Failure::input(format!("the formula has no {kinds} to bound"));
         return if all.is_empty() { Err(none()) } else { Ok(all) };
     };
-    let mut unused: BTreeMap<&str, Option<Term>> =
-        all.iter().filter_map(|&t| Some((pool.name(pool.as_variable(t)?), Some(t)))).collect();
+    let named = |it: Bounded| Some((pool.name(pool.as_variable(it.variable)?), Some(it)));
+    let mut unused: BTreeMap<&str, Option<Bounded>> = all.into_iter().filter_map(named).collect();
     let mut variables = Vec::new();
     for name in names {
         let absent = || Failure::input(format!("the formula has no {kinds} `{name}`"));
@@ -101,7 +121,7 @@ fn variables(pool: &Pool, formula: Term, chosen: Option<&[String]>) -> Result<Ve
 
 fn templates(
     pool: &mut Pool,
-    variables: &[Term],
+    variables: &[Bounded],
     options: &AbstractRequest,
 ) -> Result<Vec<Template>, Failure> {
     let count = variables.len();
@@ -113,7 +133,13 @@ fn templates(
     let pairs = || (0..count).flat_map(|x| (x + 1..count).map(move |y| (x, y)));
     let related = relations.iter().flat_map(|shape| pairs().map(|(x, y)| shape(x, y)));
     let shapes = (0..count).map(Shape::Variable).chain(related);
-    let templates = shapes.filter_map(|shape| template(pool, variables, shape, options.signed));
+    let terms: Vec<Term> = variables.iter().map(|it| it.variable).collect();
+    // C's signed and unsigned variables are not paired.
+    let templates = shapes.filter_map(|shape| {
+        let (Shape::Variable(x @ y) | Shape::Difference(x, y) | Shape::Sum(x, y)) = shape;
+        let is_signed = variables[x].is_signed;
+        template(pool, &terms, shape, is_signed).filter(|_| is_signed == variables[y].is_signed)
+    });
     let templates: Vec<Template> = templates.take(limits::TEMPLATE_TERMS + 1).collect();
     if templates.len() > limits::TEMPLATE_TERMS {
         let most = limits::TEMPLATE_TERMS;
@@ -128,7 +154,7 @@ fn templates(
 /// `models` gives each distinct model its position.
 fn bounds(
     pool: &Pool,
-    variables: &[Term],
+    variables: &[Bounded],
     template: &Template,
     ends: &[Extreme],
     models: &mut BTreeMap<ModelValues, usize>,
@@ -146,7 +172,7 @@ fn bounds(
     };
     let [down, up] = template.objectives();
     let ((lower, below), (upper, above)) = (end(down, &ends[0]), end(up, &ends[1]));
-    let name = |x: usize| display::line(pool, variables[x]);
+    let name = |x: usize| variables[x].label.clone();
     let (label, summands) = match template.shape {
         Shape::Variable(x) => (name(x), vec![(x, 1)]),
         Shape::Difference(x, y) => (format!("{} - {}", name(x), name(y)), vec![(x, 1), (y, -1)]),

@@ -12,11 +12,16 @@ use entail_logic::{Op, Pool, Term, smtlib};
 use entail_simplify::interpolate;
 use entail_solver::Budget;
 
+use entail_work::conditions::Read;
+
+use crate::conditions::differences;
 use crate::{Work, display, input};
 
 struct Side {
     name: &'static str,
     formula: Term,
+    /// As a premise. For a condition in C or Python, it leaves out where neither is defined.
+    premise: Term,
 }
 
 pub(crate) fn run(
@@ -25,14 +30,26 @@ pub(crate) fn run(
     options: &ImpliesRequest,
 ) -> Result<Answer, Failure> {
     let mut pool = Pool::new();
-    let formulas = input::formulas(work, &mut pool, request, &[Source::Input, Source::Other])?;
-    let (a, b) = (
-        Side { name: "A", formula: formulas[0].term },
-        Side { name: "B", formula: formulas[1].term },
-    );
+    let read = Read::shown(work, &mut pool, request)?;
+    let (formulas, scope) = match &read {
+        Some(read) => {
+            ([0, 1].map(|it| read.condition(it).truth), differences::scope(&mut pool, read))
+        }
+        None => {
+            let read = input::formulas(work, &mut pool, request, &[Source::Input, Source::Other])?;
+            ([read[0].term, read[1].term], Term::TRUE)
+        }
+    };
+    let [a, b] = [("A", formulas[0]), ("B", formulas[1])].map(|(name, formula)| {
+        let premise =
+            if scope == Term::TRUE { formula } else { pool.app(Op::And, &[formula, scope]) };
+        Side { name, formula, premise }
+    });
 
     let (started, first_share, rest) =
         (Instant::now(), work.budget.share(0.6), work.budget.clone());
+    // Conditions need time afterwards, for their values and their guards.
+    let rest = if read.is_some() { rest.share(0.85) } else { rest };
     // cvc5 looks at the first direction's proof while Z3 decides the second.
     let (forward, mut first) = direction(work, &mut pool, &a, &b, &first_share);
     let backward = unknown("the run ended before this direction was decided".into());
@@ -55,13 +72,17 @@ pub(crate) fn run(
         }
     }
     work.confirmed_by(confirmers);
+    if let Some(read) = &read {
+        differences::describe(work, &mut pool, read, &mut answer);
+    }
     if options.interpolate {
         work.offer(Answer::Implies(answer.clone()));
         for (direction, premise, conclusion) in
             [(&mut answer.forward, &a, &b), (&mut answer.backward, &b, &a)]
         {
             if direction.verdict == ImpliesVerdict::Holds {
-                direction.interpolant = interpolant(work, &mut pool, premise, conclusion);
+                direction.interpolant =
+                    interpolant(work, &mut pool, premise, conclusion, read.as_ref());
             }
         }
     }
@@ -73,6 +94,7 @@ fn interpolant(
     pool: &mut Pool,
     premise: &Side,
     conclusion: &Side,
+    read: Option<&Read>,
 ) -> Option<Interpolant> {
     let between = format!("between {} and {}", premise.name, conclusion.name);
     work.stage(format!("Interpolating {between}"));
@@ -86,10 +108,12 @@ fn interpolant(
     let found = found
         .inspect_err(|why| work.note(format!("No interpolant {between} was found: {why}.")))
         .ok()?;
+    let code = |term| read.and_then(|it| it.mention(pool, term));
+    let needed = found.needed.iter().map(|&it| code(it).unwrap_or_else(|| display::line(pool, it)));
     Some(Interpolant {
         output: smtlib::script(pool, *found.formula),
-        infix: display::formula(pool, *found.formula),
-        needed: display::lines(pool, &found.needed),
+        infix: code(*found.formula).unwrap_or_else(|| display::formula(pool, *found.formula)),
+        needed: needed.collect(),
         remaining: display::names(pool, &found.unshared),
         certificate: work.adding(&found.formula.certificate().script(pool)),
     })
@@ -105,7 +129,7 @@ fn direction(
     let claim = format!("{} implies {}", premise.name, conclusion.name);
     work.stage(format!("Checking whether {claim}"));
     let ([from, to], model) =
-        ([premise, conclusion].map(|it| (it.name, it.formula)), Cell::new(None));
+        ([(premise.name, premise.premise), (conclusion.name, conclusion.formula)], Cell::new(None));
     let refuted =
         match Checker::interim(&work.context, budget).keeping(&model).implication(pool, from, to) {
             Ok(proved) => {
@@ -118,7 +142,7 @@ fn direction(
             }
             Err(why) => why,
         };
-    let implication = pool.app(Op::Implies, &[premise.formula, conclusion.formula]);
+    let implication = pool.app(Op::Implies, &[premise.premise, conclusion.formula]);
     let refutation = pool.not(implication);
     // A model of the certificate's text may have other sorts than ours, of the same names.
     let witness = model.take().and_then(|mut it| satisfying(&mut it, pool, refutation, budget));

@@ -1,6 +1,7 @@
 //! One function from a request to a result: read the input, run the method, check the evidence.
 
 mod abstraction;
+mod conditions;
 mod explain;
 mod implies;
 mod mpa;

@@ -51,7 +51,7 @@ impl Row {
                 Answer::Simplify(answer) => Ok(Shortening {
                     before: answer.before,
                     after: answer.after,
-                    infix: answer.infix_chars,
+                    infix: answer.shown_chars(),
                     shown: answer.chars(notation),
                     time_ms: report.time_ms,
                 }),

@@ -38,9 +38,12 @@ impl Present for ImpliesAnswer {
                     interpolant.needed.iter().map(|conjunct| format!("  needs: {conjunct}\n")),
                 );
             }
-            for (name, value) in direction.model.iter().flatten() {
-                text += &format!("  {name} = {value}\n");
-            }
+            let in_code = direction.values.iter().map(|it| (&it.name, &it.value));
+            let in_smtlib =
+                direction.model.iter().flatten().filter(|_| direction.values.is_empty());
+            text.extend(
+                in_code.chain(in_smtlib).map(|(name, value)| format!("  {name} = {value}\n")),
+            );
         }
         text
     }

@@ -12,7 +12,10 @@ impl Examiner {
         request: &Request,
         answer: &AbstractAnswer,
     ) -> Result<(), Doubt> {
-        let formula = self.formulas(request)?[0];
+        let formula = match self.conditions(request)? {
+            Some(read) => read.bounded(&mut self.pool).0,
+            None => self.formulas(request, None)?[0],
+        };
         let declarations = Printer::new(&self.pool, &[formula]).preamble();
         for term in answer.bounds.iter().filter(|it| it.lower.is_some() || it.upper.is_some()) {
             let checked = self.bounds_of(formula, &declarations, term, answer);

@@ -117,6 +117,7 @@ impl Claims {
             Answer::Simplify(answer) => {
                 self.question("the input's length", answer.before.chars.to_string());
                 self.question("the kept symbols", format!("{:?}", answer.kept));
+                self.add(Kind::Choice, "the code", answer.code.as_ref().map(|it| &it.text));
                 let all = (&answer.output, answer.guarantee, &answer.kept, answer.needed.is_some());
                 self.add(Kind::Choice, "the output", Some(format!("{all:?}")));
                 self.add(Kind::Choice, "the certificate", Some(&answer.certificate));

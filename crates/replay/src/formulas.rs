@@ -11,11 +11,21 @@ use entail_logic::{Op, Pool, Term, read_formula, read_formulas, read_query};
 use entail_solver::Context;
 
 use super::{Checked, Doubt, Examiner};
+use entail_work::conditions::Read;
 use entail_work::input;
 
 impl Examiner {
     /// The request's input, and then its other formula if it has one.
-    pub(super) fn formulas(&mut self, request: &Request) -> Result<Vec<Term>, Doubt> {
+    pub(super) fn formulas(
+        &mut self,
+        request: &Request,
+        read: Option<&Read>,
+    ) -> Result<Vec<Term>, Doubt> {
+        if let Some(read) = read {
+            return Ok((0..read.conditions.texts.len())
+                .map(|it| read.condition(it).truth)
+                .collect());
+        }
         let texts = [Source::Input, Source::Other].map(|source| request.text(source));
         let texts: Vec<&str> = texts.into_iter().flatten().collect();
         let read = read_formulas(&mut self.pool, &texts, input::notation(request));
@@ -38,7 +48,8 @@ impl Examiner {
         request: &Request,
         answer: &ImpliesAnswer,
     ) -> Result<(), Doubt> {
-        let [a, b] = self.formulas(request)?[..] else {
+        let read = self.conditions(request)?;
+        let [a, b] = self.formulas(request, read.as_ref())?[..] else {
             return Err(Doubt::refuted("formula B is missing"));
         };
         self.direction("A implies B", [a, b], &answer.forward);
@@ -75,7 +86,8 @@ impl Examiner {
         request: &Request,
         answer: &SimplifyAnswer,
     ) -> Result<(), Doubt> {
-        let formulas = self.formulas(request)?;
+        let read = self.conditions(request)?;
+        let formulas = self.formulas(request, read.as_ref())?;
         let (input, output) = (formulas[0], self.formula("the output", &answer.output)?);
         let is_measured = stated_length(&answer.output) == answer.after.chars;
         Doubt::unless(is_measured, "the output does not have the stated length")?;
@@ -87,6 +99,7 @@ impl Examiner {
             None => Ok(how),
         });
         self.record("the output", checked);
+        self.code(read, output, answer)?;
         if input != output {
             let checked = self.certificate(Some(&answer.certificate), &[input, output]);
             self.record("the certificate", checked);
@@ -154,8 +167,11 @@ impl Examiner {
         answer: &MpaAnswer,
     ) -> Result<(), Doubt> {
         let (list, notation) = (request.text(Source::Predicates), input::notation(request));
-        let query = read_query(&mut self.pool, &request.input, list, notation)
-            .map_err(|(_, error)| Doubt::unreadable("the input", &error.message))?;
+        let query = match self.conditions(request)? {
+            Some(read) => read.query(&mut self.pool),
+            None => read_query(&mut self.pool, &request.input, list, notation)
+                .map_err(|(_, error)| Doubt::unreadable("the input", &error.message))?,
+        };
         let is_complete = query.predicates.len() == answer.predicates.len();
         Doubt::unless(is_complete, "the input has other predicates")?;
 

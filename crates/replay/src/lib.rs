@@ -6,6 +6,7 @@
 mod bounds;
 mod certificate;
 mod claims;
+mod conditions;
 mod formulas;
 mod models;
 mod programs;

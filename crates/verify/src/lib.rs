@@ -45,7 +45,7 @@ pub fn run(work: &mut Work, request: &Request, options: &VerifyRequest) -> Resul
         Language::Lustre => lustre::run(work, text, &settings),
         Language::Smtlib => horn::run(work, text, &settings),
         Language::C => c::run(work, text, options, &settings),
-        Language::Infix | Language::Viper => {
+        Language::Infix | Language::Python | Language::Viper => {
             Err(Failure::input("verify reads Lustre, C and Horn clauses, not infix"))
         }
     }?;

@@ -31,7 +31,7 @@ pub fn notation(request: &Request) -> Option<Notation> {
     match request.language? {
         Language::Smtlib => Some(Notation::SmtLib),
         Language::Infix => Some(Notation::Infix),
-        Language::Lustre | Language::C | Language::Viper => None,
+        Language::Lustre | Language::C | Language::Python | Language::Viper => None,
     }
 }
 

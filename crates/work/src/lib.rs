@@ -1,6 +1,7 @@
 //! What every job has at hand: a solver context, a budget, a host, and a way to report.
 
 mod as_read;
+pub mod conditions;
 pub mod display;
 pub mod host;
 pub mod input;

@@ -36,6 +36,7 @@ pub fn language_of(path: &Path) -> Option<Language> {
     match path.extension()?.to_str()? {
         "smt2" | "smt" => Some(Language::Smtlib),
         "c" | "i" => Some(Language::C),
+        "py" => Some(Language::Python),
         "lus" => Some(Language::Lustre),
         "vpr" | "sil" => Some(Language::Viper),
         _ => None,

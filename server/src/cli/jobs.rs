@@ -55,7 +55,7 @@ pub struct CommonFlags {
     /// The time limit [default: 10]
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     timeout: Option<f64>,
-    /// smtlib, infix, lustre, c or viper [default: told from the extension, else from the text]
+    /// smtlib, infix, lustre, c, python or viper [default: told from the extension, else from the text]
     #[arg(long, value_parser = by_name::<Language>)]
     language: Option<Language>,
     #[command(flatten)]

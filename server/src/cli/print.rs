@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind, Write};
 
-use entail_api::{Answer, AsRead, Outcome, Report, Request};
+use entail_api::{Answer, AsRead, Language, Outcome, Report, Request, Source};
 use entail_present::Tone;
 use entail_present::prelude::*;
 
@@ -24,7 +24,7 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
     let report = match outcome {
         Outcome::Answered(report) => report,
         Outcome::Failed { error } => {
-            to_standard_error(&excerpt::render(error, request, files));
+            to_standard_error(&(excerpt::render(error, request, files) + &language_hint(request)));
             return exit_status(tone, Ok(()));
         }
     };
@@ -41,7 +41,8 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         text.push('\n');
     }
     let notes: String = report.notes.iter().map(|note| format!("note: {note}\n")).collect();
-    let notes = report.answer.recording_text() + &notes;
+    let hint = if report.warnings.is_empty() { String::new() } else { language_hint(request) };
+    let notes = report.answer.recording_text() + &notes + &hint;
 
     // The formula or script output stands alone on standard output, so that it can be piped on.
     let written = if matches!(report.answer, Answer::Solve(_) | Answer::Simplify(_)) {
@@ -53,6 +54,19 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
         to_standard_output(&[headline, text, notes].concat())
     };
     exit_status(tone, written)
+}
+
+/// For a condition from a program that was read as infix.
+fn language_hint(request: &Request) -> String {
+    let is_open = request.language.is_none() && request.job().reads_conditions();
+    let mut texts = Source::ALL.iter().filter(|_| is_open).filter_map(|&it| request.text(it));
+    texts.find_map(Language::of_condition).map_or(String::new(), |it| {
+        format!(
+            "note: this looks like {}; to read it so, add --language {}\n",
+            it.title(),
+            it.name()
+        )
+    })
 }
 
 /// The verdict, and all that qualifies it.

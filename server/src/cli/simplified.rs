@@ -14,6 +14,9 @@ pub fn notation(request: &Request) -> Notation {
 }
 
 pub fn formula(answer: &SimplifyAnswer, request: &Request) -> String {
+    if let Some(code) = &answer.code {
+        return code.text.clone();
+    }
     if notation(request) == Notation::SmtLib {
         return answer.output.clone();
     }

@@ -26,7 +26,7 @@ pub fn sheet(RunFile { cover: run, request, result: outcome }: &RunFile, link: S
     let (remarks, evidence) = match outcome {
         Outcome::Failed { error } => (whereabouts(error), Vec::new()),
         Outcome::Answered(report) => {
-            sections.extend(answer(report));
+            sections.extend(answer(report, request.condition_language().is_some()));
             let sorts = AsRead::sorts(&report.read).map(|it| format!("Sorts: {it}."));
             let symbols = report.read.iter().flat_map(|text| &text.symbols);
             let sorts = sorts.filter(|_| symbols.clone().any(|symbol| symbol.guessed));
@@ -101,6 +101,7 @@ fn inputs(request: &Request, may_reprint: bool) -> Vec<Section> {
 /// As the page shows formulas, under the declarations that reading them back takes.
 fn in_infix(request: &Request, texts: &[&str]) -> Option<Vec<String>> {
     let are_formulas = matches!(request.job(), Job::Simplify | Job::Implies | Job::Abstract)
+        && request.condition_language().is_none()
         || request.job() == Job::Explain && request.input_language() != Language::Lustre;
     // A few definitions can unfold into millions of terms.
     let is_small = request.bytes() <= READ_BYTES && !texts.iter().any(|it| it.contains("define-"));
@@ -128,15 +129,20 @@ fn options(request: &Request) -> Section {
     Section::listing("Options", lines.join("\n"))
 }
 
-fn answer(report: &Report) -> Vec<Section> {
+fn answer(report: &Report, is_code: bool) -> Vec<Section> {
+    let mention =
+        |heading, text: String| Section { is_formula: !is_code, ..Section::formula(heading, text) };
     match &report.answer {
         Answer::Simplify(answer) => vec![
-            Section::formula("Result", &answer.infix),
+            match &answer.code {
+                Some(code) => Section::listing("Result", &code.text),
+                None => Section::formula("Result", &answer.infix),
+            },
             Section::listing(
                 "Shortest",
                 answer.shortest.as_ref().map(|it| it.sentence()).unwrap_or_default(),
             ),
-            Section::formula("Given up", answer.dropped.join("\n")),
+            mention("Given up", answer.dropped.join("\n")),
             values("Values that only the result allows", answer.admitted.as_ref()),
         ],
         Answer::Implies(answer) => {
@@ -147,8 +153,16 @@ fn answer(report: &Report) -> Vec<Section> {
             let sections = directions.into_iter().flat_map(|(direction, refuted, between)| {
                 let interpolant = direction.interpolant.as_ref().map_or("", |it| &it.infix);
                 [
-                    values(refuted, direction.model.as_ref()),
-                    Section::formula(between, interpolant),
+                    match &direction.values[..] {
+                        [] => values(refuted, direction.model.as_ref()),
+                        all => Section::listing(
+                            refuted,
+                            all.iter()
+                                .map(|it| format!("{} = {}\n", it.name, it.value))
+                                .collect::<String>(),
+                        ),
+                    },
+                    mention(between, interpolant.into()),
                     Section::listing(
                         "Why it is unknown",
                         direction.reason.as_deref().unwrap_or(""),
@@ -163,7 +177,7 @@ fn answer(report: &Report) -> Vec<Section> {
             [("Bounds", bounded), ("Unbounded", free)]
                 .map(|(heading, terms)| {
                     let lines: Vec<String> = terms.iter().map(|term| term.inequality()).collect();
-                    Section::formula(heading, lines.join("\n"))
+                    mention(heading, lines.join("\n"))
                 })
                 .into()
         }

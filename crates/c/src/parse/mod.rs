@@ -4,6 +4,7 @@ mod attribute;
 mod builtin;
 mod declaration;
 mod expression;
+mod fragment;
 mod literal;
 mod specifier;
 mod statement;
@@ -17,6 +18,8 @@ use crate::syntax::{Base, Call, Declarator, Definition, Derived, Expression, Ite
 use crate::syntax::{StatementKind, Unit};
 use crate::token::{Kind, Name, Token, cover, stray};
 use crate::{DataModel, limits};
+
+pub(crate) use fragment::{Scope, parse_fragment};
 
 type Parsed<T> = Result<T, Fault>;
 

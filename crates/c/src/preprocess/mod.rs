@@ -11,12 +11,12 @@ use rustc_hash::FxHashSet;
 
 use crate::caveats::is_annotation;
 use crate::token::{Kind, Lines, Name, Token, cover, tokenize, tokenize_with};
-use crate::{Header, Options, limits};
+use crate::{DataModel, Header, Options, limits};
 use macros::Macros;
 use packing::Packing;
 pub(crate) use pasting::with_headers_pasted;
 
-struct Preprocessor<'a> {
+pub(crate) struct Preprocessor<'a> {
     macros: Macros<'a>,
     /// The headers that are not to be read again.
     included: FxHashSet<&'a str>,
@@ -53,18 +53,7 @@ pub(crate) fn preprocess(
     options: &Options,
     appended: &mut [Vec<Token>],
 ) -> Result<(Vec<Token>, Sightings), Fault> {
-    let mut preprocessor = Preprocessor {
-        macros: Macros::new(lines),
-        included: FxHashSet::default(),
-        own_headers: &options.headers,
-        open_headers: Vec::new(),
-        header_tokens: 0,
-        packing: Packing::default(),
-        annotations: Vec::new(),
-        output: Vec::new(),
-    };
-    preprocessor.built_in(headers::PREDEFINED, Span::default())?;
-    preprocessor.built_in(headers::of_model(options.data_model), Span::default())?;
+    let mut preprocessor = Preprocessor::new(lines, &options.headers, options.data_model)?;
     let mut annotations = Vec::new();
     let mut note = |span, comment: &str| annotations.extend(is_annotation(comment).then_some(span));
     preprocessor.run(&tokenize_with(text, &mut note)?)?;
@@ -77,6 +66,33 @@ pub(crate) fn preprocess(
 }
 
 impl<'a> Preprocessor<'a> {
+    pub fn new(
+        lines: &'a Lines,
+        own_headers: &'a [Header],
+        model: DataModel,
+    ) -> Result<Self, Fault> {
+        let mut preprocessor = Preprocessor {
+            macros: Macros::new(lines),
+            included: FxHashSet::default(),
+            own_headers,
+            open_headers: Vec::new(),
+            header_tokens: 0,
+            packing: Packing::default(),
+            annotations: Vec::new(),
+            output: Vec::new(),
+        };
+        preprocessor.built_in(headers::PREDEFINED, Span::default())?;
+        preprocessor.built_in(headers::of_model(model), Span::default())?;
+        Ok(preprocessor)
+    }
+
+    /// One more text, under the macros of those before it.
+    pub fn feed(&mut self, tokens: &[Token]) -> Result<Vec<Token>, Fault> {
+        let ran = self.run(tokens);
+        let output = std::mem::take(&mut self.output);
+        ran.map(|()| output)
+    }
+
     /// Its tokens all get the place of the `#include` in the program.
     fn own_header(&mut self, header: &'a Header, span: Span) -> Result<(), Fault> {
         if self.included.contains(&*header.name) {

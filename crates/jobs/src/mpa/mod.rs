@@ -7,6 +7,7 @@ use entail_check::{Confirmers, Script};
 use entail_logic::{Pool, Term};
 use entail_mpa::{Findings, Problem, Strategy, Verdict};
 use entail_present::counted;
+use entail_work::conditions::Read;
 
 use self::answer::Listing;
 use crate::{Work, display, input};
@@ -20,16 +21,22 @@ pub(crate) fn run(
     let name = request.strategy_name();
     let strategy = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("the strategy `{name}` is missing")))?;
-    let query = input::query(work, &mut pool, request)?;
+    let (query, texts): (_, Vec<String>) = match Read::shown(work, &mut pool, request)? {
+        Some(read) => {
+            let listed = read.conditions.texts.iter().skip(1).flat_map(|it| &it.conditions);
+            (read.query(&mut pool), listed.map(|it| it.text.clone()).collect())
+        }
+        None => {
+            let query = input::query(work, &mut pool, request)?;
+            let texts = query.predicates.iter().map(|it| display::line(&pool, it.0)).collect();
+            (query, texts)
+        }
+    };
 
     let listing = Listing {
         strategy: name,
         classify: options.classify,
-        predicates: query
-            .predicates
-            .iter()
-            .map(|&(term, line)| (display::line(&pool, term), line))
-            .collect(),
+        predicates: texts.into_iter().zip(query.predicates.iter().map(|it| it.1)).collect(),
     };
     let mut predicates: Vec<Term> = query.predicates.iter().map(|&(term, _)| term).collect();
     work.stage(format!("Deciding {}", counted(predicates.len(), "predicate")));

@@ -1,5 +1,6 @@
 //! `simplify`: a shorter formula, its guarantee and the proof.
 
+mod code;
 mod llm;
 mod original;
 mod prompt;
@@ -15,6 +16,7 @@ use entail_api::{
 use entail_check::{Chain, Checker, Decision, Relation, decide};
 use entail_logic::{Op, Pool, Symbol, Term};
 use entail_simplify::{NoInterpolant, interpolate, latest_symbols, printed_length};
+use entail_work::conditions::Read;
 use original::Original;
 
 use crate::{Work, display, input};
@@ -33,6 +35,9 @@ pub(crate) fn answer(
     options: &SimplifyRequest,
 ) -> Result<SimplifyAnswer, Failure> {
     let mut pool = Pool::new();
+    if let Some(read) = Read::shown(work, &mut pool, request)? {
+        return code::answer(work, &mut pool, read, options);
+    }
     let sources =
         if options.goal.is_some() { &[Source::Input, Source::Other][..] } else { &[Source::Input] };
     let mut formulas = input::formulas(work, &mut pool, request, sources)?;

@@ -39,6 +39,13 @@ impl Original {
         Original { formula: formula.term, length, reading, infix_chars, script }
     }
 
+    /// The truth of a condition in C or Python.
+    pub fn of_code(pool: &Pool, term: Term) -> Original {
+        let (parts, assumed, warnings) = Default::default();
+        let formula = Formula { term, parts, assumed, is_script: false, warnings };
+        Original { reading: Reading::Code, ..Original::new(pool, "", &formula) }
+    }
+
     pub fn reading(&self) -> Reading {
         self.reading
     }
@@ -75,6 +82,7 @@ impl Original {
             kept: display::names(pool, kept),
             certificate: work.showing(&certificate.script(pool)),
             infix,
+            code: None,
             shortest: None,
             remaining: display::names(pool, &remaining),
             passes: passes

@@ -18,7 +18,7 @@ impl Present for SimplifyAnswer {
 
     fn figures(&self) -> Vec<Figure> {
         let figure = |label, unit, value: usize| Figure { label, unit, value: value as f64 };
-        let in_infix = self.infix_chars.into_iter().flat_map(|Chars { before, after }| {
+        let in_infix = self.shown_chars().into_iter().flat_map(|Chars { before, after }| {
             [figure("Length before", "chars", before), figure("Length after", "chars", after)]
         });
         let others = [
@@ -31,7 +31,7 @@ impl Present for SimplifyAnswer {
     }
 
     fn text(&self) -> String {
-        self.output.clone()
+        self.code.as_ref().map_or(&self.output, |it| &it.text).clone()
     }
 
     fn evidence(&self) -> Vec<&'static str> {

@@ -24,9 +24,14 @@ pub impl Chars {
 
 #[ext(Lengths)]
 pub impl SimplifyAnswer {
+    /// In C or Python for a condition, and else in infix.
+    fn shown_chars(&self) -> Option<Chars> {
+        self.code.as_ref().map(|it| it.chars).or(self.infix_chars)
+    }
+
     /// In SMT-LIB for a run that was stored without its lengths in infix.
     fn chars(&self, notation: Notation) -> Chars {
-        let in_infix = self.infix_chars.filter(|_| notation == Notation::Infix);
+        let in_infix = self.shown_chars().filter(|_| notation == Notation::Infix);
         in_infix.unwrap_or(Chars { before: self.before.chars, after: self.after.chars })
     }
 
@@ -40,7 +45,7 @@ pub impl SimplifyAnswer {
     fn change(&self, notation: Notation) -> String {
         let chars @ Chars { before, after } = self.chars(notation);
         let is_infix = notation == Notation::Infix && self.infix_chars.is_some();
-        match (is_infix, self.beats_reprint()) {
+        match (is_infix, self.beats_reprint() && !(is_infix && self.code.is_some())) {
             (true, _) | (false, true) if after < before => format!("Shortened {}.", chars.cut()),
             (true, true) => format!(
                 "Rewritten from {before} to {after} characters, which is shorter only in SMT-LIB."

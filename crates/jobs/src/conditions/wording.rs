@@ -1,0 +1,80 @@
+//! Finds a short text for a formula that is proved safe to paste in place of a condition.
+//!
+//! The simplifier knows nothing of evaluation order, so its formula may have lost a guard or moved
+//! it. Then the search starts from the input's own operands, and leaves out what the proof allows.
+
+use entail_check::{Checker, Decision, decide};
+use entail_conditions::{Condition, Conditions, Draft, Order};
+use entail_logic::{Op, Pool, Term};
+use entail_solver::{Budget, Context};
+
+/// Operands that are tried without, in one draft.
+const OMISSIONS: usize = 60;
+
+pub(crate) struct Wording<'a> {
+    pub context: &'a Context,
+    pub pool: &'a mut Pool,
+    pub conditions: &'a mut Conditions,
+    pub input: &'a Condition,
+    pub formula: Term,
+    pub budget: Budget,
+}
+
+impl Wording<'_> {
+    /// The formula as it stands, in an order that keeps its guards.
+    pub fn direct(&mut self) -> Option<Draft> {
+        let drafts = [Order::Input, Order::Formula]
+            .map(|it| self.conditions.draft(self.pool, self.formula, it));
+        drafts.into_iter().flatten().find(|it| self.is_safe(&it.text()))
+    }
+
+    /// For a formula that is equivalent to the input.
+    pub fn shortest(&mut self, direct: Option<Draft>) -> Option<String> {
+        let (input, formula) = (self.input.truth, self.formula);
+        let is_lacking = direct.as_ref().is_none_or(|it| it.text().len() >= self.input.text.len());
+        let mut texts: Vec<String> = direct.map(|it| self.pruned(it)).into_iter().collect();
+        // The formula's new parts may take the place of some of the input's, after its guards.
+        let op = if self.pool.op(input) == Op::Or { Op::Or } else { Op::And };
+        let mixed =
+            (is_lacking && input != formula).then(|| self.pool.junction(op, [input, formula]));
+        for start in [Some(input), mixed].into_iter().flatten() {
+            let draft = self.conditions.draft(self.pool, start, Order::Formula);
+            let draft = draft.filter(|it| !texts.contains(&it.text()) && self.is_safe(&it.text()));
+            texts.extend(draft.map(|it| self.pruned(it)));
+        }
+        texts.into_iter().min_by_key(String::len)
+    }
+
+    fn pruned(&mut self, mut draft: Draft) -> String {
+        let mut position = 0;
+        for _ in 0..OMISSIONS {
+            let Some(smaller) = draft.without(position) else { break };
+            let text = smaller.text();
+            if self.is_equivalent(&text) && self.is_safe(&text) {
+                draft = smaller;
+            } else {
+                position += 1;
+            }
+        }
+        draft.text()
+    }
+
+    /// Also where the input crashes: leaving out a test that comes too late would hide the mistake.
+    fn is_equivalent(&mut self, text: &str) -> bool {
+        if self.budget.is_spent() {
+            return false;
+        }
+        let Ok(read) = self.conditions.reread(self.pool, text) else { return false };
+        let differs = self.pool.app(Op::Xor, &[read.truth, self.formula]);
+        matches!(
+            decide(self.context, self.pool, differs, &self.budget.share(0.2)),
+            Decision::Unsatisfiable
+        )
+    }
+
+    fn is_safe(&mut self, text: &str) -> bool {
+        let budget = self.budget.share(0.4);
+        let checker = Checker::interim(self.context, &budget);
+        checker.replacement(self.pool, self.conditions, self.input, self.formula, text).is_ok()
+    }
+}
