@@ -4,6 +4,7 @@ mod app;
 mod bridge;
 mod client;
 mod compare;
+mod conditions;
 mod dialogs;
 mod embed;
 mod exercise;

@@ -1,5 +1,6 @@
 //! What must hold of every reader, whatever it is given.
 
+pub mod conditions;
 pub mod formulas;
 pub mod mutation;
 pub mod scripts;

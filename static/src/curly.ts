@@ -11,7 +11,10 @@ export function words(list: string): RegExp {
 }
 
 /** The first pattern that matches names the token. */
-export function curlyLanguage(tokens: [RegExp, string | null][]): StreamLanguage<State> {
+export function curlyLanguage(
+  tokens: [RegExp, string | null][],
+  line = "//",
+): StreamLanguage<State> {
   function token(stream: StringStream, state: State): string | null {
     if (state.inComment || stream.match("/*")) {
       state.inComment = !(stream.skipTo("*/") && stream.match("*/"));
@@ -27,6 +30,6 @@ export function curlyLanguage(tokens: [RegExp, string | null][]): StreamLanguage
   return StreamLanguage.define<State>({
     startState: () => ({ inComment: false }),
     token,
-    languageData: { commentTokens: { line: "//" } },
+    languageData: { commentTokens: { line } },
   });
 }

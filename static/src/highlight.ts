@@ -10,6 +10,7 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 import { c } from "./c.ts";
 import { lustre } from "./lustre.ts";
+import { python } from "./python.ts";
 import { viper } from "./viper.ts";
 
 function words(list: string): RegExp {
@@ -62,6 +63,6 @@ const classes = HighlightStyle.define([
 
 /** `language` is named as in requests. SMT-LIB and infix share their colours. */
 export function highlighting(language?: string): Extension {
-  const programs: Record<string, Extension> = { c, lustre, viper };
+  const programs: Record<string, Extension> = { c, lustre, python, viper };
   return [programs[language ?? ""] ?? formula, syntaxHighlighting(classes)];
 }

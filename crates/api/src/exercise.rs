@@ -206,6 +206,7 @@ impl Request {
         let kind = match self.job() {
             Job::Verify => matches!(self.input_language(), Language::C | Language::Lustre)
                 .then_some(ExerciseKind::Invariant)?,
+            _ if self.condition_language().is_some() => return None,
             Job::Mpa if self.text(Source::Predicates).is_none() => return None,
             Job::Simplify | Job::Implies | Job::Solve | Job::Mpa | Job::Abstract => {
                 ExerciseKind::Shorter

@@ -1,19 +1,47 @@
 //! Which job a text was most likely meant for. Only clear signs count, and no reader is run.
 
-use entail_api::{Job, Language};
+use entail_api::{Job, Language, Request, Source};
+
+const C_PROGRAM: &str = "a C program";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Suggestion {
     /// What the text looks like, to follow "This looks like".
     pub looks_like: &'static str,
     pub job: Job,
+    /// For a condition: the language in which the same job should read it.
+    pub language: Option<Language>,
 }
 
 impl Suggestion {
     /// None if `job` suits the text, or nothing tells.
     pub fn for_text(job: Job, text: &str) -> Option<Suggestion> {
         let (looks_like, suitable) = recognise(text)?;
-        (!suitable.contains(&job)).then(|| Suggestion { looks_like, job: suitable[0] })
+        (!suitable.contains(&job)).then(|| Suggestion {
+            looks_like,
+            job: suitable[0],
+            language: None,
+        })
+    }
+
+    /// Another job for its input, or else another language for its texts.
+    pub fn for_request(request: &Request) -> Option<Suggestion> {
+        let (job, chosen) = (request.job(), request.condition_language());
+        let elsewhere = Suggestion::for_text(job, &request.input);
+        if !job.reads_conditions() {
+            return elsewhere;
+        }
+        // Declarations may stand before a condition, but a program has a body.
+        let is_bare_c =
+            elsewhere.is_some_and(|it| it.looks_like == C_PROGRAM) && !request.input.contains('}');
+        if elsewhere.is_some() && !is_bare_c && chosen.is_none() {
+            return elsewhere;
+        }
+        let mut texts = Source::ALL.iter().filter_map(|&it| request.text(it));
+        let language = texts.find_map(Language::of_condition).or(is_bare_c.then_some(Language::C));
+        let looks_like =
+            if language? == Language::C { "a condition in C" } else { "a condition in Python" };
+        (language != chosen).then_some(Suggestion { looks_like, job, language })
     }
 }
 
@@ -41,7 +69,7 @@ fn recognise(text: &str) -> Option<(&'static str, &'static [Job])> {
     } else if has(&["requires", "ensures", "assert"]) && has(&["method", "Seq"]) {
         ("claims in Viper's notation", &[Job::Sequences])
     } else if Language::of_program(text) == Language::C && has_c_signs(&code) {
-        ("a C program", &[Job::Verify])
+        (C_PROGRAM, &[Job::Verify])
     } else {
         return None;
     })
@@ -80,12 +108,36 @@ mod tests {
                 let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
                 for text in [clean, saved] {
                     assert_eq!(suggested(job, &text), None, "{path:?}");
+                    if path.extension().is_some_and(|it| it == "txt" || it == "smt2") {
+                        assert_eq!(
+                            Suggestion::for_request(&Request::new(job, &*text)),
+                            None,
+                            "{path:?}"
+                        );
+                    }
                     if matches!(job, Job::Verify | Job::Sequences | Job::Trim | Job::Solve) {
                         assert_eq!(suggested(Job::Implies, &text), Some(job), "{path:?}");
                     }
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_condition_suggests_its_language_until_that_is_chosen() {
+        for (text, language) in
+            [("unsigned n;\nn > 0", Language::C), ("x is None", Language::Python)]
+        {
+            let mut request = Request::new(Job::Simplify, text);
+            assert_eq!(
+                Suggestion::for_request(&request).and_then(|it| it.language),
+                Some(language)
+            );
+            request.language = Some(language);
+            assert_eq!(Suggestion::for_request(&request), None);
+        }
+        let program = Request::new(Job::Simplify, "int main() { return NULL; }");
+        assert_eq!(Suggestion::for_request(&program).map(|it| it.job), Some(Job::Verify));
     }
 
     #[test]

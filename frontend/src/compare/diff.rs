@@ -18,7 +18,9 @@ struct Output {
 }
 
 fn output(row: &Row) -> Option<Output> {
-    let is_formula = jobs::page(row.run.as_ref()?.request.job()).rewrites_formula;
+    let request = &row.run.as_ref()?.request;
+    let is_formula =
+        jobs::page(request.job()).rewrites_formula && request.condition_language().is_none();
     Some(Output { text: row.report()?.text(), is_formula })
 }
 

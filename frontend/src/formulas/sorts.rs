@@ -52,7 +52,7 @@ pub fn standalone(request: &Request, source: Source) -> String {
         (declarations_in(text) != Some(declarations(&pool, formula)))
             .then(|| in_full(&pool, formula))
     };
-    rewritten().unwrap_or_else(|| text.into())
+    request.condition_language().is_none().then(rewritten).flatten().unwrap_or_else(|| text.into())
 }
 
 /// `None` if there are none, or if they cannot be read.

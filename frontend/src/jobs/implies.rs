@@ -1,22 +1,23 @@
 //! `implies`: each direction with its proof or its countermodel.
 
 use entail_api::{
-    Direction, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant, Request, Source,
+    Direction, ImpliesAnswer, ImpliesRequest, ImpliesVerdict, Interpolant, Language, Request,
+    Source,
 };
 use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, reading};
-use crate::format;
-use crate::widgets::{Badge, Certificate, FormulaPane, explorer, formula_list};
+use crate::widgets::{Badge, Certificate, FormulaPane, ModelTable, explorer, formula_list};
 use crate::workbench::controls::{explained, flag};
+use crate::{conditions, format};
 
 pub const PAGE: JobPage = JobPage {
     title: "Implies",
     action: "Check implication",
     welcome: "Entail checks both directions. Where one holds you get a proof; where it fails, \
-              values that make one formula true and the other false. Write SMT-LIB or infix. \
-              B may use what A declares.",
+              values that make one formula true and the other false. Write SMT-LIB or infix, \
+              or paste a condition from C or Python before and after a refactoring. B may use what A declares.",
     fields: &[
         Field::new(Source::Input, "Formula A", "x > 0 && y > x"),
         Field::new(Source::Other, "Formula B", "y > 1"),
@@ -43,7 +44,7 @@ pub fn view(request: &Request, answer: &ImpliesAnswer) -> AnyView {
 }
 
 fn direction(request: &Request, premise: &str, conclusion: &str, direction: &Direction) -> AnyView {
-    let Direction { verdict, model, certificate, reason, interpolant } = direction.clone();
+    let Direction { verdict, model, values, certificate, reason, interpolant } = direction.clone();
     let question = format!("Does {premise} imply {conclusion}?");
     let explanation = match verdict {
         ImpliesVerdict::Holds => format!("Whenever {premise} is true, so is {conclusion}."),
@@ -56,6 +57,14 @@ fn direction(request: &Request, premise: &str, conclusion: &str, direction: &Dir
     };
     let formulas =
         [("A", request.input.as_str()), ("B", request.text(Source::Other).unwrap_or(""))];
+    let language = request.condition_language();
+    let countermodel = |model| match language {
+        None => explorer("Countermodel", &formulas, &model),
+        Some(_) if values.is_empty() => {
+            view! { <ModelTable label="Countermodel" model /> }.into_any()
+        }
+        Some(_) => conditions::values(&values),
+    };
     view! {
         <section class="card stack tight" aria-label=question.clone()>
             <div class="row">
@@ -63,19 +72,28 @@ fn direction(request: &Request, premise: &str, conclusion: &str, direction: &Dir
                 <Badge tone=verdict.tone() word=format::capitalised(verdict.name()) />
             </div>
             <p>{explanation}</p>
-            {model.map(|model| explorer("Countermodel", &formulas, &model))}
+            {model.map(countermodel)}
             {certificate.map(|script| view! { <Certificate script /> })}
-            {interpolant.map(|interpolant| between(premise, conclusion, interpolant))}
+            {interpolant.map(|interpolant| between(premise, conclusion, interpolant, language))}
         </section>
     }
     .into_any()
 }
 
-fn between(premise: &str, conclusion: &str, interpolant: Interpolant) -> AnyView {
-    let Interpolant { output, needed, remaining, certificate, .. } = interpolant;
+fn between(
+    premise: &str,
+    conclusion: &str,
+    interpolant: Interpolant,
+    language: Option<Language>,
+) -> AnyView {
+    let Interpolant { output, infix, needed, remaining, certificate } = interpolant;
     let caption = format!("follows from {premise} and implies {conclusion}");
+    let pane = match language {
+        Some(language) => conditions::pane("Interpolant", &infix, language),
+        None => view! { <FormulaPane title="Interpolant" formula=output caption file_name="interpolant.smt2" /> }.into_any(),
+    };
     view! {
-        <FormulaPane title="Interpolant" formula=output caption file_name="interpolant.smt2" />
+        {pane}
         {formula_list("Parts of the premise that were needed", &needed)}
         {formula_list("Symbols that could not be eliminated", &remaining)}
         <Certificate title="Proof of the interpolant" script=certificate />

@@ -133,7 +133,7 @@ pub fn set_text(request: &mut Request, source: Source, text: String) {
         _ => request.set_text(source, text),
     }
     // The language of a run made elsewhere need not be that of the new text.
-    request.language = None;
+    request.language = request.condition_language();
 }
 
 /// All that a request asks about, each text with its label.
@@ -181,6 +181,8 @@ pub fn read(request: &Request) -> Reading {
         return Reading::default();
     }
     match request.readable() {
+        // Their readers are large, so conditions are read by the server alone.
+        Ok(request) if request.condition_language().is_some() => Reading::default(),
         Ok(request) => (page(request.job()).read)(&request),
         Err(failure) => Reading { problem: Some(failure), ..Reading::default() },
     }

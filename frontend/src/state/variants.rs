@@ -17,7 +17,11 @@ const COMPARED_THREADS: [usize; 3] = [1, 2, 4];
 pub type Variant = (String, Request);
 
 pub fn suits(strategy: &Strategy, request: &Request) -> bool {
-    strategy.name != DSS || jobs::language(request) == Some(Language::C)
+    match strategy.name {
+        DSS => jobs::language(request) == Some(Language::C),
+        entail_api::LANGUAGE_MODEL => request.condition_language().is_none(),
+        _ => true,
+    }
 }
 
 /// The options of another strategy have no control on the page, so they must not stay in force.

@@ -123,7 +123,9 @@ impl Workbench {
         Drafts::remember_job(job);
         let mut carried = jobs::blank_request(job);
         jobs::set_text(&mut carried, Source::Input, formulas::standalone(&present, Source::Input));
-        let carries = self.drafts.get(job).is_none()
+        carried.language = present.condition_language();
+        let carries = (carried.language.is_none() || job.reads_conditions())
+            && self.drafts.get(job).is_none()
             && !present.input.trim().is_empty()
             && gallery::example_of(&present).is_none()
             && jobs::takes_over(&carried);

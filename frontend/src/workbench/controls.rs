@@ -136,8 +136,12 @@ fn chips(
     Setting { value: kept, set }: Setting<Vec<String>>,
 ) -> AnyView {
     // A kept name that has left the formula stays on offer, so that it can be given up.
+    let bench = expect_context::<Workbench>();
     let names = move || {
-        let mut names = reading.read().symbols.clone();
+        let mut names = match bench.request.read().condition_language() {
+            Some(_) => crate::conditions::symbols(bench),
+            None => reading.read().symbols.clone(),
+        };
         let gone: Vec<String> = kept.get().into_iter().filter(|n| !names.contains(n)).collect();
         names.extend(gone);
         names

@@ -14,13 +14,18 @@ const TRIMS: &[(Trim, &str)] = &[(Trim::Exact, "exact"), (Trim::Off, "off")];
 pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> impl IntoView {
     let bench = expect_context::<Workbench>();
     let own = jobs::page(job).controls.map(|controls| controls(bench, reading));
+    let language = job.reads_conditions().then(|| crate::conditions::language_choice(bench));
     let seconds = Setting::new(
         Box::new(move || bench.request.read().timeout),
         Box::new(move |seconds| bench.edit(|request| request.timeout = seconds)),
     );
     let time_limit =
         number_field(("Time limit", "s"), limits::DEFAULT_TIMEOUT_S.to_string(), seconds);
-    let is_recordable = Memo::new(move |_| bench.request.read().why_unrecordable().is_none());
+    let is_recordable = Memo::new(move |_| {
+        let request = bench.request.read();
+        request.why_unrecordable().is_none()
+            && (request.condition_language().is_none() || request.records())
+    });
     let record = move || {
         let record = || {
             let set = move |is_on| bench.edit(|request| request.set_recording(is_on));
@@ -36,7 +41,7 @@ pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> 
         })
     };
     view! {
-        {own.map(|controls| view! { <div class="options row">{controls}</div> })}
+        {own.map(|controls| view! { <div class="options row">{language} {controls}</div> })}
         <div class="options row">
             {move || strategies.get().then(|| strategy(bench, job))} {time_limit} {record}
         </div>

@@ -1,4 +1,4 @@
-//! Offers another job for a text that looks meant for it.
+//! Offers another job, or another language, for a text that looks meant for it.
 
 use entail_api::{Job, Request, Source};
 use entail_present::Suggestion;
@@ -14,15 +14,22 @@ pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     let suggestion =
         Memo::new(move |_| reading.read().suggestion.filter(|&it| dismissed.get() != Some(it)));
     let offer = move |suggestion: Suggestion| {
-        let Suggestion { looks_like, job } = suggestion;
+        let Suggestion { looks_like, job, language } = suggestion;
+        let action = match language {
+            Some(language) => format!("Read it as {}", language.title()),
+            None => format!("Open it in {}", jobs::page(job).title),
+        };
         let open = move |_| {
+            if language.is_some() {
+                return crate::conditions::choose(bench, language);
+            }
             let moved = moved_to(job, &bench.request.read_untracked());
             bench.replace(moved, true);
         };
         view! {
             <div class="suggestion row">
                 <span>{prose(&format!("This looks like {looks_like}."))}</span>
-                <button class="link" on:click=open>{format!("Open it in {}", jobs::page(job).title)}</button>
+                <button class="link" on:click=open>{action}</button>
                 <button class="quiet end" aria-label="Dismiss the suggestion" on:click=move |_| dismissed.set(Some(suggestion))>
                     <Icon glyph=Glyph::Close />
                 </button>
@@ -38,13 +45,17 @@ pub fn find(request: &Request, reading: &Reading) -> Option<Suggestion> {
     let is_refused = reading.problem.as_ref().is_some_and(|it| it.line.is_some());
     let takes_no_formula =
         matches!(request.job(), Job::Solve | Job::Verify | Job::Sequences | Job::Trim);
-    Suggestion::for_text(request.job(), &request.input).or_else(|| {
+    Suggestion::for_request(request).or_else(|| {
         // A few words of a program that is being typed can be a formula too.
         let is_formula = takes_no_formula
             && is_refused
             && request.input.contains(['<', '>', '=', '&', '|'])
             && jobs::takes_over(&moved_to(Job::Simplify, request));
-        is_formula.then_some(Suggestion { looks_like: "a formula", job: Job::Simplify })
+        is_formula.then_some(Suggestion {
+            looks_like: "a formula",
+            job: Job::Simplify,
+            language: None,
+        })
     })
 }
 

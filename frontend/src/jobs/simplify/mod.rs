@@ -13,19 +13,19 @@ use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use super::{Field, JobPage, ManyFiles, reading};
-use crate::format;
 use crate::formulas::{Notation, standalone};
 use crate::widgets::{
-    Bar, Certificate, Column, Disclosure, FormulaPane, NotationSwitch, explorer, formula_list,
-    prose, table,
+    Bar, Certificate, Column, Disclosure, FormulaPane, ModelTable, NotationSwitch, explorer,
+    formula_list, prose, table,
 };
+use crate::{conditions, format};
 
 pub const PAGE: JobPage = JobPage {
     title: "Simplify",
     action: "Simplify",
     welcome: "Entail looks for a shorter way to say the same, and proves that it means the same \
               before showing it. Write SMT-LIB, as MathSAT and Z3 print it, or infix such as \
-              `x >= 3 || x >= 5`.",
+              `x >= 3 || x >= 5`, or paste a condition from C or Python.",
     fields: &[
         Field::new(Source::Input, "Formula", "Type or paste a formula, or drop a file"),
         Field::new(Source::Other, "Goal", "Something that the formula implies").optional(),
@@ -40,21 +40,36 @@ pub const PAGE: JobPage = JobPage {
 const REMOVALS_SHOWN: usize = 8;
 
 pub fn view(request: &Request, answer: &SimplifyAnswer) -> AnyView {
-    let goal = request.text(Source::Other).map(|_| {
-        view! { <FormulaPane title="Goal" formula=standalone(request, Source::Other) /> }
+    let language = request.condition_language();
+    let goal = request.text(Source::Other).map(|text| match language {
+        Some(language) => conditions::pane("Goal", text, language),
+        None => view! { <FormulaPane title="Goal" formula=standalone(request, Source::Other) /> }
+            .into_any(),
     });
     let admitted = answer.admitted.as_ref().map(|model| {
         let formulas = [("The input", request.input.as_str()), ("The result", &answer.output)];
+        let values = match language {
+            Some(_) => view! { <ModelTable label="Newly admitted values" model=model.clone() /> }
+                .into_any(),
+            None => explorer("Newly admitted values", &formulas, model),
+        };
         view! {
             <section class="card stack tight" aria-label="Newly admitted">
                 <h2>"Newly admitted"</h2>
                 <p>"The result allows these values, and the input does not."</p>
-                {explorer("Newly admitted values", &formulas, model)}
+                {values}
             </section>
         }
     });
     vec![
-        before_and_after(request, answer),
+        match (&answer.code, language) {
+            (Some(code), _) => conditions::before_and_after(request, code),
+            // The run ended before the text was proved.
+            (None, Some(_)) => {
+                view! { <FormulaPane title="After" formula=answer.output.clone() /> }.into_any()
+            }
+            (None, None) => before_and_after(request, answer),
+        },
         goal.into_any(),
         passes::steps(request, answer),
         attempts::view(&answer.attempts),

@@ -21,6 +21,8 @@ pub fn lengths(answer: &SimplifyAnswer) -> AnyView {
 
 pub fn steps(request: &Request, answer: &SimplifyAnswer) -> AnyView {
     match &answer.recording {
+        // The steps are formulas, and would start from a text that is none.
+        _ if request.condition_language().is_some() => ().into_any(),
         Some(recording) => played(&request.input, answer.before.chars, recording),
         None => offer_recording(request, &[("Show the steps", None)]),
     }

@@ -50,7 +50,7 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
     let own = move || match chosen.get() {
         Language::C => c_options(bench),
         Language::Lustre => lustre_options(bench),
-        Language::Smtlib | Language::Infix | Language::Viper => ().into_any(),
+        Language::Smtlib | Language::Infix | Language::Python | Language::Viper => ().into_any(),
     };
     // Half-typed C can look like Lustre, which must not cost the user the headers.
     let has_headers = Memo::new(move |_| {

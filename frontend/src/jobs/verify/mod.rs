@@ -44,7 +44,7 @@ fn read(request: &Request) -> Reading {
                 request.get().and_then(|it: &VerifyRequest| it.data_model).unwrap_or_default();
             languages::check_c(&request.input, data_model).into()
         }
-        Language::Infix | Language::Viper => Reading::default(),
+        Language::Infix | Language::Python | Language::Viper => Reading::default(),
     }
 }
 
