@@ -15,13 +15,15 @@ const BUILD_FLAGS: [&str; 3] = ["--sanitizer=none", "--debug-assertions", "--cod
 const LIMITS: [&str; 3] = ["-max_len=4096", "-timeout=10", "-rss_limit_mb=2048"];
 
 /// Each target with its dictionary.
-const TARGETS: [(&str, &str); 10] = [
+const TARGETS: [(&str, &str); 12] = [
     ("smtlib", "smtlib"),
     ("infix", "infix"),
     ("predicates", "infix"),
     ("horn", "smtlib"),
     ("lustre", "lustre"),
     ("c", "c"),
+    ("c_condition", "c"),
+    ("python_condition", "python"),
     ("claims", "claims"),
     ("sequences", "smtlib"),
     ("summaries", "summaries"),

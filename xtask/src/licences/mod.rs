@@ -10,6 +10,8 @@ use xshell::Shell;
 
 use packages::Package;
 
+const UNICODE_DATA: &str = "Unicode-DFS-2016";
+
 /// These ask for no more than a notice, so the whole can be offered as MIT or Apache-2.0.
 const PERMITTED: &[&str] = &[
     "MIT",
@@ -21,6 +23,7 @@ const PERMITTED: &[&str] = &[
     "CDLA-Permissive-2.0",
     "ISC",
     "Unicode-3.0",
+    UNICODE_DATA,
     "Zlib",
 ];
 
@@ -70,6 +73,9 @@ fn notices(packages: &[Package]) -> Result<String> {
         let mut texts = package.licence_files()?;
         if texts.is_empty() {
             texts.push(standard_terms(&package.licence, &package.authors)?);
+        } else if package.licence.contains(UNICODE_DATA) {
+            // The crate of character names holds the licences of its code, and not that of its data.
+            texts.push(standard_terms(UNICODE_DATA, &package.authors)?);
         }
         for text in texts {
             let users = users_of_text.entry(text.trim().replace('\r', "")).or_default();
