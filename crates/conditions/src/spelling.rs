@@ -1,6 +1,6 @@
 //! How the author wrote each term, so that an answer can use the same words.
 
-use entail_logic::{Op, Pool, Term, TermMap};
+use entail_logic::{Op, Pool, Term, TermMap, TermSet};
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
@@ -58,6 +58,9 @@ pub(crate) struct Spellings {
     numbers: FxHashMap<(Term, BigInt), Code>,
     /// When each term was first complete.
     ranks: TermMap<usize>,
+    /// The operands of C's bit operators, and those of its `<` and the like.
+    pub masked: TermSet,
+    pub ordered: TermSet,
 }
 
 impl Code {

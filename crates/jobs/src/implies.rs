@@ -8,7 +8,7 @@ use entail_api::{
     Request, Source,
 };
 use entail_check::{Checker, Confirmers, Decision, Seconding, decide, satisfying};
-use entail_logic::{Op, Pool, Term, smtlib};
+use entail_logic::{Model, Op, Pool, Term, smtlib};
 use entail_simplify::interpolate;
 use entail_solver::Budget;
 
@@ -22,6 +22,8 @@ struct Side {
     formula: Term,
     /// As a premise. For a condition in C or Python, it leaves out where neither is defined.
     premise: Term,
+    /// Under which it holds and the other side does not.
+    countermodel: Cell<Option<Model>>,
 }
 
 pub(crate) fn run(
@@ -43,7 +45,7 @@ pub(crate) fn run(
     let [a, b] = [("A", formulas[0]), ("B", formulas[1])].map(|(name, formula)| {
         let premise =
             if scope == Term::TRUE { formula } else { pool.app(Op::And, &[formula, scope]) };
-        Side { name, formula, premise }
+        Side { name, formula, premise, countermodel: Cell::new(None) }
     });
 
     let (started, first_share, rest) =
@@ -73,7 +75,8 @@ pub(crate) fn run(
     }
     work.confirmed_by(confirmers);
     if let Some(read) = &read {
-        differences::describe(work, &mut pool, read, &mut answer);
+        let models = [&a, &b].map(|it| it.countermodel.take());
+        differences::describe(work, &mut pool, read, &mut answer, models);
     }
     if options.interpolate {
         work.offer(Answer::Implies(answer.clone()));
@@ -159,10 +162,9 @@ fn direction(
                     "The countermodel to \"{claim}\" involves quantifiers or irrational numbers, so Z3's evaluator confirmed it in place of Entail's."
                 ));
             }
-            Direction {
-                model: Some(witness.into_witness().values),
-                ..Direction::new(ImpliesVerdict::Fails)
-            }
+            let found = witness.into_witness();
+            premise.countermodel.set(found.model);
+            Direction { model: Some(found.values), ..Direction::new(ImpliesVerdict::Fails) }
         }
     };
     (direction, None)

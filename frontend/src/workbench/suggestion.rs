@@ -11,8 +11,11 @@ use crate::widgets::{Glyph, Icon, prose};
 /// It follows the pauses in typing, as `reading` does.
 pub fn view(bench: Workbench, reading: Memo<Reading>) -> AnyView {
     let dismissed = RwSignal::new(None);
-    let suggestion =
-        Memo::new(move |_| reading.read().suggestion.filter(|&it| dismissed.get() != Some(it)));
+    let suggestion = Memo::new(move |_| {
+        let is_taken =
+            |it: Suggestion| it.language.is_some() && it.language == bench.request.read().language;
+        reading.read().suggestion.filter(|&it| dismissed.get() != Some(it) && !is_taken(it))
+    });
     let offer = move |suggestion: Suggestion| {
         let Suggestion { looks_like, job, language } = suggestion;
         let action = match language {

@@ -46,41 +46,41 @@ pub(crate) fn parse_fragment(
     Ok((declarations, tests))
 }
 
+fn is_name(token: &Token) -> bool {
+    token.kind == Kind::Word && !is_keyword(&token.text)
+}
+
+/// `(T *)`, `(T)x`, and `(T)-1` if the name ends in `_t`.
+fn is_cast(before: &[Token], name: &Token, after: &[Token]) -> bool {
+    let stars = after.iter().take_while(|it| it.is("*")).count();
+    let ([outside @ .., open], [close, next, ..]) = (before, &after[stars..]) else { return false };
+    let starts_operand = match next.kind {
+        Kind::Word | Kind::Number | Kind::Character => !next.starts_line,
+        _ => name.text.ends_with("_t") && ["-", "+", "&", "*", "~", "("].contains(&&*next.text),
+    };
+    let is_argument = outside.last().is_some_and(|it| it.kind == Kind::Word && !it.is("return"));
+    open.is("(") && close.is(")") && (stars > 0 || starts_operand && !is_argument)
+}
+
+/// `T x;` or `T *p;`, with more to come: at the end, `a * b;` is the condition.
+fn is_declaration(before: &[Token], after: &[Token]) -> bool {
+    let stars = after.iter().take_while(|it| it.is("*")).count();
+    let [declared, separator, next, ..] = &after[stars..] else { return false };
+    before.last().is_none_or(|it| [";", "{", "const"].contains(&&*it.text))
+        && is_name(declared)
+        && !declared.starts_line
+        && (separator.is(";") || separator.is(",") || stars == 0 && separator.is("["))
+        && next.kind != Kind::End
+}
+
 impl Parser {
     /// The headers that name a program's types are not at hand, so their uses must tell.
     fn assume_types(&mut self) {
-        let is_name = |it: &Token| it.kind == Kind::Word && !is_keyword(&it.text);
-        let mut types = Vec::new();
-        for (at, token) in self.tokens.iter().enumerate().filter(|(_, it)| is_name(it)) {
-            let before = at.checked_sub(1).map_or(";", |at| &self.tokens[at].text);
-            let after = &self.tokens[at + 1..];
-            let stars = after.iter().take_while(|it| it.is("*")).count();
-            let (next, is_typical) = (&after[stars], token.text.ends_with("_t"));
-            let follower = after.get(stars + 1);
-            let is_cast = before == "("
-                && next.is(")")
-                && (stars > 0
-                    || follower.is_some_and(|it| is_name(it) && !it.starts_line)
-                        && !(at > 1
-                            && self.tokens[at - 2].kind == Kind::Word
-                            && !self.tokens[at - 2].is("return"))
-                    || is_typical
-                        && follower
-                            .is_some_and(|it| ["-", "+", "&", "*", "~", "("].contains(&&*it.text)));
-            let is_declaration = [";", "{", "const"].contains(&before)
-                && is_name(next)
-                && !next.starts_line
-                && follower.is_some_and(|it| it.is(";") || it.is(","))
-                && (stars == 0 || is_typical || !after[stars - 1].after_space || !next.after_space);
-            if is_cast
-                || is_declaration
-                    && self.tokens[at..].iter().skip(stars + 3).any(|it| it.kind != Kind::End)
-            {
-                types.push(token.text.clone());
+        for (at, name) in self.tokens.iter().enumerate().filter(|(_, it)| is_name(it)) {
+            let (before, after) = (&self.tokens[..at], &self.tokens[at + 1..]);
+            if is_cast(before, name, after) || is_declaration(before, after) {
+                self.scopes[0].entry(name.text.clone()).or_insert(true);
             }
-        }
-        for name in types {
-            self.scopes[0].entry(name).or_insert(true);
         }
     }
 
@@ -118,8 +118,13 @@ impl Parser {
 
     fn unwrapped(&mut self) -> Parsed<Expression> {
         if ASSERTIONS.contains(&&*self.peek().text) && self.ahead(1).is("(") {
+            let start = self.at;
             self.advance();
-            return self.bracketed();
+            let asserted = self.bracketed()?;
+            if self.peek().kind == Kind::End || self.peek().is(";") {
+                return Ok(asserted);
+            }
+            self.at = start;
         }
         if self.peek().kind == Kind::Word && ["for", "switch", "do"].contains(&&*self.peek().text) {
             let fault = Fault::unsupported(self.peek().span, format!("`{}`", self.peek().text));

@@ -5,7 +5,8 @@ use entail_c::syntax::{Expression, Form, Prefix};
 use rustc_hash::FxHashMap;
 
 use super::calls::{takes_floats, takes_pointer};
-use super::types::{Declared, INT, Type};
+use super::declared::Declared;
+use super::types::{INT, Type};
 
 /// A later one overrides an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,10 +3,12 @@
 mod access;
 mod calls;
 mod convert;
+mod declared;
 mod doubts;
 mod expression;
 mod guess;
 mod operators;
+mod pointers;
 mod types;
 
 use entail_c::syntax::Expression;
@@ -16,8 +18,9 @@ use entail_logic::{Fault, Span, Term};
 use crate::builder::{Builder, Site, unread_body};
 use crate::source::Source;
 use crate::{Condition, Reader, Refusal, limits};
+use declared::Declared;
 use guess::Guesses;
-use types::{Declared, Type};
+use types::Type;
 
 type Read<T> = Result<T, Fault>;
 

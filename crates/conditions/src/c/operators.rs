@@ -6,7 +6,7 @@ use entail_c::syntax::{Expression, Operator, Prefix};
 use entail_logic::{Bits, Fault, FloatOp, Op, RoundingMode, Term};
 
 use super::expression::level_of;
-use super::types::{INT, LONG, SIZE, Type};
+use super::types::{INT, Type};
 use super::{Lowering, Read, Value};
 use crate::Danger;
 use crate::spelling::{Code, Level, Role};
@@ -58,6 +58,12 @@ impl Lowering<'_, '_> {
         let values = [self.value(sides[0])?, self.value(sides[1])?];
         self.doubt(operator, sides, &values, whole);
         self.note_numbers(sides, &values);
+        let terms = values.iter().map(|it| it.term);
+        match level_of(operator) {
+            Level::BitAnd | Level::BitOr | Level::BitXor => self.out.spellings.masked.extend(terms),
+            Level::Order => self.out.spellings.ordered.extend(terms),
+            _ => {}
+        }
         if operator.compares() {
             let truth = self.compare(operator, values.clone(), whole)?;
             self.note_opposite(operator, sides, &values, truth);
@@ -198,43 +204,6 @@ impl Lowering<'_, '_> {
         };
         let count = self.convert(count, counter, scalar);
         Ok(Value::number(self.out.app(op, &[value, count]), scalar))
-    }
-
-    /// Where the size of the elements is unknown, addresses count elements.
-    pub(super) fn pointer_arithmetic(
-        &mut self,
-        op: BinaryOp,
-        [a, b]: [Value; 2],
-        whole: &Expression,
-    ) -> Read<Value> {
-        let (pointer, other) =
-            if a.ty.target().is_none() && op == BinaryOp::Add { (b, a) } else { (a, b) };
-        let from = self.scalar_of(&other, whole)?;
-        let is_difference = other.ty.target().is_some();
-        let is_allowed = op == BinaryOp::Subtract || op == BinaryOp::Add && !is_difference;
-        let Some(target) = pointer.ty.target().filter(|_| is_allowed && !from.is_float()) else {
-            return Err(Fault::new(whole.span, "this operator does not take a pointer")
-                .with_hint("cast the pointer to uintptr_t"));
-        };
-        let size = target.bytes().filter(|&it| it > 1).map(|it| self.constant(SIZE, it).term);
-        if is_difference {
-            let bytes = self.out.app(Op::BvSub, &[pointer.term, other.term]);
-            return Ok(Value::number(
-                size.map_or(bytes, |it| self.out.app(Op::BvSdiv, &[bytes, it])),
-                LONG,
-            ));
-        }
-        let count = self.convert(other.term, from, LONG);
-        let offset = size.map_or(count, |it| self.out.app(Op::BvMul, &[count, it]));
-        let (step, order) =
-            if op == BinaryOp::Add { (Op::BvAdd, Op::BvUlt) } else { (Op::BvSub, Op::BvUgt) };
-        let (moved, zero) =
-            (self.out.app(step, &[pointer.term, offset]), self.constant(LONG, 0).term);
-        let (went_back, is_negative) =
-            (self.out.app(order, &[moved, pointer.term]), self.out.app(Op::BvSlt, &[offset, zero]));
-        let stays = self.out.equal(went_back, is_negative);
-        self.out.require(Danger::Overflow, stays, &self.site(whole));
-        Ok(Value { term: moved, ty: Type::pointer_to(target.clone()) })
     }
 
     /// Keeps `'a'`, `0x80` and `NULL` for the terms that they stand beside.

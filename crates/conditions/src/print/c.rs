@@ -62,6 +62,13 @@ impl Printer<'_> {
 
     pub(super) fn c_comparison(&self, Relation { left, op, right }: Relation) -> Option<Code> {
         let is_equation = matches!(op, Op::Eq | Op::Distinct);
+        // `flags < 0` for a test of the top bit is obscure, and wrong if `flags` is really unsigned.
+        if !is_equation
+            && self.spellings.masked.contains(&left)
+            && !self.spellings.ordered.contains(&left)
+        {
+            return None;
+        }
         let wanted = (!is_equation)
             .then(|| role(matches!(op, Op::BvSlt | Op::BvSle | Op::BvSgt | Op::BvSge)));
         let first = self.typed(left, wanted)?;

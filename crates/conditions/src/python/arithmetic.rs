@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 use ruff_python_ast::{Expr, Operator, UnaryOp};
 
-use super::access::Application;
+use super::application::Application;
 use super::facts::Kind;
 use super::{Lowering, Read, Value, span};
 use crate::{Danger, Origin};

@@ -3,7 +3,7 @@
 use entail_logic::{ListOp, Op, Term};
 use ruff_python_ast::{Expr, ExprCall};
 
-use super::access::Application;
+use super::application::Application;
 use super::compare::elements;
 use super::facts::Kind;
 use super::{Lowering, Read, Value, span};
@@ -130,7 +130,7 @@ impl Lowering<'_, '_> {
             let (code, site) = (Code::atom(&text), Site { text, span: span(whole) });
             let application =
                 Application::default().word(&format!("isinstance({name}, {class_name})"));
-            let is_one = self.derived(&application, Kind::Bool, Origin::Opaque, site);
+            let is_one = self.derived(&application, Kind::Bool, Origin::Unmodelled, site);
             let admits_none =
                 ["None", "object", "Hashable", "Optional"].iter().any(|it| class_name.contains(it));
             let is_some = if admits_none { Term::TRUE } else { self.out.pool.not(value.is_none) };

@@ -4,7 +4,7 @@ use entail_logic::{Fault, ListOp, Op, Term, TextOp, Value as Literal};
 use num_traits::{Signed, Zero};
 use ruff_python_ast::{CmpOp, Expr, ExprCompare};
 
-use super::access::Application;
+use super::application::Application;
 use super::calls::builtin;
 use super::facts::Kind;
 use super::{Lowering, Read, Value, span};
@@ -215,7 +215,7 @@ impl Lowering<'_, '_> {
         }
         let application = Application::default().operand(item.value).word(" in ").operand(&value);
         self.out.require_success(&application.pattern, &application.operands, &site);
-        Ok(self.derived(&application, Kind::Bool, Origin::Opaque, site))
+        Ok(self.derived(&application, Kind::Bool, Origin::Unmodelled, site))
     }
 
     fn in_range(&mut self, item: &Value, arguments: &[Expr], range: &Expr) -> Read<Term> {

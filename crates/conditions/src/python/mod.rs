@@ -1,6 +1,7 @@
 //! Conditions in Python 3. Integers are unbounded, and floats are taken as real numbers.
 
 mod access;
+mod application;
 mod arithmetic;
 mod bits;
 mod calls;

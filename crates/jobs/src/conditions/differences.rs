@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use entail_api::{Direction, ImpliesAnswer, ImpliesVerdict};
-use entail_check::{Decision, decide};
+use entail_check::{Assignment, Decision, decide};
 use entail_conditions::{Danger, Form, Hazard, Origin};
 use entail_logic::{Evaluator, Fault, Model, Op, Pool, Sort, Term};
 use entail_work::Work;
@@ -21,13 +21,20 @@ pub(crate) fn scope(pool: &mut Pool, read: &Read) -> Term {
     pool.or(defined)
 }
 
-pub(crate) fn describe(work: &mut Work, pool: &mut Pool, read: &Read, answer: &mut ImpliesAnswer) {
+/// `models` are the countermodels of the two directions.
+pub(crate) fn describe(
+    work: &mut Work,
+    pool: &mut Pool,
+    read: &Read,
+    answer: &mut ImpliesAnswer,
+    models: [Option<Model>; 2],
+) {
     let verdicts = [answer.forward.verdict, answer.backward.verdict];
     let mut warned = [false; 2];
-    for (premise, direction) in [&mut answer.forward, &mut answer.backward].into_iter().enumerate()
-    {
-        if direction.verdict == ImpliesVerdict::Fails
-            && let Some(side) = show_values(work, pool, read, premise, direction)
+    let directions = [&mut answer.forward, &mut answer.backward].into_iter().zip(models);
+    for (premise, (direction, model)) in directions.enumerate() {
+        if let Some(side) =
+            model.and_then(|it| show_values(work, pool, read, premise, direction, it))
         {
             warned[side] = true;
         }
@@ -49,6 +56,7 @@ fn show_values(
     read: &Read,
     premise: usize,
     direction: &mut Direction,
+    mut model: Model,
 ) -> Option<usize> {
     let [from, to] = [premise, 1 - premise].map(|it| read.condition(it));
     let parts = [from.truth, pool.not(to.truth), scope(pool, read)];
@@ -58,10 +66,12 @@ fn show_values(
         found @ Decision::Satisfied(_) => (found, false),
         other => (find(work, pool, read, separates), matches!(other, Decision::Unsatisfiable)),
     };
-    let Decision::Satisfied(found) = decision else { return None };
-    let found = found.into_witness();
-    let model = found.model?;
-    (direction.model, direction.values) = (Some(found.values), read.bindings(pool, &model));
+    if let Decision::Satisfied(found) = decision
+        && let Assignment { values, model: Some(nicer) } = found.into_witness()
+    {
+        (direction.model, model) = (Some(values), nicer);
+    }
+    direction.values = read.bindings(pool, &model);
 
     let (side, hazard) = [0, 1]
         .into_iter()
@@ -92,7 +102,7 @@ fn striking<'h>(pool: &Pool, hazards: &'h [Hazard], model: &Model) -> Option<&'h
 }
 
 fn find(work: &Work, pool: &mut Pool, read: &Read, formula: Term) -> Decision {
-    let any = decide(&work.context, pool, formula, &work.budget.share(0.3));
+    let any = decide(&work.context, pool, formula, &work.budget.share(0.3).within(2 * BRIEFLY));
     if !matches!(any, Decision::Satisfied(_)) {
         return any;
     }
@@ -148,7 +158,8 @@ fn warn_of_lost_guard(
     let hazards: Vec<&Hazard> = own.hazards.iter().filter(matters).collect();
     let strike = |it: &&Hazard| {
         let harms = pool.not(it.harmless);
-        pool.and([it.reached, harms])
+        let is_alone = if it.danger == Danger::Unknown { own.defined(pool) } else { Term::TRUE };
+        pool.and([it.reached, harms, is_alone])
     };
     let strikes: Vec<Term> = hazards.iter().map(strike).collect();
     let any = pool.or(strikes.iter().copied());

@@ -37,12 +37,13 @@ impl Wording<'_> {
         let op = if self.pool.op(input) == Op::Or { Op::Or } else { Op::And };
         let mixed =
             (is_lacking && input != formula).then(|| self.pool.junction(op, [input, formula]));
-        for start in [Some(input), mixed].into_iter().flatten() {
+        for start in [mixed, Some(input)].into_iter().flatten() {
             let draft = self.conditions.draft(self.pool, start, Order::Formula);
             let draft = draft.filter(|it| !texts.contains(&it.text()) && self.is_safe(&it.text()));
             texts.extend(draft.map(|it| self.pruned(it)));
         }
-        texts.into_iter().min_by_key(String::len)
+        // On a tie, the input's own order and spellings are better than the simplifier's.
+        texts.into_iter().rev().min_by_key(String::len)
     }
 
     fn pruned(&mut self, mut draft: Draft) -> String {

@@ -38,7 +38,7 @@ impl Generator {
             "# + #;# - #;# * 3;# / #;# % #;# / 4;# % 3;# & #;# | 6;# ^ #;# << 2;# >> #;- #;~#;!#;(#);(#);(short)#;(unsigned)#;(uint8_t)(#);(long)#;(# ? # : #);(# < #)",
             "# + #;# - #;# * 3;# // #;# % #;# // -4;# % 3;((#) & 13);((#) & -6);((#) | 6);((#) ^ 5);((#) << 2);((#) >> 1);-#;~#;(#);(#)**2;abs(#);min(#, #);max(#, #);(# if # else #);(# < #);(# or #);(# and #)",
         );
-        fill(&shape, |_| self.number(depth - 1))
+        fill(&shape, || self.number(depth - 1))
     }
 
     pub fn atom(&mut self, depth: u32) -> String {
@@ -46,7 +46,7 @@ impl Generator {
             "# < #;# <= #;# > #;# >= #;# == #;# != #;#;p;p != NULL;x > 2;x <= 7;y != 0;c >= '0';b & 0x80;p->len > 1;x / 2.0 > 0.75",
             "# < #;# >= #;# == #;# != #;# < # <= #;#;# in (1, 2, #);# not in [0, 7];# in range(-2, 8, 3);# in range(#);n is None;n is not None;n;n == 2;x > 2;x <= 7;y != 0;xs;s;s == 'ab';s < 'b';s.startswith('a');'b' in s;(#) / 4 > 0.5",
         );
-        fill(&shape, |_| self.number(depth))
+        fill(&shape, || self.number(depth))
     }
 
     /// Its atoms repeat, so that there is something to simplify.
@@ -58,7 +58,7 @@ impl Generator {
             "# && #;# || #;(# || #) && #;!(#);!(# && #)",
             "# and #;# or #;(# or #) and #;not #;not (# and #)",
         );
-        fill(&shape, |_| self.condition(depth - 1, atoms))
+        fill(&shape, || self.condition(depth - 1, atoms))
     }
 
     pub fn point(&mut self) -> Point {
@@ -99,10 +99,10 @@ impl Generator {
     }
 }
 
-fn fill(shape: &str, mut part: impl FnMut(usize) -> String) -> String {
+fn fill(shape: &str, mut part: impl FnMut() -> String) -> String {
     shape
         .split('#')
         .enumerate()
-        .map(|(at, text)| if at == 0 { text.into() } else { part(at) + text })
+        .map(|(at, text)| if at == 0 { text.into() } else { part() + text })
         .collect()
 }

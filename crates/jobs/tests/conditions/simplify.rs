@@ -34,6 +34,7 @@ fn spellings_are_kept() {
     check(C, "!(p == NULL || p->len <= 0)", "p != NULL && p->len > 0");
     check(C, "uint8_t b; (b & 0x80) && b > 3", "b & 0x80");
     check(C, "!(x < 0) && !(x > 100) && x != 200", "x >= 0 && x <= 100");
+    check(C, "(flags & (1 << 31)) && y && y", "(flags & (1 << 31)) && y");
     check(Python, "x > 0 and x <= 20 and x < 30", "0 < x <= 20");
     check(Python, "x == 1 or x == 5 or x == 9", "x in (1, 5, 9)");
     check(Python, "not xs or len(xs) == 0", "not xs");
