@@ -77,6 +77,7 @@ pub struct Direction {
 pub struct Interpolant {
     /// A complete SMT-LIB script.
     pub output: String,
+    /// For conditions in C or Python, in that language if such a text was proved to mean it.
     pub infix: String,
     /// The premise's conjuncts that were needed, in infix.
     pub needed: Vec<String>,

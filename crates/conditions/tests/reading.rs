@@ -147,3 +147,52 @@ fn nesting_is_limited_and_a_long_run_of_operands_is_not_nesting() {
         assert!(read(dialect, &operands.join(word)).starts_with("(or "));
     }
 }
+
+fn jumble(rng: &mut fastrand::Rng, [shapes, leaves]: [&str; 2], depth: u32) -> String {
+    let choices: Vec<&str> =
+        if depth == 0 || rng.u8(..5) == 0 { leaves } else { shapes }.split(';').collect();
+    let mut parts = choices[rng.usize(..choices.len())].split('#');
+    let first = parts.next().unwrap().to_string();
+    parts.fold(first, |text, part| text + &jumble(rng, [shapes, leaves], depth - 1) + part)
+}
+
+/// `CONDITIONS_SEED` tries other texts.
+#[test]
+fn operands_of_any_type_are_read_or_refused() {
+    let c = [
+        "# + #;# - #;# * #;# % #;# & #;# << #;# < #;# == #;# && #;(# || #);!#;- #;~#;*#;&#;(#);(#)[#];(#).f;(#)->g;f(#, #);(#)(#);(# ? # : #);(char)#;(bool)#;(float)#;(int *)#;sizeof(#);abs(#);MIN(#, #);fabs(#);isnan(#);BIT(#);strlen(#)",
+        "x;y;p;d;s;v;a;0;1;-1;0.5;2.0f;'a';\"s\";NULL;true;1UL;INT_MIN",
+    ];
+    let python = [
+        "# + #;# * #;# / #;# // #;# % #;# & #;# | #;# >> #;# ** #;(# < #);(# == #);(# is #);(# in #);(# and #);(# or #);(not #);-#;~#;(#).f;(#)[#];(#)[#:];f(#, k=#);(# if # else #);len(#);abs(#);max(#, #);bool(#);(#, #);[#];{#};(#).startswith(#);isinstance(#, str);(# in range(#));f(*#)",
+        "x;y;z;n;s;0;1;-2;0.5;True;None;'a';'';b'a';[];{};f'{x}'",
+    ];
+    let seed = std::env::var("CONDITIONS_SEED").map_or(1, |it| it.parse().unwrap());
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let declarations =
+        ["double d; struct t { int f; char *g; } v, *s; short a[3];", "n: float | None; s: str;"];
+    for ((dialect, grammar), declarations) in
+        [(C, c), (Python, python)].into_iter().zip(declarations)
+    {
+        let mut accepted = 0;
+        for _ in 0..400 {
+            let (mut pool, text) =
+                (Pool::new(), format!("{declarations} {}", jumble(&mut rng, grammar, 3)));
+            let Ok(mut read) = Conditions::read(&mut pool, dialect, &[(&text, Layout::One)]) else {
+                continue;
+            };
+            let own = read.texts[0].conditions[0].clone();
+            assert_eq!(
+                read.reread(&mut pool, &own.text).map(|it| it.truth),
+                Ok(own.truth),
+                "{text}"
+            );
+            let negation = pool.not(own.truth);
+            if let Some(draft) = read.draft(&pool, negation, entail_conditions::Order::Input) {
+                drop(read.reread(&mut pool, &draft.text()));
+            }
+            accepted += 1;
+        }
+        assert!(accepted > 100, "{accepted}");
+    }
+}

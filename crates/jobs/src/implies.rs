@@ -14,7 +14,7 @@ use entail_solver::Budget;
 
 use entail_work::conditions::Read;
 
-use crate::conditions::differences;
+use crate::conditions::{differences, restated};
 use crate::{Work, display, input};
 
 struct Side {
@@ -32,7 +32,7 @@ pub(crate) fn run(
     options: &ImpliesRequest,
 ) -> Result<Answer, Failure> {
     let mut pool = Pool::new();
-    let read = Read::shown(work, &mut pool, request)?;
+    let mut read = Read::shown(work, &mut pool, request)?;
     let (formulas, scope) = match &read {
         Some(read) => {
             ([0, 1].map(|it| read.condition(it).truth), differences::scope(&mut pool, read))
@@ -85,7 +85,7 @@ pub(crate) fn run(
         {
             if direction.verdict == ImpliesVerdict::Holds {
                 direction.interpolant =
-                    interpolant(work, &mut pool, premise, conclusion, read.as_ref());
+                    interpolant(work, &mut pool, premise, conclusion, read.as_mut());
             }
         }
     }
@@ -97,7 +97,7 @@ fn interpolant(
     pool: &mut Pool,
     premise: &Side,
     conclusion: &Side,
-    read: Option<&Read>,
+    mut read: Option<&mut Read>,
 ) -> Option<Interpolant> {
     let between = format!("between {} and {}", premise.name, conclusion.name);
     work.stage(format!("Interpolating {between}"));
@@ -111,11 +111,12 @@ fn interpolant(
     let found = found
         .inspect_err(|why| work.note(format!("No interpolant {between} was found: {why}.")))
         .ok()?;
-    let code = |term| read.and_then(|it| it.mention(pool, term));
+    let text = read.as_mut().and_then(|it| restated(work, pool, it, *found.formula));
+    let code = |term| read.as_ref().and_then(|it| it.mention(pool, term));
     let needed = found.needed.iter().map(|&it| code(it).unwrap_or_else(|| display::line(pool, it)));
     Some(Interpolant {
         output: smtlib::script(pool, *found.formula),
-        infix: code(*found.formula).unwrap_or_else(|| display::formula(pool, *found.formula)),
+        infix: text.unwrap_or_else(|| display::formula(pool, *found.formula)),
         needed: needed.collect(),
         remaining: display::names(pool, &found.unshared),
         certificate: work.adding(&found.formula.certificate().script(pool)),

@@ -3,10 +3,23 @@
 pub(crate) mod differences;
 pub(crate) mod wording;
 
-use entail_check::{Decision, decide};
+use entail_check::{Checker, Decision, decide};
 use entail_logic::{Fault, Pool, Term};
 use entail_work::Work;
 use entail_work::conditions::Read;
+
+/// The formula in the language, if that text is proved to mean it. It need not be safe to run.
+pub(crate) fn restated(
+    work: &Work,
+    pool: &mut Pool,
+    read: &mut Read,
+    formula: Term,
+) -> Option<String> {
+    let text = read.mention(pool, formula)?;
+    let meaning = read.conditions.reread(pool, &text).ok()?.truth;
+    Checker::interim(&work.context, &work.budget).projection(pool, [formula, meaning], &[]).ok()?;
+    Some(text)
+}
 
 /// A name that is `None` has no number, so the formula lets it have any.
 pub(crate) fn warn_of_none(work: &mut Work, pool: &mut Pool, read: &Read, formula: Term) {
