@@ -40,6 +40,16 @@ pub(crate) struct Claims {
     definitions: Vec<(String, Term)>,
     /// What must be valid, each with a comment.
     pub claims: Vec<(String, Term)>,
+    /// For some of them, a way in which Z3 is likely to be far quicker.
+    pub shortcuts: Vec<(Term, Shortcut)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    /// It should hold whatever its atoms mean.
+    Skeleton,
+    /// It should follow from equal operands, which Z3's bare core sees without building circuits.
+    Congruence,
 }
 
 /// The parts of the script.
@@ -64,7 +74,7 @@ impl Confirmers {
 
 impl Certificate {
     pub fn append(&mut self, other: &Certificate) {
-        let Claims { definitions, claims } = &other.claims;
+        let Claims { definitions, claims, .. } = &other.claims;
         definitions.iter().for_each(|(name, formula)| self.claims.define(name, *formula));
         self.claims.claims.extend(claims.iter().cloned());
         self.by = self.by.and(other.by);

@@ -3,8 +3,8 @@
 use entail_logic::{Op, Pool, Term, TermMap, TermSet};
 use entail_solver::{Budget, Context};
 
-use crate::certificate::Claims;
-use crate::{Certificate, Checker, Confirmers, Unproved, require};
+use crate::certificate::{Claims, Shortcut};
+use crate::{Certificate, Checker, Confirmers, Follower, Unproved, require};
 
 /// How a formula stands to the one before it, which always implies it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct Step {
 
 /// The way from a formula, by local rules, to one that is close to the next. It serves where the
 /// solvers cannot prove a step whole.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Detour {
     pub instances: Vec<Instance>,
     /// The equations by which variables were replaced.
@@ -35,7 +35,7 @@ pub struct Detour {
 }
 
 /// A use of a rule. The checker proves the rule and puts the terms in, so the use follows from it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Instance {
     pub rule: Term,
     /// Constants of the rule, each with the term that it stands for.
@@ -45,16 +45,16 @@ pub struct Instance {
 /// Only a step that is proved gets in.
 #[derive(Clone, Debug)]
 pub struct Chain {
-    input: Term,
+    pub(crate) input: Term,
     /// The variables that a witness may replace.
     dropped: TermSet,
-    links: Vec<Link>,
+    pub(crate) links: Vec<Link>,
     by: Confirmers,
 }
 
 /// What was proved in one go. All but its last step are kept only as a record of the passes.
-#[derive(Clone, Debug)]
-struct Link {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Link {
     steps: Vec<Step>,
     detour: Option<Detour>,
 }
@@ -98,6 +98,15 @@ fn is_substitution(pool: &Pool, &(constant, term): &(Term, Term)) -> bool {
         && pool.sort(constant) == pool.sort(term)
         && is_closed(constant)
         && is_closed(term)
+}
+
+fn has_circuit(pool: &Pool, rule: Term) -> bool {
+    use Op::*;
+    pool.postorder(&[rule]).into_iter().any(|term| {
+        let op = pool.op(term);
+        matches!(op, BvMul | BvUdiv | BvUrem | BvSdiv | BvSrem | BvSmod | Float(_))
+            || matches!(op, BvShl | BvLshr | BvAshr) && pool.value(pool.args(term)[1]).is_none()
+    })
 }
 
 impl Chain {
@@ -151,25 +160,43 @@ impl Chain {
         pool: &mut Pool,
         budget: &Budget,
     ) -> Result<(), Unproved> {
+        self.conclude_after(Follower::default(), context, pool, budget)
+    }
+
+    /// As [`Chain::conclude`], with a head start.
+    pub fn conclude_after(
+        &mut self,
+        follower: Follower,
+        context: &Context,
+        pool: &mut Pool,
+        budget: &Budget,
+    ) -> Result<(), Unproved> {
         if self.links.is_empty() {
             let claims = self.certificate(pool).claims;
             let unchanged = Checker::new(context, budget).prove(pool, claims, ());
             self.by = unchanged.map_or(Confirmers::Nobody, |it| it.certificate.by);
             return Ok(());
         }
-        let seconded = self.certificate(pool).seconded(pool, budget);
-        self.by = seconded.inspect_err(|_| *self = Chain::new(self.input, TermSet::default()))?.by;
+        let seconded = follower.finish(pool, self, budget);
+        self.by = seconded.inspect_err(|_| *self = Chain::new(self.input, TermSet::default()))?;
         Ok(())
     }
 
     pub fn certificate(&self, pool: &mut Pool) -> Certificate {
+        self.certificate_from(pool, 0)
+    }
+
+    /// Of all but the first `skipped` links.
+    pub(crate) fn certificate_from(&self, pool: &mut Pool, skipped: usize) -> Certificate {
         let unchanged = [Link { steps: vec![Step::equivalent("none", self.input)], detour: None }];
         let links = if self.links.is_empty() { &unchanged[..] } else { &self.links };
         let (mut claims, mut before) = (Claims::default(), ("input".to_string(), self.input));
         for (number, link) in (1..).zip(links) {
             let name =
                 if number == links.len() { "output".to_string() } else { format!("step{number}") };
-            link.claim(&mut claims, pool, (&before.0, before.1), &name);
+            if number > skipped {
+                link.claim(&mut claims, pool, (&before.0, before.1), &name);
+            }
             before = (name, link.steps[link.steps.len() - 1].formula);
         }
         Certificate { claims, by: self.by }
@@ -218,13 +245,21 @@ impl Detour {
             if both_ways { (Op::Eq, "is equivalent to") } else { (Op::Implies, "implies") };
         let (stated, meet) =
             (pool.implies(old, self.equations), pool.app(op, &[self.rewritten, new]));
-        claims.claim(
-            "These rewrite rules are valid.",
-            pool.and(self.instances.iter().map(|it| it.rule)),
-        );
+        // Alone, a rule's premises are solved away, so that its circuits need not be built.
+        let rules = pool.and(self.instances.iter().map(|it| it.rule));
+        let (heavy, light): (Vec<Term>, Vec<Term>) =
+            pool.conjuncts(rules).into_iter().partition(|&rule| has_circuit(pool, rule));
+        let light = [("These rewrite rules are valid.", pool.and(light))];
+        for (comment, rules) in
+            light.into_iter().chain(heavy.into_iter().map(|it| ("So is this one.", it)))
+        {
+            claims.shortcuts.push((rules, Shortcut::Congruence));
+            claims.claim(comment, rules);
+        }
         if !both_ways {
             claims.claim(format!("{old_name} implies these equations."), stated);
         }
+        claims.shortcuts.push((meet, Shortcut::Congruence));
         claims.claim(format!("What they make of {old_name} {relates} {new_name}."), meet);
 
         let used =
@@ -232,9 +267,11 @@ impl Detour {
         let instances: Vec<Term> = self.instances.iter().map(used).collect();
         let premises = pool.and(instances.into_iter().chain([stated, meet]));
         let conclusion = pool.app(op, &[old, new]);
+        let inference = pool.implies(premises, conclusion);
+        claims.shortcuts.push((inference, Shortcut::Skeleton));
         claims.claim(
             format!("By that and by instances of the rules, {old_name} {relates} {new_name}."),
-            pool.implies(premises, conclusion),
+            inference,
         );
         both_ways
     }

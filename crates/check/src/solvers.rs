@@ -3,21 +3,21 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use entail_logic::{Pool, Sort};
+use entail_logic::{Pool, Sort, Term, TermMap};
 use entail_solver::cores::{self, Weight};
 use entail_solver::{Answer, Budget, Context, Solver, SolverModel, cvc5};
 
-use crate::certificate::{Claims, Text};
+use crate::certificate::{Claims, Shortcut, Text};
 use crate::{Certificate, Checked, Confirmers, Unproved};
 
 /// How long an answer that Z3 has confirmed waits for cvc5, from the start of the check.
 pub const PATIENCE: Duration = Duration::from_secs(2);
 /// The same for a certificate that is seconded, of an answer that has been offered meanwhile.
-const LONGEST: Duration = Duration::from_secs(6);
+pub(crate) const LONGEST: Duration = Duration::from_secs(6);
 /// After this, a second cvc5 joins in with the options that most often do what its defaults do not.
 const HEAD_START: Duration = Duration::from_millis(200);
 const OTHER_WAY: &[(&str, &str)] =
-    &[("incremental", "true"), ("bv-solver", "bitblast-internal"), ("decision", "justification")];
+    &[("bv-solver", "bitblast-internal"), ("decision", "justification")];
 const LOOK: Duration = Duration::from_millis(5);
 /// A script of at most so many bytes, as people write by hand, always gets `PATIENCE`.
 const SHORT_SCRIPT: usize = 1_000;
@@ -89,6 +89,9 @@ impl<'a> Checker<'a> {
     fn ask_z3(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<(), Unproved> {
         let ask = |fresh: fn(&Context) -> Solver, budget: &Budget| {
             (0..text.claims.len()).try_for_each(|index| {
+                if self.by_shortcut(pool, claims, text, index, &budget.share(0.5)) {
+                    return Ok(());
+                }
                 let mut solver = posed(fresh(self.context), pool, text, index);
                 let answer = solver.check(budget);
                 if let (Answer::Sat, Some(place)) = (&answer, self.countermodel) {
@@ -114,6 +117,42 @@ impl<'a> Checker<'a> {
         }
         ask(Context::solver, self.budget)
     }
+
+    fn by_shortcut(
+        &self,
+        pool: &Pool,
+        claims: &Claims,
+        text: &Text,
+        index: usize,
+        budget: &Budget,
+    ) -> bool {
+        let claim = claims.claims[index].1;
+        let Some((_, shortcut)) = claims.shortcuts.iter().find(|it| it.0 == claim) else {
+            return false;
+        };
+        let mut solver = self.context.incremental_solver();
+        match shortcut {
+            Shortcut::Congruence => solver = posed(solver, pool, text, index),
+            Shortcut::Skeleton => {
+                let mut booleans = Pool::new();
+                let skeleton = skeleton(pool, claim, &mut booleans);
+                let denied = booleans.not(skeleton);
+                // A context remembers the terms of one pool.
+                solver = Context::new().sat_solver();
+                solver.assert(&booleans, denied);
+            }
+        }
+        solver.check(budget) == Answer::Unsat
+    }
+}
+
+/// The formula's connectives, over a Boolean of the other pool for each atom.
+fn skeleton(pool: &Pool, formula: Term, booleans: &mut Pool) -> Term {
+    let mut copies = TermMap::from_iter([Term::FALSE, Term::TRUE].map(|it| (it, it)));
+    for atom in pool.atoms(&[formula]) {
+        copies.insert(atom, booleans.fresh_constant(&format!("a{}", copies.len()), Sort::Bool));
+    }
+    booleans.import(pool, formula, &mut copies).expect("only connectives are left")
 }
 
 /// A certificate that Z3 alone has confirmed, while cvc5 works on it.
@@ -124,9 +163,13 @@ pub struct Seconding {
 
 impl Certificate {
     pub fn seconding(self, pool: &mut Pool, budget: &Budget) -> Seconding {
+        self.seconding_within(pool, &budget.within(LONGEST))
+    }
+
+    pub(crate) fn seconding_within(self, pool: &mut Pool, budget: &Budget) -> Seconding {
         let is_wanted = self.by == Confirmers::Z3 && !budget.is_spent();
-        let asked = is_wanted
-            .then(|| Asked::new(&self.claims, &self.claims.text(pool), budget.within(LONGEST)));
+        let asked =
+            is_wanted.then(|| Asked::new(&self.claims, &self.claims.text(pool), budget.part()));
         Seconding { certificate: self, asked }
     }
 
@@ -137,6 +180,10 @@ impl Certificate {
 }
 
 impl Seconding {
+    pub(crate) fn is_busy(&mut self) -> bool {
+        self.asked.as_mut().is_some_and(Asked::is_busy)
+    }
+
     /// As [`Certificate::seconded`], but a long script is waited for only this long.
     pub fn wait(mut self, time: Duration) -> Result<Certificate, Unproved> {
         match self.asked.map(|mut it| it.answer(&self.certificate.claims, time)) {
@@ -152,18 +199,24 @@ impl Seconding {
 struct Asked {
     script: String,
     first: Option<cvc5::Session>,
+    /// What the first session printed, if it has ended.
+    reply: Option<Result<String, entail_solver::Error>>,
     budget: Budget,
 }
 
 impl Asked {
     fn new(claims: &Claims, text: &Text, budget: Budget) -> Asked {
-        let mut first = match text.claims.len() {
-            1 => cvc5::Session::new(&[("incremental", "false")]),
-            _ => cvc5::Session::new(&[("incremental", "true")]),
-        };
         let script = text.script(claims);
+        let mut first = session(&script, text.claims.len() > 1, &[]);
         first.start(&script, &budget);
-        Asked { script, first: Some(first), budget }
+        Asked { script, first: Some(first), reply: None, budget }
+    }
+
+    fn is_busy(&mut self) -> bool {
+        if let Some(reply) = self.first.as_mut().and_then(|it| it.poll(Duration::ZERO)) {
+            (self.first, self.reply) = (None, Some(reply));
+        }
+        self.first.is_some()
     }
 
     fn answer(&mut self, claims: &Claims, time: Duration) -> Result<(), Unproved> {
@@ -176,7 +229,7 @@ impl Asked {
             (Vec::from_iter(self.first.take()), Some(time.within(HEAD_START)));
         loop {
             let pause = LOOK.min(time.remaining());
-            let mut replies = Vec::new();
+            let mut replies = Vec::from_iter(self.reply.take());
             sessions.retain_mut(|it| it.poll(pause).map(|reply| replies.push(reply)).is_none());
             // A certificate must run on both solvers, and this one stops cvc5 with an error.
             let is_refused = |reply: &Result<String, _>| match reply {
@@ -192,12 +245,25 @@ impl Asked {
                 return Err(Unproved::Unknown("cvc5 did not decide it".into()));
             }
             if alone.take_if(|it| it.is_spent() || sessions.is_empty()).is_some() {
-                let mut other = cvc5::Session::new(OTHER_WAY);
+                let mut other = session(&self.script, true, OTHER_WAY);
                 other.start(&self.script, &self.budget);
                 sessions.push(other);
             }
         }
     }
+}
+
+fn session(
+    script: &str,
+    is_incremental: bool,
+    more: &[(&'static str, &'static str)],
+) -> cvc5::Session {
+    let mut options = vec![("incremental", if is_incremental { "true" } else { "false" })];
+    // In this logic, cvc5 1.4.2 can crash by propagating a bound of a claim that was popped.
+    if is_incremental && script.contains("(set-logic QF_LRA)") {
+        options.push(("arith-prop", "none"));
+    }
+    cvc5::Session::new(&[&options, more].concat())
 }
 
 /// From all that cvc5 printed. Any complaint leaves it open, since a command may have been lost.

@@ -50,3 +50,4 @@ pub use project::latest_symbols;
 pub use rewrite::{Rewriter, Style};
 pub use search::{Simplified, simplify};
 pub use shrink::Shrinker;
+pub use weaken::lost_conjuncts;

@@ -8,12 +8,18 @@ use entail_solver::{Budget, Context};
 
 use crate::lemmas::detour;
 use crate::measure::{cost, length};
+use crate::refine::is_small;
 use crate::{Plan, Shrinker, Style};
 
 /// A proof that takes longer, besides the time to write it out, is tried in another way first.
 const QUICK_PROOF: Duration = Duration::from_millis(120);
 /// Writing and reading a proof takes about so many times as long as printing its formula.
 const PRINTINGS_PER_PROOF: u32 = 8;
+
+/// For such a formula, even reading a claim takes a solver long, and it cannot be stopped meanwhile.
+pub(crate) fn is_huge(pool: &Pool, formula: Term) -> bool {
+    pool.size(formula) > 6_000
+}
 
 pub(crate) struct Prover<'a> {
     context: &'a Context,
@@ -64,12 +70,16 @@ impl<'a> Prover<'a> {
         let steps = &steps[..is_better.iter().rposition(|&it| it).map_or(0, |last| last + 1)];
         // One leap makes the shortest certificate, but small steps are often easier to prove.
         let leap = budget.share(0.15).within(self.quick_proof);
-        if steps.len() > 1 && self.proof.extend(self.context, pool, steps, None, &leap).is_ok() {
+        if steps.len() > 1
+            && !is_huge(pool, self.proof.output())
+            && self.proof.extend(self.context, pool, steps, None, &leap).is_ok()
+        {
             return true;
         }
         let (mut proof, mut advanced) = (self.proof.clone(), false);
         for (step, is_better) in steps.iter().zip(is_better) {
-            if !self.prove(pool, &mut proof, step, budget) {
+            let time = self.share(pool, proof.output(), step, steps[steps.len() - 1].formula);
+            if !self.prove(pool, &mut proof, step, &budget.share(time)) {
                 break;
             }
             if is_better {
@@ -87,6 +97,18 @@ impl<'a> Prover<'a> {
         is_proved
     }
 
+    /// Of the time, for a step on the way to `goal`. A small or doubtful gain must not take the
+    /// time of the passes after it.
+    fn share(&self, pool: &Pool, from: Term, step: &Step, goal: Term) -> f64 {
+        let gain = 1.0 - pool.size(goal) as f64 / pool.size(from) as f64;
+        match is_huge(pool, from) {
+            _ if is_small(pool, step.formula) || !self.plan.dropped.is_empty() => 1.0,
+            true if step.pass == "rewrite" || gain > 0.5 => 1.0,
+            true => 0.3,
+            false => (10.0 * gain).clamp(0.15, 1.0),
+        }
+    }
+
     /// For each step, whether it is worth going that far.
     fn verdicts(&self, pool: &Pool, steps: &[Step]) -> Vec<bool> {
         let (Plan { reading, insists, .. }, current) = (self.plan, self.proof.output());
@@ -96,12 +118,14 @@ impl<'a> Prover<'a> {
         let (to_beat, mut eliminates) = (cost(pool, *reading, current), false);
         let verdict = |step: &Step| {
             eliminates |= !step.witnesses().is_empty();
+            // The rules reorder a formula, and resynthesis puts it in the input's order again.
+            let restores = step.pass == "resynthesis" && step.formula != current && self.proof.steps().next().is_some();
             let fits = || {
                 let chars = length(pool, *reading, step.formula);
                 chars <= self.longest || *insists && chars <= length(pool, *reading, current)
             };
             eliminates && *insists
-                || (eliminates || cost(pool, *reading, step.formula) < to_beat) && fits()
+                || (eliminates || cost(pool, *reading, step.formula) < to_beat + usize::from(restores)) && fits()
         };
         steps.iter().map(verdict).collect()
     }
@@ -110,10 +134,17 @@ impl<'a> Prover<'a> {
     fn prove(&self, pool: &mut Pool, proof: &mut Chain, step: &Step, budget: &Budget) -> bool {
         let context = self.context;
         let steps = std::slice::from_ref(step);
-        match proof.extend(context, pool, steps, None, &budget.share(0.3).within(self.quick_proof))
-        {
-            Err(Unproved::Unknown(_)) if !budget.is_spent() => {}
-            settled => return settled.is_ok(),
+        if !is_huge(pool, proof.output()) {
+            match proof.extend(
+                context,
+                pool,
+                steps,
+                None,
+                &budget.share(0.3).within(self.quick_proof),
+            ) {
+                Err(Unproved::Unknown(_)) if !budget.is_spent() => {}
+                settled => return settled.is_ok(),
+            }
         }
         let rounds = if let Some(rounds) = self.rounds.get(&step.formula) {
             rounds.clone()
@@ -124,7 +155,7 @@ impl<'a> Prover<'a> {
             pool.substitute(proof.output(), &mut images);
             vec![images]
         };
-        let time = budget.share(0.5);
+        let time = budget.share(0.8);
         if step.relation != Relation::Weaker
             && let Some(way) =
                 detour(context, pool, proof.output(), step.witnesses(), &rounds, &time)

@@ -10,8 +10,11 @@ use crate::stand_ins::{StandIns, reveal};
 use crate::terms::Terms;
 use crate::{Shrinker, Style};
 
-/// A formula with more nodes is refined only in parts.
-const MOST_NODES: usize = 1_000;
+/// A formula beyond one of these is refined only in parts.
+const MOST_NODES: usize = 2_000;
+const MOST_SYMBOLS: usize = 20;
+const MOST_NODES_IN_ATOMS: usize = 150;
+const LONGEST_ATOM: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Refiner<'a> {
@@ -20,8 +23,15 @@ pub(crate) struct Refiner<'a> {
     pub reading: Reading,
 }
 
+/// Whether it is of the kind that fits on a blackboard.
 pub(crate) fn is_small(pool: &Pool, formula: Term) -> bool {
-    pool.size(formula) <= MOST_NODES && pool.atoms(&[formula]).len() <= MOST_ATOMS
+    if pool.size(formula) > MOST_NODES || pool.symbols(&[formula]).len() > MOST_SYMBOLS {
+        return false;
+    }
+    let atoms = pool.atoms(&[formula]);
+    atoms.len() <= MOST_ATOMS
+        && pool.postorder(&atoms).len() <= MOST_NODES_IN_ATOMS
+        && atoms.iter().all(|&atom| Reading::SmtLib.tokens(pool, atom) <= LONGEST_ATOM)
 }
 
 impl Refiner<'_> {

@@ -100,6 +100,15 @@ pub(crate) fn forgetting(
     bounds.get(&normal).map_or(formula, |it| shrinker.polish(pool, it[1]))
 }
 
+/// The conjuncts of the first formula that the second does not have, in any spelling.
+pub fn lost_conjuncts(pool: &mut Pool, exact: Term, weaker: Term) -> Vec<Term> {
+    let [mut lost, left] = [exact, weaker].map(|it| pool.conjuncts(it));
+    let mut rewriter = Rewriter::new(pool, Style::default());
+    let left: TermSet = left.into_iter().map(|it| rewriter.rewrite(it)).collect();
+    lost.retain(|&it| !left.contains(&rewriter.rewrite(it)));
+    lost
+}
+
 /// The operands through which a formula is monotone, each with whether it rises with them.
 fn monotone_operands(pool: &Pool, term: Term) -> impl Iterator<Item = (usize, bool)> + use<> {
     let (op, count) = (pool.op(term), pool.args(term).len());

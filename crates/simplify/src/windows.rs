@@ -8,7 +8,7 @@ use crate::refine::Refiner;
 use crate::rewrite::{atom_of, count_uses};
 use crate::stand_ins::{StandIns, reveal};
 
-const MOST_LEAVES: usize = 9;
+const MOST_LEAVES: usize = 12;
 /// A term that is deeper is not looked into.
 const SHOWN_DEPTH: usize = 3;
 /// Operands that are searched for ones that belong together.
@@ -62,6 +62,31 @@ pub(crate) fn resynthesised(
     images
 }
 
+/// Takes each conjunct with few atoms whole, with the formulas that it shares opened.
+pub(crate) fn by_conjuncts(refiner: Refiner, pool: &mut Pool, root: Term, budget: &Budget) -> Term {
+    let (mut conjuncts, mut best) = (pool.conjuncts(root), root);
+    for position in (0..conjuncts.len()).take_while(|_| !budget.is_spent()) {
+        let conjunct = conjuncts[position];
+        let structure = pool.postorder_where(&[conjunct], |it| pool.is_connective(it));
+        let uses = count_uses(pool, &structure);
+        let shares = structure.iter().any(|it| pool.op(*it) != Op::Not && uses.get(it) > Some(&1));
+        if !shares || pool.atoms(&[conjunct]).len() > MOST_LEAVES {
+            continue;
+        }
+        let is_hidden = |pool: &Pool, it| {
+            !pool.is_connective(it) && pool.value(it).is_none() && !is_shown(pool, it)
+        };
+        let (outline, meanings) = StandIns::default().hide(pool, conjunct, is_hidden);
+        let shorter = refiner.in_context(pool, outline, Term::TRUE, budget);
+        conjuncts[position] = reveal(pool, shorter, &meanings);
+        match pool.and(conjuncts.iter().copied()) {
+            whole if pool.size(whole) < pool.size(best) => best = whole,
+            _ => conjuncts[position] = conjunct,
+        }
+    }
+    best
+}
+
 impl Windows<'_> {
     fn is_opened(&self, pool: &Pool, term: Term) -> bool {
         pool.is_connective(term) && (pool.op(term) == Op::Not || !self.shared.contains(&term))
@@ -100,12 +125,12 @@ impl Windows<'_> {
         for first in (0..topics.len()).take_while(|_| !self.budget.is_spent()) {
             let Some(topic) = topics[first].take() else { continue };
             let (mut group, mut window) = (vec![first], operands[first]);
-            for other in first + 1..topics.len() {
-                if topics[other].as_ref().is_some_and(|it| !it.is_disjoint(&topic)) {
+            for (other, own) in topics.iter_mut().enumerate().skip(first + 1) {
+                if own.as_ref().is_some_and(|it| !it.is_disjoint(&topic)) {
                     let wider =
                         pool.junction(op, group.iter().chain([&other]).map(|&it| operands[it]));
                     if self.leaves(pool, wider).is_some() {
-                        (window, topics[other]) = (wider, None);
+                        (window, *own) = (wider, None);
                         group.push(other);
                     }
                 }

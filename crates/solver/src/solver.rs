@@ -36,6 +36,12 @@ impl Context {
         self.wrap(make!(self, Z3_mk_simple_solver()))
     }
 
+    /// For Booleans alone, and with no preprocessing, which on deep formulas is slower than solving.
+    pub fn sat_solver(&self) -> Solver {
+        let tactic = self.tactics(&["sat"]);
+        self.wrap(tactic.and_then(|it| make!(self, Z3_mk_solver_from_tactic(it.raw()))))
+    }
+
     /// For `QF_BV`, this one bit-blasts into an incremental SAT solver.
     pub fn solver_for(&self, logic: &str) -> Solver {
         self.wrap(self.symbol(logic).and_then(|logic| make!(self, Z3_mk_solver_for_logic(logic))))

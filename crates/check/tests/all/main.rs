@@ -7,4 +7,5 @@ mod common;
 mod derivations;
 mod formulas;
 mod programs;
+mod shortest;
 mod systems;

@@ -5,9 +5,11 @@ use std::time::Duration;
 use entail_api::{
     Answer, Failure, Guarantee, NormalForm, Pass, Shortest, SimplifyAnswer, SimplifyRequest,
 };
-use entail_check::{Chain, Relation, Step};
+use entail_check::{Chain, Follower, Relation, Step};
 use entail_logic::{Form, Pool, Term, TermSet};
-use entail_simplify::{Plan, Simplified, Strategy, is_in_form, printed_length, simplify};
+use entail_simplify::{
+    Plan, Simplified, Strategy, is_in_form, lost_conjuncts, printed_length, simplify,
+};
 
 use super::original::Original;
 use super::{
@@ -60,7 +62,9 @@ pub(super) fn shorten(
     if has_form(pool, &unchanged) {
         work.offer(Answer::Simplify(describe(work, pool, &unchanged)));
     }
+    let mut follower = Follower::default();
     let mut offer = |pool: &mut Pool, proof: &Chain| {
+        follower.follow(pool, proof, &work.budget);
         if !has_form(pool, proof) {
             return;
         }
@@ -79,9 +83,16 @@ pub(super) fn shorten(
         &work.budget.share(0.85),
         &mut offer,
     );
-    if let Err(why) = proof.conclude(&work.context, pool, &work.budget) {
+    follower.catch_up(pool, &proof, &work.budget);
+    let mut removed = Vec::new();
+    if !options.no_reasons {
+        let ([input, exact], budget) =
+            ([original.formula, exact(original, &proof)], work.budget.within(EXPLAINING));
+        removed = removals::of(&work.context, pool, input, exact, &plan.dropped, &budget);
+    }
+    if let Err(why) = proof.conclude_after(follower, &work.context, pool, &work.budget) {
         work.note(format!("A shorter formula was withheld, since {why}"));
-        shortest = None;
+        (shortest, removed) = (None, Vec::new());
     }
     if !has_form(pool, &proof) {
         return Err(Failure {
@@ -89,31 +100,15 @@ pub(super) fn shorten(
             ..Failure::limit("no formula in that normal form was found and proved in time")
         });
     }
-    let mut answer = describe(work, pool, &proof);
+    let mut answer = SimplifyAnswer { removed, ..describe(work, pool, &proof) };
 
     answer.shortest = shortest.map(|grammar| Shortest {
         atoms: display::lines(pool, &grammar.atoms),
         form: options.form,
     });
-    let exact = proof
-        .steps()
-        .rev()
-        .find(|step| step.relation != Relation::Weaker)
-        .map_or(original.formula, |step| step.formula);
-    if !options.no_reasons {
-        answer.removed = removals::of(
-            &work.context,
-            pool,
-            original.formula,
-            exact,
-            &plan.dropped,
-            &work.budget.within(EXPLAINING),
-        );
-    }
     if answer.guarantee == Guarantee::Weaker {
-        let left: TermSet = pool.conjuncts(proof.output()).into_iter().collect();
-        let given_up: Vec<Term> =
-            pool.conjuncts(exact).into_iter().filter(|conjunct| !left.contains(conjunct)).collect();
+        let exact = exact(original, &proof);
+        let given_up = lost_conjuncts(pool, exact, proof.output());
         answer.dropped = display::lines(pool, &given_up);
         if !options.no_reasons {
             answer.removed.extend(removals::given_up(pool, &given_up));
@@ -131,4 +126,10 @@ pub(super) fn shorten(
         work.note("Nothing was given up, since no weaker formula was found that says anything.");
     }
     Ok(answer)
+}
+
+/// The formula before any weakening.
+fn exact(original: &Original, proof: &Chain) -> Term {
+    let last = proof.steps().rev().find(|step| step.relation != Relation::Weaker);
+    last.map_or(original.formula, |step| step.formula)
 }

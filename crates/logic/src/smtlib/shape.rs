@@ -23,7 +23,9 @@ pub(super) fn splices_into(pool: &Pool, term: Term, parent: Op) -> bool {
 fn is_chain(pool: &Pool, term: Term) -> bool {
     let links = pool.args(term);
     let continues = |pair: &[Term]| match (pool.args(pair[0]), pool.args(pair[1])) {
-        ([_, end], [start, _]) => end == start,
+        ([_, end], [start, _]) => {
+            end == start && (pool.op(pair[0]) == Op::Eq || pool.value(*end).is_none())
+        }
         _ => false,
     };
     pool.op(term) == Op::And

@@ -61,7 +61,7 @@ fn a_declared_name_is_the_users_own() {
     check("max: (int, int) -> int; max(a, b) > 0", "(> (max a b) 0)");
     check("`max`(a, b) > `NULL`", "(> (max a b) NULL)");
     check("AND, NOT, TRUE: bool; NOT\nAND\nTRUE", "(and NOT AND TRUE)");
-    check("min <= a && a <= max", "(and (<= min a) (<= a max))");
+    check("min <= a && a <= max", "(<= min a max)");
     check("`a > b`: bool; `a > b`", "|a > b|");
 }
 

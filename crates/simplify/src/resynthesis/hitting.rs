@@ -23,7 +23,7 @@ pub(super) fn hitting_sets(sets: &[Atoms], weights: &[usize], effort: Effort) ->
     sorted.sort_unstable_by_key(|set| (set.count_ones(), *set));
     let mut sets: Vec<Atoms> = Vec::new();
     for set in sorted {
-        if !sets.iter().any(|&smaller| smaller & set == smaller) {
+        if sets.iter().all(|&smaller| smaller & !set != 0) {
             sets.push(set);
         }
     }

@@ -15,6 +15,9 @@ pub(super) struct Split {
     pub second: Atoms,
 }
 
+/// Whether it is a row of `g` and not of `h`, and the row.
+type End = (bool, Atoms);
+
 impl Split {
     pub fn atoms(self) -> Atoms {
         self.first | self.second
@@ -44,7 +47,7 @@ pub(super) fn by_xor(table: &Table, support: Atoms) -> Option<Split> {
 /// `h`, so we choose one and follow the ties.
 pub(super) fn first_summand(table: &Table, split: Split) -> Option<Table> {
     let ends = |row: Atoms| [(false, row & !split.first), (true, row & !split.second)];
-    let mut ties: FxHashMap<(bool, Atoms), Vec<((bool, Atoms), bool)>> = FxHashMap::default();
+    let mut ties: FxHashMap<End, Vec<(End, bool)>> = FxHashMap::default();
     for (row, truth) in table.rows() {
         let [h, g] = ends(row);
         ties.entry(h).or_default().push((g, truth));

@@ -82,7 +82,7 @@ impl Rewriter<'_> {
         self.merge_equalities(condition, then, otherwise)
     }
 
-    /// Lifts out each variable that both branches set equal to something.
+    /// Lifts out each term that both branches set equal to something.
     fn merge_equalities(&mut self, condition: Term, then: Term, otherwise: Term) -> Option<Term> {
         if !self.style.merge_equalities {
             return None;
@@ -117,13 +117,15 @@ impl Rewriter<'_> {
         Some(self.pool.and(merged))
     }
 
-    /// The ways to read a formula as `variable = value`.
+    /// The ways to read a formula as `variable = value`, where a call or an element counts as a variable.
     fn settings(&self, formula: Term) -> impl Iterator<Item = (Term, Term)> {
         let sides = match (self.pool.op(formula), self.pool.args(formula)) {
             (Op::Eq, &[a, b]) => vec![(a, b), (b, a)],
             _ => Vec::new(),
         };
-        sides.into_iter().filter(|&(variable, _)| self.pool.as_variable(variable).is_some())
+        sides
+            .into_iter()
+            .filter(|&(variable, _)| matches!(self.pool.op(variable), Op::Apply(_) | Op::Select))
     }
 
     /// `ite(c, r + 1, r)` is `r + ite(c, 1, 0)`, in which `r` can be solved for.

@@ -48,7 +48,7 @@ pub(super) fn shortened(
         for &variable in &variables {
             let sort = pool.sort(variable);
             let value = match (sort.width(), guess.of(sort)) {
-                (Some(width), _) if at % 2 == 0 => {
+                (Some(width), _) if at.is_multiple_of(2) => {
                     Value::Bits(Bits::new(width, guess.rng.u64(..).into()))
                 }
                 (_, Value::Real(number)) => Value::Real(number.floor()),

@@ -31,7 +31,8 @@ pub struct Session {
 
 impl Session {
     /// With options by name and value, on top of those that let it read all of our operators.
-    pub fn new(options: &'static [(&str, &str)]) -> Session {
+    pub fn new(options: &[(&'static str, &'static str)]) -> Session {
+        let options = options.to_vec();
         let ((orders, inbox), (outbox, replies)) = (channel::<(String, Budget)>(), channel());
         let serve = move || {
             let _core = cores::hold(Weight::Finish);
@@ -43,7 +44,7 @@ impl Session {
                     ("verbosity", "-1"),
                     ("filesystem-access", "false"),
                 ];
-                let mut all = ours.iter().chain(options);
+                let mut all = ours.iter().chain(&options);
                 all.try_for_each(|(name, value)| instance.set_option(name, value))?;
                 Ok(instance)
             });
