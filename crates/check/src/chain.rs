@@ -6,6 +6,9 @@ use entail_solver::{Budget, Context};
 use crate::certificate::{Claims, Shortcut};
 use crate::{Certificate, Checker, Confirmers, Follower, Unproved, require};
 
+/// With more, a solver searches through all their cases together.
+const RULES_PER_CLAIM: usize = 12;
+
 /// How a formula stands to the one before it, which always implies it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -249,12 +252,10 @@ impl Detour {
         let rules = pool.and(self.instances.iter().map(|it| it.rule));
         let (heavy, light): (Vec<Term>, Vec<Term>) =
             pool.conjuncts(rules).into_iter().partition(|&rule| has_circuit(pool, rule));
-        let light = [("These rewrite rules are valid.", pool.and(light))];
-        for (comment, rules) in
-            light.into_iter().chain(heavy.into_iter().map(|it| ("So is this one.", it)))
-        {
+        for rules in light.chunks(RULES_PER_CLAIM).chain(heavy.chunks(1)) {
+            let rules = pool.and(rules.iter().copied());
             claims.shortcuts.push((rules, Shortcut::Congruence));
-            claims.claim(comment, rules);
+            claims.claim("These rewrite rules are valid.", rules);
         }
         if !both_ways {
             claims.claim(format!("{old_name} implies these equations."), stated);

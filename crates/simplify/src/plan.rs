@@ -1,6 +1,8 @@
 //! What a simplification is asked for.
 
-use entail_logic::{Form, Reading, TermSet};
+use entail_logic::{Form, Pool, Reading, Term, TermSet};
+
+use crate::measure::{bulk, cost};
 
 pub(crate) const TACTICS: [(&str, &[&str]); 4] = [
     ("z3-simplify", &["simplify"]),
@@ -46,6 +48,11 @@ impl Plan {
             reading: Reading::default(),
             form: None,
         }
+    }
+
+    /// What the search brings down. No person reads a summary in bulk.
+    pub(crate) fn cost(&self, pool: &Pool, formula: Term) -> usize {
+        if self.is_bulk() { bulk(pool, formula) } else { cost(pool, self.reading, formula) }
     }
 
     /// Such a projection is asked for where summaries are passed on in bulk, so it must not linger.

@@ -7,7 +7,7 @@ use entail_logic::{Pool, Reading, Term, TermMap};
 use entail_solver::{Budget, Context};
 
 use crate::lemmas::detour;
-use crate::measure::{cost, length};
+use crate::measure::length;
 use crate::refine::is_small;
 use crate::{Plan, Shrinker, Style};
 
@@ -15,10 +15,12 @@ use crate::{Plan, Shrinker, Style};
 const QUICK_PROOF: Duration = Duration::from_millis(120);
 /// Writing and reading a proof takes about so many times as long as printing its formula.
 const PRINTINGS_PER_PROOF: u32 = 8;
+const NODES_PROVED_WHOLE: usize = 150;
+const HUGE_NODES: usize = 6_000;
 
 /// For such a formula, even reading a claim takes a solver long, and it cannot be stopped meanwhile.
 pub(crate) fn is_huge(pool: &Pool, formula: Term) -> bool {
-    pool.size(formula) > 6_000
+    pool.size(formula) > HUGE_NODES
 }
 
 pub(crate) struct Prover<'a> {
@@ -71,7 +73,7 @@ impl<'a> Prover<'a> {
         // One leap makes the shortest certificate, but small steps are often easier to prove.
         let leap = budget.share(0.15).within(self.quick_proof);
         if steps.len() > 1
-            && !is_huge(pool, self.proof.output())
+            && !self.goes_by_rules(pool, self.proof.output(), &steps[0])
             && self.proof.extend(self.context, pool, steps, None, &leap).is_ok()
         {
             return true;
@@ -97,6 +99,19 @@ impl<'a> Prover<'a> {
         is_proved
     }
 
+    /// Whether the step is proved rule by rule from the start. On bit-vectors Z3 may well prove it
+    /// whole, since it rewrites as we do, but cvc5 then seldom can.
+    fn goes_by_rules(&self, pool: &Pool, from: Term, step: &Step) -> bool {
+        let has_bits =
+            || pool.postorder(&[from]).into_iter().any(|it| pool.sort(it).width().is_some());
+        let is_first = step.pass == "rewrite" && self.proof.steps().next().is_none();
+        is_huge(pool, from)
+            || is_first
+                && !self.plan.is_bulk()
+                && pool.size(from) > NODES_PROVED_WHOLE
+                && has_bits()
+    }
+
     /// Of the time, for a step on the way to `goal`. A small or doubtful gain must not take the
     /// time of the passes after it.
     fn share(&self, pool: &Pool, from: Term, step: &Step, goal: Term) -> f64 {
@@ -115,17 +130,21 @@ impl<'a> Prover<'a> {
         if steps.iter().all(|step| step.formula == current) {
             return vec![false; steps.len()];
         }
-        let (to_beat, mut eliminates) = (cost(pool, *reading, current), false);
+        let (to_beat, mut eliminates) = (self.plan.cost(pool, current), false);
         let verdict = |step: &Step| {
             eliminates |= !step.witnesses().is_empty();
             // The rules reorder a formula, and resynthesis puts it in the input's order again.
-            let restores = step.pass == "resynthesis" && step.formula != current && self.proof.steps().next().is_some();
+            let restores = step.pass == "resynthesis"
+                && step.formula != current
+                && self.proof.steps().next().is_some();
             let fits = || {
                 let chars = length(pool, *reading, step.formula);
                 chars <= self.longest || *insists && chars <= length(pool, *reading, current)
             };
             eliminates && *insists
-                || (eliminates || cost(pool, *reading, step.formula) < to_beat + usize::from(restores)) && fits()
+                || (eliminates
+                    || self.plan.cost(pool, step.formula) < to_beat + usize::from(restores))
+                    && fits()
         };
         steps.iter().map(verdict).collect()
     }
@@ -134,7 +153,7 @@ impl<'a> Prover<'a> {
     fn prove(&self, pool: &mut Pool, proof: &mut Chain, step: &Step, budget: &Budget) -> bool {
         let context = self.context;
         let steps = std::slice::from_ref(step);
-        if !is_huge(pool, proof.output()) {
+        if !self.goes_by_rules(pool, proof.output(), step) {
             match proof.extend(
                 context,
                 pool,

@@ -160,7 +160,7 @@ impl<'a> Resynthesis<'a> {
         self.solver.assert(pool, differs);
         let mut trial = Trial::Open;
         for found in 0..most {
-            let answer = self.solver.check(&budget.share(0.2));
+            let answer = self.solver.check(&budget.share(0.1));
             if answer == Answer::Unsat && found == 0 {
                 trial = Trial::Equivalent;
             }

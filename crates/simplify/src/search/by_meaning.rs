@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use entail_check::{Checked, Grammar, Step};
-use entail_logic::{Form, Reading, Term};
+use entail_logic::{Form, Pool, Reading, Term};
 use entail_solver::Budget;
 
 use super::Search;
 use crate::chains::chained;
 use crate::forms::{is_in_form, negation_normal};
-use crate::measure::cost;
 use crate::refine::is_small;
 use crate::{quantifiers, windows};
 
@@ -71,7 +70,7 @@ impl Search<'_> {
         let plain = &plain[..if self.plan.dropped.is_empty() { 2 } else { 1 }];
         let mut ways: Vec<Term> = minimal.into_iter().chain(plain.iter().copied()).collect();
         ways.retain(|&way| is_in_form(self.pool, way, form));
-        ways.sort_by_cached_key(|&way| cost(self.pool, self.plan.reading, way));
+        ways.sort_by_cached_key(|&way| self.plan.cost(self.pool, way));
         ways.into_iter().any(|way| {
             let step = Step::equivalent("normal form", way);
             way == formula || self.prover.force(self.pool, &step, &budget.share(0.6))
@@ -101,8 +100,14 @@ impl Search<'_> {
     fn for_refining(&self, budget: &Budget) -> Budget {
         match is_small(self.pool, self.input) {
             _ if self.plan.is_bulk() => budget.within(self.started.elapsed() / 4),
+            true if is_list(self.pool, self.output()) => budget.within(REFINING_PARTS),
             true => budget.within(REFINING.max(budget.remaining() / 6)),
-            false => budget.within(REFINING_PARTS.max(self.started.elapsed() / 4)),
+            false => budget.within(REFINING_PARTS.max(self.started.elapsed() / 6)),
         }
     }
+}
+
+/// A long row of facts about different things, where few samples satisfy all and little can go.
+fn is_list(pool: &Pool, formula: Term) -> bool {
+    pool.conjuncts(formula).len() > 8 && pool.symbols(&[formula]).len() > 12
 }

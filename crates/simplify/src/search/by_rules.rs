@@ -8,7 +8,6 @@ use entail_solver::Budget;
 
 use super::Search;
 use crate::implied::substitute_implied;
-use crate::measure::cost;
 use crate::plan::TACTICS;
 use crate::prover::is_huge;
 use crate::sweep::{Models, Order, sweep};
@@ -51,7 +50,7 @@ impl Search<'_> {
             trails.extend(
                 trail
                     .last()
-                    .map(|&(_, last)| (cost(self.pool, self.plan.reading, last), last))
+                    .map(|&(_, last)| (self.plan.cost(self.pool, last), last))
                     .map(|key| (key, style, trail)),
             );
         }
@@ -126,7 +125,7 @@ impl Search<'_> {
                 break;
             } else if length < to_beat {
                 let steps = self.with_cleanup(Step::equivalent(name, proposal), budget);
-                let price = |pool: &Pool, formula| cost(pool, self.plan.reading, formula);
+                let price = |pool: &Pool, formula| self.plan.cost(pool, formula);
                 if self.prover.advance(self.pool, &steps, budget)
                     && price(self.pool, self.output()) < price(self.pool, ours.output())
                 {
