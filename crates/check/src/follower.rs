@@ -6,7 +6,7 @@ use entail_logic::{Pool, Term};
 use entail_solver::Budget;
 
 use crate::chain::Link;
-use crate::solvers::LONGEST;
+use crate::second::LONGEST;
 use crate::{Chain, Confirmers, Seconding, Unproved};
 
 #[derive(Default)]

@@ -5,22 +5,12 @@ use std::time::Duration;
 
 use entail_logic::{Pool, Sort, Term, TermMap};
 use entail_solver::cores::{self, Weight};
-use entail_solver::{Answer, Budget, Context, Solver, SolverModel, cvc5};
+use entail_solver::{Answer, Budget, Context, Solver, SolverModel};
 
 use crate::certificate::{Claims, Shortcut, Text};
+use crate::second::{Asked, PATIENCE};
 use crate::{Certificate, Checked, Confirmers, Unproved};
 
-/// How long an answer that Z3 has confirmed waits for cvc5, from the start of the check.
-pub const PATIENCE: Duration = Duration::from_secs(2);
-/// The same for a certificate that is seconded, of an answer that has been offered meanwhile.
-pub(crate) const LONGEST: Duration = Duration::from_secs(6);
-/// After this, a second cvc5 joins in with the options that most often do what its defaults do not.
-const HEAD_START: Duration = Duration::from_millis(200);
-const OTHER_WAY: &[(&str, &str)] =
-    &[("bv-solver", "bitblast-internal"), ("decision", "justification")];
-const LOOK: Duration = Duration::from_millis(5);
-/// A script of at most so many bytes, as people write by hand, always gets `PATIENCE`.
-const SHORT_SCRIPT: usize = 1_000;
 /// The share of the time in which Z3's bare core may try, where it is likely to be enough.
 const BARE_SHARE: f64 = 0.25;
 
@@ -153,134 +143,6 @@ fn skeleton(pool: &Pool, formula: Term, booleans: &mut Pool) -> Term {
         copies.insert(atom, booleans.fresh_constant(&format!("a{}", copies.len()), Sort::Bool));
     }
     booleans.import(pool, formula, &mut copies).expect("only connectives are left")
-}
-
-/// A certificate that Z3 alone has confirmed, while cvc5 works on it.
-pub struct Seconding {
-    certificate: Certificate,
-    asked: Option<Asked>,
-}
-
-impl Certificate {
-    pub fn seconding(self, pool: &mut Pool, budget: &Budget) -> Seconding {
-        self.seconding_within(pool, &budget.within(LONGEST))
-    }
-
-    pub(crate) fn seconding_within(self, pool: &mut Pool, budget: &Budget) -> Seconding {
-        let is_wanted = self.by == Confirmers::Z3 && !budget.is_spent();
-        let asked =
-            is_wanted.then(|| Asked::new(&self.claims, &self.claims.text(pool), budget.part()));
-        Seconding { certificate: self, asked }
-    }
-
-    /// Has cvc5 look at what Z3 alone has confirmed. It fails only if cvc5 refutes a claim.
-    pub fn seconded(self, pool: &mut Pool, budget: &Budget) -> Result<Certificate, Unproved> {
-        self.seconding(pool, budget).wait(LONGEST)
-    }
-}
-
-impl Seconding {
-    pub(crate) fn is_busy(&mut self) -> bool {
-        self.asked.as_mut().is_some_and(Asked::is_busy)
-    }
-
-    /// As [`Certificate::seconded`], but a long script is waited for only this long.
-    pub fn wait(mut self, time: Duration) -> Result<Certificate, Unproved> {
-        match self.asked.map(|mut it| it.answer(&self.certificate.claims, time)) {
-            Some(Ok(())) => self.certificate.by = Confirmers::Both,
-            Some(Err(refuted @ Unproved::Refuted(_))) => return Err(refuted),
-            Some(Err(Unproved::Unknown(_))) | None => {}
-        }
-        Ok(self.certificate)
-    }
-}
-
-/// cvc5 at work on the very script that users get. It stops when this is dropped.
-struct Asked {
-    script: String,
-    first: Option<cvc5::Session>,
-    /// What the first session printed, if it has ended.
-    reply: Option<Result<String, entail_solver::Error>>,
-    budget: Budget,
-}
-
-impl Asked {
-    fn new(claims: &Claims, text: &Text, budget: Budget) -> Asked {
-        let script = text.script(claims);
-        let mut first = session(&script, text.claims.len() > 1, &[]);
-        first.start(&script, &budget);
-        Asked { script, first: Some(first), reply: None, budget }
-    }
-
-    fn is_busy(&mut self) -> bool {
-        if let Some(reply) = self.first.as_mut().and_then(|it| it.poll(Duration::ZERO)) {
-            (self.first, self.reply) = (None, Some(reply));
-        }
-        self.first.is_some()
-    }
-
-    fn answer(&mut self, claims: &Claims, time: Duration) -> Result<(), Unproved> {
-        let time = self.budget.within(if self.script.len() <= SHORT_SCRIPT {
-            PATIENCE.max(time)
-        } else {
-            time
-        });
-        let (mut sessions, mut alone) =
-            (Vec::from_iter(self.first.take()), Some(time.within(HEAD_START)));
-        loop {
-            let pause = LOOK.min(time.remaining());
-            let mut replies = Vec::from_iter(self.reply.take());
-            sessions.retain_mut(|it| it.poll(pause).map(|reply| replies.push(reply)).is_none());
-            // A certificate must run on both solvers, and this one stops cvc5 with an error.
-            let is_refused = |reply: &Result<String, _>| match reply {
-                Ok(text) | Err(entail_solver::Error(text)) => text.contains("write-chains"),
-            };
-            if replies.iter().any(is_refused) {
-                return Err(Unproved::Refuted("cvc5 can take the proof's constant arrays.".into()));
-            }
-            if let Some(decided) = replies.iter().flatten().find_map(|it| decided(it, claims)) {
-                return decided;
-            }
-            if time.is_spent() || sessions.is_empty() && alone.is_none() {
-                return Err(Unproved::Unknown("cvc5 did not decide it".into()));
-            }
-            if alone.take_if(|it| it.is_spent() || sessions.is_empty()).is_some() {
-                let mut other = session(&self.script, true, OTHER_WAY);
-                other.start(&self.script, &self.budget);
-                sessions.push(other);
-            }
-        }
-    }
-}
-
-fn session(
-    script: &str,
-    is_incremental: bool,
-    more: &[(&'static str, &'static str)],
-) -> cvc5::Session {
-    let mut options = vec![("incremental", if is_incremental { "true" } else { "false" })];
-    // In this logic, cvc5 1.4.2 can crash by propagating a bound of a claim that was popped.
-    if is_incremental && script.contains("(set-logic QF_LRA)") {
-        options.push(("arith-prop", "none"));
-    }
-    cvc5::Session::new(&[&options, more].concat())
-}
-
-/// From all that cvc5 printed. Any complaint leaves it open, since a command may have been lost.
-fn decided(printed: &str, claims: &Claims) -> Option<Result<(), Unproved>> {
-    let answers: Vec<&str> = printed.lines().collect();
-    let is_answer = |it: &&str| ["sat", "unsat"].contains(it) || it.starts_with("unknown");
-    (answers.len() == claims.claims.len() && answers.iter().all(is_answer)).then_some(())?;
-    match answers.iter().position(|&it| it == "sat") {
-        Some(index) => Some(verdict(Answer::Sat, claims, index)),
-        None => answers.iter().all(|&it| it == "unsat").then_some(Ok(())),
-    }
-}
-
-impl Drop for Asked {
-    fn drop(&mut self) {
-        self.budget.cancel();
-    }
 }
 
 fn together(z3: Result<(), Unproved>, cvc5: Result<(), Unproved>) -> Result<Confirmers, Unproved> {

@@ -2,6 +2,7 @@
 
 mod ast;
 mod build;
+mod chains;
 mod doubts;
 mod expressions;
 mod floats;

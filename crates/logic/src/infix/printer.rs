@@ -2,6 +2,7 @@
 
 use pretty::{Arena, DocAllocator, DocBuilder};
 
+use super::chains::are_links;
 use super::doubts::remainder_in_doubt;
 use super::lexer::{function_text, name_text};
 use super::members::TEST_PREFIX;
@@ -253,8 +254,11 @@ impl<'a> Printer<'a> {
         let mut docs = Vec::new();
         let mut operands = operands.into_iter().enumerate().peekable();
         while let Some((position, operand)) = operands.next() {
-            let is_link =
-                |&(_, next): &(usize, Term)| op == Op::And && self.are_links(operand, next);
+            let is_link = |&(_, next): &(usize, Term)| {
+                op == Op::And
+                    && are_links(self.pool, operand, next)
+                    && [operand, next].iter().all(|&it| self.scopes.name_of(it).is_none())
+            };
             if let Some((_, next)) = operands.next_if(is_link) {
                 docs.push(self.bounds(operand, next));
                 continue;
@@ -282,32 +286,6 @@ impl<'a> Printer<'a> {
             arena.intersperse(docs, arena.text(" ") + mark + gap).nest(2)
         };
         (doc.group(), precedence)
-    }
-
-    /// Whether the two comparisons make a chain such as `0 < x <= 5`, which must fit on a line.
-    fn are_links(&self, first: Term, second: Term) -> bool {
-        use Op::*;
-        let pool = self.pool;
-        let (&[low, middle], &[again, high]) = (pool.args(first), pool.args(second)) else {
-            return false;
-        };
-        let is_kind =
-            |kind: &[Op; 2]| [first, second].iter().all(|&it| kind.contains(&pool.op(it)));
-        let is_plain = |&term: &Term| {
-            pool.args(term).is_empty()
-                || matches!(pool.op(term), Add | Sub | Neg | Mul) && pool.depth(term) <= 3
-        };
-        middle == again
-            && pool.value(middle).is_none()
-            && [[Lt, Le], [BvSlt, BvSle], [BvUlt, BvUle]].iter().any(is_kind)
-            && [first, second].iter().all(|&it| self.scopes.name_of(it).is_none())
-            && pool
-                .postorder_where(&[low, middle, high], |it| pool.depth(it) <= 3)
-                .iter()
-                .all(is_plain)
-            && [low, middle, high]
-                .iter()
-                .all(|&it| pool.depth(it) <= 3 && pool.size(it) <= REPEATED_NODES)
     }
 
     /// The second link is marked from its sign on, since the first has the term that they share.
