@@ -155,3 +155,9 @@ pub(crate) fn changes_state(site: &Site) -> Fault {
 pub(crate) fn unread_body(span: Span) -> Fault {
     Fault::new(span, "only the condition was read, and not the statements after it")
 }
+
+/// After `i = 0`, the condition of a loop is still meant for every `i`.
+pub(crate) fn fixed_variable(site: &Site) -> Fault {
+    let message = format!("`{}` is taken to keep the value that it is given here", site.text);
+    Fault::new(site.span, message).with_hint("if it can change, leave its value out")
+}

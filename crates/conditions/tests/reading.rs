@@ -80,7 +80,7 @@ fn what_is_not_read_is_refused_by_name() {
             ("if (a) { if (b) f(); }", "1:10: this is a second condition"),
             ("int x; long x; x", "1:13: `x` is declared in two ways"),
             ("struct s { int f : 3; } v; v.f", "1:28: a declared bit-field"),
-            ("(char *)(p + 1) == q", "1:1: a cast of arithmetic on this pointer"),
+            ("(char *)(p + 1) == q", "1:10: arithmetic on this pointer"),
             ("s == “a”", "1:6: unexpected character"),
             ("int x;", "there is no condition"),
         ],

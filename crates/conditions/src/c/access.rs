@@ -9,6 +9,7 @@ use entail_logic::{Fault, Op, Sort, Term};
 use super::convert::foreign;
 use super::types::{LONG, SIZE, Type, sort_of};
 use super::{Lowering, Read, Value};
+use crate::builder::fixed_variable;
 use crate::{Danger, Origin, Quantity, quantity};
 
 const ADDRESS: Sort = Sort::BitVec(64);
@@ -71,7 +72,12 @@ impl Lowering<'_, '_> {
 
     pub(super) fn name(&mut self, name: &Rc<str>, whole: &Expression) -> Read<Value> {
         match (self.declared.names.get(name), self.declared.constants.get(name)) {
-            (Some(&Type::Number(scalar)), Some(&value)) => Ok(self.constant(scalar, value as u64)),
+            (Some(&Type::Number(scalar)), Some(&value)) => {
+                if self.declared.variables.contains(name) {
+                    self.out.warn(fixed_variable(&self.site(whole)));
+                }
+                Ok(self.constant(scalar, value as u64))
+            }
             (known, _) => self.opaque(name, &[], known.cloned(), Origin::Name, whole),
         }
     }
@@ -104,7 +110,23 @@ impl Lowering<'_, '_> {
             ));
         }
         let known = self.declared.field(&record.ty, name);
-        self.opaque(&format!("_->{name}"), &[record.term], known, Origin::Opaque, whole)
+        let overlaps =
+            matches!(&record.ty, Type::Record(tag) if self.declared.unions.contains(tag));
+        let origin = if overlaps { Origin::Unmodelled } else { Origin::Opaque };
+        let function = self.laid_out(&format!("_->{name}"), &record.ty);
+        self.opaque(&function, &[record.term], known, origin, whole)
+    }
+
+    /// After a cast, one address can have two types, whose fields and elements lie differently.
+    fn laid_out(&self, function: &str, ty: &Type) -> String {
+        match ty {
+            _ if !self.guesses.casts_pointers => function.into(),
+            Type::Record(tag) | Type::Foreign(tag) => format!("{function} as {tag}"),
+            Type::Array(element, length) => {
+                self.laid_out(&format!("{function} of {length:?} {}", element.name()), element)
+            }
+            _ => function.into(),
+        }
     }
 
     /// Notes what reading through the pointer risks, and gives the type that is read.
@@ -148,13 +170,13 @@ impl Lowering<'_, '_> {
         }
         let index = self.convert(index.term, from, LONG);
         let known = Some(self.follow(&pointer, index, whole)?).filter(|it| *it != Type::Unknown);
-        match known.clone().unwrap_or_else(|| self.guesses.type_of(whole)) {
-            ty @ Type::Record(_) if index == zero.term => Ok(Value { term: pointer.term, ty }),
-            Type::Record(_) | Type::Array(..) => {
-                self.opaque("&_[_]", &[pointer.term, index], known, Origin::Opaque, whole)
-            }
-            _ => self.opaque("_[_]", &[pointer.term, index], known, Origin::Opaque, whole),
-        }
+        let ty = known.clone().unwrap_or_else(|| self.guesses.type_of(whole));
+        let function = match ty {
+            Type::Record(_) if index == zero.term => return Ok(Value { term: pointer.term, ty }),
+            Type::Record(_) | Type::Array(..) => self.laid_out("&_[_]", &ty),
+            _ => self.laid_out("_[_]", &ty),
+        };
+        self.opaque(&function, &[pointer.term, index], known, Origin::Opaque, whole)
     }
 
     pub(super) fn address(&mut self, place: &Expression, whole: &Expression) -> Read<Value> {
@@ -171,12 +193,14 @@ impl Lowering<'_, '_> {
                     Form::Prefix(Prefix::Dereference, pointer) => self.value(pointer)?,
                     _ => self.value(record)?,
                 };
-                (format!("&_->{name}"), vec![record.term])
+                let layout = record.ty.target().unwrap_or(&record.ty);
+                (self.laid_out(&format!("&_->{name}"), layout), vec![record.term])
             }
             _ => return Err(Fault::new(whole.span, "this has no address")),
         };
+        // Not modelled is that two objects have two addresses.
         let address =
-            self.out.opaque(&function, &operands, ADDRESS, &self.source.quote(whole.span));
+            self.opaque(&function, &operands, Some(ty.clone()), Origin::Unmodelled, whole)?.term;
         Ok(Value { term: if operands.is_empty() { self.never_null(address) } else { address }, ty })
     }
 }

@@ -4,12 +4,13 @@ use entail_c::automaton::{BinaryOp, Scalar};
 use entail_c::syntax::{Expression, Form, Operator};
 use entail_logic::{FloatOp, Op};
 
-use super::types::{INT, LONG, SIZE, Type};
+use super::types::{INT, LONG, SIZE, Type, UNSIGNED};
 use super::{Lowering, Read, Value};
 use crate::builder::changes_state;
 use crate::{Danger, Origin};
 
-const ON_FLOATS: &str = "fabs sqrt pow exp log log2 log10 sin cos tan atan atan2 floor ceil round trunc fmod fmin fmax hypot";
+const ON_FLOATS: &str = "fabs sqrt pow exp log log2 log10 sin cos tan atan atan2 floor ceil round trunc fmod fmin fmax hypot asin acos sinh cosh tanh cbrt exp2 expm1 log1p rint copysign";
+const FLOAT_CONSTANTS: &str = "M_PI M_PI_2 M_PI_4 M_E M_SQRT2 M_LN2 M_LN10 INFINITY NAN HUGE_VAL DBL_EPSILON DBL_MIN DBL_MAX FLT_EPSILON FLT_MIN FLT_MAX";
 const FLOAT_TESTS: &str = "isnan isinf isfinite isnormal signbit fpclassify";
 const CHARACTER_TESTS: &str = "isalpha isalnum isdigit isxdigit isspace isupper islower ispunct isprint iscntrl isgraph isblank tolower toupper";
 const ON_ONE_STRING: &str =
@@ -23,7 +24,15 @@ fn has(names: &str, name: &str) -> bool {
 }
 
 pub fn takes_floats(function: &str) -> bool {
-    has(ON_FLOATS, function) || has(FLOAT_TESTS, function)
+    has(ON_FLOATS, function) || is_single_precision(function) || has(FLOAT_TESTS, function)
+}
+
+fn is_single_precision(function: &str) -> bool {
+    function.strip_suffix('f').is_some_and(|it| has(ON_FLOATS, it))
+}
+
+pub fn is_float_constant(name: &str) -> bool {
+    has(FLOAT_CONSTANTS, name)
 }
 
 pub fn takes_pointer(function: &str, position: usize) -> bool {
@@ -35,15 +44,17 @@ pub fn library_result(name: &str) -> Option<Type> {
     let character = Type::Number(Scalar::Int { bits: 8, signed: true });
     Some(match name {
         "strlen" | "strnlen" | "strspn" | "strcspn" | "strtoul" | "fread" | "fwrite"
-        | "ARRAY_SIZE" => Type::Number(SIZE),
-        "atol" | "strtol" | "read" | "write" | "recv" | "send" | "ftell" | "time" => {
-            Type::Number(LONG)
-        }
+        | "strtoull" | "ARRAY_SIZE" => Type::Number(SIZE),
+        "ntohl" | "htonl" => Type::Number(UNSIGNED),
+        "ntohs" | "htons" => Type::Number(Scalar::Int { bits: 16, signed: false }),
+        "atoll" | "strtoll" | "lseek" | "pread" | "pwrite" | "getline" | "clock" | "atol"
+        | "strtol" | "read" | "write" | "recv" | "send" | "ftell" | "time" => Type::Number(LONG),
         "strchr" | "strrchr" | "strstr" | "strpbrk" | "strtok" | "fgets" => {
             Type::pointer_to(character)
         }
         "memchr" | "malloc" | "calloc" | "realloc" | "fopen" => Type::pointer_to(Type::Unknown),
-        "atof" | "strtod" => Type::Number(Scalar::Double),
+        "atof" | "strtod" | "difftime" | "drand48" => Type::Number(Scalar::Double),
+        _ if name == "strtof" || is_single_precision(name) => Type::Number(Scalar::Float),
         _ if has(ON_FLOATS, name) => Type::Number(Scalar::Double),
         _ => return None,
     })

@@ -2,7 +2,7 @@
 
 use entail_c::automaton::Scalar;
 use entail_c::common;
-use entail_c::syntax::{Expression, Form};
+use entail_c::syntax::Expression;
 use entail_logic::{Bits, Fault, Float, FloatOp, Op, RoundingMode, Term, Value as Literal};
 
 use super::types::{SIZE, Type, float_sort, sort_of};
@@ -108,11 +108,6 @@ impl Lowering<'_, '_> {
             }
         };
         let value = self.value(operand)?;
-        let is_scaled = value.ty.target().is_some_and(|it| it.bytes().is_none());
-        if is_scaled && matches!(operand.form, Form::Binary(..)) {
-            return Err(Fault::unsupported(whole.span, "a cast of arithmetic on this pointer")
-                .with_hint("declare what it points to, since the size matters"));
-        }
         let from = self.scalar_of(&value, whole)?;
         if from.is_float() && matches!(to, Scalar::Int { .. }) {
             let (wide, mode) = (

@@ -19,8 +19,12 @@ const DERIVATIONS: usize = 32;
 #[derive(Default)]
 pub struct Declared {
     pub names: FxHashMap<Rc<str>, Type>,
-    /// Enumerators, and names with a constant initialiser.
+    /// Enumerators, and names with a constant initialiser. A float has its bits.
     pub constants: FxHashMap<Rc<str>, i128>,
+    /// Those of the constants that are not `const`.
+    pub variables: FxHashSet<Rc<str>>,
+    /// By tag.
+    pub unions: FxHashSet<Rc<str>>,
     aliases: FxHashMap<Rc<str>, Type>,
     /// By tag and name.
     fields: FxHashMap<(Rc<str>, Rc<str>), Type>,
@@ -45,15 +49,18 @@ impl Declared {
             let value = match &declarator.initialiser {
                 None => None,
                 Some(Initialiser::Single(it))
-                    if matches!(ty, Type::Number(it) if !it.is_float())
-                        && let Some(value) = self.constant(it) =>
+                    if let Type::Number(scalar) = ty
+                        && let Some(value) = self.initial(scalar, it) =>
                 {
+                    if !matches!(declaration.base, Base::Const(_)) {
+                        self.variables.insert(name.clone());
+                    }
                     Some(value)
                 }
                 Some(other) => {
                     return Err(Fault::unsupported(
                         other.span(),
-                        "an initialiser that is no whole number",
+                        "an initialiser that is no plain number",
                     )
                     .with_hint("declare the name without it"));
                 }
@@ -75,8 +82,9 @@ impl Declared {
     fn define(&mut self, base: &Base) -> Read<()> {
         match base {
             Base::Const(inner) => self.define(inner)?,
-            Base::Struct { fields: Some(fields), .. } => {
+            Base::Struct { fields: Some(fields), is_union, .. } => {
                 let Type::Record(tag) = self.base(base) else { return Ok(()) };
+                self.unions.extend(is_union.then(|| tag.clone()));
                 for field in fields {
                     self.define(&field.base)?;
                     if field.declarators.is_empty() {
@@ -112,6 +120,30 @@ impl Declared {
             _ => {}
         }
         Ok(())
+    }
+
+    fn initial(&self, scalar: Scalar, initialiser: &Expression) -> Option<i128> {
+        match scalar {
+            Scalar::Bool | Scalar::Int { .. } => self.constant(initialiser),
+            Scalar::Float => Some((self.float(initialiser)? as f32).to_bits().into()),
+            _ => Some(self.float(initialiser)?.to_bits().into()),
+        }
+    }
+
+    fn float(&self, expression: &Expression) -> Option<f64> {
+        match &expression.form {
+            _ if let Some(whole) = self.constant(expression) => {
+                i32::try_from(whole).ok().map(f64::from)
+            }
+            Form::Constant(it, _) if let ExprKind::Constant(word) = it.kind => match it.scalar {
+                Scalar::Float => Some(f32::from_bits(word as u32).into()),
+                _ => Some(f64::from_bits(word)),
+            },
+            Form::Prefix(Prefix::Minus, operand) if self.constant(operand).is_none() => {
+                Some(-self.float(operand)?)
+            }
+            _ => None,
+        }
     }
 
     /// A literal, or simple arithmetic that stays within `int`.

@@ -4,7 +4,7 @@ use entail_c::automaton::{BinaryOp, Scalar};
 use entail_c::syntax::{Expression, Form, Prefix};
 use rustc_hash::FxHashMap;
 
-use super::calls::{takes_floats, takes_pointer};
+use super::calls::{is_float_constant, takes_floats, takes_pointer};
 use super::declared::Declared;
 use super::types::{INT, Type};
 
@@ -20,11 +20,19 @@ enum Guess {
 /// Through how many comparisons a guess spreads.
 const ROUNDS: usize = 8;
 
-pub struct Guesses(FxHashMap<String, Guess>);
+pub struct Guesses {
+    of_slot: FxHashMap<String, Guess>,
+    /// Whether a cast may show a pointer as another type.
+    pub casts_pointers: bool,
+    /// Whether a pointer moves by elements that are known to have several bytes.
+    pub scales_pointers: bool,
+}
 
 struct Guesser<'a> {
     declared: &'a Declared,
     guesses: FxHashMap<String, Guess>,
+    casts_pointers: bool,
+    scales_pointers: bool,
 }
 
 /// What has one type wherever it stands: a name, a field, an array's elements, a function's results.
@@ -46,7 +54,12 @@ fn slot(expression: &Expression) -> Option<String> {
 
 impl Guesses {
     pub fn of(declared: &Declared, conditions: &[&Expression]) -> Guesses {
-        let mut guesser = Guesser { declared, guesses: FxHashMap::default() };
+        let mut guesser = Guesser {
+            declared,
+            guesses: FxHashMap::default(),
+            casts_pointers: false,
+            scales_pointers: false,
+        };
         for _ in 0..ROUNDS {
             let before = guesser.guesses.clone();
             conditions.iter().for_each(|it| guesser.visit(it));
@@ -54,11 +67,12 @@ impl Guesses {
                 break;
             }
         }
-        Guesses(guesser.guesses)
+        let Guesser { guesses, casts_pointers, scales_pointers, .. } = guesser;
+        Guesses { of_slot: guesses, casts_pointers, scales_pointers }
     }
 
     pub fn type_of(&self, expression: &Expression) -> Type {
-        match slot(expression).and_then(|it| self.0.get(&it)) {
+        match slot(expression).and_then(|it| self.of_slot.get(&it)) {
             Some(Guess::Double) => Type::Number(Scalar::Double),
             Some(Guess::Pointer) => Type::pointer_to(Type::Unknown),
             Some(Guess::Record) => Type::Record("".into()),
@@ -73,6 +87,9 @@ impl Guesser<'_> {
             Form::Prefix(operator, operand) => {
                 match operator {
                     Prefix::Dereference => self.want(operand, Guess::Pointer),
+                    Prefix::Address if let Form::Index(pointer, _) = &operand.form => {
+                        self.note_scale(pointer)
+                    }
                     Prefix::Complement => self.want(operand, Guess::Whole),
                     _ => {}
                 }
@@ -96,6 +113,17 @@ impl Guesser<'_> {
                     BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide => {}
                     _ => [left, right].into_iter().for_each(|it| self.want(it, Guess::Whole)),
                 }
+                if matches!(operator.op, BinaryOp::Add | BinaryOp::Subtract) {
+                    [left, right].into_iter().for_each(|it| self.note_scale(it));
+                }
+                // `x != x` asks for NaN.
+                if let (Form::Name(one), Form::Name(other)) = (&left.form, &right.form)
+                    && operator.op == BinaryOp::Equal
+                    && operator.negated
+                    && one == other
+                {
+                    self.want(left, Guess::Double);
+                }
                 self.share([left, right], Guess::Double);
                 vec![left, right]
             }
@@ -117,12 +145,22 @@ impl Guesser<'_> {
                     Type::Number(to) if to.is_float() => self.want(operand, Guess::Whole),
                     _ => {}
                 }
+                self.casts_pointers |= self.is(operand, Guess::Pointer);
                 vec![operand]
+            }
+            Form::Name(name) if is_float_constant(name) => {
+                self.want(expression, Guess::Double);
+                Vec::new()
             }
             Form::Logical { left, right, .. } | Form::OrElse(left, right) => vec![left, right],
             _ => Vec::new(),
         };
         operands.into_iter().for_each(|it| self.visit(it));
+    }
+
+    fn note_scale(&mut self, pointer: &Expression) {
+        let bytes = self.declared.type_of(pointer).and_then(|it| it.target()?.bytes());
+        self.scales_pointers |= bytes > Some(1);
     }
 
     fn pass(&mut self, function: &str, arguments: &[Expression]) {

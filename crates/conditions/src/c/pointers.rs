@@ -1,7 +1,7 @@
 //! Arithmetic on pointers.
 
 use entail_c::automaton::BinaryOp;
-use entail_c::syntax::Expression;
+use entail_c::syntax::{Expression, Form};
 use entail_logic::{Fault, Op};
 
 use super::types::{LONG, SIZE, Type};
@@ -9,7 +9,7 @@ use super::{Lowering, Read, Value};
 use crate::Danger;
 
 impl Lowering<'_, '_> {
-    /// Where the size of the elements is unknown, addresses count elements.
+    /// Where the size of the elements is unknown, addresses count elements, so nothing else may count bytes.
     pub(super) fn pointer_arithmetic(
         &mut self,
         op: BinaryOp,
@@ -25,6 +25,11 @@ impl Lowering<'_, '_> {
             return Err(Fault::new(whole.span, "this operator does not take a pointer")
                 .with_hint("cast the pointer to uintptr_t"));
         };
+        let counts_bytes = self.guesses.casts_pointers || self.guesses.scales_pointers;
+        if target.bytes().is_none() && counts_bytes && !self.is_on_void(whole) {
+            return Err(Fault::unsupported(whole.span, "arithmetic on this pointer")
+                .with_hint("the size of what it points to matters: declare it, as in `char *p;`"));
+        }
         let size = target.bytes().filter(|&it| it > 1).map(|it| self.constant(SIZE, it).term);
         if is_difference {
             let bytes = self.out.app(Op::BvSub, &[pointer.term, other.term]);
@@ -44,5 +49,13 @@ impl Lowering<'_, '_> {
         let stays = self.out.equal(went_back, is_negative);
         self.out.require(Danger::Overflow, stays, &self.site(whole));
         Ok(Value { term: moved, ty: Type::pointer_to(target.clone()) })
+    }
+
+    /// For gcc, what is declared or cast as `void *` counts bytes.
+    fn is_on_void(&self, sum: &Expression) -> bool {
+        match &sum.form {
+            Form::Binary(_, left, right) => self.is_on_void(left) || self.is_on_void(right),
+            _ => self.declared.type_of(sum) == Some(Type::pointer_to(Type::Unknown)),
+        }
     }
 }

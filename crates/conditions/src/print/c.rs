@@ -53,8 +53,9 @@ impl Printer<'_> {
         let subject = self.typed(left, None).filter(|it| is_signed && it.role == Role::Value)?.code;
         self.bits(right).filter(|it| !it.is_negative())?;
         let conjoins = sign(op).starts_with('<');
+        let zero = self.number(left, &BigInt::ZERO, Role::Value, false).at(Level::Shift);
         let by_sign =
-            format!("{} {} 0", subject.at(Level::Shift), if conjoins { ">=" } else { "<" });
+            format!("{} {} {zero}", subject.at(Level::Shift), if conjoins { ">=" } else { "<" });
         let bounds =
             [Code::new(by_sign, Level::Order), self.c_comparison(Relation { left, op, right })?];
         Some(Node::Junction { conjoins, operands: bounds.map(Node::Leaf).into() })
@@ -82,6 +83,21 @@ impl Printer<'_> {
         };
         let text = format!("{} {sign} {}", first.code.at(Level::Shift), second.at(Level::Shift));
         Some(Code::new(text, if is_equation { Level::Equality } else { Level::Order }))
+    }
+
+    /// The sides of the `&` in `(flags & MASK) == 0`. No mask can fail, since all will be evaluated.
+    pub(super) fn c_masking(&self, term: Term) -> Option<(String, Code)> {
+        let Relation { left, op: Op::Eq, right } = self.relation(term, true)? else { return None };
+        let (Op::BvAnd, &[subject, mask]) = (self.pool.op(left), self.pool.args(left)) else {
+            return None;
+        };
+        self.bits(right).filter(|it| it.is_zero())?;
+        let Typed { code, role } = self.typed(subject, None)?;
+        let mask = match self.bits(mask) {
+            Some(bits) => self.number(subject, &bits.to_integer(role == Role::Value), role, true),
+            None => self.constant_name(mask)?,
+        };
+        Some((code.at(Level::Prefix), mask))
     }
 
     /// What is left when comparisons of bit-vectors are done: those of floats.

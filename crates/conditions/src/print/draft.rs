@@ -22,6 +22,11 @@ impl Draft {
         self.root.code(self.dialect).text
     }
 
+    /// How many positions [`Draft::without`] has.
+    pub fn operands(&self) -> usize {
+        self.root.operands()
+    }
+
     /// Without this operand of a connective, counted from the left and from the outside in.
     pub fn without(&self, mut position: usize) -> Option<Draft> {
         let mut smaller = self.clone();
@@ -51,6 +56,17 @@ impl Node {
                     (code, Dialect::Python) => code.at(Level::Not),
                 };
                 Code::new(operands.iter().map(part).collect::<Vec<_>>().join(word), level)
+            }
+        }
+    }
+
+    fn operands(&self) -> usize {
+        match self {
+            Node::Leaf(_) => 0,
+            Node::Not(operand) => operand.operands(),
+            Node::Junction { operands, .. } => {
+                let own = if operands.len() > 1 { operands.len() } else { 0 };
+                own + operands.iter().map(Node::operands).sum::<usize>()
             }
         }
     }

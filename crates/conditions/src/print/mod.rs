@@ -2,6 +2,7 @@
 
 mod c;
 mod draft;
+mod gathered;
 mod python;
 mod ranges;
 
@@ -26,6 +27,8 @@ pub enum Order {
     Input,
     /// As the formula has them.
     Formula,
+    /// The same, but with the cases of one test as one operand, such as `flags & (A | B)`.
+    Gathered,
 }
 
 struct Printer<'a> {
@@ -34,6 +37,7 @@ struct Printer<'a> {
     spellings: &'a Spellings,
     /// Empty to keep the formula's order.
     ranks: TermMap<usize>,
+    gathers: bool,
     steps: Cell<usize>,
 }
 
@@ -62,7 +66,8 @@ pub(crate) fn draft(
         let own = spellings.rank(term).or_else(|| spellings.rank(pool.find(Op::Not, &[term])?));
         ranks.insert(term, own.or(latest).unwrap_or(0));
     }
-    let printer = Printer { pool, dialect, spellings, ranks, steps: Cell::new(0) };
+    let gathers = order == Order::Gathered;
+    let printer = Printer { pool, dialect, spellings, ranks, gathers, steps: Cell::new(0) };
     Some(Draft { dialect, root: printer.node(formula, true)? })
 }
 
@@ -165,10 +170,9 @@ impl Printer<'_> {
         flat.sort_by_key(|it| self.ranks.get(&it.0));
         let mut operands = Vec::new();
         while !flat.is_empty() {
-            let merged = if self.dialect == Dialect::Python {
-                self.merged(conjoins, &mut flat)
-            } else {
-                None
+            let merged = match self.gathers.then(|| self.gathered(conjoins, &mut flat)).flatten() {
+                None if self.dialect == Dialect::Python => self.merged(conjoins, &mut flat),
+                found => found,
             };
             operands.push(match merged {
                 Some(code) => Node::Leaf(code),

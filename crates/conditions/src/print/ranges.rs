@@ -32,7 +32,9 @@ impl Printer<'_> {
         let first = relation(&parts[0])?;
         if first.op == if conjoins { Op::Distinct } else { Op::Eq } {
             let is_alike = |it: &Relation| {
-                (it.left, it.op) == (first.left, first.op) && self.pool.value(it.right).is_some()
+                (it.left, it.op) == (first.left, first.op)
+                    && (self.pool.value(it.right).is_some()
+                        || self.gathers && self.constant_name(it.right).is_some())
             };
             let alike: Vec<Relation> = parts.iter().filter_map(relation).filter(is_alike).collect();
             let apart = parts.iter().filter(|it| relation(it).is_some_and(|it| is_alike(&it)));

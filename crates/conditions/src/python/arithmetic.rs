@@ -98,7 +98,10 @@ impl Lowering<'_, '_> {
         if !is_total {
             self.out.require_success(&application.pattern, &application.operands, &site);
         }
-        let kind = if [a.kind, b.kind].contains(&Kind::Object) {
+        // As in `path / "name"`.
+        let is_overloaded =
+            [a.kind, b.kind].contains(&Kind::Str) && !matches!(op, Operator::Mod | Operator::Mult);
+        let kind = if is_overloaded || [a.kind, b.kind].contains(&Kind::Object) {
             Kind::Object
         } else {
             a.kind.max(b.kind).max(Kind::Int)
@@ -128,10 +131,10 @@ impl Lowering<'_, '_> {
         whole: &Expr,
     ) -> Option<Value> {
         let widest = a.kind.max(b.kind).max(Kind::Int);
-        if widest == Kind::Float {
+        let kind = if op == Operator::Div { Kind::Float } else { widest };
+        if kind == Kind::Float {
             self.doubt_floats(span(whole));
         }
-        let kind = if op == Operator::Div { Kind::Float } else { widest };
         let [x, y] = values.map(|it| self.as_number(it, kind));
         let term = match op {
             Operator::Add => self.out.app(Op::Add, &[x, y]),

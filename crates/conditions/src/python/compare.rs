@@ -121,14 +121,13 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn note_number(&mut self, partner: &Value, number: &Value, written: &Expr) {
-        if let Some(Literal::Int(number)) = self.out.pool.value(number.term) {
-            self.out.spellings.record_number(
-                self.out.pool,
-                partner.term,
-                number.clone(),
-                self.code(written),
-            );
-        }
+        let number = match self.out.pool.value(number.term) {
+            Some(Literal::Int(number)) => number.clone(),
+            Some(Literal::Real(number)) if number.is_integer() => number.to_integer(),
+            Some(&Literal::Bool(truth)) => u8::from(truth).into(),
+            _ => return,
+        };
+        self.out.spellings.record_number(self.out.pool, partner.term, number, self.code(written));
     }
 
     fn equal(&mut self, left: Side, right: Side) -> Term {
@@ -137,9 +136,17 @@ impl Lowering<'_, '_> {
             _ if kinds.contains(&Kind::Nothing) => Term::FALSE,
             _ if kinds.contains(&Kind::Object) => self.equal_objects(left, right),
             Some((_, [a, b])) => self.out.equal(a, b),
-            None => Term::FALSE,
+            None if [left, right].into_iter().all(|it| self.has_sure_type(it)) => Term::FALSE,
+            // A string meets what was only guessed to be a number, so the guess is wrong.
+            None => self.symmetric(left, CmpOp::Eq, right),
         };
         self.unless_none(left, right, same)
+    }
+
+    fn has_sure_type(&self, side: Side) -> bool {
+        side.value.kind == Kind::Str
+            || self.out.pool.value(side.value.term).is_some()
+            || self.types.of(self.source, side.expression).is_declared
     }
 
     fn equal_objects(&mut self, left: Side, right: Side) -> Term {

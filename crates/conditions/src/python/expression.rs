@@ -5,6 +5,7 @@ use ruff_python_ast::{BoolOp, Expr, Operator, UnaryOp};
 
 use super::facts::{Kind, literal};
 use super::{Lowering, Read, Value, span};
+use crate::builder::fixed_variable;
 use crate::spelling::{Code, Level, Role};
 
 pub(super) fn level_of(operator: Operator) -> Level {
@@ -135,6 +136,9 @@ impl Lowering<'_, '_> {
     fn evaluate(&mut self, expression: &Expr) -> Read<Value> {
         let constant =
             expression.as_name_expr().and_then(|it| self.types.constants.get(&*it.id)).cloned();
+        if constant.is_some() && self.site(expression).text.contains(char::is_lowercase) {
+            self.out.warn(fixed_variable(&self.site(expression)));
+        }
         if let Some(literal) = constant.or_else(|| literal(self.source, expression)) {
             return Ok(Value::new(Kind::of(&literal), self.out.pool.literal(literal)));
         }

@@ -6,6 +6,7 @@ use ruff_python_ast::{CmpOp, Expr, ExprCall, Operator, UnaryOp};
 use super::calls::{STRING_TESTS, STRING_TO_STRING, builtin, has};
 use super::compare::elements;
 use super::facts::{Facts, Kind, Types, literal, slot};
+use super::floats::{gives_float, is_float_constant, tested_float};
 use super::layout::Piece;
 use super::span;
 use crate::Refusal;
@@ -91,8 +92,9 @@ impl Guesser<'_> {
                     it.op,
                     Operator::Div | Operator::FloorDiv | Operator::Mod | Operator::Pow
                 );
+                let is_remainder = it.op == Operator::Mod && self.kind(&it.left) != Some(Kind::Str);
                 for side in [&it.left, &it.right] {
-                    self.facts(side).is_whole |= is_bitwise || it.op == Operator::Mod;
+                    self.facts(side).is_whole |= is_bitwise || is_remainder;
                     self.value(side);
                 }
             }
@@ -103,7 +105,12 @@ impl Guesser<'_> {
                 }
                 [&*it.left].into_iter().chain(&it.comparators).for_each(|it| self.value(it));
             }
-            Expr::Attribute(it) => self.receiver(&it.value, false),
+            Expr::Attribute(it) => {
+                if is_float_constant(it) {
+                    self.want(expression, Kind::Float);
+                }
+                self.receiver(&it.value, false)
+            }
             Expr::Subscript(it) => {
                 self.receiver(&it.value, false);
                 self.facts(&it.slice).is_whole = true;
@@ -156,11 +163,16 @@ impl Guesser<'_> {
 
     fn call(&mut self, call: &ExprCall, whole: &Expr) {
         let arguments = &*call.arguments.args;
+        if gives_float(call) {
+            self.want(whole, Kind::Float);
+        }
+        if let Some(subject) = tested_float(call) {
+            self.want(subject, Kind::Float);
+        }
         match (builtin(call), &*call.func, arguments) {
             (Some("bool"), _, [only]) => return self.test(only),
             (Some("len"), _, [only]) => self.receiver(only, true),
             (Some("str" | "repr" | "chr"), ..) => self.want(whole, Kind::Str),
-            (Some("float"), ..) => self.want(whole, Kind::Float),
             (Some("list" | "set" | "dict" | "tuple" | "sorted" | "type"), ..) => {
                 self.want(whole, Kind::Object)
             }
@@ -219,6 +231,9 @@ impl Guesser<'_> {
         match expression {
             Expr::BinOp(it) if it.op == Operator::Mult && !kind.is_number() => {}
             Expr::BinOp(it) if it.op == Operator::Div => {}
+            Expr::BinOp(it) if it.op == Operator::Mod && kind == Kind::Str => {
+                self.want(&it.left, kind)
+            }
             _ if !operands.is_empty() => operands.into_iter().for_each(|it| self.want(it, kind)),
             Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_) | Expr::Call(_) => {
                 let facts = self.facts(expression);
@@ -252,10 +267,20 @@ impl Guesser<'_> {
         match expression {
             _ if let Some(literal) = literal(self.source, expression) => Some(Kind::of(&literal)),
             Expr::BinOp(it) if it.op == Operator::Mult => {
-                most(&operands).filter(|it| it.is_number())
+                most(&operands).filter(|&it| it.is_number() || it == Kind::Str)
             }
             _ if !operands.is_empty() => most(&operands),
-            Expr::BinOp(it) => most(&[&it.left, &it.right]).filter(|&it| it != Kind::Str),
+            Expr::BinOp(it)
+                if it.op == Operator::Div
+                    && it.left.is_number_literal_expr()
+                    && it.right.is_number_literal_expr() =>
+            {
+                Some(Kind::Float)
+            }
+            Expr::BinOp(it) => match [&it.left, &it.right].map(|it| self.kind(it)) {
+                [Some(Kind::Str), _] if it.op == Operator::Mod => Some(Kind::Str),
+                [left, right] => left.max(right).filter(|&it| it != Kind::Str),
+            },
             Expr::Call(it) if builtin(it) == Some("len") => Some(Kind::Int),
             Expr::Name(_) | Expr::Attribute(_) | Expr::Subscript(_) | Expr::Call(_) => {
                 self.types.of(self.source, expression).kind

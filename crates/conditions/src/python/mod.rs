@@ -8,6 +8,7 @@ mod calls;
 mod compare;
 mod expression;
 mod facts;
+mod floats;
 mod guess;
 mod layout;
 mod scan;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use entail_api::{Direction, ImpliesAnswer, ImpliesVerdict};
 use entail_check::{Assignment, Decision, decide};
-use entail_conditions::{Danger, Form, Hazard, Origin};
+use entail_conditions::{Danger, Form, Hazard, Origin, Quantity};
 use entail_logic::{Evaluator, Fault, Model, Op, Pool, Sort, Term};
 use entail_work::Work;
 use entail_work::conditions::Read;
@@ -210,12 +210,13 @@ fn warn_of_lost_guard(
     );
 }
 
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|it| !it.is_empty() && *it != "self")
+}
+
 /// Whether a test before it looks at one of its names, as `i < n` does for `a[i]`.
 fn is_guarded(pool: &Pool, read: &Read, hazard: &Hazard) -> bool {
-    let names = |text| {
-        str::split(text, |c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|it| !it.is_empty() && *it != "self")
-    };
     let before = pool.postorder(&[hazard.reached]);
     let mut tested = read.conditions.quantities().into_iter().filter(|it| {
         before.contains(&it.term) || it.is_none != Term::FALSE && before.contains(&it.is_none)
@@ -225,17 +226,32 @@ fn is_guarded(pool: &Pool, read: &Read, hazard: &Hazard) -> bool {
 
 /// `strlen(s)` may be any number, whatever `s[0]` is.
 fn warn_of_unmodelled(work: &mut Work, read: &Read) {
-    for side in [0, 1] {
-        let [own, other] = [side, 1 - side].map(|it| &read.conditions.texts[it].quantities);
-        let lone = own.iter().find(|it| {
-            it.origin == Origin::Unmodelled && other.iter().all(|other| other.term != it.term)
-        });
-        if let Some(it) = lone {
-            let message = format!(
-                "`{}` is read as an opaque value, so the values that tell A and B apart may never occur",
-                it.text
-            );
-            return read.warn(work, side, Fault::new(it.span, message));
-        }
+    let texts = &read.conditions.texts;
+    let unmodelled = [0, 1].into_iter().flat_map(|side| {
+        let own = texts[side].quantities.iter();
+        own.filter(|it| it.origin == Origin::Unmodelled).map(move |it| (side, it))
+    });
+    let lone = unmodelled
+        .clone()
+        .find(|(side, it)| texts[1 - side].quantities.iter().all(|other| other.term != it.term));
+    if let Some((side, it)) =
+        lone.or_else(|| unmodelled.clone().find(|it| is_entangled(read, it.1)))
+    {
+        let message = format!(
+            "`{}` is read as an opaque value, so the values that tell A and B apart may never occur",
+            it.text
+        );
+        read.warn(work, side, Fault::new(it.span, message));
     }
+}
+
+/// Whether its operands are also used outside it, as `c` is in `isdigit(c) && c > 5`.
+fn is_entangled(read: &Read, quantity: &Quantity) -> bool {
+    let quantities = read.conditions.quantities();
+    let is_operand = |name: &str| {
+        names(&quantity.text).any(|it| it == name) && quantities.iter().any(|it| it.text == name)
+    };
+    [0, 1]
+        .into_iter()
+        .any(|side| names(&read.condition(side).text.replace(&quantity.text, " ")).any(is_operand))
 }

@@ -40,24 +40,47 @@ impl Wording<'_> {
         for start in [mixed, Some(input)].into_iter().flatten() {
             let draft = self.conditions.draft(self.pool, start, Order::Formula);
             let draft = draft.filter(|it| !texts.contains(&it.text()) && self.is_safe(&it.text()));
-            texts.extend(draft.map(|it| self.pruned(it)));
+            let Some(draft) = draft else { continue };
+            texts.push(self.pruned(draft.clone()));
+            if start == input {
+                texts.push(self.pruned_from_the_end(draft).text());
+            }
         }
         // On a tie, the input's own order and spellings are better than the simplifier's.
-        texts.into_iter().rev().min_by_key(String::len)
+        let text = texts.into_iter().rev().min_by_key(String::len)?;
+        Some(self.gathered(&text).unwrap_or(text))
+    }
+
+    /// It comes last, since no case can be left out of what is gathered.
+    fn gathered(&mut self, text: &str) -> Option<String> {
+        let meaning = self.conditions.reread(self.pool, text).ok()?.truth;
+        let gathered = self.conditions.draft(self.pool, meaning, Order::Gathered)?.text();
+        (gathered.len() < text.len() && self.is_equivalent(&gathered) && self.is_safe(&gathered))
+            .then_some(gathered)
     }
 
     fn pruned(&mut self, mut draft: Draft) -> String {
-        let mut position = 0;
+        let (mut position, operands) = (0, draft.operands());
         for _ in 0..OMISSIONS {
-            let Some(smaller) = draft.without(position) else { break };
-            let text = smaller.text();
-            if self.is_equivalent(&text) && self.is_safe(&text) {
-                draft = smaller;
-            } else {
-                position += 1;
+            match self.without(&draft, position) {
+                Some(smaller) => draft = smaller,
+                None => position += 1,
             }
         }
-        draft.text()
+        // A guard is free to go once what it guarded has gone.
+        if draft.operands() < operands { self.pruned_from_the_end(draft) } else { draft }.text()
+    }
+
+    /// Of operands that make each other needless, this keeps those that the author wrote first.
+    fn pruned_from_the_end(&mut self, draft: Draft) -> Draft {
+        let positions = (0..draft.operands()).rev().take(OMISSIONS);
+        positions.fold(draft, |draft, position| self.without(&draft, position).unwrap_or(draft))
+    }
+
+    fn without(&mut self, draft: &Draft, position: usize) -> Option<Draft> {
+        let smaller = draft.without(position)?;
+        let text = smaller.text();
+        (self.is_equivalent(&text) && self.is_safe(&text)).then_some(smaller)
     }
 
     /// Also where the input crashes: leaving out a test that comes too late would hide the mistake.

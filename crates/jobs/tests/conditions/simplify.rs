@@ -84,3 +84,34 @@ fn a_language_model_is_not_asked() {
     request.task.set_strategy(Some("llm".into()));
     assert_eq!(failure(request).message, "the strategy `llm` does not read C or Python");
 }
+
+#[test]
+fn the_cases_of_one_test_are_gathered() {
+    check(C, "(flags & A) || (flags & B) != 0 || (flags & 4)", "flags & (A | B | 4)");
+    check(C, "p && !(p->f & A) && (p->f & B) == 0", "p && !(p->f & (A | B))");
+    check(C, "(flags & 3) == 0 && (flags & 1) == 0 && y", "(flags & 3) == 0 && y");
+    check(Python, "k == Kind.A or k == Kind.B or k == Kind.C", "k in (Kind.A, Kind.B, Kind.C)");
+    check(Python, "s.endswith('.c') or s.endswith('.h')", r#"s.endswith((".c", ".h"))"#);
+    check(
+        Python,
+        "not isinstance(x, int) and not isinstance(x, bytes)",
+        "not isinstance(x, (int, bytes))",
+    );
+}
+
+#[test]
+fn what_the_author_wrote_first_stays_and_a_guard_goes_with_what_it_guarded() {
+    check(C, "!p && !q && p == q", "!p && !q");
+    check(Python, "xs is not None and len(xs) > 0 and xs", "xs");
+}
+
+#[test]
+fn numbers_keep_their_names() {
+    check(
+        C,
+        "enum { IDLE, RUN, STOP }; s == IDLE || s == RUN || s == STOP",
+        "s >= IDLE && s <= STOP",
+    );
+    check(Python, "x >= 0.5 and x > 0.7 and x <= 1.0", "0.7 < x <= 1.0");
+    check(Python, "flag == True or flag == False", "flag in (True, False)");
+}
