@@ -192,7 +192,7 @@ mod tests {
             solve takes no `weaken`
             simplify takes no `goal`
             the option `depth` of verify: invalid type: string "deep", expected usize
-            the option `language` of verify: unknown variant `go`, expected one of `smtlib`, `infix`, `lustre`, `c`, `viper`
+            the option `language` of verify: unknown variant `go`, expected one of `smtlib`, `infix`, `lustre`, `c`, `viper`, `python`
         "#]].assert_eq(&cases.iter().map(read).collect::<String>());
     }
 }

@@ -6,8 +6,11 @@ use entail_logic::{Pool, Term};
 use entail_solver::Budget;
 
 use crate::chain::Link;
-use crate::second::LONGEST;
+use crate::second::{LONGEST, PATIENCE};
 use crate::{Chain, Confirmers, Seconding, Unproved};
+
+/// Where cvc5 is slow on so small a formula, more time seldom helps it.
+const FEW_NODES: usize = 40;
 
 #[derive(Default)]
 pub struct Follower {
@@ -45,9 +48,10 @@ impl Follower {
         budget: &Budget,
     ) -> Result<Confirmers, Unproved> {
         self.catch_up(pool, chain, budget);
-        let (mut by, mut left) = (Confirmers::Both, budget.within(LONGEST));
+        let longest = if pool.size(chain.input) <= FEW_NODES { PATIENCE } else { LONGEST };
+        let (mut by, mut left) = (Confirmers::Both, budget.within(longest));
         for (piece, started) in self.pieces {
-            let time = LONGEST.saturating_sub(started.elapsed()).max(LONGEST / 6);
+            let time = longest.saturating_sub(started.elapsed()).max(longest / 6);
             by = by.and(piece.wait(time.min(left.remaining()))?.by);
             // One piece that stays open settles who is named. The others have had their time to refute.
             if by != Confirmers::Both {

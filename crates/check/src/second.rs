@@ -39,7 +39,7 @@ impl Certificate {
         Seconding { certificate: self, asked }
     }
 
-    /// Has cvc5 look at what Z3 alone has confirmed. It fails only if cvc5 refutes a claim.
+    /// Has cvc5 look at what Z3 alone has confirmed. It fails if cvc5 refutes a claim, or cannot run the script.
     pub fn seconded(self, pool: &mut Pool, budget: &Budget) -> Result<Certificate, Unproved> {
         self.seconding(pool, budget).wait(LONGEST)
     }
@@ -52,10 +52,10 @@ impl Seconding {
 
     /// As [`Certificate::seconded`], but a long script is waited for only this long.
     pub fn wait(mut self, time: Duration) -> Result<Certificate, Unproved> {
-        match self.asked.map(|mut it| it.answer(&self.certificate.claims, time)) {
-            Some(Ok(())) => self.certificate.by = Confirmers::Both,
-            Some(Err(refuted @ Unproved::Refuted(_))) => return Err(refuted),
-            Some(Err(Unproved::Unknown(_))) | None => {}
+        if let Some(mut asked) = self.asked
+            && asked.confirms(&self.certificate.claims, time)?
+        {
+            self.certificate.by = Confirmers::Both;
         }
         Ok(self.certificate)
     }
@@ -85,7 +85,8 @@ impl Asked {
         self.first.is_some()
     }
 
-    pub fn answer(&mut self, claims: &Claims, time: Duration) -> Result<(), Unproved> {
+    /// False if cvc5 does not decide. An error withholds the claims, whatever Z3 says.
+    pub fn confirms(&mut self, claims: &Claims, time: Duration) -> Result<bool, Unproved> {
         let time = self.budget.within(if self.script.len() <= SHORT_SCRIPT {
             PATIENCE.max(time)
         } else {
@@ -102,13 +103,14 @@ impl Asked {
                 Ok(text) | Err(entail_solver::Error(text)) => text.contains("write-chains"),
             };
             if replies.iter().any(is_refused) {
-                return Err(Unproved::Refuted("cvc5 can take the proof's constant arrays.".into()));
+                let why = "its proof compares constant arrays in a way that cvc5 cannot read";
+                return Err(Unproved::Unknown(why.into()));
             }
             if let Some(decided) = replies.iter().flatten().find_map(|it| decided(it, claims)) {
-                return decided;
+                return decided.map(|()| true);
             }
             if time.is_spent() || sessions.is_empty() && alone.is_none() {
-                return Err(Unproved::Unknown("cvc5 did not decide it".into()));
+                return Ok(false);
             }
             if alone.take_if(|it| it.is_spent() || sessions.is_empty()).is_some() {
                 let mut other = session(&self.script, true, OTHER_WAY);

@@ -70,10 +70,7 @@ impl<'a> Checker<'a> {
     fn ask_both(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<Confirmers, Unproved> {
         let (_core, mut second) =
             (cores::hold(Weight::Finish), Asked::new(claims, text, self.budget.within(PATIENCE)));
-        match self.ask_z3(pool, claims, text) {
-            Err(refuted @ Unproved::Refuted(_)) => Err(refuted),
-            first => together(first, second.answer(claims, PATIENCE)),
-        }
+        together(self.ask_z3(pool, claims, text), || second.confirms(claims, PATIENCE))
     }
 
     fn ask_z3(&self, pool: &Pool, claims: &Claims, text: &Text) -> Result<(), Unproved> {
@@ -145,15 +142,14 @@ fn skeleton(pool: &Pool, formula: Term, booleans: &mut Pool) -> Term {
     booleans.import(pool, formula, &mut copies).expect("only connectives are left")
 }
 
-fn together(z3: Result<(), Unproved>, cvc5: Result<(), Unproved>) -> Result<Confirmers, Unproved> {
-    match (z3, cvc5) {
-        (Err(Unproved::Refuted(claim)), _) | (_, Err(Unproved::Refuted(claim))) => {
-            Err(Unproved::Refuted(claim))
-        }
-        (Ok(()), Ok(())) => Ok(Confirmers::Both),
-        (Ok(()), Err(_)) => Ok(Confirmers::Z3),
-        (Err(_), Ok(())) => Ok(Confirmers::Cvc5),
-        (Err(why), Err(_)) => Err(why),
+fn together(
+    z3: Result<(), Unproved>,
+    cvc5: impl FnOnce() -> Result<bool, Unproved>,
+) -> Result<Confirmers, Unproved> {
+    match z3 {
+        Err(refuted @ Unproved::Refuted(_)) => Err(refuted),
+        Err(open) => cvc5()?.then_some(Confirmers::Cvc5).ok_or(open),
+        Ok(()) => Ok(if cvc5()? { Confirmers::Both } else { Confirmers::Z3 }),
     }
 }
 
@@ -193,19 +189,42 @@ mod tests {
     }
 
     #[test]
+    fn a_shortcut_proves_no_false_claim() {
+        for shortcut in [Shortcut::Skeleton, Shortcut::Congruence] {
+            for (text, is_valid) in [
+                ("x != 1 && p ==> p", true),
+                ("x > 1 ==> x > 0", true),
+                ("x > 0 && p ==> x > 1", false),
+            ] {
+                let (pool, mut claims) = (&mut Pool::new(), Claims::default());
+                let claim = read_formula(pool, text).unwrap().term;
+                claims.claim("claim", claim);
+                claims.shortcuts.push((claim, shortcut));
+                let (context, budget) = (Context::new(), Budget::new(Duration::from_secs(60)));
+                assert_eq!(
+                    Checker::interim(&context, &budget).prove(pool, claims, ()).is_ok(),
+                    is_valid,
+                    "{text}"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn either_solver_can_confirm_and_either_can_refute() {
         let (refuted, open) = (Unproved::Refuted("claim".into()), Unproved::Unknown("late".into()));
         let table = [
-            (Ok(()), Ok(()), Ok(Confirmers::Both)),
-            (Ok(()), Err(&open), Ok(Confirmers::Z3)),
-            (Err(&open), Ok(()), Ok(Confirmers::Cvc5)),
-            (Err(&open), Err(&open), Err(&open)),
+            (Ok(()), Ok(true), Ok(Confirmers::Both)),
+            (Ok(()), Ok(false), Ok(Confirmers::Z3)),
+            (Err(&open), Ok(true), Ok(Confirmers::Cvc5)),
+            (Err(&open), Ok(false), Err(&open)),
+            (Ok(()), Err(&open), Err(&open)),
             (Ok(()), Err(&refuted), Err(&refuted)),
-            (Err(&refuted), Ok(()), Err(&refuted)),
+            (Err(&refuted), Ok(true), Err(&refuted)),
             (Err(&open), Err(&refuted), Err(&refuted)),
         ];
         for (z3, cvc5, expected) in table {
-            let found = together(z3.map_err(Clone::clone), cvc5.map_err(Clone::clone));
+            let found = together(z3.map_err(Clone::clone), || cvc5.map_err(Clone::clone));
             assert_eq!(found, expected.map_err(Clone::clone));
         }
     }

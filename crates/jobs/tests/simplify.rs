@@ -13,7 +13,7 @@ mod struck;
 use common::{HARD, check_implies, directions, failure, implication, report};
 use entail_api::ImpliesVerdict::{Fails, Holds};
 use entail_api::{
-    Answer, Guarantee, ImpliesRequest, Job, Request, SimplifyAnswer, SimplifyRequest,
+    Answer, Guarantee, ImpliesRequest, Job, NormalForm, Request, SimplifyAnswer, SimplifyRequest,
 };
 use entail_logic::smtlib::stated_length;
 use entail_present::prelude::*;
@@ -63,6 +63,74 @@ fn a_covered_case_goes_with_its_reason() {
         assert!(removal.reason.contains("`x >= 3`"), "{removal:?}");
         assert_eq!(answer.passes.last().unwrap().chars, answer.after.chars);
     }
+}
+
+#[test]
+fn each_removed_part_has_a_reason_that_holds_of_it() {
+    let reasons = |input| {
+        let removed = simplified(request(input, SimplifyRequest::default())).removed.into_iter();
+        removed.map(|it| format!("{}: {}", it.infix, it.reason)).collect::<Vec<_>>()
+    };
+    let inputs = [
+        "(x > 0 && x < 10) || (x >= 10 && x < 20) || x == 20",
+        "(p && q) || (p && !q)",
+        "(p || q) && (p || q || r)",
+        "x % 2 != 0 && x % 2 != 1",
+        "(x > 5 && x > 0 && q) || (x > 0 && x < 2 && p)",
+    ];
+    expect_test::expect![[r#"
+        x < 10: now said with `x <= 20`
+        x >= 10: now said with `x <= 20`
+        x < 20: now said with `x <= 20`
+        x == 20: now said with `x <= 20`
+        q: drops out when it is combined with the parts around it
+        !q: drops out when it is combined with the parts around it
+        p || q || r: implied by `p || q`
+        x % 2 != 0: contradicts `x % 2 != 1`
+        x % 2 != 1: the whole result is `false`
+        x > 0: now said with `x == 1`
+        x < 2: now said with `x == 1`"#]]
+    .assert_eq(&inputs.map(reasons).concat().join("\n"));
+}
+
+#[test]
+fn a_normal_form_is_given_or_refused() {
+    let in_form = |input: &str, form| {
+        request(input, SimplifyRequest { form: Some(form), ..SimplifyRequest::default() })
+    };
+    let Answer::Simplify(answer) = report(in_form("a xor b", NormalForm::Cnf)).answer else {
+        panic!("another job")
+    };
+    assert_eq!(answer.infix, "(a || b) && (!a || !b)");
+    assert_eq!(
+        answer.shortest.unwrap().sentence(),
+        "Proved shortest: no CNF made of `a`, `b` says the same in fewer operators and operands, with chains written out."
+    );
+    check_proof(&answer.certificate);
+    let pairs: Vec<String> = (0..30).map(|it| format!("(a{it} || b{it})")).collect();
+    assert!(failure(in_form(&pairs.join(" && "), NormalForm::Dnf)).message.contains("too long"));
+}
+
+#[test]
+fn a_very_long_summary_is_shortened_and_proved() {
+    let step = |it: usize| {
+        let (path, test, last) =
+            (format!("p{}", it - 1), format!("(bvslt i{it} (_ bv{} 32))", it % 7), it - 1);
+        format!(
+            "(declare-const x{it} (_ BitVec 32)) (declare-const i{it} (_ BitVec 32)) (define-const p{it} Bool \
+             (or (and (and {path} {test}) (= x{it} (bvadd x{last} #x00000001))) (and (and {path} (not {test})) (= x{it} x{last}))))\n"
+        )
+    };
+    let steps: String = (1..=700).map(step).collect();
+    let input =
+        format!("(declare-const x0 (_ BitVec 32)) (declare-const p0 Bool) {steps} (assert p700)");
+    let answer =
+        simplified(Request { timeout: Some(30.0), ..request(&input, SimplifyRequest::default()) });
+    assert!(
+        answer.before.nodes > 6_000 && 4 * answer.after.nodes < 3 * answer.before.nodes,
+        "{:?}",
+        answer.passes
+    );
 }
 
 #[test]

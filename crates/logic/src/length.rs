@@ -113,10 +113,11 @@ pub(crate) fn extremum(pool: &Pool, term: Term) -> Option<(&'static str, [Term; 
     is_free.then_some((name, if is_turned { [b, a] } else { [a, b] }))
 }
 
-/// The base and the exponent, if the term multiplies a sum by itself.
+/// The base and the exponent, if the term multiplies a sum by itself, or anything more than once.
 pub(crate) fn power(pool: &Pool, term: Term) -> Option<(Term, usize)> {
     const LARGEST_EXPONENT: usize = 9;
     let (Op::Mul, factors @ [base, ..]) = (pool.op(term), pool.args(term)) else { return None };
     let is_power = factors.iter().all(|factor| factor == base) && factors.len() <= LARGEST_EXPONENT;
-    (is_power && matches!(pool.op(*base), Op::Add | Op::Sub)).then_some((*base, factors.len()))
+    (is_power && (factors.len() > 2 || matches!(pool.op(*base), Op::Add | Op::Sub)))
+        .then_some((*base, factors.len()))
 }

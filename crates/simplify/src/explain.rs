@@ -5,7 +5,7 @@ use entail_logic::{Op, Pool, Symbol, Term, TermMap, TermSet};
 use entail_solver::{Budget, Context};
 
 use crate::interpolate::contradicting;
-use crate::rewrite::atom_of;
+use crate::rewrite::{atom_of, count_uses};
 use crate::{Rewriter, Style};
 
 const MOST_REMOVALS: usize = 40;
@@ -31,8 +31,10 @@ pub enum Reason {
     Eliminated(Vec<Symbol>),
     /// These new atoms of the output speak for it.
     Recast(Vec<Term>),
-    /// The output says the same without it.
-    Needless,
+    /// The whole formula has this truth.
+    Constant(bool),
+    /// No one cause was found, and nothing new speaks for it.
+    Combined,
 }
 
 /// Something known where a part stands: a formula beside it, true in `and` or false in `or`.
@@ -43,9 +45,11 @@ struct Explainer<'a> {
     pool: &'a mut Pool,
     budget: &'a Budget,
     input: Term,
+    output: Term,
+    uses: TermMap<usize>,
     /// Input formulas of which the output still has some atom.
     survivors: TermSet,
-    /// The output's atoms that the input lacks.
+    /// The output's literals that the input lacks.
     newcomers: Vec<Term>,
     eliminated: Vec<Symbol>,
     visited: TermSet,
@@ -68,8 +72,14 @@ pub fn explain(
     let survivors = self::survivors(pool, input, output);
     let (mut newcomers, familiar) = (pool.atoms(&[output]), self::survivors(pool, output, input));
     newcomers.retain(|atom| !familiar.contains(atom));
+    let written: TermSet = pool.postorder(&[output]).into_iter().collect();
+    for atom in &mut newcomers {
+        *atom = pool.find(Op::Not, &[*atom]).filter(|it| written.contains(it)).unwrap_or(*atom);
+    }
     let mut explainer = Explainer {
         newcomers,
+        output,
+        uses: count_uses(pool, &pool.postorder(&[input])),
         context,
         pool,
         budget,
@@ -112,22 +122,28 @@ impl Explainer<'_> {
             return;
         }
         let op = self.pool.op(term);
-        let is_whole = op == Op::And && neighbours.is_empty();
+        let is_whole = op == Op::And && neighbours.is_empty()
+            || term == self.input && !self.survivors.is_empty();
         let is_gone = |part: &Term| !self.survivors.contains(part);
         // A dead branch may share atoms with the live ones, which is why those survive.
-        let may_be_dead = op == Op::And && self.pool.conjuncts(term).iter().any(is_gone);
+        let may_be_dead =
+            matches!(op, Op::And | Op::Or) && self.pool.flatten(op, term).iter().any(is_gone);
         let is_gone = is_gone(&term);
         if (is_gone || may_be_dead)
             && !is_whole
             && term.as_bool().is_none()
             && !self.budget.is_spent()
             && let Some(reason) = self.reason(term, neighbours)
-            && (is_gone || self.is_dead_everywhere(term, &reason))
+            && (is_gone && self.uses.get(&term) <= Some(&1)
+                || self.holds_everywhere(term, &reason, is_gone))
         {
             self.removals.push(Removal { part: term, reason });
             return;
         }
-        if is_gone && term.as_bool().is_none() && !self.pool.is_connective(term) {
+        if is_gone
+            && term.as_bool().is_none()
+            && !self.pool.is_connective(atom_of(self.pool, term).0)
+        {
             let reason = self.plain_reason(term);
             return self.removals.push(Removal { part: term, reason });
         }
@@ -142,8 +158,7 @@ impl Explainer<'_> {
                     let explained = self.removals.len();
                     self.visit(operand, neighbours);
                     // Two parts must not explain each other away.
-                    let is_gone =
-                        self.removals[explained..].iter().any(|removal| removal.part == operand);
+                    let is_gone = self.removals.len() > explained;
                     neighbours[depth + position] = if is_gone { silent } else { own };
                 }
             }
@@ -166,13 +181,16 @@ impl Explainer<'_> {
         neighbours.truncate(depth);
     }
 
-    /// What contradicts its neighbours in one place may be needed in another.
-    fn is_dead_everywhere(&mut self, part: Term, reason: &Reason) -> bool {
-        let Reason::Contradicts(causes) = reason else { return false };
-        if causes.is_empty() {
-            return true;
-        }
-        let mut images = TermMap::from_iter([(part, Term::FALSE)]);
+    /// What its neighbours decide in one place may be needed in another.
+    fn holds_everywhere(&mut self, part: Term, reason: &Reason, is_gone: bool) -> bool {
+        let truth = match reason {
+            Reason::Eliminated(_) => return is_gone,
+            Reason::ImpliedBy(_) if is_gone || self.pool.op(part) == Op::Or => true,
+            Reason::Contradicts(_) if is_gone || self.pool.op(part) == Op::And => false,
+            Reason::CoveredBy(_) if is_gone => false,
+            _ => return false,
+        };
+        let mut images = TermMap::from_iter([(part, Term::from_bool(truth))]);
         let without = self.pool.substitute(self.input, &mut images);
         let differs = self.pool.app(Op::Xor, &[self.input, without]);
         contradicting(self.context, self.pool, &[], differs, &self.budget.share(0.5)).is_ok()
@@ -190,10 +208,10 @@ impl Explainer<'_> {
             |&other: &Term| self.pool.symbols(&[other]).iter().any(|it| symbols.contains(it));
         let heirs = self.newcomers.iter().copied().take(MOST_REMOVALS).filter(is_akin);
         let heirs: Vec<Term> = heirs.take(MOST_CAUSES).collect();
-        self.projection(atom).unwrap_or(if heirs.is_empty() {
-            Reason::Needless
-        } else {
-            Reason::Recast(heirs)
+        self.projection(atom).unwrap_or(match self.output.as_bool() {
+            Some(truth) => Reason::Constant(truth),
+            None if heirs.is_empty() => Reason::Combined,
+            None => Reason::Recast(heirs),
         })
     }
 
@@ -208,7 +226,26 @@ impl Explainer<'_> {
         let causes = |claim: Term| {
             let causes =
                 contradicting(self.context, self.pool, &facts, claim, &self.budget.share(0.5)).ok();
-            causes.filter(|causes| causes.len() <= MOST_CAUSES)
+            // Causes that clash among themselves imply anything.
+            let clash = |causes: &[Term]| {
+                causes.len() > 1
+                    && contradicting(
+                        self.context,
+                        self.pool,
+                        causes,
+                        Term::TRUE,
+                        &self.budget.share(0.5),
+                    )
+                    .is_ok()
+            };
+            let own = atom_of(self.pool, part).0;
+            let is_circular = |&cause: &Term| {
+                self.pool.is_connective(atom_of(self.pool, cause).0)
+                    && self.pool.atoms(&[cause]).contains(&own)
+            };
+            causes.filter(|causes| {
+                causes.len() <= MOST_CAUSES && !causes.iter().any(is_circular) && !clash(causes)
+            })
         };
         if let Some(causes) = causes(negated) {
             return Some(Reason::ImpliedBy(causes));

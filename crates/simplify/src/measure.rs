@@ -43,7 +43,7 @@ pub(crate) fn weight(pool: &Pool, reading: Reading, term: Term) -> usize {
 /// Less than a token only settles ties.
 pub(crate) fn reluctance(pool: &Pool, reading: Reading, term: Term) -> usize {
     if !pool.is_connective(term) {
-        return 0;
+        return if pool.op(term) == Op::Ite { TOKEN / 4 } else { 0 };
     }
     let is_code = reading == Reading::Code;
     match pool.op(term) {

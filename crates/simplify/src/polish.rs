@@ -2,6 +2,7 @@
 
 use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet, number_of};
 use indexmap::IndexMap;
+use num_traits::Signed;
 
 use crate::partition::Partition;
 use crate::rewrite::{atom_of, count_uses, dual};
@@ -86,7 +87,12 @@ impl Polisher<'_> {
         let merit = |&(op, a, b): &(Op, Term, Term)| {
             let is_strange =
                 |term| self.pool.value(term).is_some() && !self.familiar.contains(&term);
-            (!self.is_familiar(op, &[a, b]), is_strange(a) || is_strange(b))
+            let is_negative = |term| number_of(self.pool, term).is_some_and(|it| it.is_negative());
+            (
+                !self.is_familiar(op, &[a, b]),
+                is_strange(a) || is_strange(b),
+                is_negative(a) || is_negative(b),
+            )
         };
         let (op, a, b) = spellings.min_by_key(merit).unwrap_or(plain);
         self.pool.app(op, &[a, b])

@@ -1,7 +1,7 @@
 //! Puts into words why parts of the input are gone.
 
 use entail_api::Removal;
-use entail_logic::{Op, Pool, Term, TermSet, smtlib};
+use entail_logic::{Pool, Term, TermSet, smtlib};
 use entail_simplify::{Reason, explain};
 use entail_solver::{Budget, Context};
 
@@ -46,11 +46,6 @@ fn sentence(pool: &Pool, reason: &Reason) -> String {
             .collect::<Vec<_>>()
             .join(" and ")
     };
-    let clash = |causes: &[Term]| {
-        let is_denied =
-            |it: &Term| pool.find(Op::Not, &[*it]).is_some_and(|not| causes.contains(&not));
-        causes.iter().copied().find(is_denied)
-    };
     let is_long = |terms: &[Term]| display::lines(pool, terms).concat().len() > QUOTED_CHARS;
     match reason {
         Reason::ImpliedBy(causes) if is_long(causes) => "implied by what surrounds it".into(),
@@ -58,13 +53,8 @@ fn sentence(pool: &Pool, reason: &Reason) -> String {
         Reason::CoveredBy(cases) if is_long(cases) => "already covered by the other cases".into(),
         Reason::Recast(atoms) if is_long(atoms) => "said in other words".into(),
         Reason::Recast(atoms) => format!("now said with {}", listed(display::lines(pool, atoms))),
-        Reason::Needless => "the same is said without it".into(),
-        Reason::ImpliedBy(causes) if let Some(cause) = clash(causes) => {
-            format!(
-                "matters only if {} is both true and false",
-                listed(display::lines(pool, &[cause]))
-            )
-        }
+        Reason::Constant(truth) => format!("the whole result is `{truth}`"),
+        Reason::Combined => "drops out when it is combined with the parts around it".into(),
         Reason::ImpliedBy(causes) if causes.is_empty() => "always true".into(),
         Reason::Contradicts(causes) if causes.is_empty() => "never true".into(),
         Reason::ImpliedBy(causes) => format!("implied by {}", listed(display::lines(pool, causes))),

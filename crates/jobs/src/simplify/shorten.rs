@@ -96,8 +96,10 @@ pub(super) fn shorten(
     }
     if !has_form(pool, &proof) {
         return Err(Failure {
-            hint: Some("it may be exponentially longer; try nnf, or a smaller formula".into()),
-            ..Failure::limit("no formula in that normal form was found and proved in time")
+            hint: Some(
+                "cnf and dnf can be exponentially longer than the input, and nnf cannot".into(),
+            ),
+            ..Failure::limit("that normal form is too long, or was not proved in time")
         });
     }
     let mut answer = SimplifyAnswer { removed, ..describe(work, pool, &proof) };

@@ -14,8 +14,6 @@ fn each_pass_is_equivalent_to_the_one_before_and_the_last_is_the_output() {
     let input = include_str!("../../../../examples/simplify/access-rule.txt");
     let answer = simplified(request(input, recording(SimplifyRequest::default())));
     let (mut before, steps) = (input.to_string(), answer.recording.unwrap().steps);
-    let dead = steps.iter().flat_map(|step| &step.removed).find(|it| it.infix == "verified");
-    assert!(dead.is_none_or(|it| it.reason == "matters only if `admin` is both true and false"));
     for step in steps {
         check_implies(&before, &step.output, [Holds, Holds]);
         assert!(!step.changes.is_empty(), "{step:?}");

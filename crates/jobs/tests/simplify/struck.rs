@@ -42,7 +42,7 @@ fn random(rng: &mut Rng, depth: u32, made: &mut Vec<String>) -> String {
 }
 
 #[test]
-fn a_struck_part_is_absent_from_the_result_or_false_where_it_stands() {
+fn a_struck_part_is_absent_from_the_result_or_constant_where_it_stands() {
     let (mut rng, mut absent, mut dead) = (Rng::with_seed(16), 0, 0);
     for _ in 0..150 {
         let mut made = Vec::new();
@@ -60,8 +60,9 @@ fn a_struck_part_is_absent_from_the_result_or_false_where_it_stands() {
                 absent += 1;
                 continue;
             }
-            let without = format!("{}false{}", &text[..range.start], &text[range.end..]);
-            assert_eq!(truth_table(&without), truth_table(&text), "`{}` in {text}", &text[range]);
+            let without = |truth| format!("{}{truth}{}", &text[..range.start], &text[range.end..]);
+            let tables = [false, true].map(|truth| truth_table(&without(truth)));
+            assert!(tables.contains(&truth_table(&text)), "`{}` in {text}", &text[range]);
             dead += 1;
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::{Op, Pool, Term};
 
-/// A chain must fit on one line, so its terms are short sums.
+/// A chain must fit on one line, so it is short, and its terms are short sums.
+pub(super) const MOST_LINKS: usize = 6;
 const DEEPEST: usize = 3;
 const MOST_NODES: usize = 7;
 

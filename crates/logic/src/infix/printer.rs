@@ -2,7 +2,7 @@
 
 use pretty::{Arena, DocAllocator, DocBuilder};
 
-use super::chains::are_links;
+use super::chains::{MOST_LINKS, are_links};
 use super::doubts::remainder_in_doubt;
 use super::lexer::{function_text, name_text};
 use super::members::TEST_PREFIX;
@@ -254,13 +254,17 @@ impl<'a> Printer<'a> {
         let mut docs = Vec::new();
         let mut operands = operands.into_iter().enumerate().peekable();
         while let Some((position, operand)) = operands.next() {
-            let is_link = |&(_, next): &(usize, Term)| {
+            let mut links = vec![operand];
+            while let Some((_, next)) = operands.next_if(|&(_, next)| {
                 op == Op::And
-                    && are_links(self.pool, operand, next)
+                    && are_links(self.pool, links[links.len() - 1], next)
+                    && links.len() < MOST_LINKS
                     && [operand, next].iter().all(|&it| self.scopes.name_of(it).is_none())
-            };
-            if let Some((_, next)) = operands.next_if(is_link) {
-                docs.push(self.bounds(operand, next));
+            }) {
+                links.push(next);
+            }
+            if links.len() > 1 {
+                docs.push(self.bounds(&links));
                 continue;
             }
             let groups_left = position == 0 && binary.precedence == Precedence::Sum;
@@ -288,14 +292,17 @@ impl<'a> Printer<'a> {
         (doc.group(), precedence)
     }
 
-    /// The second link is marked from its sign on, since the first has the term that they share.
-    fn bounds(&mut self, first: Term, second: Term) -> Doc<'a> {
+    /// A later link is marked from its sign on, since the one before has the term that they share.
+    fn bounds(&mut self, links: &[Term]) -> Doc<'a> {
         let was_unbroken = std::mem::replace(&mut self.is_unbroken, true);
-        let binary = Binary::of(self.pool.op(second)).expect("a link is a comparison");
-        let start = self.operand(first, Precedence::And, Open);
-        let end = self.operand(self.pool.args(second)[1], Precedence::Comparison, place(binary));
+        let mut doc = self.operand(links[0], Precedence::And, Open);
+        for &link in &links[1..] {
+            let binary = Binary::of(self.pool.op(link)).expect("a link is a comparison");
+            let end = self.operand(self.pool.args(link)[1], Precedence::Comparison, place(binary));
+            doc = doc + " " + self.marked(link, self.arena.text(binary.mark) + " " + end);
+        }
         self.is_unbroken = was_unbroken;
-        start + " " + self.marked(second, self.arena.text(binary.mark) + " " + end)
+        doc
     }
 
     fn marked(&self, term: Term, doc: Doc<'a>) -> Doc<'a> {

@@ -39,7 +39,7 @@ fn chains_and_numbers() {
     check("(< 0 x y)", "(< 0 x y)");
     check("(=> p q p)", "(=> p (=> q p))");
     check("(= (- x y 1) -2)", "(= (- (- x y) 1) (- 2))");
-    check("(< x r 1)", "(and (< (to_real x) r) (< r 1.0))");
+    check("(< x r 1)", "(< (to_real x) r 1.0)");
     check(
         "(set-logic QF_LRA) (define-fun a () Real 0) (< (ite p a 1) 2)",
         "(< (ite p 0.0 1.0) 2.0)",

@@ -86,7 +86,7 @@ pub impl Shortest {
         };
         format!(
             "Proved shortest: no {kind} made of {}{joined} says the same in fewer operators and \
-             operands.",
+             operands, with chains written out.",
             atoms.join(", ")
         )
     }

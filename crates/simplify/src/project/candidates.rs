@@ -8,23 +8,31 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed};
 
+use super::preimages::preimages;
 use crate::definitions::definitions_in;
 use crate::rewrite::Rewriter;
 
 /// `dependents` are the formula's subterms that contain the variable. No candidate contains it.
+/// `guesses` adds terms from comparisons that are not linear in it.
 pub(super) fn candidates(
     rewriter: &mut Rewriter,
     model: &mut Evaluator<SolverModel>,
     variable: Term,
     dependents: &[Term],
     most_boundaries: usize,
+    guesses: bool,
 ) -> IndexSet<Term> {
     let sort = rewriter.pool.sort(variable).clone();
     let contains: TermSet = dependents.iter().copied().collect();
     let mut boundaries = IndexSet::new();
     for &atom in dependents {
         if boundaries.len() < most_boundaries {
-            boundaries.extend(boundary(rewriter, variable, atom, &contains));
+            let exact = boundary(rewriter, variable, atom, &contains);
+            let guess = || preimages(rewriter.pool, variable, atom, &contains);
+            let guesses = (exact.is_none() && guesses).then(guess).unwrap_or_default();
+            boundaries.extend(
+                exact.into_iter().chain(guesses.into_iter().map(|it| rewriter.rewrite(it))),
+            );
         }
     }
     let mut candidates = boundaries.clone();

@@ -3,6 +3,7 @@
 //! the caller insists.
 
 mod candidates;
+mod preimages;
 mod test_points;
 
 use std::collections::BTreeMap;
@@ -52,7 +53,7 @@ pub(crate) fn project(
 ) -> Vec<Step> {
     let mut formula = rewriter.rewrite(input);
     let mut steps = vec![Step::equivalent("rewrite", formula)];
-    let mut eliminator = Eliminator::new(context, budget.share(0.25));
+    let mut eliminator = Eliminator::new(context, insists, budget.share(0.25));
     while !budget.is_spent() {
         formula = settle(rewriter, formula, false, budget);
         let Solved { values, rest } =

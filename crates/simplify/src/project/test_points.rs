@@ -20,6 +20,7 @@ use crate::shrink::settle;
 struct Limits {
     cases: usize,
     boundaries: usize,
+    guesses: bool,
     time: Duration,
     /// Nodes that eliminating a constant may add.
     growth: usize,
@@ -27,9 +28,14 @@ struct Limits {
 
 /// It grows by about what a declaration costs in characters.
 const THRIFTY: Limits =
-    Limits { cases: 8, boundaries: 6, time: Duration::from_millis(300), growth: 4 };
-const INSISTING: Limits =
-    Limits { cases: 300, boundaries: 24, time: Duration::from_secs(2), growth: 5_000 };
+    Limits { cases: 8, boundaries: 6, guesses: false, time: Duration::from_millis(300), growth: 4 };
+const INSISTING: Limits = Limits {
+    cases: 300,
+    boundaries: 24,
+    guesses: true,
+    time: Duration::from_secs(2),
+    growth: 5_000,
+};
 /// A result this small is welcome even if the formula was smaller.
 const SMALL_ENOUGH: usize = 16;
 
@@ -44,11 +50,11 @@ pub(super) struct Eliminator {
 }
 
 impl Eliminator {
-    pub fn new(context: &Context, budget: Budget) -> Eliminator {
+    pub fn new(context: &Context, guesses: bool, budget: Budget) -> Eliminator {
         Eliminator {
             solver: context.incremental_solver(),
             budget,
-            limits: THRIFTY,
+            limits: Limits { guesses, ..THRIFTY },
             failed: FxHashSet::default(),
         }
     }
@@ -72,7 +78,7 @@ impl Eliminator {
         groups.sort_by_key(Vec::len);
         let mut witnesses = Vec::new();
         for mut group in groups {
-            let together = group.len() > 1 && self.limits == THRIFTY;
+            let together = group.len() > 1 && self.limits != INSISTING;
             if together && self.attempt(rewriter, &mut conjuncts, &group, &mut witnesses) {
                 continue;
             }
@@ -196,7 +202,7 @@ fn smallest_instance(
         )
     };
     let mut instances: Vec<(Term, Term)> =
-        candidates(rewriter, model, variable, &dependents, limits.boundaries)
+        candidates(rewriter, model, variable, &dependents, limits.boundaries, limits.guesses)
             .into_iter()
             .map(|value| instance(rewriter, value))
             .collect();

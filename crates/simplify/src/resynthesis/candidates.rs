@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use entail_logic::{Op, Pool, Sort, Term, TermMap, Value, number_of};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::samples::Samples;
+use crate::{Rewriter, Style};
 
 /// Of more terms than this, not every pair is compared.
 const MOST_COMPARED: usize = 5;
@@ -71,7 +72,35 @@ pub(super) fn relatives(pool: &mut Pool, atoms: &[Term]) -> Vec<Term> {
     found
 }
 
-fn pairs(terms: &[Term]) -> impl Iterator<Item = (Term, Term)> {
+/// For tests of one term against masks, the tests of two or all of those masks at once.
+pub(super) fn joined_masks(pool: &mut Pool, atoms: &[Term]) -> Vec<Term> {
+    let mut tests: IndexMap<Term, Vec<[Term; 2]>> = IndexMap::new();
+    for &atom in atoms {
+        if let (Op::Eq | Op::Distinct, &[masked, bits]) = (pool.op(atom), pool.args(atom))
+            && let (Op::BvAnd, &[subject, mask]) = (pool.op(masked), pool.args(masked))
+            && [mask, bits].iter().all(|&it| pool.value(it).is_some())
+        {
+            tests.entry(subject).or_default().push([mask, bits]);
+        }
+    }
+    let mut found = Vec::new();
+    for (subject, tests) in
+        tests.into_iter().filter(|(_, it)| (2..=MOST_COMPARED).contains(&it.len()))
+    {
+        for group in pairs(&tests).map(|(a, b)| vec![a, b]).chain([tests.clone()]) {
+            let [mask, bits] = [0, 1].map(|side| {
+                let union =
+                    pool.app(Op::BvOr, &Vec::from_iter(group.iter().map(|test| test[side])));
+                Rewriter::new(pool, Style::default()).rewrite(union)
+            });
+            let masked = pool.app(Op::BvAnd, &[subject, mask]);
+            found.extend([pool.eq(masked, bits), pool.eq(masked, mask)]);
+        }
+    }
+    found
+}
+
+fn pairs<T: Copy>(terms: &[T]) -> impl Iterator<Item = (T, T)> {
     (0..terms.len()).flat_map(move |later| terms[..later].iter().map(move |&it| (it, terms[later])))
 }
 
@@ -123,15 +152,18 @@ pub(super) fn observed(pool: &mut Pool, atoms: &[Term], samples: &mut Samples) -
     let divisions =
         pool.postorder(atoms).into_iter().filter(|&it| matches!(pool.op(it), Op::Div | Op::Mod));
     let moduli = divisions.filter_map(|it| number_of(pool, pool.args(it)[1])?.to_i64());
+    let mut moduli: Vec<i64> = moduli.filter(|&it| it > 0).collect();
+    let lcm = moduli.iter().try_fold(1, |all: i64, it| (all / all.gcd(it)).checked_mul(*it));
+    moduli.extend(lcm);
     let divisors = |modulus: i64| (2..=LARGEST_MODULUS).filter(move |it| modulus % it == 0);
-    let moduli: BTreeSet<i64> = moduli.flat_map(divisors).collect();
+    let moduli: BTreeSet<i64> = moduli.into_iter().flat_map(divisors).collect();
 
     let mut found = Vec::new();
     for subject in subjects {
         let sort = pool.sort(subject).clone();
         for order in orders(pool, atoms, &sort) {
             let truths = truths_by_value(pool, samples, subject, order != Op::BvUle);
-            let (bounds, values) = landmarks(&truths, is_alone);
+            let (bounds, values) = landmarks(&truths, is_alone, !moduli.is_empty());
             for (op, numbers) in [(order, bounds), (Op::Eq, values)] {
                 let literals: Vec<Term> =
                     numbers.into_iter().map(|it| pool.number(&sort, it)).collect();
@@ -142,7 +174,9 @@ pub(super) fn observed(pool: &mut Pool, atoms: &[Term], samples: &mut Samples) -
                 let rests: BTreeSet<BigInt> =
                     values.map(|(it, _)| it.mod_floor(&modulus.into())).collect();
                 if let (1, Some(rest), Sort::Int) = (rests.len(), rests.first(), &sort) {
-                    let [modulus, rest] = [modulus.into(), rest.clone()].map(|it| pool.int(it));
+                    // Odd is best said as not even.
+                    let rest = if modulus == 2 { BigInt::ZERO } else { rest.clone() };
+                    let [modulus, rest] = [modulus.into(), rest].map(|it| pool.int(it));
                     let remainder = pool.app(Op::Mod, &[subject, modulus]);
                     found.push(pool.eq(remainder, rest));
                 }
@@ -169,17 +203,22 @@ fn truths_by_value(pool: &Pool, samples: &mut Samples, subject: Term, signed: bo
 }
 
 /// The numbers after which the truth changes for good, and those at which alone it is met.
-fn landmarks(truths: &Truths, is_alone: bool) -> (Vec<BigInt>, Vec<BigInt>) {
+/// `has_gaps` says that remainders count, so that a bound has no near neighbours to show it.
+fn landmarks(truths: &Truths, is_alone: bool, has_gaps: bool) -> (Vec<BigInt>, Vec<BigInt>) {
     let (mut bounds, mut values) = (Vec::new(), Vec::new());
     for truth in [1, 0] {
         let met: Vec<&BigInt> =
             truths.iter().filter(|(_, it)| it[truth]).map(|(it, _)| it).collect();
         let (Some(&least), Some(&greatest)) = (met.first(), met.last()) else { continue };
         let (below, above): (BigInt, BigInt) = (least - 1, greatest + 1);
-        if truths.contains_key(&below) && truths.range(..least).count() >= LEAST_BEYOND {
+        if (has_gaps || truths.contains_key(&below))
+            && truths.range(..least).count() >= LEAST_BEYOND
+        {
             bounds.push(below);
         }
-        if truths.contains_key(&above) && truths.range(&above..).count() >= LEAST_BEYOND {
+        if (has_gaps || truths.contains_key(&above))
+            && truths.range(&above..).count() >= LEAST_BEYOND
+        {
             bounds.push(greatest.clone());
         }
         if met.len() <= 3 && truths.len() >= met.len() + 2 * LEAST_BEYOND {

@@ -3,7 +3,7 @@
 use entail_logic::{Pool, Reading, Term, TermMap, TermSet};
 use indexmap::IndexMap;
 
-use super::candidates::{observed, relatives};
+use super::candidates::{joined_masks, observed, relatives};
 use super::samples::Samples;
 use super::shape::{Atoms, Shape};
 use super::table::Table;
@@ -87,7 +87,7 @@ impl<'a> Vocabulary<'a> {
                 .concat();
         let normal: Vec<Term> = words.known.keys().copied().collect();
         let atoms = pool.atoms(&normal);
-        let relatives = [relatives(pool, &atoms), atoms].concat();
+        let relatives = [joined_masks(pool, &words.given), relatives(pool, &atoms), atoms].concat();
         words.lasting[1] = words.learn(pool, relatives, Origin::Related);
         words
     }

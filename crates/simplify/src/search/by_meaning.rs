@@ -8,7 +8,7 @@ use entail_solver::Budget;
 
 use super::Search;
 use crate::chains::chained;
-use crate::forms::{is_in_form, negation_normal};
+use crate::forms::{by_syntax, is_in_form};
 use crate::refine::is_small;
 use crate::{quantifiers, windows};
 
@@ -66,9 +66,10 @@ impl Search<'_> {
         let resynthesise =
             || self.refiner.resynthesised(self.pool, formula, &[self.input], Some(form), &time);
         let minimal = is_small.then(resynthesise).flatten();
-        let plain = [formula, self.input].map(|it| negation_normal(self.pool, it));
+        let plain = [formula, self.input].map(|it| by_syntax(self.pool, it, form));
         let plain = &plain[..if self.plan.dropped.is_empty() { 2 } else { 1 }];
-        let mut ways: Vec<Term> = minimal.into_iter().chain(plain.iter().copied()).collect();
+        let mut ways: Vec<Term> =
+            minimal.into_iter().chain(plain.iter().flatten().copied()).collect();
         ways.retain(|&way| is_in_form(self.pool, way, form));
         ways.sort_by_cached_key(|&way| self.plan.cost(self.pool, way));
         ways.into_iter().any(|way| {

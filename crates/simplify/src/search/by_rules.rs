@@ -17,7 +17,7 @@ use crate::{Rewriter, Style, printed_length, project};
 const PATIENCE: Duration = Duration::from_millis(100);
 const TACTIC: Duration = Duration::from_millis(50);
 
-pub(super) const STYLES: [Style; 4] = [
+const STYLES: [Style; 4] = [
     Style { merge_equalities: true, split_ites: false, lift_bits: false },
     Style { merge_equalities: false, split_ites: false, lift_bits: false },
     Style { merge_equalities: false, split_ites: true, lift_bits: false },
@@ -25,6 +25,11 @@ pub(super) const STYLES: [Style; 4] = [
 ];
 
 impl Search<'_> {
+    /// The first would hide a normal form's cases in the terms of an atom.
+    pub(super) fn styles(&self) -> &'static [Style] {
+        &STYLES[usize::from(self.plan.form.is_some())..]
+    }
+
     /// What one style has cleared away can let another through.
     pub(super) fn rewrite_while_it_pays(&mut self, budget: &Budget) {
         loop {
@@ -39,7 +44,7 @@ impl Search<'_> {
     pub(super) fn rewrite(&mut self, budget: &Budget) {
         let (formula, searching) = (self.output(), budget.share(0.5));
         let mut trails = Vec::new();
-        let styles = if is_huge(self.pool, formula) { &STYLES[..1] } else { &STYLES };
+        let styles = if is_huge(self.pool, formula) { &self.styles()[..1] } else { self.styles() };
         let mut starts = TermSet::default();
         for &style in styles.iter().take_while(|_| !searching.is_spent()) {
             // Styles that agree this far seldom part later.

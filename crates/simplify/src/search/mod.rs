@@ -5,7 +5,6 @@ mod by_rules;
 
 use std::time::{Duration, Instant};
 
-use by_rules::STYLES;
 use entail_check::{Chain, Checked, Decision, Grammar, Relation, Step, decide};
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
@@ -71,7 +70,7 @@ pub fn simplify(
         exact: exact.clone(),
         improved,
     };
-    search.prover.style = STYLES[0];
+    search.prover.style = search.styles()[0];
     if plan.is_bulk() {
         let length = printed_length(search.pool, input) as u32;
         let time = PROJECTION.max(PROJECTION_PER_CHARACTER * length).max(exact.remaining() / 5);
@@ -153,26 +152,18 @@ impl Search<'_> {
         }
         let whole = printed_length(self.pool, exact);
         let lengths =
-            length.map_or(vec![whole / 2, 3 * whole / 4, whole - 1], |length| vec![length]);
-        let mut attempts = lengths.into_iter().filter_map(|most| {
-            let weaker = weaken::weaken(
-                self.pool,
-                self.shrinker,
-                exact,
-                (most, self.plan.reading),
-                &budget.share(0.4),
-            );
-            let denied = self.pool.not(weaker);
+            length.map_or(vec![whole / 2, 3 * whole / 4, whole - 1, whole], |it| vec![it]);
+        let attempt = |most| {
+            let (limit, time) = ((most, self.plan.reading), budget.share(0.4));
+            let weaker = weaken::weaken(self.pool, self.shrinker, exact, limit, &time);
+            let (denied, time) = (self.pool.not(weaker), budget.share(0.2));
             // Unless a length was asked for, something must be left.
-            let says_nothing = || {
-                matches!(
-                    decide(self.context, self.pool, denied, &budget.share(0.2)),
-                    Decision::Unsatisfiable
-                )
+            let is_valid = || {
+                matches!(decide(self.context, self.pool, denied, &time), Decision::Unsatisfiable)
             };
-            (length.is_some() || !says_nothing()).then_some(weaker)
-        });
-        let weaker = attempts.next().unwrap_or(exact);
+            (length.is_some() || !is_valid()).then_some(weaker)
+        };
+        let Some(weaker) = lengths.into_iter().find_map(attempt) else { return };
         if weaker != self.output() {
             let step = Step { pass: "weaken", formula: weaker, relation: Relation::Weaker };
             if self.prover.force(self.pool, &step, budget) {

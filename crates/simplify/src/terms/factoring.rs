@@ -74,8 +74,9 @@ impl<'a> Writer<'a> {
         let written = |(monomial, coefficient): (Monomial, BigRational)| {
             let is_written = !coefficient.abs().is_one() || monomial.variables().is_empty();
             let number = is_written.then(|| self.number(polynomial, &coefficient.abs()));
-            let factors: Vec<Term> =
-                number.into_iter().chain(monomial.variables().to_vec()).collect();
+            let powers =
+                monomial.variables().chunk_by(|a, b| a == b).map(|run| self.joined(Op::Mul, run));
+            let factors: Vec<Term> = number.into_iter().chain(powers).collect();
             Signed { term: self.joined(Op::Mul, &factors), is_negated: coefficient.is_negative() }
         };
         summands.into_iter().map(written).collect()

@@ -52,6 +52,10 @@ fn regions_are_merged() {
         (x == 0 && 0 <= y <= 2) || (x == 1 && 0 <= y <= 1) || (x == 2 && y == 0) ~> x >= 0 && 0 <= y && x + y <= 2
         x < y || x > y ~> x != y
         x % 4 == 0 && 0 < x < 7 ~> x == 4
+        x % 3 == 0 && x % 5 == 0 ~> x % 15 == 0
+        x: bv32; (x & 16) == 0 && (x & 2) == 0 ~> (x & 18) == 0
+        max(0, min(x, 10)) == x ~> 0 <= x <= 10
+        z < 9 && 0 < x && y < z && x < y ~> 0 < x < y < z < 9
         x * x > 0 ~> x != 0",
     );
 }
@@ -87,6 +91,7 @@ fn terms_are_shortened() {
         "p, q, r: bv16; (p | q) + (p & q) == r ~> p + q == r
         x, y, z, r: bv32; r == 2 * ((x + y - 2 * (x & y)) | z) - bvxor(x + y - 2 * (x & y), z) ~> r == z + bvxor(x, y)
         -1 * u + -1 * v >= -8 ~> u + v <= 8
+        x^5 + y^4 > 0 ~> x^5 + y^4 > 0
         x div 2 > 3 ~> x >= 8
         r == x * x + 2 * x * y + y * y ~> r == (x + y)^2
         r == (x + 1) * (x - 1) + 1 ~> r == x * x
@@ -101,6 +106,14 @@ fn terms_are_shortened() {
 fn what_is_not_kept_goes_even_if_that_is_longer() {
     check_with(
         "y == 2 * t && 0 <= t <= 5 ~> 0 <= y <= 10 && y % 2 == 0
+        y == 10 * t && 0 <= t <= 5 ~> 0 <= y <= 50 && y % 10 == 0
+        y == t % 7 ~> 0 <= y < 7
+        y == abs(t) ~> y >= 0
+        y == min(t, 10) ~> y <= 10
+        m == max(a, t) ~> a <= m
+        t, y: bv32; y == (t & 1023) ~> y[31:10] == 0
+        t, y: bv32; y == (t | 1) ~> y[0:0] == 1
+        t, y: bv32; y == t << 4 ~> y[3:0] == 0
         z == 3 * t + 5 * t2 && t >= 0 && t2 >= 0 ~> z == 0 || z == 3 || (z != 7 && z >= 5)",
         keeping,
     );
@@ -116,6 +129,7 @@ fn weakening_leaves_something_and_brings_nothing_back() {
     check_with(
         "x > 0 && x < 10 && x != 5 ~> 0 < x < 10
         x > 0 ~> x > 0
+        f(t) > 0 ~> f(t) > 0
         f(t) > 0 && a > 0 ~> a > 0",
         |pool, input| Plan { weaken: Some(None), ..keeping(pool, input) },
     );
@@ -157,11 +171,29 @@ fn normal_forms_are_minimal() {
         (Form::Conjunctive, "(a && b) || (!a && c) || (b && c) ~> (!a || b) && (a || c)"),
         (Form::Disjunctive, "(a || b) && (x > 3 || x > 5) ~> (a && x > 3) || (b && x > 3)"),
         (Form::Disjunctive, "(a && b) || (!a && c) || (b && c) ~> (a && b) || (!a && c)"),
+        (Form::Disjunctive, "(b && y == x) || (!b && y == 0) ~> (b && y == x) || (!b && y == 0)"),
+        (
+            Form::Conjunctive,
+            "(p && q) || x * x == 2 * y * y + 3 ~> let t1 = x * x == 2 * y * y + 3; (p || t1) && (q || t1)",
+        ),
         (Form::Negation, "!(a -> (b <-> c)) ~> a && ((b && !c) || (!b && c))"),
     ];
     for (form, row) in forms {
         check_with(row, |_, _| Plan { form: Some(form), ..Plan::new(Strategy::Auto) });
     }
+}
+
+#[test]
+fn a_normal_form_of_many_symbols_is_found_by_syntax() {
+    let (mut pool, row) = (Pool::new(), (0..30).map(|it| format!("a{it} && ")).collect::<String>());
+    let input = read(&mut pool, &format!("{row}(p || q || (p && r))"));
+    let output = simplified(
+        &mut pool,
+        input,
+        Plan { form: Some(Form::Disjunctive), ..Plan::new(Strategy::Auto) },
+    );
+    assert!(is_in_form(&pool, output, Form::Disjunctive));
+    assert_eq!(pool.args(output).len(), 2);
 }
 
 #[test]
