@@ -11,6 +11,8 @@ use entail_simplify::{
     Plan, Simplified, Strategy, is_in_form, lost_conjuncts, printed_length, simplify,
 };
 
+use entail_work::pacing::Pacing;
+
 use super::original::Original;
 use super::{
     dropped_constants, guarantee, kept_symbols, recording, removals, show_what_is_admitted,
@@ -19,6 +21,9 @@ use crate::{Work, display};
 
 /// For saying why parts were removed, which must not hold up the result.
 pub(super) const EXPLAINING: Duration = Duration::from_millis(200);
+
+/// A longer formula gets less time for that. Plain reasons do for most of its many removals.
+const FEW_NODES: usize = 200;
 
 pub(super) fn shorten(
     work: &mut Work,
@@ -62,18 +67,22 @@ pub(super) fn shorten(
     if has_form(pool, &unchanged) {
         work.offer(Answer::Simplify(describe(work, pool, &unchanged)));
     }
-    let mut follower = Follower::default();
-    let mut offer = |pool: &mut Pool, proof: &Chain| {
-        follower.follow(pool, proof, &work.budget);
-        if !has_form(pool, proof) {
-            return;
+    let (mut follower, mut pacing) = (Follower::default(), Pacing::new(&work.budget));
+    let mut offered = original.formula;
+    let offer = |pool: &mut Pool, proof: &Chain| {
+        if has_form(pool, proof) {
+            let answer = describe(work, pool, proof);
+            let chars = answer.after.chars;
+            work.stage(format!("Proved {chars} characters of SMT-LIB, looking for fewer"));
+            work.offer(Answer::Simplify(answer));
         }
-        let answer = describe(work, pool, proof);
-        work.stage(format!(
-            "Proved {} characters of SMT-LIB, looking for fewer",
-            answer.after.chars
-        ));
-        work.offer(Answer::Simplify(answer));
+    };
+    let mut improved = |pool: &mut Pool, proof: &Chain| {
+        follower.follow(pool, proof, &work.budget);
+        pacing.report(|| {
+            offer(pool, proof);
+            offered = proof.output();
+        });
     };
     let Simplified { mut proof, mut shortest } = simplify(
         &work.context,
@@ -81,13 +90,17 @@ pub(super) fn shorten(
         original.formula,
         &plan,
         &work.budget.share(0.85),
-        &mut offer,
+        &mut improved,
     );
     follower.catch_up(pool, &proof, &work.budget);
+    if offered != proof.output() {
+        offer(pool, &proof);
+    }
     let mut removed = Vec::new();
     if !options.no_reasons {
-        let ([input, exact], budget) =
-            ([original.formula, exact(original, &proof)], work.budget.within(EXPLAINING));
+        let (input, exact) = (original.formula, exact(original, &proof));
+        let is_long = original.length.nodes > FEW_NODES || options.keep_latest;
+        let budget = work.budget.within(if is_long { work.time_limit / 500 } else { EXPLAINING });
         removed = removals::of(&work.context, pool, input, exact, &plan.dropped, &budget);
     }
     if let Err(why) = proof.conclude_after(follower, &work.context, pool, &work.budget) {

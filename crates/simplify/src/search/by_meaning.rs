@@ -103,7 +103,7 @@ impl Search<'_> {
             _ if self.plan.is_bulk() => budget.within(self.started.elapsed() / 4),
             true if is_list(self.pool, self.output()) => budget.within(REFINING_PARTS),
             true => budget.within(REFINING.max(budget.remaining() / 6)),
-            false => budget.within(REFINING_PARTS.max(self.started.elapsed() / 6)),
+            false => budget.within(REFINING_PARTS.max(self.started.elapsed() / 8)),
         }
     }
 }

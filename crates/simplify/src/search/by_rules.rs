@@ -13,7 +13,7 @@ use crate::prover::is_huge;
 use crate::sweep::{Models, Order, sweep};
 use crate::{Rewriter, Style, printed_length, project};
 
-/// Sweeps in another order go on for so long after the last gain, unless the time limit is long.
+/// Sweeps in another order go on for so long after the last gain of a hundredth, unless the time limit is long.
 const PATIENCE: Duration = Duration::from_millis(100);
 const TACTIC: Duration = Duration::from_millis(50);
 
@@ -84,13 +84,10 @@ impl Search<'_> {
     }
 
     pub(super) fn contextual(&mut self, cleans_up: bool, budget: &Budget) {
-        let (mut idle_rounds, mut gained) = (0, Instant::now());
+        let (mut idle_rounds, mut has_swept, mut gained) = (0, false, Instant::now());
         for order in [Order::Forward, Order::ComplexFirst, Order::Backward].into_iter().cycle() {
             let patience = PATIENCE.max(budget.remaining() / 60);
-            if idle_rounds == 3
-                || idle_rounds > 0 && gained.elapsed() > patience
-                || budget.is_spent()
-            {
+            if idle_rounds == 3 || has_swept && gained.elapsed() > patience || budget.is_spent() {
                 return;
             }
             let formula = self.output();
@@ -102,12 +99,15 @@ impl Search<'_> {
                 normal,
                 order,
             );
+            has_swept = true;
             let is_new = swept != normal || self.prover.proof.steps().next().is_none();
             let step = Step::equivalent("contextual", self.shrinker.polish(self.pool, swept));
             let steps =
                 if cleans_up && is_new { self.with_cleanup(step, budget) } else { vec![step] };
             idle_rounds = if is_new && self.advance(&steps, budget) { 0 } else { idle_rounds + 1 };
-            if idle_rounds == 0 {
+            if idle_rounds == 0
+                && 100 * self.pool.size(self.output()) < 99 * self.pool.size(formula)
+            {
                 gained = Instant::now();
             }
         }
