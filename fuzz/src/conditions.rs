@@ -13,7 +13,10 @@ pub fn check_conditions(dialect: Dialect, text: &str) {
         read.map(|it| (pool, it)).map_err(|(_, fault)| fault.locate(text))
     };
     if let Some((mut pool, mut conditions)) = read_twice(input, read, |it| it.0.term_count()) {
-        conditions.texts[0].warnings.iter().for_each(|it| check_place(&it.clone().locate(input), input));
+        conditions.texts[0]
+            .warnings
+            .iter()
+            .for_each(|it| check_place(&it.clone().locate(input), input));
         let truth = conditions.texts[0].conditions[0].truth;
         for formula in [truth, pool.not(truth)] {
             if let Some(draft) = conditions.draft(&pool, formula, Order::Input) {
