@@ -1,5 +1,6 @@
 // What a simplification tells its reader, and the ways to steer it.
 
+import { readFile } from "node:fs/promises";
 import { expect, test } from "../support/fixtures.ts";
 
 test("infix gets its sorts, and the result says what went, why and on what proof", async ({
@@ -41,12 +42,23 @@ test("a long formula is laid out over lines, and a copy keeps its sorts", async 
   await expect(bench.text("Before").locator(".cm-line").nth(5)).toBeVisible();
   await expect(bench.text("After")).toContainText("tank::flow@1");
   await bench.group("After").getByRole("button", { name: "Copy" }).click();
-  const [input, copy] = [await bench.text("Formula").innerText(), await bench.clipboard()];
+  // The editor shows only the lines in view.
+  const input = await readFile("../examples/simplify/block-summary.smt2", "utf8");
+  const copy = await bench.clipboard();
   expect(copy).toMatch(/^.*tank::flow@1.*: bv32$/m);
   await bench.switchTo("Implies");
   await bench.paste("Formula A", input);
   await bench.paste("Formula B", copy);
   await bench.run("Equivalent");
+});
+
+test("a normal form can be asked for, and is proved shortest", async ({ bench, page }) => {
+  await bench.open();
+  await bench.paste("Formula", "(a && b) || (!a && c) || (b && c)");
+  await page.getByRole("combobox", { name: "Form" }).selectOption("CNF");
+  await bench.run("Equivalent");
+  await expect(bench.text("After")).toContainText("(!a || b) && (a || c)");
+  await expect(page.getByText("Proved shortest: no CNF made of")).toBeVisible();
 });
 
 test("the symbols to keep are picked by clicking", async ({ bench, page }) => {
