@@ -5,7 +5,7 @@ use entail_solver::Budget;
 use indexmap::IndexSet;
 
 use crate::refine::Refiner;
-use crate::rewrite::{atom_of, count_uses};
+use crate::rewrite::{atom_of, compares, count_uses};
 use crate::stand_ins::{StandIns, reveal};
 
 const MOST_LEAVES: usize = 12;
@@ -203,11 +203,9 @@ impl Windows<'_> {
 
 /// Comparisons and small sums are seen, and all else is a stand-in.
 fn is_shown(pool: &Pool, term: Term) -> bool {
-    let compares =
-        matches!(pool.op(term), Op::Eq | Op::Distinct) || pool.op(term).negated().is_some();
     let is_sum =
         matches!(pool.op(term), Op::Add | Op::Sub | Op::Neg) && pool.depth(term) <= SHOWN_DEPTH;
-    compares && !pool.is_connective(term) || is_sum
+    compares(pool.op(term)) && !pool.is_connective(term) || is_sum
 }
 
 /// What a leaf says something about: the term that it compares with a literal, or else itself.

@@ -2,6 +2,8 @@
 
 use entail_logic::{Op, Pool, Term, TermSet};
 
+use crate::rewrite::compares;
+
 /// Operators that are undone for one comparison.
 const MOST_UNDONE: usize = 24;
 
@@ -13,8 +15,7 @@ pub(super) fn preimages(
     atom: Term,
     contains: &TermSet,
 ) -> Vec<Term> {
-    let compares = pool.op(atom) == Op::Eq || pool.op(atom).negated().is_some();
-    let (true, &[a, b]) = (compares, pool.args(atom)) else { return Vec::new() };
+    let (true, &[a, b]) = (compares(pool.op(atom)), pool.args(atom)) else { return Vec::new() };
     let mut pending =
         Vec::from_iter([(a, b), (b, a)].into_iter().filter(|(_, other)| !contains.contains(other)));
     let mut found = Vec::new();

@@ -1,10 +1,11 @@
 //! Points at which the formula's truth is known. Those on either side of where it changes tell most.
 
-use entail_logic::{Evaluator, Linear, Model, Op, Pool, Recorder, Sort, Term, Value};
+use entail_logic::{Evaluator, Linear, Model, Pool, Recorder, Sort, Term, Value};
 use num_rational::BigRational;
 use num_traits::{One, Signed};
 
 use super::guess::{Guess, number, value_of};
+use crate::rewrite::compares;
 
 /// So many Boolean variables, if there is nothing else, are tried in every way.
 const ALL_TRIED: usize = 10;
@@ -133,7 +134,7 @@ impl Samples {
     fn boundary(&mut self, pool: &Pool, at: usize, variable: Term) -> Option<BigRational> {
         let atom = *self.guess.rng.choice(&self.atoms)?;
         let (op, &[a, b]) = (pool.op(atom), pool.args(atom)) else { return None };
-        (matches!(op, Op::Eq | Op::Distinct) || op.negated().is_some()).then_some(())?;
+        compares(op).then_some(())?;
         let point = &mut self.points[at];
         let gap = point.number(pool, a)? - point.number(pool, b)?;
         let slope = Linear::difference(pool, a, b).multiples.remove(&variable)?;

@@ -55,6 +55,11 @@ pub(crate) fn atom_of(pool: &Pool, literal: Term) -> (Term, bool) {
     if pool.op(literal) == Op::Not { (pool.args(literal)[0], false) } else { (literal, true) }
 }
 
+/// Whether it is an equality, a disequality or an order.
+pub(crate) fn compares(op: Op) -> bool {
+    matches!(op, Op::Eq | Op::Distinct) || op.negated().is_some()
+}
+
 pub(crate) fn dual(junction: Op) -> Op {
     if junction == Op::And { Op::Or } else { Op::And }
 }

@@ -20,7 +20,7 @@ use factoring::Writer;
 use polynomial::{Polynomial, is_ring_operation};
 
 use crate::measure::lightest;
-use crate::rewrite::count_uses;
+use crate::rewrite::{compares, count_uses};
 use crate::stand_ins::{StandIns, reveal};
 
 /// A longer term is shortened only in its parts.
@@ -47,11 +47,9 @@ fn is_arithmetic(pool: &Pool, term: Term) -> bool {
 }
 
 fn is_comparison(pool: &Pool, term: Term) -> bool {
-    let compares =
-        matches!(pool.op(term), Op::Eq | Op::Distinct) || pool.op(term).negated().is_some();
     let is_number =
         |&side: &Term| pool.sort(side).is_numeric() || pool.sort(side).width().is_some();
-    compares && pool.args(term).iter().all(is_number)
+    compares(pool.op(term)) && pool.args(term).iter().all(is_number)
 }
 
 impl Terms<'_> {
