@@ -152,9 +152,10 @@ impl Claims {
         let mut definitions = Vec::new();
         for (name, formula) in &self.definitions {
             if reached.contains(formula) && !pool.args(*formula).is_empty() {
-                let mut name = name.clone();
+                let (stem, mut name, mut count) = (name, name.clone(), 1);
                 while !taken.insert(name.clone()) || !pool.members_named(&name).is_empty() {
-                    name.push('_');
+                    count += 1;
+                    name = if count == 2 { format!("{stem}_") } else { format!("{stem}_{count}") };
                 }
                 // A bound variable needs no declaration, and may share its name with any symbol.
                 let placeholder = pool.bound_variable(&name, Sort::Bool);

@@ -41,7 +41,9 @@ impl Checker<'_> {
             is_own && facts.iter().all(is_formula),
             "The invariants speak of the system alone.",
         )?;
-        let claims = proof.claims(pool, system);
+        // Leaving equations out only allows more runs.
+        let slice = system.slice(pool, &facts);
+        let claims = proof.claims(pool, &slice);
         self.bare_first(BARE_TIME).prove(pool, claims, proof)
     }
 }

@@ -16,6 +16,9 @@
 //! | clauses unsafe | a derivation | each step evaluates | `derivation` |
 //! | system safe | `k` and invariants | base and step are valid | `induction` |
 //! | system unsafe | inputs | the system, and the Lustre interpreter, fail on them | `trace` |
+//! | goal reachable | inputs | the same, and they imply the goal | `trace`, `pinned` |
+//! | contract realizable | viable states | each allowed input has an answer that stays in them | `game` |
+//! | contract unrealizable | traps, and a run | each leads into those before it; the run ends in a conflict | `game`, `pinned` |
 //! | C safe | invariants, or a bound | they hold of a new encoding | `c_proof` |
 //! | C unsafe | inputs | the C interpreter fails on them | `c_failure` |
 //! | answer correct | the answer | each condition is valid | `conditions` |
@@ -29,8 +32,10 @@ mod derivation;
 mod exclusions;
 mod follower;
 mod formulas;
+mod game;
 mod induction;
 mod pasted;
+mod pinned;
 mod second;
 mod shortest;
 mod solution;
@@ -51,7 +56,9 @@ pub use conditions::{Condition, next_step};
 pub use derivation::{Derived, Tuple, derivation};
 pub use exclusions::{Exclusion, NotExcluded, exclusions};
 pub use follower::Follower;
+pub use game::{Game, Trap, Viable};
 pub use induction::Induction;
+pub use pinned::PinnedRun;
 pub use second::{PATIENCE, Seconding};
 pub use shortest::{Grammar, MOST_POINTS, NotShortest, shortest};
 pub use solvers::Checker;

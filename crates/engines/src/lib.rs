@@ -9,6 +9,7 @@ pub mod guess;
 mod helpers;
 pub mod horn;
 pub mod plans;
+pub mod realizability;
 pub mod recording;
 pub mod schedule;
 mod settings;

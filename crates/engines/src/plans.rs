@@ -56,6 +56,8 @@ pub mod share {
     pub const SAMPLING: f64 = 0.2;
     /// Several properties as one, before each is tried alone.
     pub const TOGETHER: f64 = 0.4;
+    /// The groups of many properties, before what is left is tried as one.
+    pub const GROUPS: f64 = 0.6;
     /// Ridding a definition of quantifiers.
     pub const PROJECTING: f64 = 0.3;
     /// The same for the definitions that a proof by induction gives.

@@ -8,10 +8,12 @@
 //! | invariants guessed from runs | `invariants` |
 //! | the Horn clause engines | `reachability` |
 //! | the engines side by side | `board`, `referee` |
+//! | many properties, by what they depend on | `groups` |
 
 mod bmc;
 mod board;
 mod dead_ends;
+mod groups;
 mod induction;
 mod invariants;
 mod minimal;
@@ -23,9 +25,9 @@ pub use dead_ends::{ending_assumption, longest_run};
 use entail_check::{Certificate, Checked, Induction};
 use entail_logic::Pool;
 use entail_systems::{Trace, TransitionSystem};
+pub use groups::check_system;
 pub(crate) use induction::{Inducted, induct};
 pub use minimal::{Core, validity_core};
-pub use referee::check_system;
 
 use self::board::{Board, Claim, Seat};
 use crate::schedule::{Engine, Lane};

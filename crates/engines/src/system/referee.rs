@@ -16,7 +16,7 @@ use crate::schedule::Race;
 use crate::{Settings, Stop, Strategy, wire};
 
 /// One finding for each property. `progress` gets them all whenever one is settled.
-pub fn check_system(
+pub(super) fn race(
     context: &Context,
     pool: &mut Pool,
     system: &TransitionSystem,
@@ -61,7 +61,7 @@ pub fn check_system(
     referee.findings(race.why_no_answer())
 }
 
-fn unknown(reason: Stop) -> Finding {
+pub(super) fn unknown(reason: Stop) -> Finding {
     Finding::Unknown { reason, depth: 0, counterexample_to_induction: None }
 }
 
@@ -174,7 +174,7 @@ mod tests {
         let system = &entail_lustre::read(text).unwrap().mains[0].lower(pool).unwrap().system;
         let (context, settings) =
             (&Context::new(), &Settings { engine: Strategy::Bmc, ..Settings::default() });
-        let found = check_system(context, pool, system, settings, budget, &mut |_, _| {});
+        let found = race(context, pool, system, settings, budget, &mut |_, _| {});
         let [Finding::Unsafe { trace, .. }] = &found[..] else { panic!("{found:?}") };
         let lies = [
             Claim::Fails { property: 0, trace: Trace { steps: trace.steps[..2].to_vec() } },
