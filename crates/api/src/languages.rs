@@ -62,9 +62,9 @@ pub struct Simulated {
     pub steps: usize,
     /// By instance, stream and step.
     pub values: Vec<Vec<Vec<String>>>,
-    /// By property and step.
-    pub properties: Vec<Vec<bool>>,
-    pub assumptions: Vec<Vec<bool>>,
+    /// By property and step. `None` where a quantifier has too many cases to decide.
+    pub properties: Vec<Vec<Option<bool>>>,
+    pub assumptions: Vec<Vec<Option<bool>>>,
     /// With the open choices that the run made.
     pub stimulus: Stimulus,
 }

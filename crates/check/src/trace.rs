@@ -36,11 +36,13 @@ pub fn recorded_streams(
 ) -> Result<Checked<Run>, String> {
     let run = main.simulate(stimulus);
     let run = run.map_err(|error| format!("its trace cannot be read: {}", error.message))?;
-    if !run.assumptions.iter().flatten().all(|&holds| holds) {
+    if !run.assumptions.iter().flatten().all(|&holds| holds == Some(true)) {
         return Err("its trace breaks an assumption".into());
+    } else if let Some(node) = &run.guessed {
+        return Err(format!("its trace rests on a guess of what `{node}` gives"));
     }
     match run.properties[property].last() {
-        Some(false) => Ok(Checked::bare(run)),
+        Some(Some(false)) => Ok(Checked::bare(run)),
         _ => Err("it does not fail at the end of its trace".into()),
     }
 }

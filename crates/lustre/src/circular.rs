@@ -3,7 +3,8 @@
 use entail_logic::Fault;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tree::{ClaimKind, Id, Kind};
+use crate::claims::ClaimKind;
+use crate::tree::{Id, Kind};
 use crate::unfold::{Claim, Main};
 
 /// An instance, one of its expressions, and a scalar of that.
@@ -45,7 +46,7 @@ fn assumed_outputs(main: &Main) -> Vec<Fault> {
         );
         Some(Fault::new(claim.span, message).with_hint("write `guarantee` to have it proved"))
     };
-    let stated = main.assumptions.iter().filter(|claim| claim.kind != ClaimKind::Assert);
+    let stated = main.assumptions.iter().filter(|claim| claim.is_on_inputs);
     stated.filter_map(warning).collect()
 }
 
@@ -69,25 +70,22 @@ fn current_output(main: &Main, condition: Id, seen: &mut FxHashSet<Place>) -> Op
             Kind::Call(call) => {
                 let child = main.instances[instance].first_child + call;
                 pending.extend(source(main, child, main.node(child).outputs.start + at));
-                let condact = main.node(instance).calls[call].condact;
-                pending.extend(condact.map(|it| (instance, it.clock, 0)));
+                let (node, call) = (main.node(instance), &main.node(instance).calls[call]);
+                pending
+                    .extend(call.defaults.map(|_| (instance, node.clock(call.clock).condition, 0)));
             }
             Kind::Group(ref parts) => {
                 let (first, part) = parts[parts.partition_point(|part| part.0 <= at) - 1];
                 pending.push((instance, part, at - first));
             }
             Kind::Part(a, first) => pending.push((instance, a, first + at)),
-            Kind::Arrow(a, b) => pending.extend([(instance, a, at), (instance, b, at)]),
+            Kind::Arrow(_, a, b) => pending.extend([(instance, a, at), (instance, b, at)]),
             Kind::If(a, b, c) => {
                 pending.extend([(instance, a, 0), (instance, b, at), (instance, c, at)])
             }
             // Each scalar of the rest counts as reading all of their operands.
             _ if at > 0 => pending.push((instance, id, 0)),
-            Kind::Unary(_, a) | Kind::Repeat(a) => pending.extend(whole(a)),
-            Kind::Binary(_, a, b) | Kind::Replace(a, _, b) | Kind::Select(a, b, _) => {
-                pending.extend(whole(a).chain(whole(b)))
-            }
-            Kind::Store(a, b, c) => pending.extend(whole(a).chain(whole(b)).chain(whole(c))),
+            ref kind => pending.extend(kind.operands().into_iter().flat_map(whole)),
         }
     }
     None
@@ -97,7 +95,7 @@ fn current_output(main: &Main, condition: Id, seen: &mut FxHashSet<Place>) -> Op
 fn source(main: &Main, instance: usize, stream: usize) -> Option<Place> {
     let node = main.node(instance);
     match node.defined_by[stream] {
-        Some((equation, at)) => Some((instance, node.equations[equation].value, at)),
+        Some((equation, at)) => Some((instance, main.equation(instance, equation), at)),
         None => main.caller(instance).map(|(caller, call)| (caller, call.arguments, stream)),
     }
 }

@@ -33,3 +33,33 @@ pub(crate) fn cycle_text(names: &[&str]) -> String {
     }
     shown.join(" → ")
 }
+
+/// For each vertex, one that stands for all those that it needs and that need it.
+pub(crate) fn components(needs: &[Vec<usize>]) -> Vec<usize> {
+    let (mut finished, mut entered) = (Vec::new(), vec![false; needs.len()]);
+    let mut users = vec![Vec::new(); needs.len()];
+    for (root, own) in needs.iter().enumerate() {
+        own.iter().for_each(|&needed| users[needed].push(root));
+        let mut path =
+            if std::mem::replace(&mut entered[root], true) { Vec::new() } else { vec![(root, 0)] };
+        while let Some((vertex, edge)) = path.pop() {
+            let Some(&next) = needs[vertex].get(edge) else {
+                finished.push(vertex);
+                continue;
+            };
+            path.push((vertex, edge + 1));
+            path.extend((!std::mem::replace(&mut entered[next], true)).then_some((next, 0)));
+        }
+    }
+    let mut component = vec![None; needs.len()];
+    for root in finished.into_iter().rev() {
+        let mut pending = vec![root];
+        while let Some(vertex) = pending.pop() {
+            if component[vertex].is_none() {
+                component[vertex] = Some(root);
+                pending.extend(&users[vertex]);
+            }
+        }
+    }
+    component.into_iter().flatten().collect()
+}

@@ -46,6 +46,7 @@ impl Main {
             (format!("{text}\n{invariant}"), format!("{}\n{invariant}", " ".repeat(text.len())));
         let inner = self.inner_streams();
         let (mut file, mut value) = (syntax::parse(text)?, syntax::parse_expression(&alone)?);
+        file.dialect.has_quantifier |= invariant.contains("forall") || invariant.contains("exists");
         let (span, mut used) = (value.span, Vec::new());
         name_inner_streams(&mut value, &inner, &mut used);
 
@@ -53,6 +54,7 @@ impl Main {
             name: Name { text, span },
             ty: TypeExpr { form: Box::new(form), span },
             constant: false,
+            clock: None,
         };
         let lost = || Fault::new(span, format!("`{}` cannot be given an invariant", self.name));
         let node = file.nodes.iter_mut().find(|it| it.name.text == self.name).ok_or_else(lost)?;
@@ -61,7 +63,9 @@ impl Main {
         let target = Target { name: Name { text: NAME, span }, indices: Vec::new() };
         node.body.push(Item::Equation(vec![target], value, span));
 
-        let mut mains = unfold::mains(check::file(&joined, &file)?.0)?.into_iter();
+        let options =
+            check::Options { whole_arrays: self.tree.has_optional_tables, modules: false };
+        let mut mains = unfold::mains(check::file(&joined, &file, options)?.0)?.into_iter();
         let mut main = mains.find(|main| main.name == self.name).ok_or_else(lost)?;
         let own = &main.instances[0].streams;
         let position = |name: &str| own.iter().position(|it| it.name == name).ok_or_else(lost);
@@ -78,8 +82,9 @@ impl Main {
                 let ty = match declared.ty {
                     Scalar::Bool => TypeForm::Bool,
                     Scalar::Real => TypeForm::Real,
-                    Scalar::Enum(_) => continue,
-                    _ => TypeForm::Int,
+                    Scalar::Machine(machine) => TypeForm::Machine(machine),
+                    Scalar::Int | Scalar::Subrange(..) => TypeForm::Int,
+                    Scalar::Enum(_) | Scalar::Abstract(_) | Scalar::Table(_) => continue,
                 };
                 found.push(Inner { name: called.qualify(&declared.name), instance, stream, ty });
             }

@@ -3,8 +3,9 @@
 use entail_logic::{Fault, Span};
 use rustc_hash::FxHashSet;
 
+use crate::claims::ClaimKind;
 use crate::syntax::{self, Clause, File, Item, NodeKind};
-use crate::tree::{ClaimKind, Node};
+use crate::tree::Node;
 use crate::unfold::Main;
 
 /// `mains` is not empty.
@@ -31,11 +32,14 @@ pub(crate) fn claims(file: &File, mains: &[Main]) -> Vec<Fault> {
 
 fn unreached(file: &File, mains: &[Main]) -> Vec<Fault> {
     let instances = mains.iter().flat_map(|main| &main.instances);
-    let reached: FxHashSet<&str> = instances.map(|instance| &*instance.node).collect();
+    let tree = &mains[0].tree;
+    let nodes = instances.map(|instance| &tree.nodes[instance.definition]);
+    let names = nodes.flat_map(|node| node.inlined.iter().chain([&node.name])).chain(&tree.inlined);
+    let reached: FxHashSet<&str> = names.map(String::as_str).collect();
     let clauses = file.nodes.iter().flat_map(|node| &node.contract);
     let imported: FxHashSet<&str> = clauses
         .filter_map(|clause| match clause {
-            Clause::Import { name, .. } => Some(name.text),
+            Clause::Import { contract, .. } => Some(contract.name.text),
             _ => None,
         })
         .collect();
@@ -45,7 +49,7 @@ fn unreached(file: &File, mains: &[Main]) -> Vec<Fault> {
             NodeKind::Contract if !imported.contains(name) => {
                 ("no node imports", "import it in a node's `(*@contract ... *)`")
             }
-            NodeKind::Node | NodeKind::Function if !reached.contains(name) => {
+            NodeKind::Node | NodeKind::Function if node.has_body && !reached.contains(name) => {
                 ("no main node calls", "call it, or mark each node to be checked with `--%MAIN`")
             }
             _ => return None,
@@ -60,17 +64,26 @@ fn first_claim(node: &syntax::Node) -> Option<Span> {
     let in_contract = node.contract.iter().find_map(|clause| match clause {
         Clause::Guarantee(condition) => Some(condition.span),
         Clause::Mode { ensures, .. } => Some(ensures.first()?.span),
-        Clause::Import { name, .. } => Some(name.span),
+        Clause::Import { contract, .. } => Some(contract.name.span),
         _ => None,
     });
     in_contract.or(node.body.iter().find_map(|item| match item {
-        Item::Property(condition) => Some(condition.span),
+        Item::Property(condition) | Item::Reachable(condition, _) => Some(condition.span),
         _ => None,
     }))
 }
 
 fn states_a_property(main: &Main) -> bool {
-    let is_implied = |kind| matches!(kind, ClaimKind::Range | ClaimKind::ModeCoverage);
+    let is_implied = |kind| {
+        matches!(
+            kind,
+            ClaimKind::Range
+                | ClaimKind::Type
+                | ClaimKind::Selector
+                | ClaimKind::ModeCoverage
+                | ClaimKind::NonVacuity
+        )
+    };
     main.properties.iter().any(|claim| claim.instance == 0 && !is_implied(claim.kind))
 }
 

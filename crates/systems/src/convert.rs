@@ -64,8 +64,15 @@ impl HornSystem {
         let inputs = [uses.clone(), pool.constants(&terms)].concat();
         let (init, fails) = (pool.and(init), pool.or(queries));
         let (definitions, properties) = (Vec::new(), vec![pool.not(fails)]);
-        let system =
-            TransitionSystem { inputs, latches, init, definitions, assumptions, properties };
+        let system = TransitionSystem {
+            inputs,
+            latches,
+            init,
+            definitions,
+            assumptions,
+            axioms: Vec::new(),
+            properties,
+        };
         Some(Machine { system, uses })
     }
 }

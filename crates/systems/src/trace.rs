@@ -1,6 +1,8 @@
 //! Runs of a transition system, computed from their inputs by evaluation.
 
-use entail_logic::{Evaluator, Interpretation, Model, Op, Pool, Recorder, Sort, Term, Value};
+use entail_logic::{
+    Evaluator, Interpretation, Model, Op, Pool, Recorder, Sort, Term, TermSet, Value,
+};
 
 use crate::TransitionSystem;
 
@@ -65,7 +67,11 @@ impl TransitionSystem {
         for &term in self.latches.iter().map(|latch| &latch.next).chain(&self.properties) {
             evaluator.value(pool, term);
         }
-        let allowed = self.assumptions.iter().all(|&a| evaluator.truth(pool, a) == Some(true));
+        let axioms: TermSet = self.axioms.iter().copied().collect();
+        let allowed = self
+            .assumptions
+            .iter()
+            .all(|a| axioms.contains(a) || evaluator.truth(pool, *a) == Some(true));
         allowed.then(|| evaluator.into_interpretation().model)
     }
 

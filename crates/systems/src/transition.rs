@@ -22,6 +22,9 @@ pub struct TransitionSystem {
     /// Each variable with its value, which uses inputs, latches and the definitions before it.
     pub definitions: Vec<(Term, Term)>,
     pub assumptions: Vec<Term>,
+    /// Those of the assumptions that only a solver can decide, such as a quantifier over the integers.
+    /// Evaluation takes them on trust, so a trace of a system that has some may be no run of it.
+    pub axioms: Vec<Term>,
     /// What should hold at each step of each run.
     pub properties: Vec<Term>,
 }

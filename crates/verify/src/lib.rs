@@ -8,6 +8,7 @@ pub mod lustre;
 mod packing;
 mod places;
 mod recording;
+pub mod search;
 mod streams;
 pub mod witness;
 

@@ -7,7 +7,7 @@ use entail_api::{
 };
 use entail_check::{PATIENCE, Script, Unproved, failing_streams};
 use entail_engines::recording::{State, Vocabulary};
-use entail_engines::{Finding, Settings, certificate, check_system, validity_core};
+use entail_engines::{Finding, Settings, certificate, validity_core};
 use entail_logic::{Fault, Pool, Term};
 use entail_lustre::{Lowered, Main, Program};
 use entail_solver::{Budget, Context};
@@ -17,6 +17,7 @@ use super::doubts::{self, Proved};
 use super::packing::packed;
 use super::places::Places;
 use super::recording::Narrator;
+use super::search;
 use super::streams::{self, Streams};
 use super::witness;
 use entail_work::Work;
@@ -51,7 +52,7 @@ pub(super) fn run(
 ) -> Result<VerifyAnswer, Failure> {
     let mut pacing = Pacing::new(&work.budget);
     let failure = |fault: Fault| Failure::at(Source::Input, fault.locate(text));
-    let program = entail_lustre::read(text).map_err(failure)?;
+    let program = search::read(text, settings, &work.budget).map_err(failure)?;
     let places = Places::new(text);
     let (mut subjects, mut pools) = (Vec::new(), Vec::new());
     for main in program.mains.iter().filter(|main| !main.properties.is_empty()) {
@@ -59,7 +60,7 @@ pub(super) fn run(
         subjects.push(Subject::new(
             &program,
             main,
-            main.lower(&mut pool).map_err(failure)?,
+            search::lower(main, &mut pool, &work.budget).map_err(failure)?,
             &places,
         ));
         pools.push(pool);
@@ -78,7 +79,7 @@ pub(super) fn run(
         }
         work.stage(format!("Checking {}", subjects[index].main.name));
         let budget = work.budget.share(1.0 / (subjects.len() - index) as f64);
-        let system = subjects[index].lowered.system.clone();
+        let (main, lowered) = (subjects[index].main, subjects[index].lowered.clone());
         let mut progress = |pool: &mut Pool, findings: &[Finding]| {
             if findings.iter().any(|finding| matches!(finding, Finding::Unknown { .. })) {
                 pacing.report(|| {
@@ -88,7 +89,8 @@ pub(super) fn run(
             }
         };
         let own = Settings { recorder: settings.recorder.fresh(), ..settings.clone() };
-        let findings = check_system(&work.context, pool, &system, &own, &budget, &mut progress);
+        let findings =
+            search::search(&work.context, pool, (main, &lowered), &own, &budget, &mut progress);
         // cvc5 works while the proofs are explained.
         secondings.push(certificate(&findings).seconding(pool, &work.budget));
         if let Some(tape) = own.recorder.take() {
@@ -165,7 +167,7 @@ pub fn warn_as_safe(work: &mut Work, text: &str) {
     doubts::warn_of_reading(work, text, &program);
     for main in program.mains.iter().filter(|main| !main.properties.is_empty()) {
         let pool = &mut Pool::new();
-        let Ok(lowered) = &main.lower(pool) else { continue };
+        let Ok(lowered) = &main.lower_with_cycles(pool) else { continue };
         let proved = Proved { main, lowered, properties: (0..main.properties.len()).collect() };
         let found = proved.doubts(&Context::new(), pool, &|| pacing.for_doubting(&work.budget));
         doubts::warn(work, text, found.warnings);
@@ -184,8 +186,10 @@ fn answer(work: &Work, subjects: &[Subject]) -> VerifyAnswer {
     let script = Script::joined(subjects.iter().filter_map(|it| it.certificate.as_ref()));
     work.confirmed_by(script.as_ref().map(Script::confirmers).unwrap_or_default());
     let certificate = script.map(|it| it.text().into());
+    let whole_arrays = subjects.iter().any(|it| it.main.has_whole_arrays());
     VerifyAnswer {
         witnesses,
+        whole_arrays,
         ..packed(VerifyAnswer::new(Language::Lustre, properties, certificate))
     }
 }

@@ -13,7 +13,7 @@ pub fn simulate(program: &str, node: &str, stimulus: &Stimulus) -> Result<Simula
     let main = mains(program)?.into_iter().find(|main| main.name == node);
     let main = main.ok_or_else(|| Refusal::new(format!("`{node}` is no main node")))?;
     match main.simulate(stimulus) {
-        Ok(Run { steps, values, properties, assumptions, stimulus }) => {
+        Ok(Run { steps, values, properties, assumptions, stimulus, .. }) => {
             Ok(Simulated { steps, values, properties, assumptions, stimulus })
         }
         Err(RunError { message, step, input }) => {

@@ -32,6 +32,9 @@ pub struct VerifyAnswer {
     /// For the safe properties of Lustre and C: what lets a replay prove them without a search.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<Witness>,
+    /// For Lustre: the properties and the witnesses speak of large arrays as wholes, not of their elements.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_arrays: bool,
     /// That of the first unsafe property.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Vec<Step>>,
@@ -240,6 +243,7 @@ impl VerifyAnswer {
             c,
             recording,
             common: None,
+            whole_arrays: false,
             witnesses: Vec::new(),
         }
     }

@@ -13,6 +13,7 @@ fn counter(pool: &mut Pool, property: &str) -> TransitionSystem {
     let (init, next) = (read(pool, "x == 0"), read(pool, "x + 2 > x"));
     let [next, variable] = [0, 1].map(|at| pool.args(next)[at]);
     TransitionSystem {
+        axioms: Vec::new(),
         inputs: Vec::new(),
         latches: vec![Latch { variable, next }],
         init,

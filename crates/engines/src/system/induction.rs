@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use entail_logic::{Evaluator, Pool, Sort, Term};
+use entail_logic::{Evaluator, Pool, Sort, Term, TermSet};
 use entail_solver::{Answer, Budget, Context, SolverModel};
 use entail_systems::{Trace, TransitionSystem};
 
@@ -29,6 +29,7 @@ struct Step<'s> {
     /// How many of the seat's facts are assumed at each step.
     assumed: usize,
     distinct_states: bool,
+    kept_apart: TermSet,
 }
 
 pub(crate) enum Inducted {
@@ -111,7 +112,14 @@ impl<'s> Step<'s> {
         path.extend(seat.pool);
         let switch = |_| seat.pool.fresh_constant("hypothesis", Sort::Bool);
         let hypotheses = system.properties.iter().map(switch).collect();
-        Step { system, path, hypotheses, assumed: 0, distinct_states: false }
+        Step {
+            system,
+            path,
+            hypotheses,
+            assumed: 0,
+            distinct_states: false,
+            kept_apart: TermSet::default(),
+        }
     }
 
     fn assume_facts(&mut self, seat: &mut Seat) {
@@ -188,8 +196,11 @@ impl<'s> Step<'s> {
             let state = cube::values(pool, &mut model, &self.path.latches(step));
             let Some(earlier) = state.and_then(|state| seen.insert(state, step)) else { continue };
             let differ = self.path.differ(pool, self.system, earlier, step);
-            self.path.solver.assert(pool, differ);
-            (self.distinct_states, found) = (true, true);
+            // Two arrays can look alike in a model and yet differ.
+            if self.kept_apart.insert(differ) {
+                self.path.solver.assert(pool, differ);
+                (self.distinct_states, found) = (true, true);
+            }
         }
         found
     }

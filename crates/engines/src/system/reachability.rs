@@ -24,6 +24,11 @@ pub(super) fn run(
     system: &TransitionSystem,
     lane: &Lane<Claim>,
 ) -> Result<(), Stop> {
+    if !system.axioms.is_empty() {
+        return Err(Stop::Incomplete(
+            "the quantifiers are beyond the engines that could find an invariant",
+        ));
+    }
     let (board, whole, mut stop) = (seat.board, seat.budget, Stop::OutOfTime);
     let is_beside_others = seat.settings.engine == Strategy::Auto;
     let mut attempt = |properties: &[usize], budget: Budget| {

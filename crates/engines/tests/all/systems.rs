@@ -52,6 +52,7 @@ fn random_system(pool: &mut Pool, seed: u64) -> TransitionSystem {
     let zero = pool.bits(3, 0);
     let start = [pool.eq(x, zero), pool.eq(y, zero)];
     TransitionSystem {
+        axioms: Vec::new(),
         inputs: vec![go],
         latches,
         init: pool.and(start),

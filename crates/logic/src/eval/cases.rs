@@ -252,6 +252,11 @@ fn not(truth: Option<bool>) -> Option<bool> {
 }
 
 impl Estimate {
+    /// What the intervals of integers tell of a comparison, a sum or a multiple.
+    pub fn of_operation(op: Op, operands: &[Estimate]) -> Estimate {
+        on_intervals(op, operands).unwrap_or(Estimate::Unknown)
+    }
+
     pub fn exact(&self) -> Option<&Value> {
         if let Estimate::Exact(value) = self { Some(value) } else { None }
     }
@@ -276,7 +281,7 @@ impl Estimate {
     }
 
     /// What is known of a value that is one of the two.
-    fn or(self, other: Estimate) -> Estimate {
+    pub fn or(self, other: Estimate) -> Estimate {
         match (self.interval(), other.interval()) {
             (Some(a), Some(b)) => a.hull(b).into(),
             _ if self == other => self,

@@ -4,41 +4,55 @@ use entail_logic::{Fault, Span, Value};
 use num_bigint::BigInt;
 
 use super::{Checked, Checker};
-use crate::syntax::{Binary, Name};
-use crate::tree::{ClaimKind, Delay, Expression, Id, Kind, Role, Statement, Stream};
-use crate::types::{Scalar, Type};
+use crate::syntax::{Binary, Unary};
+use crate::tree::{ChoiceKind, Expression, Id, Kind, Role};
+use crate::types::{Machine, Scalar, Shape, Type};
 use crate::{arithmetic, limits};
 
 impl Checker<'_> {
     pub fn make(&mut self, kind: Kind, ty: Type, span: Span) -> Checked {
-        let (operands, constant) = match kind {
-            Kind::Literal(_) | Kind::FreeConstant(_) => (Vec::new(), true),
-            Kind::Stream(offset) => (Vec::new(), self.node.streams[offset].role == Role::Constant),
-            Kind::Unary(_, a) | Kind::Repeat(a) | Kind::Part(a, _) => (vec![a], true),
-            Kind::Binary(_, a, b) | Kind::Replace(a, _, b) | Kind::Select(a, b, _) => {
-                (vec![a, b], true)
+        let (constant, is_local) = match kind {
+            Kind::Stream(offset) => (self.node.streams[offset].role == Role::Constant, true),
+            Kind::Choice(choice) if self.tree.choices[choice].kind == ChoiceKind::Lasting => {
+                (true, false)
             }
-            Kind::If(a, b, c) | Kind::Store(a, b, c) => (vec![a, b, c], true),
-            Kind::Group(ref parts) => (parts.iter().map(|&(_, part)| part).collect(), true),
-            Kind::Arrow(a, b) => (vec![a, b], false),
-            Kind::Pre(delay) => (vec![self.node.delays[delay].operand], false),
-            Kind::Call(call) => {
-                (self.node.calls[call].condact.iter().map(|c| c.defaults).collect(), false)
-            }
+            Kind::Choice(_) | Kind::Arrow(..) | Kind::Pre(_) | Kind::Call(_) => (false, true),
+            _ => (true, false),
         };
+        let loose = if let Kind::Bound(level) = kind { 1 << level } else { 0 };
+        let (operands, size) = (self.node.operands(&kind), ty.width.max(1));
+        let clock = self.common_clock(&operands, span)?;
         let mut expression =
-            Expression { kind, constant, depth: 1, size: ty.width.max(1), ty, span };
-        self.size += expression.size;
+            Expression { kind, constant, is_local, loose, clock, depth: 1, size, ty, span };
+        self.size += size;
         limits::size(self.size, span)?;
         for operand in operands.into_iter().map(|operand| &self.tree[operand]) {
             expression.constant &= operand.constant;
+            expression.is_local |= operand.is_local;
+            expression.loose |= operand.loose;
             expression.depth = expression.depth.max(operand.depth + 1);
             expression.size += operand.size;
             limits::size(expression.size, span)?;
         }
+        if let Kind::Tabulate(binder, _) | Kind::ForAll(binder, _) = &expression.kind {
+            expression.loose &= !(1 << binder.level);
+        }
         limits::depth(expression.depth, span)?;
         self.tree.expressions.push(expression);
         Ok(Id(self.tree.expressions.len() - 1))
+    }
+
+    pub fn type_of(&self, id: Id) -> Type {
+        self.tree[id].ty.clone()
+    }
+
+    /// It reads the variable of a quantifier, or the index of an array that is kept whole.
+    pub fn is_open(&self, id: Id) -> bool {
+        self.tree[id].loose != 0
+    }
+
+    pub fn is_constant(&self, id: Id) -> bool {
+        self.tree[id].constant && !self.is_open(id)
     }
 
     pub fn known(&self, id: Id) -> Option<&Value> {
@@ -49,6 +63,11 @@ impl Checker<'_> {
         self.known(id)?.as_int()
     }
 
+    pub fn known_truth(&self, id: Id) -> Option<bool> {
+        self.known(id)?.as_bool()
+    }
+
+    /// Not of a machine integer.
     pub fn literal(&mut self, value: Value, span: Span) -> Checked {
         let ty = match value {
             Value::Bool(_) => Scalar::Bool,
@@ -58,28 +77,68 @@ impl Checker<'_> {
         self.make(Kind::Literal(value), ty.into(), span)
     }
 
+    pub fn truth(&mut self, truth: bool, span: Span) -> Checked {
+        self.literal(Value::Bool(truth), span)
+    }
+
+    pub fn integer(&mut self, number: impl Into<BigInt>, span: Span) -> Checked {
+        self.literal(Value::Int(number.into()), span)
+    }
+
+    fn is_signed(&self, id: Id) -> bool {
+        self.tree[id].ty.scalar().is_some_and(Scalar::is_signed)
+    }
+
+    /// The operand has a type that the operator takes.
+    pub fn applied(&mut self, op: Unary, operand: Id, ty: Scalar, span: Span) -> Checked {
+        let kind = match self.known(operand) {
+            Some(value) => {
+                Kind::Literal(arithmetic::unary(op, value.clone(), self.is_signed(operand)))
+            }
+            None => Kind::Unary(op, operand),
+        };
+        self.make(kind, ty.into(), span)
+    }
+
+    pub fn not(&mut self, condition: Id, span: Span) -> Checked {
+        self.applied(Unary::Not, condition, Scalar::Bool, span)
+    }
+
     /// The operands have the types that the operator needs.
     pub fn operation(&mut self, op: Binary, left: Id, right: Id, span: Span) -> Checked {
-        let computed = self.known(left).zip(self.known(right));
-        match computed.map(|(left, right)| arithmetic::binary(op, left, right)) {
-            Some(Ok(value)) => return self.literal(value, span),
+        let ty = match (self.tree[left].ty.scalar(), self.tree[right].ty.scalar()) {
+            (Some(&Scalar::Machine(high)), Some(Scalar::Machine(low)))
+                if op == Binary::BitConcat =>
+            {
+                limits::bits(high.width + low.width, span)?;
+                Scalar::Machine(Machine { width: high.width + low.width, ..high })
+            }
+            (Some(number), _) if op.level() > Binary::Equal.level() => number.clone(),
+            _ => Scalar::Bool,
+        };
+        let (computed, signed) = (self.known(left).zip(self.known(right)), self.is_signed(left));
+        let kind = match computed.map(|(left, right)| arithmetic::binary(op, left, right, signed)) {
+            Some(Ok(value)) => Kind::Literal(value),
             Some(Err(arithmetic::NoValue::TooLarge)) => {
                 let what = format!("a number of more than {} bits", limits::NUMBER_BITS);
                 return Err(Fault::unsupported(span, what));
             }
-            _ => {}
-        }
-        let ty = match self.tree[left].ty.scalar() {
-            Some(number) if op.level() > Binary::Equal.level() => number.clone(),
-            _ => Scalar::Bool,
+            _ => Kind::Binary(op, left, right),
         };
-        self.make(Kind::Binary(op, left, right), ty.into(), span)
+        self.make(kind, ty.into(), span)
+    }
+
+    pub fn implication(&mut self, premise: Id, conclusion: Id, span: Span) -> Checked {
+        if self.known_truth(premise) == Some(true) || self.known_truth(conclusion) == Some(true) {
+            return Ok(conclusion);
+        }
+        self.operation(Binary::Implies, premise, conclusion, span)
     }
 
     /// The `and` or `or` of any number of conditions.
     pub fn junction(&mut self, op: Binary, conditions: &[Id], span: Span) -> Checked {
         match conditions {
-            [] => self.literal(Value::Bool(op == Binary::And), span),
+            [] => self.truth(op == Binary::And, span),
             [only] => Ok(*only),
             _ => {
                 let (left, right) = conditions.split_at(conditions.len() / 2);
@@ -88,6 +147,23 @@ impl Checker<'_> {
                 self.operation(op, left, right, span)
             }
         }
+    }
+
+    /// The branches have one type.
+    pub fn choice_of(&mut self, condition: Id, then: Id, otherwise: Id, span: Span) -> Checked {
+        match self.known_truth(condition) {
+            Some(truth) => Ok(if truth { then } else { otherwise }),
+            None => self.make(Kind::If(condition, then, otherwise), self.type_of(then), span),
+        }
+    }
+
+    /// The value of the first case that holds, or else of the last.
+    pub fn cases(&mut self, cases: &[(Id, Id)], span: Span) -> Checked {
+        let (&(_, last), earlier) = cases.split_last().expect("the parser demands a case");
+        earlier
+            .iter()
+            .rev()
+            .try_fold(last, |rest, &(holds, value)| self.choice_of(holds, value, rest, span))
     }
 
     pub fn group(&mut self, parts: &[Id], ty: Type, span: Span) -> Checked {
@@ -103,7 +179,7 @@ impl Checker<'_> {
         if let [only] = items {
             return Ok(*only);
         }
-        let types: Vec<Type> = items.iter().map(|&item| self.tree[item].ty.clone()).collect();
+        let types: Vec<Type> = items.iter().map(|&item| self.type_of(item)).collect();
         self.group(items, Type::list(&types), span)
     }
 
@@ -111,7 +187,9 @@ impl Checker<'_> {
     pub fn part(&mut self, whole: Id, offset: usize, ty: Type, span: Span) -> Checked {
         let (inner, offset) = match self.tree[whole].kind {
             _ if self.tree[whole].ty.fits(&ty) => return Ok(whole),
-            Kind::Stream(start) => return self.make(Kind::Stream(start + offset), ty, span),
+            Kind::Stream(start) if self.tree[whole].clock == 0 => {
+                return self.make(Kind::Stream(start + offset), ty, span);
+            }
             Kind::Repeat(element) => (element, offset % self.tree[element].ty.width),
             Kind::Group(ref parts) => {
                 let (start, part) = parts[parts.partition_point(|part| part.0 <= offset) - 1];
@@ -122,71 +200,32 @@ impl Checker<'_> {
         self.part(inner, offset, ty, span)
     }
 
-    pub fn delay(&mut self, operand: Id, unguarded: Option<String>, span: Span) -> Checked {
-        self.node.delays.push(Delay { operand, unguarded });
-        self.make(Kind::Pre(self.node.delays.len() - 1), self.tree[operand].ty.clone(), span)
+    /// Each part of a value of this type, which is no table.
+    pub fn parts(&mut self, whole: Id, ty: &Type, span: Span) -> Result<Vec<Id>, Fault> {
+        ty.placed_parts()
+            .into_iter()
+            .map(|(offset, ty)| self.part(whole, offset, ty.clone(), span))
+            .collect()
     }
 
-    /// That a stream, which `kind` reads, keeps to its subrange if it has one.
-    pub fn range(&mut self, kind: Kind, stream: &Stream) -> Result<Option<Statement>, Fault> {
-        if !matches!(stream.ty, Scalar::Subrange(..)) {
-            return Ok(None);
-        }
-        let value = self.make(kind, Scalar::Int.into(), stream.span)?;
-        self.range_of(value, stream)
-    }
-
-    /// That each scalar of a value keeps to the subrange that `ty` declares for it, unless that is
-    /// known or is stated of its stream already.
-    pub fn ranges(
-        &mut self,
-        value: Id,
-        ty: &Type,
-        name: Name,
-        role: Role,
-    ) -> Result<Vec<Statement>, Fault> {
-        let mut ranges = Vec::new();
-        for (position, (text, ty)) in ty.scalars(name.text).into_iter().enumerate() {
-            if !matches!(ty, Scalar::Subrange(..)) {
-                continue;
+    /// Zero or false throughout.
+    pub fn blank(&mut self, ty: &Type, span: Span) -> Checked {
+        match &*ty.shape {
+            Shape::Scalar(scalar) => {
+                self.make(Kind::Literal(Value::default_of(&scalar.sort())), ty.clone(), span)
             }
-            let scalar = self.part(value, position, Scalar::Int.into(), name.span)?;
-            let declared = match self.tree[scalar].kind {
-                Kind::Stream(offset) => self.node.streams.get(offset),
-                Kind::FreeConstant(offset) => self.tree.free_constants.get(offset),
-                _ => None,
-            };
-            if declared.is_none_or(|stream| stream.ty != ty) {
-                let stream = Stream { name: text, role, ty, span: name.span };
-                ranges.extend(self.range_of(scalar, &stream)?);
+            Shape::Table(table) => {
+                self.tabulate(ty, span, |this, _| this.blank(&table.element, span))
+            }
+            Shape::Array(element, _) => self
+                .blank(element, span)
+                .and_then(|it| self.make(Kind::Repeat(it), ty.clone(), span)),
+            shape => {
+                let parts = shape.parts().into_iter().map(|part| self.blank(part, span));
+                parts
+                    .collect::<Result<Vec<Id>, Fault>>()
+                    .and_then(|it| self.group(&it, ty.clone(), span))
             }
         }
-        ranges.retain(|range| self.known(range.condition) != Some(&Value::Bool(true)));
-        Ok(ranges)
     }
-
-    /// That a value keeps to the subrange of the stream that stands for it.
-    pub fn range_of(&mut self, value: Id, stream: &Stream) -> Result<Option<Statement>, Fault> {
-        let Scalar::Subrange(low, high) = &stream.ty else { return Ok(None) };
-        let (mut sides, mut bounds) = (Vec::new(), Vec::new());
-        for (op, bound) in [(Binary::AtLeast, low), (Binary::AtMost, high)] {
-            bounds.push(bound.as_ref().map_or("*".into(), BigInt::to_string));
-            if let Some(bound) = bound {
-                let bound = self.literal(Value::Int(bound.clone()), stream.span)?;
-                sides.push(self.operation(op, value, bound, stream.span)?);
-            }
-        }
-        let condition = self.junction(Binary::And, &sides, stream.span)?;
-        let name = format!("{} in [{}]", stream.name, bounds.join(", "));
-        let on_inputs = matches!(stream.role, Role::Input | Role::Constant);
-        Ok(Some(Statement {
-            on_inputs,
-            ..statement(name, ClaimKind::Range, condition, stream.span)
-        }))
-    }
-}
-
-pub(super) fn statement(name: String, kind: ClaimKind, condition: Id, span: Span) -> Statement {
-    let on_inputs = kind == ClaimKind::Assume;
-    Statement { name, kind, span, condition, when_called: condition, on_inputs }
 }

@@ -1,35 +1,35 @@
-//! Checks calls. The types of a node can depend on its constant arguments, so each set of them
-//! makes a node of its own.
+//! Checks calls. The types of a node can depend on its type arguments and constant inputs, so each
+//! set of them makes a node of its own.
 
 use entail_logic::{Fault, Span};
 
-use super::{Checked, Checker, Scope, Specialization, unknown};
-use crate::syntax::{Expr, Form, Name, NodeKind, Unary};
-use crate::tree::{Call, Condact, Id, Kind};
-use crate::types::{Scalar, Type};
-
-#[derive(Clone)]
-pub(super) struct Signature {
-    pub node: usize,
-    inputs: Vec<Type>,
-    outputs: Type,
-}
+use super::{Checked, Checker, Specialization, unknown};
+use crate::syntax::{Applied, Expr, Name, NodeKind, Unary};
+use crate::tree::{Body, Call, Id, Kind};
+use crate::types::{Scalar, Shape, TableKind, Type};
 
 impl<'a> Checker<'a> {
-    /// The node's body is checked later.
-    pub fn signature(&mut self, specialization: Specialization) -> Result<Signature, Fault> {
-        if let Some(known) = self.signatures.get(&specialization) {
-            return Ok(known.clone());
-        }
-        let caller = std::mem::take(&mut self.node);
-        let interface = self.in_scope(Scope::default(), |this| this.interface(&specialization));
-        self.node = caller;
-        let mut inputs = interface?;
-        let outputs = Type::list(&inputs.split_off(specialization.1.len()));
-        let signature = Signature { node: self.specializations.len(), inputs, outputs };
-        self.specializations.push(specialization.clone());
-        self.signatures.insert(specialization, signature.clone());
-        Ok(signature)
+    /// Its place among the tree's nodes. Its body is checked later.
+    pub fn number_of(&mut self, specialization: Specialization) -> usize {
+        let all = &mut self.globals.specializations;
+        *self.globals.numbers.entry(specialization).or_insert_with_key(|new| {
+            all.push(new.clone());
+            all.len() - 1
+        })
+    }
+
+    /// A node that nothing calls. Its type parameters are abstract types.
+    pub fn root(&mut self, index: usize) -> usize {
+        let written = &self.file.nodes[index];
+        let types =
+            written.parameters.iter().map(|it| self.abstract_type(it.text, it.span)).collect();
+        let body = if written.has_body { Body::Whole } else { Body::Imported };
+        self.number_of(Specialization {
+            index,
+            types,
+            constants: vec![None; written.inputs.len()],
+            body,
+        })
     }
 
     /// The single values in these expressions, of which some may be lists, each with its place.
@@ -37,7 +37,7 @@ impl<'a> Checker<'a> {
         let mut spread = Vec::new();
         for (&value, written) in values.iter().zip(written) {
             let mut offset = 0;
-            for ty in self.tree[value].ty.clone().items() {
+            for ty in self.type_of(value).items() {
                 spread.push((self.part(value, offset, ty.clone(), written.span)?, written.span));
                 offset += ty.width;
             }
@@ -45,62 +45,103 @@ impl<'a> Checker<'a> {
         Ok(spread)
     }
 
-    pub fn call(&mut self, name: Name<'a>, written: &Expr, operands: &[Id]) -> Checked {
-        let span = written.span;
-        let index = match (self.declarations.get(&(false, name.text)), operands) {
+    pub fn call(
+        &mut self,
+        Applied { name, types }: &'a Applied<'a>,
+        written: &Expr,
+        operands: &[Id],
+    ) -> Checked {
+        let (name, span, given) = (*name, written.span, self.spread(operands, &written.operands)?);
+        let index = match (self.globals.declarations.get(&(false, name.text)), operands) {
             (Some(&index), _) => index,
-            (None, &[operand]) if name.text == "floor" => {
-                return self.unary(Unary::Floor, operand, span);
+            _ if self.globals.constructors.contains_key(name.text) => {
+                return self.construct(name, types, &given, span);
+            }
+            (_, &[operand]) if name.text == "floor" => {
+                return self.unary(Unary::ToInt, operand, span);
+            }
+            (_, &[operand]) if matches!(self.tree[operand].ty.scalar(), Some(Scalar::Enum(it)) if it.values.iter().any(|it| it == name.text)) =>
+            {
+                return self.has_value(name, operand, span);
             }
             _ => return Err(unknown("node", name)),
         };
         let callee = &self.file.nodes[index];
-        if self.in_function && callee.kind == NodeKind::Node {
-            let message = format!("a function cannot call the node `{}`", name.text);
-            return Err(Fault::new(name.span, message));
+        if self.local.in_function && callee.kind == NodeKind::Node {
+            return Err(Fault::new(
+                name.span,
+                format!("a function cannot call the node `{}`", name.text),
+            ));
         }
-        let given = self.spread(operands, &written.operands)?;
         count(name, "input", callee.inputs.len(), given.len())?;
-        let mut constants = Vec::new();
-        for (input, &(value, span)) in callee.inputs.iter().zip(&given) {
-            if input.constant && !self.tree[value].constant {
-                let message = format!("`{}` of `{}` needs a constant", input.name.text, name.text);
-                return Err(Fault::new(span, message));
-            }
-            let fixes_types = input.constant && self.tree[value].ty.scalar() == Some(&Scalar::Int);
-            constants.push(self.known(value).filter(|_| fixes_types).cloned());
-        }
-        let signature = self.signature((index, constants))?;
-        for (ty, &(value, span)) in signature.inputs.iter().zip(&given) {
-            self.require(value, ty, span)?;
-        }
+        let pairs = callee
+            .inputs
+            .iter()
+            .zip(&given)
+            .map(|(input, it)| (&input.ty, self.type_of(it.0)))
+            .collect();
+        let types = self.type_arguments(name, &callee.parameters, types, pairs)?;
+        let scope = self.new_scope(&callee.parameters, &types);
+        let outputs = self.in_scope(scope, |this| this.pass(index, name, &given))?;
         let arguments = self.list(operands, span)?;
-        self.node.calls.push(Call { node: signature.node, arguments, condact: None, span });
-        self.make(Kind::Call(self.node.calls.len() - 1), signature.outputs, span)
+        let has_open_guard =
+            callee.kind == NodeKind::Function && self.has_open_guard() && self.can_inline(index);
+        if self.is_open(arguments) || self.local.in_constant || has_open_guard {
+            return self.deeper(span, |this| this.inline(index, scope, &types, span));
+        } else if types.iter().any(|ty| self.has_local_size(ty)) {
+            return Err(Fault::unsupported(
+                span,
+                "a type argument whose size is one of the caller's inputs",
+            ));
+        }
+        let fixes_types = |(input, &(value, _)): (&crate::syntax::Variable, &(Id, Span))| {
+            let is_fixed = input.constant
+                && !callee.is_recursive
+                && self.tree[value].ty.scalar() == Some(&Scalar::Int);
+            self.known(value).filter(|_| is_fixed).cloned()
+        };
+        let constants = callee.inputs.iter().zip(&given).map(fixes_types).collect();
+        let (body, clock) = match self.is_recursion(index) {
+            true => self.recursive_call(index, scope, span)?,
+            false => (
+                if callee.has_body { Body::Whole } else { Body::Imported },
+                self.clock_of(arguments),
+            ),
+        };
+        let node = self.number_of(Specialization { index, types, constants, body });
+        self.node.calls.push(Call { node, arguments, clock, defaults: None, span });
+        let call = self.make(Kind::Call(self.node.calls.len() - 1), outputs, span)?;
+        self.tree.expressions[call.0].clock = self.tree[arguments].clock;
+        Ok(call)
     }
 
-    pub fn condact(&mut self, written: &Expr, operands: &[Id]) -> Checked {
-        let span = written.span;
-        let call = match (written.operands.get(1), operands.get(1).map(|&id| &self.tree[id].kind)) {
-            (Some(Expr { form: Form::Call(name), .. }), Some(&Kind::Call(call)))
-                if self.declarations.contains_key(&(false, name.text)) =>
-            {
-                call
+    /// Binds the callee's inputs to the arguments, and gives the type of its outputs.
+    fn pass(&mut self, index: usize, name: Name, given: &[(Id, Span)]) -> Result<Type, Fault> {
+        let callee = &self.file.nodes[index];
+        for (input, &(value, span)) in callee.inputs.iter().zip(given) {
+            if input.constant && !self.tree[value].constant {
+                return Err(Fault::new(
+                    span,
+                    format!("`{}` of `{}` needs a constant", input.name.text, name.text),
+                ));
             }
-            _ => return Err(Fault::new(span, "expected condact(clock, Node(inputs), defaults)")),
-        };
-        if self.in_function {
-            return Err(Fault::new(span, "a function cannot use `condact`"));
+            let ty = self.ty(&input.ty)?;
+            self.require(value, &ty, span)?;
+            self.bind(input.name, value)?;
         }
-        let clock = self.require(operands[0], &Scalar::Bool.into(), written.operands[0].span)?;
-        let ty = self.tree[operands[1]].ty.clone();
-        let defaults = self.list(&operands[2..], span)?;
-        if !self.tree[defaults].ty.fits(&ty) {
-            let found = &self.tree[defaults].ty;
-            return Err(Fault::new(span, format!("the defaults must be {ty}, but are {found}")));
+        let outputs: Vec<Type> =
+            callee.outputs.iter().map(|it| self.ty(&it.ty)).collect::<Result<_, _>>()?;
+        Ok(Type::list(&outputs))
+    }
+
+    fn has_local_size(&self, ty: &Type) -> bool {
+        match &*ty.shape {
+            _ if ty.keys == 0 => false,
+            Shape::Table(table) if matches!(&table.kind, TableKind::Array(size) if self.tree[size.value].is_local) => {
+                true
+            }
+            shape => shape.parts().iter().any(|part| self.has_local_size(part)),
         }
-        self.node.calls[call].condact = Some(Condact { clock, defaults });
-        self.make(Kind::Call(call), ty, span)
     }
 }
 

@@ -1,102 +1,294 @@
 //! Checks a node: each output and local stream has exactly one equation, of its type.
 
-use entail_logic::{Fault, Span, Value};
+use entail_logic::{Fault, Span};
 
-use super::build::statement;
-use super::{Checked, Checker, Specialization, unknown};
+use super::blocks::{Definition, defined_twice};
+use super::typing::{applied_name, no_clock};
+use super::{Checked, Checker, Local, Specialization};
+use crate::claims::{ClaimKind, Stance, Statement};
 use crate::limits;
-use crate::syntax::{Binary, Condition, Expr, Form, Item, Name, NodeKind, Target};
-use crate::tree::{ClaimKind, Equation, Id, Kind, Premise, PremiseKind, Role, Stream};
-use crate::types::{Scalar, Shape, Type};
+use crate::syntax::{Binary, Item, Name, NodeKind, Variable};
+use crate::tree::{Body, ChoiceKind, Equation, Id, Kind, Role, Stream};
+use crate::types::{Scalar, Type};
 
 impl<'a> Checker<'a> {
-    /// Declares the inputs and outputs, and gives their types.
-    pub fn interface(&mut self, (index, constants): &Specialization) -> Result<Vec<Type>, Fault> {
-        let (written, mut types) = (&self.file.nodes[*index], Vec::new());
-        for (input, value) in written.inputs.iter().zip(constants) {
-            let ty = self.ty(&input.ty)?;
-            let role = if input.constant { Role::Constant } else { Role::Input };
-            let mut stream = self.add_stream(input.name, &ty, role)?;
-            if let Some(value) = value {
-                stream = self.literal(value.clone(), input.name.span)?;
-            }
-            self.bind(input.name, stream)?;
-            types.push(ty);
-        }
-        self.node.outputs.start = self.node.streams.len();
-        for output in &written.outputs {
-            let ty = self.ty(&output.ty)?;
-            let stream = self.add_stream(output.name, &ty, Role::Output)?;
-            self.bind(output.name, stream)?;
-            types.push(ty);
-        }
-        self.node.outputs.end = self.node.streams.len();
-        Ok(types)
-    }
-
     pub fn add_stream(&mut self, name: Name, ty: &Type, role: Role) -> Checked {
         let offset = self.node.streams.len();
         for (text, ty) in ty.scalars(name.text) {
             self.node.streams.push(Stream { name: text, role, ty, span: name.span });
             self.node.defined_by.push(None);
         }
+        self.node.tables.extend((ty.keys > 0).then(|| (offset, ty.clone())));
         self.make(Kind::Stream(offset), ty.clone(), name.span)
     }
 
+    /// Defines the streams from `offset` on.
+    pub fn define(&mut self, offset: usize, value: Id, span: Option<Span>) {
+        self.node.equations.push(Equation { value, span });
+        self.assign(offset, 0, self.tree[value].ty.width);
+    }
+
+    /// Gives streams to the last equation, from one of its scalars on.
+    fn assign(&mut self, offset: usize, position: usize, width: usize) {
+        for i in 0..width {
+            self.node.defined_by[offset + i] = Some((self.node.equations.len() - 1, position + i));
+        }
+    }
+
     pub fn define_node(&mut self, specialization: &Specialization) -> Result<(), Fault> {
-        let written = &self.file.nodes[specialization.0];
+        let Specialization { index, ref types, body, .. } = *specialization;
+        let written = &self.file.nodes[index];
         (self.node.name, self.node.span) = (written.name.text.to_string(), written.name.span);
-        self.scope.clear();
+        (self.node.body, self.node.opacity) = (body, written.opacity);
+        self.local = Local { specialization: Some(specialization.clone()), ..Local::default() };
+        self.scope = self.new_scope(&written.parameters, types);
         self.interface(specialization)?;
-        let interface = self.scope.clone();
-        self.in_function = written.kind == NodeKind::Function;
+        let [own, contract] = [(); 2].map(|()| self.copied_scope(self.scope));
+        if matches!(body, Body::Whole | Body::Unrolled(_)) {
+            self.in_scope(own, |this| this.body(index))?;
+        } else {
+            self.open_outputs(specialization)?;
+        }
+        self.in_scope(contract, |this| this.contract(&written.contract))?;
+        self.state_types()?;
+        let is_promise =
+            |it: &Statement| it.stance == Stance::Guaranteed && it.kind != ClaimKind::Range;
+        self.node.has_contract = self.node.statements.iter().any(is_promise);
+        if body != Body::Whole {
+            self.promise(written.kind == NodeKind::Function)?;
+        }
+        if written.is_recursive {
+            self.node.proved_by = Some(
+                self.number_of(Specialization { body: Body::Whole, ..specialization.clone() }),
+            );
+            self.tie_to_graph(specialization)?;
+        } else if body == Body::Whole && self.options.modules && self.node.has_contract {
+            self.node.contract_alone = Some(
+                self.number_of(Specialization { body: Body::Omitted, ..specialization.clone() }),
+            );
+        }
+        self.finish_node()
+    }
+
+    fn interface(
+        &mut self,
+        Specialization { index, types, constants, .. }: &Specialization,
+    ) -> Result<(), Fault> {
+        let (written, mut fixed) = (&self.file.nodes[*index], Vec::new());
+        for (input, value) in written.inputs.iter().zip(constants) {
+            let role = if input.constant { Role::Constant } else { Role::Input };
+            let mut stream = self.variable(input, role, Stance::OnInputs)?;
+            if let Some(value) = value {
+                stream = self.literal(value.clone(), input.name.span)?;
+                fixed.push(format!("{} = {}", input.name.text, Scalar::Int.text(value)));
+            }
+            self.bind(input.name, stream)?;
+        }
+        self.node.outputs.start = self.node.streams.len();
+        for output in &written.outputs {
+            self.variable(output, Role::Output, Stance::Guaranteed)
+                .and_then(|it| self.bind(output.name, it))?;
+        }
+        self.node.outputs.end = self.node.streams.len();
+        self.node.full_name = applied_name(written.name.text, types);
+        if !fixed.is_empty() {
+            self.node.full_name += &format!("({})", fixed.join(", "));
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, variable: &'a Variable<'a>, role: Role, stance: Stance) -> Checked {
+        if role != Role::Local {
+            no_clock(variable)?;
+        }
+        let ty = self.ty(&variable.ty)?;
+        let stream = self.add_stream(variable.name, &ty, role)?;
+        if matches!(role, Role::Output | Role::Local) {
+            self.local.targets.insert(variable.name.text, ty.clone());
+        }
+        self.declare(variable.name, stream, ty, stance);
+        Ok(stream)
+    }
+
+    fn body(&mut self, index: usize) -> Result<(), Fault> {
+        let written = &self.file.nodes[index];
+        self.local.in_function = written.kind == NodeKind::Function;
+        if written.is_recursive {
+            self.local.measure = self.measure(index)?;
+        }
         for constant in &written.constants {
-            let value = self.constant(constant)?;
-            self.bind(constant.name, value)?;
+            self.constant(constant).and_then(|value| self.bind(constant.name, value))?;
         }
         for local in &written.locals {
-            let ty = self.ty(&local.ty)?;
-            let stream = self.add_stream(local.name, &ty, Role::Local)?;
-            self.bind(local.name, stream)?;
+            self.variable(local, Role::Local, Stance::Proved)
+                .and_then(|it| self.bind(local.name, it))?;
         }
+        written.locals.iter().try_for_each(|local| self.sample(local))?;
         for item in &written.body {
             match item {
-                Item::Equation(targets, value, span) => self.equation(targets, value, *span)?,
                 Item::Assert(condition) => {
                     self.state(ClaimKind::Assert, "", condition).map(drop)?
                 }
                 Item::Property(condition) => {
                     self.state(ClaimKind::Property, "", condition).map(drop)?
                 }
+                Item::Reachable(condition, steps) => self.reachable(condition, steps)?,
+                _ => self
+                    .definitions(std::slice::from_ref(item))?
+                    .into_iter()
+                    .try_for_each(|it| self.equate(it))?,
             }
         }
-        self.in_function = false;
-        self.in_scope(interface, |this| this.contract(&written.contract))?;
-        self.finish_node()
+        self.local.in_function = false;
+        Ok(())
+    }
+
+    /// A declared stream, and its offset.
+    fn stream(&mut self, name: Name<'a>) -> Result<(Id, usize), Fault> {
+        let stream = self.named(name)?;
+        let Kind::Stream(offset) = self.tree[stream].kind else {
+            unreachable!("it is declared as a stream")
+        };
+        Ok((stream, offset))
+    }
+
+    /// Puts a stream on the clock that it is declared with.
+    fn sample(&mut self, variable: &'a Variable<'a>) -> Result<(), Fault> {
+        let Some(written) = &variable.clock else { return Ok(()) };
+        let (condition, (stream, offset)) =
+            (self.expression(written)?, self.stream(variable.name)?);
+        if self.known_truth(condition) != Some(true) {
+            let clock = self.sampling(condition, written.span)?;
+            self.tree.expressions[stream.0].clock = clock;
+            self.node.sampled.push((offset..offset + self.tree[stream].ty.width, clock));
+        }
+        Ok(())
+    }
+
+    fn equate(
+        &mut self,
+        Definition { name, value, position, span }: Definition<'a>,
+    ) -> Result<(), Fault> {
+        let (stream, offset) = self.stream(name)?;
+        if self.node.defined_by[offset].is_some() {
+            return Err(defined_twice(name));
+        } else if self.common_clock(&[stream, value], span).is_err() {
+            return Err(Fault::new(
+                span,
+                format!("`{}` and its value are on different clocks", name.text),
+            )
+            .with_hint(
+                "declare a sampled stream as in `var x: int when c;`, or use `current` or `merge`",
+            ));
+        }
+        if self.node.equations.last().is_none_or(|it| (it.value, it.span) != (value, Some(span))) {
+            self.node.equations.push(Equation { value, span: Some(span) });
+        }
+        self.assign(offset, position, self.tree[stream].ty.width);
+        Ok(())
+    }
+
+    /// Without a body, a node's outputs are any, and a function's are the same for the same inputs.
+    fn open_outputs(
+        &mut self,
+        Specialization { index, types, body, .. }: &Specialization,
+    ) -> Result<(), Fault> {
+        let written = &self.file.nodes[*index];
+        for output in &written.outputs {
+            let ((stream, offset), span) = (self.stream(output.name)?, output.name.span);
+            let is_function = written.kind == NodeKind::Function;
+            let value =
+                if is_function { self.function_output(*index, types, output, span)? } else { None };
+            self.node.is_guessed |= *body == Body::Cut || is_function && value.is_none();
+            let (name, ty) = (format!("any {}", output.name.text), self.tree[stream].ty.base());
+            let any = self.new_choice(name, ChoiceKind::EachStep, ty, span)?;
+            self.define(offset, any, None);
+            self.node.when_called.extend(value.map(|it| (self.node.equations.len() - 1, it)));
+        }
+        Ok(())
+    }
+
+    /// All calls of a recursive function agree, however deep each is unrolled. The function's own
+    /// proof does not assume so, since that is what shows that there is such a function.
+    fn tie_to_graph(
+        &mut self,
+        Specialization { index, types, body, .. }: &Specialization,
+    ) -> Result<(), Fault> {
+        let written = &self.file.nodes[*index];
+        let keeps = |it: &Statement| match it.stance {
+            Stance::Proved | Stance::Guaranteed => *body == Body::Whole,
+            Stance::OnInputs => matches!(body, Body::Whole | Body::Unrolled(1)),
+            Stance::Assumed | Stance::Promised => true,
+        };
+        let assumed: Vec<Id> = self
+            .node
+            .statements
+            .iter()
+            .filter(|it| it.stance == Stance::OnInputs)
+            .map(|it| it.condition)
+            .collect();
+        self.node.statements.retain(keeps);
+        for output in written.outputs.iter().filter(|_| *body != Body::Cut) {
+            let span = output.name.span;
+            let Some(value) = self.function_output(*index, types, output, span)? else { continue };
+            let (own, assumed) =
+                (self.named(output.name)?, self.junction(Binary::And, &assumed, span)?);
+            let when_called = self
+                .comparison(Binary::Equal, own, value, span)
+                .and_then(|it| self.implication(assumed, it, span))?;
+            let (name, always) =
+                (format!("{} is a function", written.name.text), self.truth(true, span)?);
+            self.node.statements.push(Statement {
+                when_called,
+                ..Statement::new(name, ClaimKind::Choice, Stance::Assumed, always, span)
+            });
+        }
+        Ok(())
     }
 
     fn finish_node(&mut self) -> Result<(), Fault> {
         for (offset, stream) in self.node.streams.clone().into_iter().enumerate() {
             if offset >= self.node.outputs.start && self.node.defined_by[offset].is_none() {
-                let name = stream.span.of(self.text);
-                return Err(Fault::new(stream.span, format!("`{name}` has no equation")));
-            }
-            let range = self.range(Kind::Stream(offset), &stream)?;
-            self.node.statements.extend(range);
-            if stream.role == Role::Output && stream.ty == Scalar::Bool {
+                return Err(Fault::new(
+                    stream.span,
+                    format!("`{}` has no equation", stream.span.of(self.text)),
+                ));
+            } else if stream.role == Role::Output
+                && stream.ty == Scalar::Bool
+                && self.node.body == Body::Whole
+            {
                 let output = self.make(Kind::Stream(offset), Scalar::Bool.into(), stream.span)?;
-                self.node.statements.push(statement(
+                self.node.statements.push(Statement::new(
                     stream.name,
                     ClaimKind::Output,
+                    Stance::Proved,
                     output,
                     stream.span,
                 ));
             }
         }
         let mut node = std::mem::take(&mut self.node);
+        let holders = node
+            .calls
+            .iter()
+            .filter(|it| it.defaults.is_some())
+            .map(|it| node.clock(it.clock).parent);
+        let remembering = node
+            .calls
+            .iter()
+            .map(|it| it.clock)
+            .chain(node.delays.iter().map(|it| it.clock))
+            .chain(holders);
+        for clock in remembering.filter(|&clock| clock > 0).collect::<Vec<_>>() {
+            node.clocks[clock - 1].has_memory = true;
+        }
         let roots = (node.equations.iter().map(|equation| equation.value))
             .chain(node.calls.iter().map(|call| call.arguments))
-            .chain(node.calls.iter().filter_map(|call| Some(call.condact?.clock)))
+            .chain(
+                node.clocks
+                    .iter()
+                    .flat_map(|clock| clock.restart.into_iter().chain([clock.condition])),
+            )
             .chain(node.statements.iter().map(|statement| statement.when_called));
         node.size = node.streams.len();
         for root in roots {
@@ -104,155 +296,6 @@ impl<'a> Checker<'a> {
             limits::size(node.size, node.span)?;
         }
         self.tree.nodes.push(node);
-        Ok(())
-    }
-
-    /// Adds a statement, which is named by its label or else by its text.
-    pub fn state(&mut self, kind: ClaimKind, prefix: &str, written: &'a Condition<'a>) -> Checked {
-        let premise = written
-            .premise
-            .as_ref()
-            .map(|it| Ok::<_, Fault>((self.typed(it, &Scalar::Bool.into())?, it.span)));
-        let premise = premise.transpose()?;
-        let (mut condition, mut text) =
-            (self.typed(&written.value, &Scalar::Bool.into())?, written.value.span);
-        // A called node's implications may be meant for other callers.
-        if !matches!(kind, ClaimKind::Assert | ClaimKind::Assume)
-            && self.tree.roots.contains(&self.tree.nodes.len())
-        {
-            self.node.premises.extend(self.premise_of(&written.value, condition));
-        }
-        if let Some((premise, span)) = premise {
-            self.node.premises.push((Premise { kind: PremiseKind::Provided, span }, premise));
-            text = text.to(span);
-            condition = self.operation(Binary::Implies, premise, condition, text)?;
-        }
-        let name = written.label.map_or_else(|| self.quote(text), str::to_string);
-        self.node.statements.push(statement(
-            format!("{prefix}{name}"),
-            kind,
-            condition,
-            written.span,
-        ));
-        Ok(condition)
-    }
-
-    /// The `a` of `a => b` or `true -> a => b`. With a constant `b`, that it never holds is the claim.
-    fn premise_of(&self, written: &Expr, condition: Id) -> Option<(Premise, Id)> {
-        match (&written.form, &self.tree[condition].kind) {
-            (Form::Arrow, &Kind::Arrow(first, rest)) if self.known(first).is_some() => {
-                self.premise_of(&written.operands[1], rest)
-            }
-            (Form::Binary(Binary::Implies), &Kind::Binary(Binary::Implies, premise, then))
-                if self.known(then).is_none() =>
-            {
-                let span = written.operands[0].span;
-                Some((Premise { kind: PremiseKind::Provided, span }, premise))
-            }
-            _ => None,
-        }
-    }
-
-    /// The offset and type of a stream that is about to be defined.
-    fn target(&self, name: Name) -> Result<(usize, Type), Fault> {
-        let stream = self.scope.get(name.text).map(|&id| &self.tree[id]);
-        let problem = match stream.map(|stream| (&stream.kind, &stream.ty)) {
-            None if !self.constants.contains_key(name.text) => {
-                return Err(unknown("stream", name).with_hint("declare it under `var`"));
-            }
-            Some((&Kind::Stream(offset), ty)) if offset >= self.node.outputs.start => {
-                match self.node.defined_by[offset] {
-                    None => return Ok((offset, ty.clone())),
-                    Some(_) => "is defined twice",
-                }
-            }
-            Some((Kind::Stream(_), _)) => "is an input, so it cannot have an equation",
-            _ => "is a constant, so it cannot have an equation",
-        };
-        Err(Fault::new(name.span, format!("`{}` {problem}", name.text)))
-    }
-
-    fn equation(
-        &mut self,
-        targets: &[Target],
-        value: &'a Expr<'a>,
-        span: Span,
-    ) -> Result<(), Fault> {
-        if let Some(indexed) = targets.iter().find(|target| !target.indices.is_empty()) {
-            if targets.len() > 1 {
-                return Err(Fault::unsupported(
-                    indexed.name.span,
-                    "an index among several targets",
-                ));
-            }
-            let (offset, ty) = self.target(indexed.name)?;
-            return self.elements(offset, &ty, &indexed.indices, value, span);
-        }
-        let id = self.expression(value)?;
-        let found = self.tree[id].ty.clone();
-        if found.items().len() != targets.len() {
-            let counts =
-                format!("{} on the left, {} on the right", targets.len(), found.items().len());
-            return Err(Fault::new(span, format!("the numbers of values differ: {counts}")));
-        }
-        let (mut position, mut wanted) = (0, Vec::new());
-        for (target, item) in targets.iter().zip(found.items()) {
-            if target.name.text == "_" && !self.scope.contains_key("_") {
-                wanted.push(item.clone());
-            } else {
-                let (offset, ty) = self.target(target.name)?;
-                self.assign(offset, position, ty.width);
-                wanted.push(ty);
-            }
-            position += item.width;
-        }
-        self.require(id, &Type::list(&wanted), value.span)?;
-        self.node.equations.push(Equation { value: id, span: Some(span) });
-        Ok(())
-    }
-
-    /// Gives streams to the next equation, from one of its scalars on.
-    fn assign(&mut self, offset: usize, position: usize, width: usize) {
-        for i in 0..width {
-            self.node.defined_by[offset + i] = Some((self.node.equations.len(), position + i));
-        }
-    }
-
-    /// Defines the streams from `offset` on.
-    pub fn define(&mut self, offset: usize, value: Id, span: Option<Span>) {
-        self.assign(offset, 0, self.tree[value].ty.width);
-        self.node.equations.push(Equation { value, span });
-    }
-
-    /// `a[i] = ...` is one equation for each value of `i`.
-    fn elements(
-        &mut self,
-        offset: usize,
-        ty: &Type,
-        indices: &[Name],
-        value: &'a Expr<'a>,
-        span: Span,
-    ) -> Result<(), Fault> {
-        let Some((index, inner)) = indices.split_first() else {
-            return self.typed(value, ty).map(|value| self.define(offset, value, Some(span)));
-        };
-        let Shape::Array(element, size) = &*ty.shape else {
-            return Err(Fault::new(index.span, format!("{ty} is no array, so it has no index")));
-        };
-        if self.scope.get(index.text).is_some_and(|&id| self.tree[id].constant)
-            || self.constants.contains_key(index.text)
-        {
-            return Err(Fault::unsupported(index.span, "an equation for one element or field")
-                .with_hint("to define all elements, give the index a new name"));
-        }
-        let hidden = self.scope.remove(index.text);
-        for position in 0..*size {
-            let number = self.literal(Value::Int(position.into()), index.span)?;
-            self.scope.insert(index.text.to_string(), number);
-            self.elements(offset + position * element.width, element, inner, value, span)?;
-        }
-        self.scope.remove(index.text);
-        self.scope.extend(hidden.map(|id| (index.text.to_string(), id)));
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::replay::chosen;
 use super::{Choice, Run};
 use crate::lower::Lowered;
-use crate::tree::Kind;
+use crate::tree::{ChoiceKind, Kind};
 use crate::types::Scalar;
 use crate::unfold::Main;
 
@@ -90,6 +90,11 @@ impl Main {
             Choice::DivisionByZero(site, ..) => (GapKind::DivisionByZero, site),
             Choice::OutsideArray(site) => (GapKind::OutsideArray, site),
             Choice::ZeroOutsideArray(site) => (GapKind::ZeroOutsideArray, site),
+            Choice::Open { number, .. } => {
+                let choice = &self.tree.choices[*number];
+                return (choice.kind == ChoiceKind::OutsideArray)
+                    .then_some(Gap { kind: GapKind::OutsideArray, span: choice.span });
+            }
             Choice::Input(_) | Choice::FirstValue { .. } => return None,
         };
         Some(Gap { kind, span: self.tree[site.id].span })
@@ -99,6 +104,12 @@ impl Main {
 fn filler(ty: &Scalar, number: i64) -> Value {
     let value = match ty {
         Scalar::Bool => Value::Bool(true),
+        Scalar::Machine(machine) => {
+            Value::Bits(entail_logic::Bits::wrapping(machine.width, &number.into()))
+        }
+        Scalar::Table(table) => {
+            entail_logic::ArrayValue::constant(table.0.sort(), filler(&table.1, number)).into()
+        }
         Scalar::Real => Value::Real(BigInt::from(number).into()),
         _ => Value::Int(number.into()),
     };
@@ -107,6 +118,7 @@ fn filler(ty: &Scalar, number: i64) -> Value {
 
 /// The property is false at some step up to which the assumptions hold.
 fn refutes(run: &Run, property: usize) -> bool {
-    let is_allowed = |&step: &usize| run.assumptions.iter().all(|truths| truths[step]);
-    (0..run.steps).take_while(is_allowed).any(|step| !run.properties[property][step])
+    let is_allowed =
+        |&step: &usize| run.assumptions.iter().all(|truths| truths[step] == Some(true));
+    (0..run.steps).take_while(is_allowed).any(|step| run.properties[property][step] == Some(false))
 }

@@ -1,9 +1,13 @@
 //! Runs a program on its syntax tree. It shares no code with the lowering, so it can check that.
 
+mod clocks;
 mod gaps;
 mod machine;
+mod quantifiers;
 mod replay;
 mod simulate;
+mod tables;
+mod values;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,11 +25,14 @@ use crate::unfold::Main;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Run {
     pub steps: usize,
-    /// By instance, stream and step, as Lustre. Empty while a `condact` keeps the instance idle.
+    /// By instance, stream and step, as Lustre. Empty while its clock is idle.
     pub values: Vec<Vec<Vec<String>>>,
-    /// By claim and step.
-    pub properties: Vec<Vec<bool>>,
-    pub assumptions: Vec<Vec<bool>>,
+    /// By claim and step. `None` where a quantifier has too many cases to decide.
+    pub properties: Vec<Vec<Option<bool>>>,
+    pub assumptions: Vec<Vec<Option<bool>>>,
+    /// A node that took a step, and whose outputs the program might not give: a recursive function
+    /// far down, or one without a body whose inputs have tables.
+    pub guessed: Option<String>,
     /// What [`Main::simulate`] needs to run this again: the inputs, and the open choices that were
     /// made, under names such as `pre x #1`, `a[9] #1` and `7 div 0`.
     pub stimulus: Vec<BTreeMap<String, String>>,
@@ -43,7 +50,13 @@ pub struct RunError {
 enum Choice<'a> {
     /// One of the main node's streams.
     Input(usize),
-    /// A scalar of an unguarded `pre`, at the first step of its instance.
+    /// A scalar of one of the tree's choices.
+    Open {
+        instance: usize,
+        number: usize,
+        position: usize,
+    },
+    /// A scalar of a `pre`, at the first step of its clock.
     FirstValue {
         instance: usize,
         delay: usize,
@@ -87,6 +100,7 @@ impl Main {
             values: self.instances.iter().map(|i| vec![Vec::new(); i.streams.len()]).collect(),
             properties: vec![Vec::new(); self.properties.len()],
             assumptions: vec![Vec::new(); self.assumptions.len()],
+            guessed: None,
             stimulus: Vec::new(),
         }
     }
@@ -101,6 +115,6 @@ impl Main {
         for _ in 0..steps {
             machine.step(&mut run)?;
         }
-        Ok(run)
+        machine.finish(run)
     }
 }

@@ -36,16 +36,22 @@ impl Main {
             if ty.admits(&value) { Ok(value) } else { Err(format!("`{name}` is no {ty}")) }
         })?;
         for (claim, truths) in self.assumptions.iter().zip(&run.assumptions) {
-            if let Some(step) = truths.iter().position(|&holds| !holds) {
-                return Err(RunError::new(step, format!("the assumption `{}` fails", claim.name)));
+            if let Some(step) = truths.iter().position(|&holds| holds != Some(true)) {
+                let what =
+                    if truths[step].is_some() { "fails" } else { "has too many cases to decide" };
+                return Err(RunError::new(step, format!("the assumption `{}` {what}", claim.name)));
             }
         }
-        if run.properties[property].last() != Some(&false) {
-            let message =
-                format!("the property `{}` does not fail", self.properties[property].name);
-            return Err(RunError::new(run.steps.saturating_sub(1), message));
-        }
-        Ok(run)
+        let name = &self.properties[property].name;
+        let message = match (run.properties[property].last(), &run.guessed) {
+            (Some(Some(false)), None) => return Ok(run),
+            (Some(Some(false)), Some(node)) => {
+                format!("the run rests on a guess of what `{node}` gives")
+            }
+            (Some(None), _) => format!("the property `{name}` has too many cases to decide"),
+            _ => format!("the property `{name}` does not fail"),
+        };
+        Err(RunError::new(run.steps.saturating_sub(1), message))
     }
 
     /// The steps of a trace that starts in any state, as the system has them. This checks nothing.
@@ -64,9 +70,12 @@ impl Main {
                 system.latches.iter().map(|l| (l.variable, step.value(pool, l.next).cloned())),
             );
             for (index, instance) in self.instances.iter().enumerate() {
-                let active = step.truth(pool, lowered.active[index]) == Some(true);
                 for (slot, stream) in instance.streams.iter().enumerate() {
-                    let value = step.value(pool, lowered.streams[index][slot]).filter(|_| active);
+                    let (variable, clock) =
+                        (lowered.streams[index][slot], self.node(index).clock_of_stream(slot));
+                    let is_shown = step.truth(pool, lowered.active[index][clock]) == Some(true)
+                        && !lowered.inlined.contains(&variable);
+                    let value = step.value(pool, variable).filter(|_| is_shown);
                     run.values[index][slot]
                         .push(value.map(|v| stream.ty.text(v)).unwrap_or_default());
                 }
@@ -75,7 +84,7 @@ impl Main {
             for (truths, &claim) in
                 properties.chain(run.assumptions.iter_mut().zip(&system.assumptions))
             {
-                truths.push(step.truth(pool, claim) == Some(true));
+                truths.push(step.truth(pool, claim));
             }
         }
         run
@@ -93,6 +102,9 @@ pub(super) fn chosen(
     let at = |site: Site| Some(lowered.gap_values.get(&(site.instance, site.id))?[site.position]);
     let variable = match *choice {
         Choice::Input(stream) => Some(lowered.streams[0][stream]),
+        Choice::Open { instance, number, position } => {
+            lowered.choices.get(&(instance, number)).map(|values| values[position])
+        }
         Choice::FirstValue { instance, delay, position } => {
             lowered.first_values.get(&(instance, delay)).map(|values| values[position])
         }

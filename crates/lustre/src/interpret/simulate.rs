@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::{Choice, Run, RunError};
-use crate::types::Scalar;
+
 use crate::unfold::Main;
 
 impl Main {
@@ -24,7 +24,7 @@ impl Main {
                 None => Ok(ty.default_value()),
                 Some(text) => ty
                     .parse(text)
-                    .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", wanted(ty))),
+                    .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", ty.wanted())),
             };
             let given = stimulus[step].get(name).map(|it| it.trim()).filter(|it| !it.is_empty());
             match choice {
@@ -40,14 +40,5 @@ impl Main {
                 _ => read(given),
             }
         })
-    }
-}
-
-fn wanted(ty: &Scalar) -> String {
-    match ty {
-        Scalar::Bool => "true or false".into(),
-        Scalar::Real => "a number such as 2.5 or 1/3".into(),
-        Scalar::Enum(names) => format!("one of {}", names.values.join(", ")),
-        Scalar::Int | Scalar::Subrange(..) => "a whole number".into(),
     }
 }

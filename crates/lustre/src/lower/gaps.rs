@@ -3,7 +3,7 @@
 use entail_logic::{Op, Term};
 use num_traits::Zero;
 
-use super::expressions::fold;
+use super::operators::fold;
 use super::{Lowering, Meaning};
 use crate::tree::Id;
 use crate::types::Scalar;
@@ -67,8 +67,7 @@ impl Lowering<'_> {
         }
         let values = self.lowered.gap_values.get(&(instance, id)).cloned();
         let values = values.unwrap_or_else(|| self.any_values(instance, id, "by zero"));
-        let zero =
-            self.pool.literal(self.main.tree[id].ty.scalar_at(String::new(), 0).1.default_value());
+        let zero = self.pool.literal(self.main.tree[id].ty.leaf(0).default_value());
         let is_zero = fold(self.pool, Op::Eq, &[divisor, zero]);
         let opened = fold(self.pool, Op::Ite, &[is_zero, values[0], result]);
         self.lowered.gap_values.insert((instance, id), values);
@@ -82,8 +81,7 @@ impl Lowering<'_> {
             let symbol = format!("any.value.{}", self.lowered.system.inputs.len());
             let name = format!("({})", main.instances[instance].qualify(&name));
             let input = self.variable(&symbol, &ty, Meaning::Named(name));
-            self.lowered.system.inputs.push(input);
-            self.limit(input, &ty);
+            self.leave_open(input, &ty, false);
             input
         };
         main.tree[id].ty.scalars(name).into_iter().map(input).collect()

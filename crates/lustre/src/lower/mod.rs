@@ -1,17 +1,28 @@
 //! Lowers a main node to a transition system: a variable for each scalar stream of each instance,
 //! a latch for each delayed value, and one for the first step of each clock.
 
+mod axioms;
+mod clocks;
+mod cycles;
 mod expressions;
 mod gaps;
 mod names;
+mod operators;
 mod order;
 mod print;
+mod quantifiers;
+mod small;
+mod tables;
 
+pub use cycles::Cycle;
 use entail_logic::{Fault, Op, Pool, Span, Term, TermMap, TermSet, Value};
 use entail_systems::{Latch, TransitionSystem};
 use rustc_hash::FxHashMap;
 
-use crate::tree::{Id, Kind, Premise, PremiseKind, Role};
+use self::clocks::Clock;
+use self::tables::Keys;
+use crate::claims::{Premise, PremiseKind};
+use crate::tree::{Body, ChoiceKind, Id, Kind, Role};
 use crate::types::Scalar;
 use crate::unfold::{Claim, Main};
 
@@ -28,12 +39,28 @@ pub struct Lowered {
     pub streams: Vec<Vec<Term>>,
     /// The latch that is true at the first step only.
     pub first: Term,
-    /// The arbitrary first values of each unguarded `pre`, by instance and delay.
+    /// The inputs that stand for the outputs of a main node without a body.
+    pub chosen_outputs: Vec<Term>,
+    /// Only from [`Main::lower_with_cycles`].
+    pub cycle: Option<Cycle>,
+    /// The first values of each `pre`, by instance and delay.
     pub(crate) first_values: FxHashMap<(usize, usize), Vec<Term>>,
     /// By instance and expression: the inputs that give its value where it has none of its own.
     pub(crate) gap_values: FxHashMap<(usize, Id), Vec<Term>>,
-    /// Whether each instance takes this step.
-    pub(crate) active: Vec<Term>,
+    /// The variables of the tree's choices, by instance. A lasting choice is the main node's.
+    pub(crate) choices: FxHashMap<(usize, usize), Vec<Term>>,
+    /// Whether each clock of each instance takes this step.
+    pub(crate) active: Vec<Vec<Term>>,
+    /// The table streams that are no variables of the system, since their equations stand for them.
+    pub(crate) inlined: TermSet,
+    /// The inputs whose every element an assumption gives.
+    described: Vec<Term>,
+    /// The inputs that stand for terms.
+    named: TermMap<Term>,
+    /// The array sizes that are left open.
+    sizes: Vec<Term>,
+    /// Whether a node with guessed outputs takes this step.
+    guesses: Term,
     meanings: TermMap<(Meaning, Scalar)>,
 }
 
@@ -41,6 +68,8 @@ pub struct Lowered {
 #[derive(Clone, Debug)]
 enum Meaning {
     Named(String),
+    /// What lies outside an array, under this name.
+    Outside(String),
     /// A term's value at the last step at which the clock was true.
     Previous {
         of: Term,
@@ -52,19 +81,10 @@ enum Meaning {
     },
 }
 
-/// The steps that an instance takes.
-#[derive(Clone, Copy)]
-struct Clock {
-    active: Term,
-    first: Term,
-}
-
 /// What is known of an instance once its caller is lowered.
 #[derive(Clone)]
 struct Frame {
-    clock: Clock,
-    /// The clock as the `condact` has it, if there is one.
-    condition: Term,
+    clocks: Vec<Clock>,
     /// What reading each stream gives. An input is read as its argument if that is a variable or a
     /// value, so that instances share latches, and products with constants stay linear.
     reads: Vec<Term>,
@@ -75,10 +95,17 @@ struct Lowering<'a> {
     pool: &'a mut Pool,
     lowered: Lowered,
     frames: Vec<Frame>,
-    /// The first-step latch of each clock.
-    firsts: TermMap<Term>,
-    /// By clock, delayed term and enum: the latch, and whether a `pre` shows its initial value.
-    delayed: FxHashMap<(Term, Term, usize), (Term, bool)>,
+    /// By when a clock is active and when it starts again: the latch that is true until its first step.
+    firsts: FxHashMap<(Term, Term), Term>,
+    /// By clock, delayed term and type: the latch, and whether a `pre` shows its initial value.
+    delayed: FxHashMap<(Term, Term, Scalar), (Term, bool)>,
+    keys: Keys,
+    /// The variable of the binder at each level.
+    bound: Vec<Vec<Term>>,
+    /// So that a shared expression gives one term.
+    binders: FxHashMap<Id, Vec<Term>>,
+    /// Terms that spelling out quantifiers may still add.
+    expansion_left: usize,
     /// By instance and indexed array.
     reads: FxHashMap<(usize, usize), Vec<gaps::Read>>,
     /// On the inputs and latches that stand for any value. They end no run.
@@ -89,6 +116,13 @@ struct Lowering<'a> {
 impl Main {
     /// Fails if a stream depends on itself within one step.
     pub fn lower(&self, pool: &mut Pool) -> Result<Lowered, Fault> {
+        let mut lowered = self.lower_with(pool, false)?;
+        lowered.cycle.take().map_or(Ok(lowered), |cycle| Err(cycle.error))
+    }
+
+    /// Accepts the cycles that some step may avoid. The system then means nothing until it is
+    /// proved that all do: see [`Cycle`].
+    pub fn lower_with_cycles(&self, pool: &mut Pool) -> Result<Lowered, Fault> {
         self.lower_with(pool, false)
     }
 
@@ -102,7 +136,7 @@ impl Main {
         };
         let has_gaps = tree.expressions.iter().any(|expression| match expression.kind {
             Kind::Binary(op, _, divisor) => op.divides() && may_be_zero(divisor),
-            Kind::Select(..) => tree.reads_zero_outside,
+            Kind::Select(_, _, Some(_)) => tree.reads_zero_outside,
             _ => false,
         });
         let lowered = has_gaps.then(|| self.lower_with(pool, true))?.ok()?;
@@ -120,6 +154,7 @@ impl Main {
             init: Term::TRUE,
             definitions: Vec::new(),
             assumptions: Vec::new(),
+            axioms: Vec::new(),
             properties: Vec::new(),
         };
         let lowered = Lowered {
@@ -132,6 +167,14 @@ impl Main {
             first_values: FxHashMap::default(),
             gap_values: FxHashMap::default(),
             active: Vec::new(),
+            chosen_outputs: Vec::new(),
+            cycle: None,
+            choices: FxHashMap::default(),
+            inlined: TermSet::default(),
+            described: Vec::new(),
+            named: TermMap::default(),
+            sizes: Vec::new(),
+            guesses: Term::FALSE,
             meanings: TermMap::default(),
         };
         let mut lowering = Lowering {
@@ -139,7 +182,11 @@ impl Main {
             pool,
             lowered,
             frames: Vec::new(),
-            firsts: TermMap::default(),
+            firsts: FxHashMap::default(),
+            keys: Keys::default(),
+            bound: vec![Vec::new(); crate::limits::BINDERS],
+            binders: FxHashMap::default(),
+            expansion_left: crate::limits::SIZE,
             delayed: FxHashMap::default(),
             reads: FxHashMap::default(),
             constraints: Vec::new(),
@@ -147,10 +194,32 @@ impl Main {
         };
         lowering.declare_streams();
         (0..self.instances.len()).for_each(|instance| lowering.instance(instance));
-        let mut lowered = lowering.finish();
-        order::sort_definitions(pool, &mut lowered)?;
+        let (mut lowered, mut keys) = lowering.finish();
+        let cuts = order::sort_definitions(pool, &mut lowered, &mut keys)?;
+        let mut check = cycles::assume_equations(pool, &mut lowered, &cuts)?;
+        tables::resolve(pool, &mut lowered, &mut keys, &cuts.recursive, check.as_mut());
         order::simplify(pool, &mut lowered);
+        axioms::separate(pool, &mut lowered);
+        lowered.cycle =
+            check.map(|check| check.into_cycle(&lowered.system, self.assumptions.len()));
         Ok(lowered)
+    }
+}
+
+impl Lowered {
+    /// All terms but the definitions and the assumptions.
+    fn other_terms(&mut self) -> impl Iterator<Item = &mut Term> {
+        let nexts = self.system.latches.iter_mut().map(|latch| &mut latch.next);
+        let premises = self.premises.iter_mut().map(|(_, holds)| holds);
+        let about_runs =
+            self.active.iter_mut().flatten().chain(&mut self.sizes).chain([&mut self.guesses]);
+        nexts.chain(&mut self.system.properties).chain(premises).chain(about_runs)
+    }
+
+    /// One of the lowering's own.
+    fn assume(&mut self, assumption: Term, span: Option<Span>) {
+        self.system.assumptions.push(assumption);
+        self.assumption_spans.push(span);
     }
 }
 
@@ -161,14 +230,63 @@ impl Lowering<'_> {
         variable
     }
 
-    /// An enum that no equation defines has to be told its values.
+    /// Whether an integer is a value of its enum or abstract type.
+    fn is_valid(&mut self, value: Term, ty: &Scalar) -> Term {
+        let below = match ty {
+            Scalar::Enum(names) => {
+                let last = self.pool.int(names.values.len() - 1);
+                self.pool.app(Op::Le, &[value, last])
+            }
+            Scalar::Abstract(ty) => {
+                let (size, zero) = (self.choice(0, ty.size)[0], self.pool.int(0));
+                let sides =
+                    [self.pool.app(Op::Le, &[size, zero]), self.pool.app(Op::Lt, &[value, size])];
+                self.pool.or(sides)
+            }
+            _ => return Term::TRUE,
+        };
+        let zero = self.pool.int(0);
+        let above = self.pool.app(Op::Ge, &[value, zero]);
+        self.pool.and([above, below])
+    }
+
+    /// Such an integer that no equation defines has to be told its values.
     fn limit(&mut self, variable: Term, ty: &Scalar) {
-        if let Scalar::Enum(names) = ty {
-            let (low, high) = (self.pool.int(0), self.pool.int(names.values.len() - 1));
-            let sides =
-                [self.pool.app(Op::Ge, &[variable, low]), self.pool.app(Op::Le, &[variable, high])];
-            self.constraints.push(self.pool.and(sides));
+        let valid = self.is_valid(variable, ty);
+        self.constraints.extend(Some(valid).filter(|&it| it != Term::TRUE));
+    }
+
+    /// Leaves a variable open: at each step, or once for the whole run.
+    fn leave_open(&mut self, variable: Term, ty: &Scalar, is_lasting: bool) {
+        match is_lasting {
+            true => self.lowered.system.latches.push(Latch { variable, next: variable }),
+            false => self.lowered.system.inputs.push(variable),
         }
+        self.limit(variable, ty);
+    }
+
+    fn choice(&mut self, instance: usize, number: usize) -> Vec<Term> {
+        let (main, choice) = (self.main, &self.main.tree.choices[number]);
+        let is_lasting = choice.kind == ChoiceKind::Lasting;
+        let instance = if is_lasting { 0 } else { instance };
+        if let Some(known) = self.lowered.choices.get(&(instance, number)) {
+            return known.clone();
+        }
+        let variable = |(name, ty): (String, Scalar)| {
+            let name = format!("({})", main.instances[instance].qualify(&name));
+            let meaning = if choice.kind == ChoiceKind::OutsideArray {
+                Meaning::Outside
+            } else {
+                Meaning::Named
+            };
+            let variable = self.variable(&format!("choice.{number}"), &ty, meaning(name));
+            self.leave_open(variable, &ty, is_lasting);
+            variable
+        };
+        let variables: Vec<Term> =
+            choice.ty.scalars(&choice.name).into_iter().map(variable).collect();
+        self.lowered.choices.insert((instance, number), variables.clone());
+        variables
     }
 
     fn declare_streams(&mut self) {
@@ -181,37 +299,22 @@ impl Lowering<'_> {
             }
             self.lowered.streams.push(variables);
         }
-        let clock = self.clock(Term::TRUE);
+        let clock = self.base_clock();
         self.lowered.first = clock.first;
-        let frame =
-            |reads: &Vec<Term>| Frame { clock, condition: Term::TRUE, reads: reads.clone() };
-        self.frames = self.lowered.streams.iter().map(frame).collect();
-        for (stream, variable) in main.instances[0].streams.iter().zip(self.frames[0].reads.clone())
+        for variables in self.lowered.streams.clone() {
+            let reads = variables.into_iter().map(|it| self.keys.opened(self.pool, it)).collect();
+            self.frames.push(Frame { clocks: vec![clock], reads });
+        }
+        for (stream, variable) in
+            main.instances[0].streams.iter().zip(self.lowered.streams[0].clone())
         {
-            match stream.role {
-                Role::Input => self.lowered.system.inputs.push(variable),
-                Role::Constant => {
-                    self.lowered.system.latches.push(Latch { variable, next: variable })
-                }
-                _ => continue,
+            if matches!(stream.role, Role::Input | Role::Constant) {
+                self.leave_open(variable, &stream.ty, stream.role == Role::Constant);
             }
-            self.limit(variable, &stream.ty);
         }
         for &(input, instance, stream) in &main.aliases {
             self.frames[0].reads[input] = self.lowered.streams[instance][stream];
         }
-    }
-
-    fn clock(&mut self, active: Term) -> Clock {
-        if let Some(&first) = self.firsts.get(&active) {
-            return Clock { active, first };
-        }
-        let first = self.variable("first.step", &Scalar::Bool, Meaning::First { clock: active });
-        let idle = self.pool.not(active);
-        let next = self.pool.and([first, idle]);
-        self.lowered.system.latches.push(Latch { variable: first, next });
-        self.firsts.insert(active, first);
-        Clock { active, first }
     }
 
     fn define(&mut self, variable: Term, value: Term, span: Option<Span>) {
@@ -222,16 +325,9 @@ impl Lowering<'_> {
     fn instance(&mut self, instance: usize) {
         let node = self.main.node(instance);
         let first_child = self.main.instances[instance].first_child;
+        node.clocks.iter().for_each(|clock| self.add_clock(instance, clock));
         for (child, call) in (first_child..).zip(&node.calls) {
-            self.frames[child].clock = self.frames[instance].clock;
-            if let Some(condact) = call.condact {
-                let condition = self.scalars(instance, condact.clock)[0];
-                let active = self.pool.and([self.frames[instance].clock.active, condition]);
-                self.frames[child].clock = self.clock(active);
-                self.frames[child].condition = condition;
-            }
-        }
-        for (child, call) in (first_child..).zip(&node.calls) {
+            self.frames[child].clocks[0] = self.frames[instance].clocks[call.clock];
             for (input, argument) in self.scalars(instance, call.arguments).into_iter().enumerate()
             {
                 self.define(self.lowered.streams[child][input], argument, None);
@@ -240,8 +336,9 @@ impl Lowering<'_> {
                 }
             }
         }
-        let values: Vec<Vec<Term>> =
-            node.equations.iter().map(|equation| self.scalars(instance, equation.value)).collect();
+        let values: Vec<Vec<Term>> = (0..node.equations.len())
+            .map(|it| self.scalars(instance, self.main.equation(instance, it)))
+            .collect();
         for (stream, source) in node.defined_by.iter().enumerate() {
             if let Some((equation, position)) = *source {
                 let variable = self.lowered.streams[instance][stream];
@@ -254,7 +351,7 @@ impl Lowering<'_> {
     fn claims(&mut self, claims: &[Claim]) -> Vec<Term> {
         let claim = |claim: &Claim| {
             let condition = self.scalars(claim.instance, claim.condition)[0];
-            self.pool.implies(self.frames[claim.instance].clock.active, condition)
+            self.pool.implies(self.frames[claim.instance].clocks[claim.clock].active, condition)
         };
         claims.iter().map(claim).collect()
     }
@@ -264,7 +361,7 @@ impl Lowering<'_> {
         let mut has_properties = vec![false; main.instances.len()];
         main.properties.iter().for_each(|claim| has_properties[claim.instance] = true);
         for instance in (0..main.instances.len()).rev() {
-            let active = self.frames[instance].clock.active;
+            let active = self.frames[instance].clocks[0].active;
             for &(premise, condition) in &main.node(instance).premises {
                 let condition = self.scalars(instance, condition)[0];
                 self.lowered.premises.push((premise, self.pool.and([active, condition])));
@@ -273,21 +370,53 @@ impl Lowering<'_> {
             {
                 has_properties[caller] = true;
                 let clock = (Premise { kind: PremiseKind::Clock, span: call.span }, active);
-                self.lowered.premises.extend(call.condact.map(|_| clock));
+                self.lowered.premises.extend(call.defaults.map(|_| clock));
             }
         }
     }
 
-    fn finish(mut self) -> Lowered {
+    /// What the search for small runs has to know.
+    fn sizes_and_guesses(&mut self) {
+        let (main, mut guesses) = (self.main, Vec::new());
+        for instance in 0..main.instances.len() {
+            let (node, globals) =
+                (main.node(instance), main.tree.open_sizes.iter().filter(|_| instance == 0));
+            for &size in node.open_sizes.iter().chain(globals) {
+                let size = self.scalars(instance, size)[0];
+                self.lowered.sizes.push(size);
+            }
+            guesses.extend(node.is_guessed.then_some(self.frames[instance].clocks[0].active));
+        }
+        self.lowered.guesses = self.pool.or(guesses);
+    }
+
+    fn chosen_outputs(&mut self) -> Vec<Term> {
+        let (main, node) = (self.main, self.main.node(0));
+        let equations =
+            node.defined_by[node.outputs.clone()].iter().flatten().filter(|it| it.1 == 0);
+        let choice = |it: &(usize, usize)| match main.tree[node.equations[it.0].value].kind {
+            Kind::Choice(number) if node.body != Body::Whole => self.choice(0, number),
+            _ => Vec::new(),
+        };
+        equations.flat_map(choice).collect()
+    }
+
+    fn finish(mut self) -> (Lowered, Keys) {
         self.lowered.system.properties = self.claims(&self.main.properties);
         self.premises();
-        let assumptions = [self.claims(&self.main.assumptions), self.constraints].concat();
-        self.lowered.assumption_spans.resize(assumptions.len(), None);
-        self.lowered.system.assumptions = assumptions;
+        let stated = self.claims(&self.main.assumptions);
+        self.sizes_and_guesses();
+        self.lowered.chosen_outputs = self.chosen_outputs();
+        self.lowered.system.assumptions = stated;
+        self.constraints.iter().for_each(|&it| self.lowered.assume(it, None));
         let mut firsts: Vec<Term> = self.firsts.into_values().collect();
         firsts.sort_unstable();
         self.lowered.system.init = self.pool.and(firsts);
-        self.lowered.active = self.frames.iter().map(|frame| frame.clock.active).collect();
-        self.lowered
+        self.lowered.active = self
+            .frames
+            .iter()
+            .map(|frame| frame.clocks.iter().map(|it| it.active).collect())
+            .collect();
+        (self.lowered, self.keys)
     }
 }

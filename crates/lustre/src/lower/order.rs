@@ -1,43 +1,82 @@
 //! Puts the definitions in the order of their dependencies, and then simplifies all terms.
 
-use entail_logic::{Fault, Op, Pool, Term, TermMap};
+use entail_logic::{Fault, Op, Pool, Sort, Span, Term, TermMap};
 
 use super::Lowered;
-use super::expressions::fold;
-use crate::graph::{cycle_text, dependency_order};
+use super::operators::{fold, simplified};
+use super::tables::Keys;
+use crate::graph::{components, cycle_text, dependency_order};
+use crate::limits;
 
-pub(super) fn sort_definitions(pool: &Pool, lowered: &mut Lowered) -> Result<(), Fault> {
-    let definitions = &lowered.system.definitions;
+/// The definitions that were taken out to end the cycles.
+#[derive(Default)]
+pub(super) struct Cuts {
+    /// Of tables whose elements depend on one another, but none on itself.
+    pub recursive: Vec<(Term, Term)>,
+    /// Of scalars, each with its place.
+    pub scalars: Vec<(Term, Term, Option<Span>)>,
+    /// The error for the first cycle of scalars.
+    pub fault: Option<Fault>,
+}
+
+pub(super) fn sort_definitions(
+    pool: &mut Pool,
+    lowered: &mut Lowered,
+    keys: &mut Keys,
+) -> Result<Cuts, Fault> {
+    let definitions = lowered.system.definitions.clone();
     // The vertices are the defined variables, then the terms that they are made of.
-    let mut terms: Vec<Term> = definitions.iter().map(|&(variable, _)| variable).collect();
+    let (mut terms, values): (Vec<Term>, Vec<Term>) = definitions.iter().copied().unzip();
     let mut vertices: TermMap<usize> = terms.iter().copied().zip(0..).collect();
-    let values: Vec<Term> = definitions.iter().map(|&(_, value)| value).collect();
     terms.extend(pool.postorder_where(&values, |term| !vertices.contains_key(&term)));
     vertices.extend(terms.iter().copied().zip(0..));
     let needs = terms.iter().enumerate().map(|(vertex, &term)| match values.get(vertex) {
         Some(value) => vec![vertices[value]],
         None => pool.args(term).iter().map(|operand| vertices[operand]).collect(),
     });
-    match dependency_order(&needs.collect::<Vec<_>>()) {
-        Ok(mut order) => {
-            order.retain(|&vertex| vertex < values.len());
-            lowered.system.definitions = order.iter().map(|&i| definitions[i]).collect();
-            lowered.definition_spans = order.iter().map(|&i| lowered.definition_spans[i]).collect();
-            Ok(())
+    let (mut needs, mut cuts): (Vec<Vec<usize>>, _) = (needs.collect(), Cuts::default());
+    let mut order = loop {
+        let mut cycle = match dependency_order(&needs) {
+            Ok(order) => break order,
+            Err(cycle) => cycle,
+        };
+        cycle.retain(|&vertex| vertex < values.len());
+        let start = cycle.iter().position(|&vertex| lowered.definition_spans[vertex].is_some());
+        cycle.rotate_left(start.unwrap_or_default());
+        let (span, component) = (lowered.definition_spans[cycle[0]], components(&needs));
+        let fault =
+            cycle_fault(cycle.iter().map(|&it| lowered.print(pool, terms[it])).collect(), span);
+        let members: Vec<usize> =
+            (0..values.len()).filter(|&it| component[it] == component[cycle[0]]).collect();
+        let own: Vec<(Term, Term)> = members.iter().map(|&it| definitions[it]).collect();
+        let tables = own.iter().filter(|it| matches!(pool.sort(it.0), Sort::Array(_))).count();
+        if cuts.scalars.len() + cuts.recursive.len() >= limits::CYCLE || tables > limits::CYCLE {
+            return Err(cuts.fault.unwrap_or(fault));
+        } else if tables == 0 {
+            cuts.scalars.push((terms[cycle[0]], values[cycle[0]], span));
+            cuts.fault.get_or_insert(fault);
+            needs[cycle[0]].clear();
+        } else if tables == own.len() && super::cycles::is_well_founded(pool, keys, &own) {
+            cuts.recursive.extend(own);
+            members.iter().for_each(|&member| needs[member].clear());
+        } else {
+            return Err(fault.with_hint(
+                "an element of a large array may read its own array only at an index such as i - 1",
+            ));
         }
-        Err(mut cycle) => {
-            cycle.retain(|&vertex| vertex < values.len());
-            let span = |vertex: &usize| lowered.definition_spans[*vertex];
-            let start = cycle.iter().position(|vertex| span(vertex).is_some());
-            cycle.rotate_left(start.unwrap_or_default());
-            let names: Vec<String> = cycle.iter().map(|&i| lowered.print(pool, terms[i])).collect();
-            let names: Vec<&str> = names.iter().map(String::as_str).collect();
-            let message =
-                format!("`{}` depends on itself within one step: {}", names[0], cycle_text(&names));
-            Err(Fault::new(span(&cycle[0]).unwrap_or_default(), message)
-                .with_hint("read an earlier value with `pre` somewhere on the cycle"))
-        }
-    }
+    };
+    order.retain(|&vertex| vertex < values.len() && !needs[vertex].is_empty());
+    lowered.system.definitions = order.iter().map(|&i| definitions[i]).collect();
+    lowered.definition_spans = order.iter().map(|&i| lowered.definition_spans[i]).collect();
+    Ok(cuts)
+}
+
+fn cycle_fault(names: Vec<String>, span: Option<Span>) -> Fault {
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let message =
+        format!("`{}` depends on itself within one step: {}", names[0], cycle_text(&names));
+    Fault::new(span.unwrap_or_default(), message)
+        .with_hint("read an earlier value with `pre` somewhere on the cycle")
 }
 
 #[derive(Default)]
@@ -57,11 +96,7 @@ impl Simplifier {
             let term = match (op, operands) {
                 (_, []) => return pool.app(op, operands),
                 (Op::Mul | Op::Div | Op::Mod | Op::RealDiv, _) => fold(pool, op, &known),
-                (Op::And | Op::Or, _) => pool.junction(op, operands.iter().copied()),
-                (Op::Not, &[operand]) => pool.not(operand),
-                (Op::Implies, &[premise, conclusion]) => pool.implies(premise, conclusion),
-                (Op::Ite, &[condition, then, otherwise]) => pool.ite(condition, then, otherwise),
-                _ => fold(pool, op, operands),
+                _ => simplified(pool, op, operands),
             };
             if known != operands {
                 let value = fold(pool, op, &known);
@@ -79,9 +114,6 @@ pub(super) fn simplify(pool: &mut Pool, lowered: &mut Lowered) {
         let value = *simplifier.values.get(definition).unwrap_or(definition);
         simplifier.values.extend(pool.value(value).map(|_| (*variable, value)));
     }
-    let nexts = system.latches.iter_mut().map(|latch| &mut latch.next);
-    let premises = lowered.premises.iter_mut().map(|(_, holds)| holds);
-    for term in nexts.chain(&mut system.assumptions).chain(&mut system.properties).chain(premises) {
-        *term = simplifier.term(pool, *term);
-    }
+    system.assumptions.iter_mut().for_each(|term| *term = simplifier.term(pool, *term));
+    lowered.other_terms().for_each(|term| *term = simplifier.term(pool, *term));
 }

@@ -49,6 +49,9 @@ impl Lowered {
         if let Some(value) = pool.value(term) {
             return literal(value);
         }
+        if let Some(&meaning) = self.named.get(&term) {
+            return self.pieces(pool, meaning);
+        }
         if let Some(symbol) = pool.as_variable(term) {
             let meaning = self.meanings.get(&term).map(|(meaning, _)| meaning);
             return meaning.map_or_else(|| (ATOM, vec![text(pool.name(symbol))]), variable);
@@ -62,9 +65,11 @@ impl Lowered {
                 self.infix(pool, Binary::Unequal, pool.args(a))
             }
             (Op::Not, &[a]) => (PREFIX, vec![text("not "), Part(a, PREFIX)]),
-            (Op::Neg, &[a]) => (Binary::Minus.level(), vec![text("-"), Part(a, PREFIX)]),
+            (Op::Neg | Op::BvNeg, &[a]) => {
+                (Binary::Minus.level(), vec![text("-"), Part(a, PREFIX)])
+            }
             (Op::Ite, &[c, a, b]) if c == self.first => {
-                (1, vec![Part(a, 2), text(" -> "), Part(b, 1)])
+                (2, vec![Part(a, 3), text(" -> "), Part(b, 2)])
             }
             (Op::Ite, &[c, a, b]) => (
                 0,
@@ -77,6 +82,41 @@ impl Lowered {
                     Part(b, 0),
                 ],
             ),
+            (Op::Select, &[array, key]) => {
+                (ATOM, vec![Part(array, ATOM), text("["), Part(key, 0), text("]")])
+            }
+            (Op::Store, &[array, key, value]) => (
+                ATOM,
+                vec![
+                    Part(array, ATOM),
+                    text("["),
+                    Part(key, 0),
+                    text(" := "),
+                    Part(value, 0),
+                    text("]"),
+                ],
+            ),
+            (Op::Forall, [variables @ .., body]) => {
+                let declared = |&it: &Term| {
+                    format!(
+                        "{}: {}",
+                        self.print(pool, it),
+                        pool.sort(it).to_string().to_lowercase()
+                    )
+                };
+                let variables: Vec<String> = variables.iter().map(declared).collect();
+                (
+                    0,
+                    vec![
+                        Piece::Text(format!("forall ({}) ", variables.join("; "))),
+                        Part(*body, Binary::Implies.level()),
+                    ],
+                )
+            }
+            (Op::BvNot, &[a]) => (PREFIX, vec![text("!"), Part(a, PREFIX)]),
+            (Op::Extract(high, low), &[a]) => {
+                (ATOM, vec![Part(a, ATOM), Piece::Text(format!("[{high}:{low}]"))])
+            }
             (Op::ToReal, operands) => call("real", operands),
             (Op::ToInt, operands) => call("floor", operands),
             (Op::Distinct, operands @ [_, _]) => self.infix(pool, Binary::Unequal, operands),
@@ -93,6 +133,12 @@ impl Lowered {
             Some((_, Scalar::Enum(names))) if comparison => Some(names),
             _ => None,
         });
+        let is_signed = pool.sort(operands[0]).width().is_some()
+            && !matches!(op, Binary::ShiftLeft | Binary::ShiftRight)
+            && pool
+                .constants(operands)
+                .iter()
+                .any(|it| self.meanings.get(it).is_some_and(|it| it.1.is_signed()));
         let mut pieces = Vec::new();
         for (position, &operand) in operands.iter().enumerate() {
             if position > 0 {
@@ -103,6 +149,11 @@ impl Lowered {
                 matches!(op, Binary::And | Binary::Or) && operator(pool.op(operand)) == Some(op);
             pieces.push(match names.and_then(|names| names.name_of(pool.value(operand)?)) {
                 Some(name) => text(name),
+                None if let Some(bits) =
+                    pool.value(operand).and_then(Value::as_bits).filter(|_| is_signed) =>
+                {
+                    Piece::Text(format!("(sint@<{}> {})", bits.width(), bits.signed()))
+                }
                 None => Piece::Term(operand, level + u8::from(!associates && !same)),
             });
         }
@@ -113,7 +164,7 @@ impl Lowered {
 fn variable(meaning: &Meaning) -> (u8, Vec<Piece>) {
     use Piece::Term as Part;
     match *meaning {
-        Meaning::Named(ref name) => (ATOM, vec![text(name)]),
+        Meaning::Named(ref name) | Meaning::Outside(ref name) => (ATOM, vec![text(name)]),
         Meaning::Previous { of, clock: Term::TRUE } => {
             (PREFIX, vec![text("pre "), Part(of, PREFIX)])
         }
@@ -129,6 +180,9 @@ fn variable(meaning: &Meaning) -> (u8, Vec<Piece>) {
 }
 
 fn literal(value: &Value) -> (u8, Vec<Piece>) {
+    if let Value::Bits(bits) = value {
+        return (ATOM, vec![Piece::Text(format!("(uint@<{}> {})", bits.width(), bits.unsigned()))]);
+    }
     let written = Scalar::Real.text(value);
     let negative = value.to_rational().is_some_and(|number| number.is_negative());
     match written.split_once('/') {
@@ -138,22 +192,5 @@ fn literal(value: &Value) -> (u8, Vec<Piece>) {
 }
 
 fn operator(op: Op) -> Option<Binary> {
-    Some(match op {
-        Op::Implies => Binary::Implies,
-        Op::Or => Binary::Or,
-        Op::Xor => Binary::Xor,
-        Op::And => Binary::And,
-        Op::Eq => Binary::Equal,
-        Op::Lt => Binary::Less,
-        Op::Le => Binary::AtMost,
-        Op::Gt => Binary::Greater,
-        Op::Ge => Binary::AtLeast,
-        Op::Add => Binary::Plus,
-        Op::Sub => Binary::Minus,
-        Op::Mul => Binary::Times,
-        Op::RealDiv => Binary::Divide,
-        Op::Div => Binary::Div,
-        Op::Mod => Binary::Mod,
-        _ => return None,
-    })
+    super::operators::MEANINGS.iter().find(|(_, meanings)| meanings.contains(&op)).map(|it| it.0)
 }

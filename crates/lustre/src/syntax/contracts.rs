@@ -34,9 +34,16 @@ impl<'a> Parser<'a> {
                 self.expect(";")?;
                 clauses.push(Clause::Mode { name, requires, ensures });
             } else if self.eat("import") {
-                let (name, inputs) = (self.name()?, self.arguments()?);
+                let (contract, inputs) = (self.applied()?, self.arguments()?);
                 self.expect("returns")?;
-                clauses.push(Clause::Import { name, inputs, outputs: self.arguments()? });
+                clauses.push(Clause::Import { contract, inputs, outputs: self.arguments()? });
+                self.expect(";")?;
+            } else if self.eat("decreases") {
+                clauses.push(Clause::Decreases(self.commas(Self::expression)?));
+                self.expect(";")?;
+            } else if self.eat("assumption_vars") {
+                // It only says what a search for assumptions may mention.
+                self.commas(Self::name)?;
                 self.expect(";")?;
             } else {
                 let wanted = "`assume`, `guarantee`, `mode`, `import`, `var`, `const`";

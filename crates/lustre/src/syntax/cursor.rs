@@ -2,8 +2,10 @@
 
 use entail_logic::{Fault, Span};
 
-use super::Name;
+use rustc_hash::FxHashSet;
+
 use super::lexer::{Class, Token};
+use super::{Dialect, Name, dialect};
 
 /// Words such as `mode`, `check` and `state` are names to JKind, so they are not reserved.
 const RESERVED: &str = "and assert bool condact const div else enum false fby function if int let \
@@ -13,34 +15,26 @@ pub(super) struct Parser<'a> {
     pub tokens: Vec<Token<'a>>,
     pub at: usize,
     pub nesting: usize,
+    pub type_depth: usize,
     /// The nodes called since the current declaration began.
     pub calls: Vec<Name<'a>>,
-    pub has_bracketed_type: bool,
+    pub dialect: Dialect,
+    names: FxHashSet<&'a str>,
+    /// In an arm of a `match`, which `|` ends.
+    pub in_arm: bool,
 }
 
 /// What a token belongs to, in the dialects and extensions that we do not read.
 fn foreign_feature(token: &str) -> Option<&'static str> {
     Some(match token {
-        "when" | "current" | "merge" | "activate" => "a clock operator",
-        "restart" => "restarting a node",
         "automaton" => "an automaton",
-        "frame" => "a frame block",
-        "forall" | "exists" => "a quantifier",
-        "any" | "choose" => "a nondeterministic choice",
         "include" => "including a file",
         "package" | "model" => "a package",
-        "imported" | "extern" => "a node without a body",
-        "subtype" => "a refinement type",
-        "history" => "a history type",
-        "reachable" => "a reachability query",
-        "with" => "this form of update",
-        "<<" | "@" => "a type parameter or static argument",
-        ".." => "an array slice",
-        "|" => "array concatenation",
-        "#" => "the at-most-one operator",
-        "lsh" | "rsh" => "a shift of machine integers",
-        "int8" | "int16" | "int32" | "int64" | "uint8" | "uint16" | "uint32" | "uint64"
-        | "sint" | "uint" => "a machine integer",
+        "assuming" => "an assumption in a choice",
+        "fold" | "fill" | "red" | "fillred" | "boolred" => "an array iterator",
+        "with" => "a static conditional",
+        "nor" => "the none-of operator",
+        "%" => "this spelling of `mod`",
         _ => return None,
     })
 }
@@ -61,7 +55,27 @@ impl Token<'_> {
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: Vec<Token<'a>>) -> Parser<'a> {
-        Parser { tokens, at: 0, nesting: 0, calls: Vec::new(), has_bracketed_type: false }
+        let names = dialect::used_as_names(&tokens);
+        let dialect = Dialect::of(&tokens, &names);
+        Parser {
+            tokens,
+            at: 0,
+            nesting: 0,
+            type_depth: 0,
+            calls: Vec::new(),
+            dialect,
+            names,
+            in_arm: false,
+        }
+    }
+
+    /// Whether this word comes next, in a text that does not use it as a name.
+    pub fn at_keyword(&self, word: &str) -> bool {
+        self.peek().is(word) && !self.names.contains(word)
+    }
+
+    pub fn eat_keyword(&mut self, word: &str) -> bool {
+        self.at_keyword(word) && self.eat(word)
     }
 
     pub fn ahead(&self, distance: usize) -> Token<'a> {
@@ -130,9 +144,7 @@ impl<'a> Parser<'a> {
         match token.text {
             "!=" => fault.with_hint("write `<>`"),
             "==" | ":=" => fault.with_hint("write `=`"),
-            "&&" => fault.with_hint("write `and`"),
-            "||" => fault.with_hint("write `or`"),
-            "!" => fault.with_hint("write `not`"),
+
             _ => fault,
         }
     }

@@ -2,86 +2,91 @@
 
 use entail_logic::Fault;
 
-use super::cursor::{Parser, refusal};
+use super::cursor::Parser;
 use super::lexer::{self, Class};
-use super::{Constant, Expr, File, NodeKind, TypeExpr, TypeForm, Variable};
-use crate::limits;
+use super::{Constant, File, NodeKind, Opacity, TypeDeclaration, TypeForm, Variable};
 
 pub(crate) fn parse(text: &str) -> Result<File<'_>, Fault> {
     let (tokens, skipped) = lexer::tokens(text)?;
     let (mut parser, mut file) = (Parser::new(tokens), File { skipped, ..File::default() });
     while parser.peek().class != Class::End {
-        // These matter to compositional proofs only.
-        let _ = parser.eat("opaque") || parser.eat("transparent");
-        if parser.eat("type") {
-            parser.type_declarations(&mut file)?;
-        } else if parser.eat("const") {
-            parser.constants(&mut file.constants)?;
-        } else if parser.eat("node") {
-            file.nodes.push(parser.node(NodeKind::Node)?);
-        } else if parser.eat("function") {
-            file.nodes.push(parser.node(NodeKind::Function)?);
-        } else if parser.eat("contract") {
-            file.nodes.push(parser.node(NodeKind::Contract)?);
-        } else {
-            return Err(parser.unexpected("`node`, `function`, `contract`, `type` or `const`"));
-        }
+        parser.declaration(&mut file)?;
     }
-    file.has_jkind_arrays = parser.has_bracketed_type && !parser.tokens.iter().any(|it| it.is("^"));
+    file.dialect = parser.dialect;
+    file.dialect.has_jkind_arrays &= !parser.tokens.iter().any(|it| it.is("^"));
     Ok(file)
 }
 
-/// An expression on its own. It calls no node, since that could bring assumptions with it.
+/// An expression on its own. It calls no node and chooses nothing, since either could bring
+/// assumptions with it.
 pub(crate) fn parse_expression(text: &str) -> Result<super::Expr<'_>, Fault> {
     let mut parser = Parser::new(lexer::tokens(text)?.0);
     let value = parser.expression()?;
     parser.eat(";");
-    match parser.calls.first() {
-        Some(call) => Err(Fault::unsupported(call.span, "a call in an invariant")),
-        None if parser.peek().class == Class::End => Ok(value),
-        None => Err(parser.unexpected("an operator")),
+    let is_choice = |[word, next]: &&[lexer::Token; 2]| {
+        (word.is("any") || word.is("choose")) && (next.is("{") || next.is("@"))
+    };
+    match (parser.calls.first(), parser.tokens.array_windows().find(is_choice)) {
+        (Some(call), _) => Err(Fault::unsupported(call.span, "a call in an invariant")),
+        (_, Some([choice, _])) => Err(Fault::unsupported(choice.span, "a choice in an invariant")),
+        _ if parser.peek().class == Class::End => Ok(value),
+        _ => Err(parser.unexpected("an operator")),
     }
 }
 
 impl<'a> Parser<'a> {
+    fn declaration(&mut self, file: &mut File<'a>) -> Result<(), Fault> {
+        let opacity = if self.eat("opaque") {
+            Opacity::Opaque
+        } else if self.eat("transparent") {
+            Opacity::Transparent
+        } else {
+            Opacity::Default
+        };
+        let is_extern = self.eat("extern");
+        let kind = match self.peek().text {
+            _ if self.peek().class != Class::Word => None,
+            "type" | "datatype" => return self.type_declarations(file),
+            "const" | "param" => {
+                self.take();
+                return self.constants(&mut file.constants);
+            }
+            "node" => Some(NodeKind::Node),
+            "function" | "lemma" => Some(NodeKind::Function),
+            "contract" => Some(NodeKind::Contract),
+            _ => None,
+        };
+        let kind = kind
+            .ok_or_else(|| self.unexpected("`node`, `function`, `contract`, `type` or `const`"))?;
+        file.nodes.push(self.node(kind, opacity, is_extern)?);
+        Ok(())
+    }
+
     /// Whether one more declaration follows under the same keyword.
     pub fn declaration_follows(&self) -> bool {
         self.peek().class == Class::Word && [":", ",", "="].iter().any(|s| self.ahead(1).is(s))
     }
 
     fn type_declarations(&mut self, file: &mut File<'a>) -> Result<(), Fault> {
+        let is_datatype = self.take().is("datatype");
         loop {
-            let name = self.name()?;
-            if self.peek().is(";") || self.peek().is(",") {
-                return Err(Fault::unsupported(name.span, "an abstract type"));
-            }
-            if self.peek().is("<") {
-                return Err(Fault::unsupported(self.peek().span, "a type parameter"));
-            }
-            self.expect("=")?;
-            file.types.push((name, self.type_definition()?));
+            let (names, parameters) = (self.commas(Self::name)?, self.angled(Self::name)?);
+            let definition = if self.peek().is(";") && !is_datatype {
+                self.dialect.is_kind2 = true;
+                self.type_since(TypeForm::Abstract, names[0].span)
+            } else {
+                self.expect("=")?;
+                if is_datatype { self.constructors()? } else { self.type_definition()? }
+            };
             self.expect(";")?;
+            for name in names {
+                let (parameters, definition) = (parameters.clone(), definition.clone());
+                file.types.push(TypeDeclaration { name, parameters, definition });
+            }
             if !self.declaration_follows() {
                 return Ok(());
             }
         }
-    }
-
-    /// Enums and records have to be given a name.
-    fn type_definition(&mut self) -> Result<TypeExpr<'a>, Fault> {
-        let start = self.peek().span;
-        let form = if self.eat("enum") {
-            self.expect("{")?;
-            let values = self.commas(Self::name)?;
-            self.expect("}")?;
-            TypeForm::Enum(values)
-        } else if self.eat("struct") || self.peek().is("{") {
-            self.expect("{")?;
-            TypeForm::Record(self.variables_until("}")?)
-        } else {
-            return self.ty();
-        };
-        Ok(TypeExpr { form: Box::new(form), span: self.since(start) })
     }
 
     pub fn constants(&mut self, constants: &mut Vec<Constant<'a>>) -> Result<(), Fault> {
@@ -103,16 +108,38 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// `a, b: int`
+    /// `a, b: int`, perhaps with a condition after `|` or a clock after `when`.
     pub fn variables(&mut self) -> Result<Vec<Variable<'a>>, Fault> {
+        let mut variables = if self.eat("(") {
+            self.deepen_type()?;
+            self.variables_until(")").inspect(|_| self.type_depth -= 1)?
+        } else {
+            self.typed_names()?
+        };
+        if self.eat("when") {
+            let clock = Box::new(self.clock()?);
+            variables.iter_mut().for_each(|it| it.clock = Some(clock.clone()));
+        }
+        Ok(variables)
+    }
+
+    fn typed_names(&mut self) -> Result<Vec<Variable<'a>>, Fault> {
         let constant = self.eat("const");
         let names = self.commas(Self::name)?;
         self.expect(":")?;
-        let ty = self.ty()?;
-        if self.peek().is("|") {
-            return Err(Fault::unsupported(self.peek().span, "a refinement type"));
+        let mut ty = self.ty()?;
+        if self.eat("|") {
+            if let Some(second) = names.get(1) {
+                return Err(Fault::new(second.span, "a condition after `|` is for one name alone"));
+            }
+            self.dialect.is_kind2 = true;
+            let (start, condition) = (ty.span, self.expression()?);
+            ty = self.type_since(TypeForm::Refined(names[0], ty, condition), start);
         }
-        Ok(names.into_iter().map(|name| Variable { name, ty: ty.clone(), constant }).collect())
+        Ok(names
+            .into_iter()
+            .map(|name| Variable { name, ty: ty.clone(), constant, clock: None })
+            .collect())
     }
 
     pub fn variables_until(&mut self, closer: &str) -> Result<Vec<Variable<'a>>, Fault> {
@@ -124,73 +151,5 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(variables)
-    }
-
-    fn ty(&mut self) -> Result<TypeExpr<'a>, Fault> {
-        let (start, outside) = (self.peek().span, self.nesting);
-        let mut form = self.element_type()?;
-        loop {
-            let ty = TypeExpr { form: Box::new(form), span: self.since(start) };
-            let size = if self.eat("^") {
-                self.primary()?
-            } else if self.eat("[") {
-                self.has_bracketed_type = true;
-                let size = self.expression()?;
-                self.expect("]")?;
-                size
-            } else {
-                self.nesting = outside;
-                return Ok(ty);
-            };
-            self.deepen_type()?;
-            form = TypeForm::Array(ty, size);
-        }
-    }
-
-    fn deepen_type(&mut self) -> Result<(), Fault> {
-        self.nesting += 1;
-        limits::within(self.nesting, limits::TYPE_DEPTH, "levels in a type", self.peek().span)
-    }
-
-    fn element_type(&mut self) -> Result<TypeForm<'a>, Fault> {
-        let token = self.peek();
-        Ok(if self.eat("bool") {
-            TypeForm::Bool
-        } else if self.eat("int") {
-            TypeForm::Int
-        } else if self.eat("real") {
-            TypeForm::Real
-        } else if self.eat("subrange") {
-            self.expect("[")?;
-            let (low, high) = (self.bound(",")?, self.bound("]")?);
-            self.expect("of")?;
-            self.expect("int")?;
-            TypeForm::Subrange(low, high)
-        } else if self.eat("[") {
-            self.deepen_type()?;
-            let items = self.commas(Self::ty)?;
-            self.expect("]")?;
-            TypeForm::Tuple(items)
-        } else if token.is("enum") || token.is("struct") {
-            return Err(Fault::unsupported(token.span, format!("an unnamed `{}`", token.text))
-                .with_hint("declare it with `type`"));
-        } else if token.is_name() {
-            if self.ahead(1).is("<") {
-                return Err(Fault::unsupported(token.span, "a type with parameters"));
-            }
-            let machine_integer = token.text.contains("int");
-            match refusal(token.text, token.span) {
-                Some(fault) if machine_integer || self.ahead(1).is("(") => return Err(fault),
-                _ => TypeForm::Named(self.name()?),
-            }
-        } else {
-            return Err(self.unexpected("a type"));
-        })
-    }
-
-    fn bound(&mut self, closer: &str) -> Result<Option<Expr<'a>>, Fault> {
-        let bound = if self.eat("*") { None } else { Some(self.expression()?) };
-        self.expect(closer)?;
-        Ok(bound)
     }
 }

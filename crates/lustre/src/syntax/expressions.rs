@@ -1,13 +1,15 @@
-//! Parses expressions, by Kind 2's precedences. Each form has a small function, to spare the stack.
+//! Parses operators, by Kind 2's precedences. Each form has a small function, to spare the stack.
 
-use entail_logic::{Fault, Span, Value};
+use entail_logic::{Fault, Span};
 
-use super::cursor::{Parser, refusal};
-use super::lexer::{Class, numeral};
+use super::cursor::Parser;
+use super::lexer::Class;
+use super::operators::{ARROW, CONCATENATION, LOOSE_WHEN, MEMBER, TIGHT_WHEN};
+use super::types::machine_integer;
 use super::{Binary, Expr, Form, OPERATORS, PREFIX, Unary};
 use crate::limits;
 
-type Parsed<'a> = Result<Expr<'a>, Fault>;
+pub(super) type Parsed<'a> = Result<Expr<'a>, Fault>;
 
 impl<'a> Expr<'a> {
     pub(super) fn new(form: Form<'a>, operands: Vec<Expr<'a>>, span: Span) -> Parsed<'a> {
@@ -30,15 +32,16 @@ fn balanced(op: Binary, mut operands: Vec<Expr<'_>>) -> Parsed<'_> {
 
 impl<'a> Parser<'a> {
     pub fn expression(&mut self) -> Parsed<'a> {
-        self.binding(0)
+        let in_arm = std::mem::take(&mut self.in_arm);
+        self.binding(0).inspect(|_| self.in_arm = in_arm)
     }
 
-    fn finish(&self, form: Form<'a>, operands: Vec<Expr<'a>>, start: Span) -> Parsed<'a> {
+    pub fn finish(&self, form: Form<'a>, operands: Vec<Expr<'a>>, start: Span) -> Parsed<'a> {
         Expr::new(form, operands, self.since(start))
     }
 
     /// An expression whose operators bind at least so tightly.
-    fn binding(&mut self, level: u8) -> Parsed<'a> {
+    pub fn binding(&mut self, level: u8) -> Parsed<'a> {
         self.nesting += 1;
         limits::depth(self.nesting, self.peek().span)?;
         let parsed = self.prefixed().and_then(|left| self.infixes(left, level));
@@ -48,90 +51,191 @@ impl<'a> Parser<'a> {
 
     fn infixes(&mut self, mut left: Expr<'a>, level: u8) -> Parsed<'a> {
         loop {
-            let token = self.peek();
-            left = match OPERATORS.iter().find(|(_, text, _)| token.is(text)) {
-                Some(&(op, _, own)) if own >= level => self.infix(left, op)?,
-                None if level <= 1 && (token.is("->") || token.is("fby")) => self.arrow(left)?,
-                _ => return Ok(left),
+            left = match self.operator().filter(|it| it.1 >= level) {
+                None => return Ok(left),
+                Some((Form::Binary(op), _)) => self.infix(left, op)?,
+                Some((form, own)) => self.other_infix(left, form, own)?,
             };
         }
+    }
+
+    /// The infix operator that comes next, and how tightly it binds.
+    fn operator(&self) -> Option<(Form<'a>, u8)> {
+        let (token, next) = (self.peek(), self.ahead(1));
+        let lazy = |op: Binary| (Form::Lazy(op), op.level());
+        Some(match token.text {
+            _ if token.class == Class::Text => return None,
+            "and" if next.is("then") => lazy(Binary::And),
+            "or" if next.is("else") => lazy(Binary::Or),
+            "==>" => lazy(Binary::Implies),
+            "->" | "fby" => (Form::Arrow, ARROW),
+            "in" => (Form::Member, MEMBER),
+            "|" if !self.in_arm => (Form::Concatenation, CONCATENATION),
+            "when" => (Form::When, if self.dialect.is_v4 { TIGHT_WHEN } else { LOOSE_WHEN }),
+            text => {
+                OPERATORS.iter().find(|it| it.1 == text).map(|it| (Form::Binary(it.0), it.2))?
+            }
+        })
     }
 
     fn infix(&mut self, left: Expr<'a>, op: Binary) -> Parsed<'a> {
         let associative = matches!(op, Binary::And | Binary::Or | Binary::Plus | Binary::Times);
         let mut operands = vec![left];
-        while (associative || operands.len() == 1) && self.eat(op.text()) {
+        while (associative || operands.len() == 1)
+            && matches!(self.operator(), Some((Form::Binary(next), _)) if next == op)
+        {
+            self.take();
             operands.push(self.binding(op.level() + u8::from(op != Binary::Implies))?);
         }
+        let is_braced = |it: &Expr| matches!(it.form, Form::Braces(_));
+        self.dialect.has_sets |= op.level() > CONCATENATION && operands.iter().any(is_braced);
         balanced(op, operands)
     }
 
-    fn arrow(&mut self, left: Expr<'a>) -> Parsed<'a> {
+    fn other_infix(&mut self, left: Expr<'a>, form: Form<'a>, level: u8) -> Parsed<'a> {
         let (start, operator) = (left.span, self.take());
-        let mut right = self.binding(1)?;
+        let level = match form {
+            Form::When => PREFIX,
+            Form::Arrow | Form::Lazy(Binary::Implies) => level,
+            _ => level + 1,
+        };
+        self.at += usize::from(matches!(form, Form::Lazy(Binary::And | Binary::Or)));
+        self.dialect.has_sets |= matches!(form, Form::Member);
+        let mut right = self.binding(level)?;
         if operator.is("fby") {
             right = self.finish(Form::Pre, vec![right], operator.span)?;
         }
-        self.finish(Form::Arrow, vec![left, right], start)
+        self.finish(form, vec![left, right], start)
     }
 
     fn prefixed(&mut self) -> Parsed<'a> {
         let token = self.peek();
-        let (form, level) = match token.text {
-            _ if token.class == Class::Text => return Err(self.unexpected("an expression")),
-            "if" => return self.conditional(),
-            "pre" => (Form::Pre, PREFIX),
-            "not" => (Form::Unary(Unary::Not), PREFIX),
-            "real" => (Form::Unary(Unary::ToReal), PREFIX),
-            "int" => (Form::Unary(Unary::Floor), PREFIX),
-            "-" => (Form::Unary(Unary::Minus), Binary::Times.level()),
-            _ => return self.primary().and_then(|primary| self.postfixes(primary)),
-        };
-        self.take();
-        self.binding(level).and_then(|operand| self.finish(form, vec![operand], token.span))
+        if token.is("if") || self.at_keyword("when") {
+            return self.conditional();
+        }
+        match self.prefix()? {
+            Some((form, level)) => {
+                self.binding(level).and_then(|it| self.finish(form, vec![it], token.span))
+            }
+            None => self.primary().and_then(|primary| self.postfixes(primary)),
+        }
+    }
+
+    /// Takes a prefix operator, and tells how tightly it binds.
+    fn prefix(&mut self) -> Result<Option<(Form<'a>, u8)>, Fault> {
+        let (token, is_keyword) = (self.peek(), self.at_keyword(self.peek().text));
+        // To Kind 2, `uint8 a + b` converts the sum.
+        let cast = |machine| (Form::Unary(Unary::ToMachine(machine)), Binary::Plus.level());
+        self.at += 1;
+        Ok(Some(match token.text {
+            "pre" if token.class != Class::Text => (Form::Pre, PREFIX),
+            text if token.class != Class::Text
+                && let Some(op) = unary(text) =>
+            {
+                (Form::Unary(op), if op == Unary::Minus { Binary::Times.level() } else { PREFIX })
+            }
+            "current" if is_keyword => (Form::Current, PREFIX),
+            "forall" | "exists" if is_keyword => {
+                self.expect("(")?;
+                self.deepen_type()?;
+                let bound = self.variables_until(")")?;
+                self.type_depth -= 1;
+                let form = if token.is("forall") { Form::ForAll } else { Form::Exists };
+                (form(bound), Binary::Implies.level())
+            }
+            "sint" | "uint" if is_keyword => {
+                self.eat("@");
+                cast(self.machine_width(token.is("sint"))?)
+            }
+            text if is_keyword && let Some(machine) = machine_integer(text) => cast(machine),
+            _ => {
+                self.at -= 1;
+                return Ok(None);
+            }
+        }))
     }
 
     fn conditional(&mut self) -> Parsed<'a> {
-        let (start, mut operands) = (self.peek().span, Vec::new());
-        for keyword in ["if", "then", "else"] {
-            self.expect(keyword)?;
-            operands.push(self.expression()?);
-        }
-        self.finish(Form::If, operands, start)
+        let start = self.take();
+        let condition = self.expression()?;
+        self.expect("then")?;
+        let then = self.expression()?;
+        self.expect("else")?;
+        // Kind 2's `when` samples the whole conditional.
+        let operands = vec![condition, then, self.binding(ARROW)?];
+        self.finish(if start.is("if") { Form::If } else { Form::LazyIf }, operands, start.span)
     }
 
     fn postfixes(&mut self, mut whole: Expr<'a>) -> Parsed<'a> {
         while [".", ".%", "[", "{", "^"].iter().any(|opener| self.peek().is(opener)) {
-            let (start, mut operands) = (whole.span, vec![whole]);
-            let form = self.postfix(&mut operands)?;
-            whole = self.finish(form, operands, start)?;
+            whole = if self.eat("[") { self.bracket(whole)? } else { self.postfix(whole)? };
         }
         Ok(whole)
     }
 
-    fn postfix(&mut self, operands: &mut Vec<Expr<'a>>) -> Result<Form<'a>, Fault> {
-        let (form, closer) = match self.take().text {
-            "." => return Ok(Form::Field(self.name()?.text.to_string())),
-            ".%" => return self.tuple_field(),
-            "^" => return self.primary().map(|size| operands.push(size)).map(|()| Form::Repeat),
-            "{" => {
+    fn postfix(&mut self, whole: Expr<'a>) -> Parsed<'a> {
+        let (start, mut operands) = (whole.span, vec![whole]);
+        let form = match self.take().text {
+            "." => Form::Field(self.name()?.text.to_string()),
+            ".%" => self.tuple_field()?,
+            "^" => self.primary().map(|size| operands.push(size)).map(|()| Form::Repeat)?,
+            _ => {
                 let field = self.name()?.text.to_string();
                 self.expect(":=")?;
-                (Form::WithField(field), "}")
-            }
-            _ => {
                 operands.push(self.expression()?);
-                if !self.eat(":=") {
-                    return self.expect("]").map(|()| Form::Index);
-                }
-                (Form::WithIndex, "]")
+                self.expect("}").map(|()| Form::WithField(field))?
             }
         };
-        operands.push(self.expression()?);
-        self.expect(closer).map(|()| form)
+        self.finish(form, operands, start)
     }
 
-    fn tuple_field(&mut self) -> Result<Form<'a>, Fault> {
+    /// What follows the `[` of an index, an update, a slice or a range of bits.
+    fn bracket(&mut self, whole: Expr<'a>) -> Parsed<'a> {
+        let start = whole.span;
+        let mut operands = vec![whole];
+        let form = if self.ahead(1).is(":") {
+            self.bits()?
+        } else {
+            operands.push(self.expression()?);
+            self.after_index(&mut operands)?
+        };
+        let is_continued = matches!(form, Form::WithIndex) && self.eat(";") && !self.peek().is("]");
+        if !is_continued {
+            self.expect("]")?;
+        }
+        let result = self.finish(form, operands, start)?;
+        if is_continued { self.bracket(result) } else { Ok(result) }
+    }
+
+    fn after_index(&mut self, operands: &mut Vec<Expr<'a>>) -> Result<Form<'a>, Fault> {
+        if self.eat(":=") {
+            operands.push(self.expression()?);
+            return Ok(Form::WithIndex);
+        } else if self.peek().is(",") {
+            return Err(Fault::unsupported(self.peek().span, "a list of indices")
+                .with_hint("write a[i][j]"));
+        } else if !self.eat("..") {
+            return Ok(Form::Index);
+        }
+        operands.push(self.expression()?);
+        if self.eat("step") {
+            operands.push(self.expression()?);
+        }
+        Ok(Form::Slice)
+    }
+
+    fn bits(&mut self) -> Result<Form<'a>, Fault> {
+        let (high, _, low) = (self.take(), self.take(), self.take());
+        match (high.text.parse(), low.text.parse()) {
+            (Ok(high), Ok(low)) if high >= low => Ok(Form::Unary(Unary::Extract(high, low))),
+            _ => Err(Fault::new(
+                self.since(high.span),
+                "expected the highest and the lowest bit, as in [7:0]",
+            )),
+        }
+    }
+
+    pub fn tuple_field(&mut self) -> Result<Form<'a>, Fault> {
         let token = self.peek();
         if token.class != Class::Numeral {
             return Err(self.unexpected("a position"));
@@ -150,100 +254,15 @@ impl<'a> Parser<'a> {
         }
         Ok(Form::Field(format!("%{}", token.text.trim_end_matches('.'))))
     }
+}
 
-    pub fn primary(&mut self) -> Parsed<'a> {
-        let token = self.peek();
-        match token.text {
-            _ if token.class == Class::Text => Err(self.unexpected("an expression")),
-            "(" => self.parenthesized(),
-            "[" => self.enclosed(Form::Array, "]"),
-            "{" => self.enclosed(Form::Tuple, "}"),
-            "condact" => self.take_then_arguments(Form::Condact),
-            _ if token.is_name() && self.ahead(1).is("(") => self.call(),
-            _ if token.is_name() && self.ahead(1).is("{") && self.ahead(3).is("=") => self.record(),
-            _ => self.atom(),
-        }
-    }
-
-    fn parenthesized(&mut self) -> Parsed<'a> {
-        let start = self.peek().span;
-        let mut items = self.arguments()?;
-        match items.len() {
-            1 => Ok(Expr { span: self.since(start), ..items.remove(0) }),
-            _ => self.finish(Form::List, items, start),
-        }
-    }
-
-    pub fn arguments(&mut self) -> Result<Vec<Expr<'a>>, Fault> {
-        self.expect("(")?;
-        if self.eat(")") {
-            return Ok(Vec::new());
-        }
-        self.commas(Self::expression).and_then(|items| self.expect(")").map(|()| items))
-    }
-
-    fn enclosed(&mut self, form: Form<'a>, closer: &str) -> Parsed<'a> {
-        let start = self.take().span;
-        let items = self.commas(Self::expression)?;
-        self.expect(closer)?;
-        self.finish(form, items, start)
-    }
-
-    fn take_then_arguments(&mut self, form: Form<'a>) -> Parsed<'a> {
-        let start = self.take().span;
-        self.arguments().and_then(|arguments| self.finish(form, arguments, start))
-    }
-
-    fn call(&mut self) -> Parsed<'a> {
-        let name = super::Name { text: self.peek().text, span: self.peek().span };
-        // It may be a node's name, so a refusal is only a better error.
-        let foreign = refusal(name.text, name.span);
-        self.calls.push(name);
-        self.take_then_arguments(Form::Call(name)).map_err(|fault| foreign.unwrap_or(fault))
-    }
-
-    fn record(&mut self) -> Parsed<'a> {
-        let (mut names, mut values) = (vec![self.name()?], Vec::new());
-        self.expect("{")?;
-        while !self.eat("}") {
-            names.push(self.name()?);
-            self.expect("=")?;
-            values.push(self.expression()?);
-            if !self.eat(";") && !self.eat(",") && !self.peek().is("}") {
-                return Err(self.unexpected("`;` or `}`"));
-            }
-        }
-        let start = names[0].span;
-        self.finish(Form::Record(names), values, start)
-    }
-
-    fn atom(&mut self) -> Parsed<'a> {
-        let token = self.peek();
-        let form = if token.class == Class::Numeral {
-            let value = numeral(self.take().text).ok_or_else(|| {
-                let message = format!("expected a number of at most {} digits", limits::DIGITS);
-                Fault::new(token.span, message)
-            })?;
-            Form::Literal(Box::new(value))
-        } else if self.eat("true") || self.eat("false") {
-            Form::Literal(Box::new(Value::Bool(token.is("true"))))
-        } else if token.is("::") {
-            let mut path = Vec::new();
-            while self.eat("::") {
-                path.push(self.name()?.text);
-            }
-            Form::Mode(path.join("."))
-        } else if token.is("fby") {
-            return Err(Fault::unsupported(token.span, "`fby` as a function")
-                .with_hint("write `first fby rest`"));
-        } else if token.is_name() {
-            if let Some(fault) = refusal(token.text, token.span).filter(|_| self.ahead(1).is("{")) {
-                return Err(fault);
-            }
-            Form::Name(self.take().text)
-        } else {
-            return Err(self.unexpected("an expression"));
-        };
-        self.finish(form, Vec::new(), token.span)
-    }
+fn unary(text: &str) -> Option<Unary> {
+    Some(match text {
+        "not" => Unary::Not,
+        "real" => Unary::ToReal,
+        "int" => Unary::ToInt,
+        "-" => Unary::Minus,
+        "!" => Unary::BitNot,
+        _ => return None,
+    })
 }

@@ -32,10 +32,11 @@ pub(super) const CONTRACT_END: &str = "*)";
 const ALMOST: &str = "this is almost an annotation";
 
 /// Longer ones first.
-const SYMBOLS: &str =
-    "-> => <= >= <> := :: .. .% << != == && || ( ) [ ] { } , ; : . = < > + - * / ^ | # ! @ %";
+const SYMBOLS: &str = "==> -> => <= >= <> := :: .. .% << != == && || ++ \
+    ( ) [ ] { } , ; : . = < > + - * / ^ | # ! @ % ' ?";
 #[rustfmt::skip]
-const TYPESET: [(char, &str); 11] = [
+const TYPESET: [(char, &str); 17] = [
+    ('∀', "forall"), ('∃', "exists"), ('∈', "in"), ('’', "'"), ('‘', "'"), ('…', ".."),
     ('→', "->"), ('⇒', "=>"), ('⟹', "=>"), ('≥', ">="), ('≤', "<="), ('≠', "<>"), ('−', "-"),
     ('×', "*"), ('∧', "and"), ('∨', "or"), ('¬', "not"),
 ];
@@ -196,18 +197,18 @@ pub(super) fn word(text: &str) -> &str {
 }
 
 fn numeral_length(text: &str) -> usize {
-    let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
-    if text.starts_with("0x") {
-        return word(text).len();
-    }
-    let mut end = digits(0);
+    let (start, radix, exponents) =
+        if text.starts_with("0x") { (2, 16, ['p', 'P']) } else { (0, 10, ['e', 'E']) };
+    let digits =
+        |from: usize, radix| from + text[from..].chars().take_while(|c| c.is_digit(radix)).count();
+    let mut end = digits(start, radix);
     if text[end..].starts_with('.') && !text[end..].starts_with("..") {
-        end = digits(end + 1);
+        end = digits(end + 1, radix);
     }
-    if text[end..].starts_with(['e', 'E']) {
+    if text[end..].starts_with(exponents) {
         let exponent = end + 1 + usize::from(text[end + 1..].starts_with(['+', '-']));
-        if digits(exponent) > exponent {
-            end = digits(exponent);
+        if digits(exponent, 10) > exponent {
+            end = digits(exponent, 10);
         }
     }
     end
@@ -218,19 +219,21 @@ pub(crate) fn numeral(text: &str) -> Option<Value> {
     if text.len() > limits::DIGITS {
         return None;
     }
-    if let Some(digits) = text.strip_prefix("0x") {
-        return BigInt::parse_bytes(digits.as_bytes(), 16).map(Value::Int);
-    }
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (text, radix, base, exponents) = match text.strip_prefix("0x") {
+        Some(text) => (text, 16, 2, ['p', 'P']),
+        None => (text, 10, 10, ['e', 'E']),
+    };
+    let (mantissa, exponent) = text.split_once(exponents).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = [whole, fraction].concat();
-    let digits: BigInt =
-        digits.parse().ok().filter(|_| digits.bytes().all(|b| b.is_ascii_digit()))?;
+    let digits =
+        Some([whole, fraction].concat()).filter(|it| it.chars().all(|c| c.is_digit(radix)))?;
+    let digits = BigInt::parse_bytes(digits.as_bytes(), radix)?;
     if whole == text {
         return Some(Value::Int(digits));
     }
     let exponent =
         exponent.parse::<i32>().ok().filter(|e| e.unsigned_abs() as usize <= limits::DIGITS)?;
-    let scale = BigRational::from(BigInt::from(10)).pow(exponent - fraction.len() as i32);
+    let power = |base: u32, exponent| BigRational::from(BigInt::from(base)).pow(exponent);
+    let scale = power(base, exponent) / power(radix, fraction.len() as i32);
     Some(Value::Real(scale * digits))
 }

@@ -134,7 +134,7 @@ fn a_called_node_guarantees_nothing_once_an_assumption_has_failed() {
          node top(x: int) returns (y: int); let y = Id(x); tel",
     );
     let run = main.simulate(&stimulus("x=1 | x=0 | x=1")).unwrap();
-    assert_eq!(run.properties, [[true, false, true], [false, true, true]]);
+    assert_eq!(run.properties, [[true, false, true], [false, true, true]].map(|it| it.map(Some)));
 }
 
 #[test]
@@ -154,7 +154,10 @@ fn an_imported_contract_brings_its_subranges() {
     assert!(!claims(&[spec, &node("digit")].concat()).contains("Spec"));
     let caller = "node top(x: int) returns (y: int^2); let y = N(x); tel";
     let run = main_of(&[spec, &node("int"), caller].concat()).simulate(&stimulus("x=9 | x=10"));
-    assert_eq!(run.unwrap().properties, [[true, false], [true, true], [true, true]]);
+    assert_eq!(
+        run.unwrap().properties,
+        [[true, false], [true, true], [true, true]].map(|it| it.map(Some))
+    );
 }
 
 #[test]

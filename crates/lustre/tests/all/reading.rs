@@ -122,7 +122,7 @@ fn an_unguarded_pre_is_warned_of() {
 fn messy_text_means_the_same() {
     let clean = "node top(x: int) returns (ok: bool); -- a note\nlet\n ok = true -> x >= -1 => x <> 2 and x <= 3;\n --%PROPERTY ok;\ntel\n";
     let run = |text: &str| main_of(text).simulate(&stimulus("x=2 | x=2 | x=3")).unwrap();
-    assert_eq!(run(clean).properties, [[true, false, true]]);
+    assert_eq!(run(clean).properties, [[true, false, true].map(Some)]);
     let typeset = [("->", "→"), (">=", "≥"), ("=>", "⇒"), ("<>", "≠"), ("<=", "≤"), ("-1", "−1")];
     for messy in [
         format!("\u{feff}{}\u{1a}", clean.replace('\n', "\r\n")),

@@ -7,7 +7,7 @@ use entail_check::Certificate;
 use entail_logic::Pool;
 use entail_lustre::{Main, Stream};
 use entail_verify::lustre::property_name;
-use entail_verify::{failing_run, witness};
+use entail_verify::{failing_run, search, witness};
 
 use super::{Proved, subject_of};
 use crate::{Checked, Doubt, Examiner};
@@ -17,7 +17,8 @@ pub(super) fn recheck(
     text: &str,
     answer: &VerifyAnswer,
 ) -> Result<Proved, Doubt> {
-    let program = entail_lustre::read(text)
+    let whole = answer.whole_arrays.then(|| entail_lustre::read_with_whole_arrays(text)).flatten();
+    let program = (whole.map_or_else(|| entail_lustre::read(text), Ok))
         .map_err(|fault| Doubt::unreadable("the input", &fault.message))?;
     let claims =
         program.mains.iter().flat_map(|main| (0..main.properties.len()).map(move |at| (main, at)));
@@ -51,7 +52,7 @@ fn prove(
         return Ok(());
     }
     examiner.pool = Pool::new();
-    let lowered = main.lower(&mut examiner.pool);
+    let lowered = search::lower(main, &mut examiner.pool, &examiner.budget);
     let system = &lowered.map_err(|fault| Doubt::unreadable("the input", &fault.message))?.system;
     let mut certificate = Certificate::default();
     for stored in witnesses {

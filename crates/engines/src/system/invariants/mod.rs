@@ -47,7 +47,9 @@ pub(super) fn run(seat: &mut Seat, system: &TransitionSystem) -> Result<(), Stop
         if number < 2 {
             let (runs, length) = if number == 0 { SHORT_RUNS } else { LONG_RUNS };
             let budget = seat.budget.within(SIMULATION * (1 + number as u32));
-            let (states, failures) = simulator.sample(seat, runs, length, &budget);
+            let (states, mut failures) = simulator.sample(seat, runs, length, &budget);
+            // Random values need not keep to the axioms.
+            failures.retain(|_, _| system.axioms.is_empty());
             reachable.extend(states);
             let longest = failures.values().map(|trace| trace.steps.len()).max().unwrap_or(0);
             seat.board.await_cleared(longest, &seat.budget.within(FOR_A_SHORTER_RUN));

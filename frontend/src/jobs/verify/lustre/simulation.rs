@@ -109,7 +109,9 @@ impl Simulation {
     /// As Lustre text; empty where there is none.
     pub fn value(self, track: &Track, step: usize) -> String {
         let run = self.run.read();
-        let truth = |rows: &[Vec<bool>], row: usize| Some(rows.get(row)?.get(step)?.to_string());
+        let truth = |rows: &[Vec<Option<bool>>], row: usize| {
+            Some(rows.get(row)?.get(step)?.map_or("?".into(), |it| it.to_string()))
+        };
         match track {
             Track::Stream { instance, stream } => run.values[*instance][*stream].get(step).cloned(),
             Track::Property(index) => truth(&run.properties, *index),
@@ -169,7 +171,8 @@ impl Simulation {
     /// The first step at which the property is false, with every assumption kept so far.
     pub fn breaks(self, property: &str) -> Option<usize> {
         let (main, run) = (self.main.read_value(), self.run.read());
-        let first_false = |row: &Vec<bool>| row.iter().position(|held| !held);
+        let first_false =
+            |row: &Vec<Option<bool>>| row.iter().position(|held| *held == Some(false));
         let excluded = run.assumptions.iter().filter_map(first_false).min().unwrap_or(run.steps);
         let rows = main.properties.iter().zip(&run.properties).filter(|(it, _)| *it == property);
         rows.filter_map(|(_, row)| first_false(row)).min().filter(|&step| step < excluded)
@@ -178,9 +181,9 @@ impl Simulation {
     /// What the run shows: the first assumption that it breaks, or else the first property.
     pub fn finding(self) -> String {
         let (main, run) = (self.main.read_value(), self.run.read());
-        let first_false = |rows: &[Vec<bool>]| {
-            let falls = |(index, row): (usize, &Vec<bool>)| {
-                Some((row.iter().position(|held| !held)?, index))
+        let first_false = |rows: &[Vec<Option<bool>>]| {
+            let falls = |(index, row): (usize, &Vec<Option<bool>>)| {
+                Some((row.iter().position(|held| *held == Some(false))?, index))
             };
             rows.iter().enumerate().filter_map(falls).min()
         };
