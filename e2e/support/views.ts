@@ -77,6 +77,11 @@ export const tours: Record<string, Tour> = {
     await rerun(bench, "Watch PDR", "PDR");
     await look("PDR");
   },
+  "contracts and goals": results(
+    "A valve, node by node",
+    "An arbiter that cannot be built",
+    "A combination lock",
+  ),
   teaching: async (bench, look) => {
     const { page } = bench;
     await run(bench, "A loop invariant");

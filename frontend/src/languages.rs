@@ -28,6 +28,8 @@ extern "C" {
     fn check_sequences(this: &Module, text: &str, is_viper: bool) -> String;
     #[wasm_bindgen(method, js_name = outlineLustre)]
     fn outline_lustre(this: &Module, program: &str) -> String;
+    #[wasm_bindgen(method, js_name = outlineNode)]
+    fn outline_node(this: &Module, program: &str, node: &str, is_contract: bool) -> String;
     #[wasm_bindgen(method, js_name = simulateLustre)]
     fn simulate_lustre(this: &Module, program: &str, node: &str, stimulus_json: &str) -> String;
 }
@@ -77,6 +79,10 @@ pub fn check_sequences(text: &str, is_viper: bool) -> Findings {
 
 pub fn outline_lustre(program: &str) -> Result<Vec<Outline>, Refusal> {
     ask(|module| module.outline_lustre(&unwrapped(program)))?
+}
+
+pub fn outline_node(program: &str, node: &str, is_contract: bool) -> Result<Outline, Refusal> {
+    ask(|module| module.outline_node(&unwrapped(program), node, is_contract))?
 }
 
 pub fn simulate_lustre(

@@ -23,6 +23,8 @@ pub struct Outline {
     /// The main node comes first, and a parent before its children.
     pub instances: Vec<Instance>,
     pub properties: Vec<String>,
+    /// For each property, whether it is the negation of a goal that some run should reach.
+    pub is_goal: Vec<bool>,
     pub assumptions: Vec<String>,
 }
 

@@ -1,10 +1,14 @@
 //! `verify` on Lustre: each verdict with its evidence, in the program's own words.
 
 mod common;
+#[path = "verify/contracts.rs"]
+mod contracts;
 #[path = "verify/doubts.rs"]
 mod doubts;
 #[path = "verify/exercise.rs"]
 mod exercise;
+#[path = "verify/realizability.rs"]
+mod realizability;
 #[path = "verify/recording.rs"]
 mod recording;
 #[path = "verify/sizes.rs"]

@@ -1,7 +1,9 @@
 //! What holds for every job's result.
 
 use easy_ext::ext;
-use entail_api::{Answer, FailureKind, Outcome, Report, Solver, VerifyAnswer};
+use entail_api::{
+    Answer, FailureKind, Outcome, Property, PropertyQuestion, Report, Safety, Solver, VerifyAnswer,
+};
 
 use crate::prelude::*;
 use crate::{Figure, Headline, Tone};
@@ -63,7 +65,12 @@ pub impl Report {
         let names: Vec<&str> = self.checked_by.iter().map(|solver| solver.label()).collect();
         // Under another verdict, the proof is of a part, such as the other direction.
         let holds = matches!(self.headline().tone, Tone::Holds | Tone::Warned);
-        let subject = if holds { "Proof" } else { "The parts that are proved were" };
+        let is_refutation = |it: &Property| {
+            it.verdict == Safety::Unsafe && it.question() != PropertyQuestion::Invariance
+        };
+        let is_disproved = matches!(&self.answer, Answer::Verify(it) if !it.properties.is_empty() && it.properties.iter().all(is_refutation));
+        let subject =
+            if holds || is_disproved { "Proof" } else { "The parts that are proved were" };
         match &names[..] {
             [] => None,
             [only] => Some(format!("{subject} confirmed by {only} alone.")),

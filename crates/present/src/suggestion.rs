@@ -64,7 +64,7 @@ fn recognise(text: &str) -> Option<(&'static str, &'static [Job])> {
         ("a script with `check-sat`", &[Job::Solve, Job::Mpa, Job::Sequences])
     } else if is_script {
         return None;
-    } else if has(&["returns"]) && has(&["tel"]) {
+    } else if has(&["returns"]) && has(&["tel", "imported"]) {
         ("a Lustre program", &[Job::Verify, Job::Explain])
     } else if has(&["requires", "ensures", "assert"]) && has(&["method", "Seq"]) {
         ("claims in Viper's notation", &[Job::Sequences])

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use entail_api::{
-    AbstractAnswer, Answer, FailureKind, ImpliesVerdict, MpaAnswer, Outcome, Report, Safety,
-    Satisfiability, SequencesAnswer, SolveAnswer, Standing,
+    AbstractAnswer, Answer, FailureKind, ImpliesVerdict, MpaAnswer, Outcome, Property, Report,
+    Safety, Satisfiability, SequencesAnswer, SolveAnswer, Standing,
 };
 use entail_present::Tone;
 use entail_present::prelude::*;
@@ -123,7 +123,12 @@ impl Claims {
                 self.add(Kind::Choice, "the certificate", Some(&answer.certificate));
             }
             Answer::Verify(answer) => {
-                let names: Vec<&String> = answer.properties.iter().map(|it| &it.name).collect();
+                // Older results lack non-vacuity, and refining a call adds its node's properties.
+                let stated = answer.properties.iter().filter(|it| it.kind != Property::NON_VACUITY);
+                let names: Vec<&String> = match answer.nodes.is_empty() {
+                    true => stated.map(|it| &it.name).collect(),
+                    false => answer.nodes.iter().map(|it| &it.name).collect(),
+                };
                 self.question("the properties", format!("{names:?}"));
                 for (index, property) in answer.properties.iter().enumerate() {
                     let verdict = Some(property.verdict).filter(|&v| v != Safety::Unknown);

@@ -102,7 +102,7 @@ pub fn examine(request: &Request, recorded: &Outcome) -> Examination {
         }
         let Examiner { findings, budget, .. } = examiner;
         let is_safe = matches!(&report.answer, Answer::Verify(it)
-            if it.verdict == Safety::Safe && (it.model.is_some() || !it.witnesses.is_empty()));
+            if it.verdict == Safety::Safe && it.nodes.is_empty() && (it.model.is_some() || !it.witnesses.is_empty()));
         let settled = (is_safe && claims::are_confirmed(recorded, &findings)).then(|| {
             let mut work =
                 Work::new(Context::new(), budget.remaining(), &drop, &|_| Reply::Declined);

@@ -18,16 +18,20 @@ const LISTED: usize = 20;
 const REPEATED: usize = 3;
 
 pub fn warn_of_reading(work: &mut Work, text: &str, program: &Program) {
+    warn_of(work, text, &program.skipped, &program.warnings);
+}
+
+pub(crate) fn warn_of(work: &mut Work, text: &str, skipped: &[Fault], warnings: &[Fault]) {
     let mut listed: Vec<Fault> = Vec::new();
-    for warning in &program.warnings {
+    for warning in warnings {
         if listed.iter().filter(|it| it.message == warning.message).count() < REPEATED {
             listed.push(warning.clone());
         }
     }
-    if listed.len().min(LISTED) < program.warnings.len() || program.skipped.len() > LISTED {
+    if listed.len().min(LISTED) < warnings.len() || skipped.len() > LISTED {
         work.note("The program has more warnings than are listed.");
     }
-    warn(work, text, program.skipped.iter().cloned());
+    warn(work, text, skipped.iter().cloned());
     warn(work, text, listed);
 }
 
@@ -61,7 +65,7 @@ impl Proved<'_> {
     ) -> Doubts {
         let mut doubts = Doubts::default();
         if !self.main.assumptions.is_empty() {
-            doubts.longest_run = longest_run(context, pool, &self.lowered.system, &budget());
+            doubts.longest_run = longest_run(context, pool, &self.restricted(), &budget());
         }
         if let Some(steps) = doubts.longest_run {
             doubts.warnings.push(self.dead_end(context, pool, steps, &budget()));
@@ -73,8 +77,19 @@ impl Proved<'_> {
         doubts
     }
 
+    /// The system without the guarantees that stand in for bodies. Those are proved, so they end no run.
+    fn restricted(&self) -> TransitionSystem {
+        let mut system = self.lowered.system.clone();
+        for (assumption, claim) in system.assumptions.iter_mut().zip(&self.main.assumptions) {
+            if self.main.instances[claim.instance].is_abstract {
+                *assumption = Term::TRUE;
+            }
+        }
+        system
+    }
+
     fn dead_end(&self, context: &Context, pool: &mut Pool, steps: usize, budget: &Budget) -> Fault {
-        let ending = ending_assumption(context, pool, &self.lowered.system, steps, budget);
+        let ending = ending_assumption(context, pool, &self.restricted(), steps, budget);
         let (name, stated) = (&self.main.name, &self.main.assumptions);
         let message = match steps {
             0 => format!("the assumptions of `{name}` can never hold, so its proofs say nothing"),
@@ -152,8 +167,9 @@ pub(super) fn of_counterexamples(
     let warning = |(property, finding): (usize, &Finding)| {
         let Finding::Unsafe { trace, .. } = finding else { return None };
         let gap = main.gap_behind(pool, lowered, trace, property)?;
-        let name = &main.properties[property].name;
-        Some(resting_on(gap, &format!("the counterexample to `{name}` rests")))
+        let claim = &main.properties[property];
+        let run = if claim.kind.is_query() { "run" } else { "counterexample" };
+        Some(resting_on(gap, &format!("the {run} to `{}` rests", claim.name)))
     };
     findings.iter().enumerate().take_while(|_| !budget.is_spent()).filter_map(warning).collect()
 }

@@ -37,13 +37,25 @@ pub fn run(work: &mut Work, request: &Request, options: &VerifyRequest) -> Resul
     if language != Language::C && settings.engine == Strategy::Dss {
         return Err(Failure::input("the engine `dss` is for C alone"));
     }
+    if language != Language::Lustre
+        && (options.compositional || options.modular || options.realizability)
+    {
+        return Err(Failure::input(
+            "`compositional`, `modular` and `realizability` are for Lustre alone",
+        ));
+    }
+    if options.realizability && settings.engine != Strategy::Auto {
+        return Err(Failure::input(
+            "`realizability` has a search of its own, so it takes no `engine`",
+        ));
+    }
     if settings.depth.is_some() {
         refuse_idle_depth(language, settings.engine)?;
     }
     cores::ask(settings.threads);
     let _core = cores::hold(Weight::Finish);
     let answer = match language {
-        Language::Lustre => lustre::run(work, text, &settings),
+        Language::Lustre => lustre::run(work, text, options, &settings),
         Language::Smtlib => horn::run(work, text, &settings),
         Language::C => c::run(work, text, options, &settings),
         Language::Infix | Language::Python | Language::Viper => {

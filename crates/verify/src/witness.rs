@@ -26,6 +26,17 @@ pub(crate) fn of_induction(pool: &mut Pool, proof: &Induction, properties: &[Ter
     }
 }
 
+/// For the property at this position.
+pub(crate) fn of_formulas(
+    pool: &Pool,
+    method: WitnessMethod,
+    at: usize,
+    formulas: &[Term],
+) -> Witness {
+    let formulas = formulas.iter().map(|&formula| stored_text(pool, formula)).collect();
+    Witness { release: RELEASE.into(), method, proves: vec![at], depth: 0, bits: false, formulas }
+}
+
 /// Of the `properties` that the witness names.
 pub fn induction(
     pool: &mut Pool,

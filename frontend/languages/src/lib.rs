@@ -43,6 +43,11 @@ pub fn outline_lustre(program: &str) -> String {
     json(&lustre::outlines(program))
 }
 
+#[wasm_bindgen(js_name = outlineNode)]
+pub fn outline_node(program: &str, node: &str, is_contract: bool) -> String {
+    json(&lustre::outline_of(program, node, is_contract))
+}
+
 #[wasm_bindgen(js_name = simulateLustre)]
 pub fn simulate_lustre(program: &str, node: &str, stimulus_json: &str) -> String {
     let stimulus = serde_json::from_str(stimulus_json).map_err(|why| Refusal::new(why.to_string()));

@@ -1,6 +1,7 @@
 //! The streams and the runs of a Lustre program, in the types that the page draws.
 
 use entail_api::languages::{Instance, Outline, Refusal, Role, Simulated, Stimulus, Stream};
+use entail_logic::Fault;
 use entail_lustre::{Claim, Main, Run, RunError, Scalar};
 
 use crate::placed;
@@ -9,10 +10,12 @@ pub fn outlines(program: &str) -> Result<Vec<Outline>, Refusal> {
     Ok(mains(program)?.iter().map(outline).collect())
 }
 
+pub fn outline_of(program: &str, node: &str, is_contract: bool) -> Result<Outline, Refusal> {
+    named(program, node, is_contract).map(|main| outline(&main))
+}
+
 pub fn simulate(program: &str, node: &str, stimulus: &Stimulus) -> Result<Simulated, Refusal> {
-    let main = mains(program)?.into_iter().find(|main| main.name == node);
-    let main = main.ok_or_else(|| Refusal::new(format!("`{node}` is no main node")))?;
-    match main.simulate(stimulus) {
+    match named(program, node, false)?.simulate(stimulus) {
         Ok(Run { steps, values, properties, assumptions, stimulus, .. }) => {
             Ok(Simulated { steps, values, properties, assumptions, stimulus })
         }
@@ -20,6 +23,19 @@ pub fn simulate(program: &str, node: &str, stimulus: &Stimulus) -> Result<Simula
             Err(Refusal { message, input: input.map(|name| (name, step)) })
         }
     }
+}
+
+/// A modular run checks nodes that are no main nodes, and realizability a contract without its body.
+fn named(program: &str, node: &str, is_contract: bool) -> Result<Main, Refusal> {
+    let mut mains = mains(program).into_iter().flatten();
+    if let Some(main) = mains.find(|main| !is_contract && main.name == node) {
+        return Ok(main);
+    }
+    let refusal = |fault: Fault| Refusal::new(placed(&fault.locate(program)));
+    let modules = entail_lustre::read_modules(program).map_err(refusal)?;
+    let at = modules.nodes.iter().position(|it| it.name == node);
+    let at = at.ok_or_else(|| Refusal::new(format!("there is no node `{node}`")))?;
+    if is_contract { modules.contract(at) } else { modules.main(at, &|_| false) }.map_err(refusal)
 }
 
 fn mains(program: &str) -> Result<Vec<Main>, Refusal> {
@@ -38,6 +54,7 @@ fn outline(main: &Main) -> Outline {
         name: main.name.clone(),
         instances: main.instances.iter().map(instance).collect(),
         properties: names(&main.properties),
+        is_goal: main.properties.iter().map(|claim| claim.kind.is_query()).collect(),
         assumptions: names(&main.assumptions),
     }
 }

@@ -52,7 +52,8 @@ pub fn OptionsRows(job: Job, reading: Memo<Reading>, strategies: Memo<bool>) -> 
 /// Whether a request with these texts could be run under another strategy than the default.
 pub fn offers_strategies(request: &Request) -> bool {
     let has_goal = request.job() == Job::Simplify && request.text(Source::Other).is_some();
-    request.job().strategies().len() > 1 && !has_goal
+    let is_game = request.get().is_some_and(|it: &VerifyRequest| it.realizability);
+    request.job().strategies().len() > 1 && !has_goal && !is_game
 }
 
 fn strategy(bench: Workbench, job: Job) -> Option<AnyView> {

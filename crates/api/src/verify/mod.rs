@@ -1,6 +1,7 @@
 //! The result of `verify`.
 
 mod c;
+mod contracts;
 mod dss;
 mod horn;
 mod packed;
@@ -10,6 +11,7 @@ pub use c::{
     CCheck, CDetails, CEdge, CFailure, CFunction, CGiven, CHeader, CInvariant, CSpec, CStep,
     CStepKind, DataModel,
 };
+pub use contracts::{Conflicting, NodeReport, PropertyQuestion};
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
 pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
 use indexmap::IndexMap;
@@ -35,7 +37,7 @@ pub struct VerifyAnswer {
     /// For Lustre: the properties and the witnesses speak of large arrays as wholes, not of their elements.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub whole_arrays: bool,
-    /// That of the first unsafe property.
+    /// That of the first unsafe property. If only goals are unreachable, the first one's `example`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Vec<Step>>,
     /// For safe Horn clauses: a `define-fun` for each predicate.
@@ -48,6 +50,9 @@ pub struct VerifyAnswer {
     pub inputs: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub c: Option<CDetails>,
+    /// Lustre, with `compositional` or `modular`: the call tree, with callees before their callers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nodes: Vec<NodeReport>,
     /// With `record`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<SearchRecording>,
@@ -81,7 +86,7 @@ pub struct Property {
     /// The engine that decided it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
-    /// On `safe`.
+    /// On `safe`, and for a goal that is unreachable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<Proof>,
     /// On `safe`, if the assumptions allow no run of more steps than this.
@@ -90,7 +95,17 @@ pub struct Property {
     /// On `unsafe`: the interpreter's run, in whose last step the property is false.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace: Option<Vec<Step>>,
-    /// Lustre: whether `trace` leaves values out. An input then keeps that of the step before, and
+    /// For a goal. On `safe`: the interpreter's run, in whose last step the goal holds. On `unsafe`:
+    /// just one of the runs, none of which reaches it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example: Option<Vec<Step>>,
+    /// For a realizable contract: the states that an implementation has to stay in, in Lustre.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub viable: Option<String>,
+    /// For an unrealizable contract: what no outputs can keep together at the last step of `trace`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conflict: Vec<Conflicting>,
+    /// Lustre: whether `trace` or `example` leaves values out. An input then keeps that of the step before, and
     /// at first has its default. The other streams follow from the inputs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub abridged: bool,
@@ -157,6 +172,12 @@ pub enum WitnessMethod {
     Unrolling,
     Blocks,
     Invariants,
+    /// A formula for each step of a run that reaches a goal or a deadlock.
+    Run,
+    /// The viable states of a contract.
+    Viable,
+    /// For each trap of a contract, its states and then its moves.
+    Traps,
 }
 
 /// Names with their values, both as the input's language writes them.
@@ -228,6 +249,8 @@ impl VerifyAnswer {
         let has = |verdict| properties.iter().any(|property| property.verdict == verdict);
         let verdict = [Safety::Unsafe, Safety::Unknown].into_iter().find(|&verdict| has(verdict));
         let trace = properties.iter().find_map(|property| property.trace.clone());
+        let mut failed = properties.iter().filter(|property| property.verdict == Safety::Unsafe);
+        let trace = trace.or_else(|| failed.find_map(|property| property.example.clone()));
         let verdict = verdict.unwrap_or(Safety::Safe);
         let inputs = properties.iter().find_map(|it| Some(it.failure.as_ref()?.inputs.clone()));
         let (model, horn, c, recording) = (None, None, None, None);
@@ -244,6 +267,7 @@ impl VerifyAnswer {
             recording,
             common: None,
             whole_arrays: false,
+            nodes: Vec::new(),
             witnesses: Vec::new(),
         }
     }

@@ -48,6 +48,18 @@ pub struct VerifyRequest {
     /// Encode `if` as two guarded equations, in place of `ite`
     #[cfg_attr(feature = "clap", arg(long))]
     pub guarded: bool,
+    /// For Lustre: prove each node from the contracts of those that it calls
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub compositional: bool,
+    /// For Lustre: check every node, callees first
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub modular: bool,
+    /// For Lustre: check whether each contract can be implemented, and nothing else
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub realizability: bool,
     /// Record the steps of pdr, k-induction or invariants
     #[cfg_attr(feature = "clap", arg(long))]
     pub record: bool,
@@ -101,6 +113,10 @@ impl JobRequest for VerifyRequest {
                 self.trim.is_some() && self.strategy() != Some("dss"),
                 "`trim` needs the engine `dss`",
             ),
+            (
+                self.realizability && (self.compositional || self.modular),
+                "`realizability` looks at no body, so it goes without `compositional` and `modular`",
+            ),
         ])?;
         CHeader::validate_all(&self.headers)?;
         whole.validate_recording()
@@ -117,6 +133,7 @@ impl JobRequest for VerifyRequest {
     fn set_strategy(&mut self, name: Option<String>) {
         self.trim = self.trim.filter(|_| name.as_deref() == Some("dss"));
         self.depth = self.depth.filter(|_| name.as_deref() == Some("bmc"));
+        self.realizability &= name.as_deref().is_none_or(|name| name == "auto");
         self.engine = name;
     }
 

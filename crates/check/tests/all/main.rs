@@ -6,6 +6,7 @@ mod clauses;
 mod common;
 mod derivations;
 mod formulas;
+mod games;
 mod programs;
 mod shortest;
 mod systems;

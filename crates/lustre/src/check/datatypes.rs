@@ -93,8 +93,11 @@ impl<'a> Checker<'a> {
                 return Err(Fault::new(span, format!("{} has no field `{name}`", data.name)));
             }
             _ => {
-                return Err(Fault::new(span, format!("several constructors have a field `{name}`"))
-                    .with_hint("use `match`"));
+                return Err(Fault::new(
+                    span,
+                    format!("several constructors have a field `{name}`"),
+                )
+                .with_hint("use `match`"));
             }
         };
         let offset = self.type_of(value).placed_parts()[position + 1].0;

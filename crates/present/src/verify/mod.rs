@@ -3,12 +3,14 @@
 pub(crate) mod c;
 mod c_headline;
 mod c_text;
+mod call_tree;
 pub(crate) mod dss;
 pub(crate) mod horn;
 pub(crate) mod text;
 
+pub use call_tree::{CallRow, call_rows};
 use easy_ext::ext;
-use entail_api::{DssDetails, Safety, VerifyAnswer};
+use entail_api::{DssDetails, Property, PropertyQuestion, Safety, VerifyAnswer};
 
 use crate::evidence::carried;
 use crate::prelude::*;
@@ -22,10 +24,19 @@ impl Present for VerifyAnswer {
         if let Some(c) = &self.c {
             return c_headline::headline(c, self);
         }
+        if let Some(headline) = of_contracts(self).or_else(|| of_goals(self)) {
+            return headline;
+        }
         let total = self.properties.len();
         let [proved, failed, open] =
             [Safety::Safe, Safety::Unsafe, Safety::Unknown].map(|verdict| self.count(verdict));
+        let goals = asking(self, PropertyQuestion::Reachability);
         let (verdict, sentence) = match (self.verdict, &self.trace) {
+            (Safety::Safe, _) if goals > 0 => {
+                let hold = each(total - goals, ["property holds", "properties hold"]);
+                let reached = each(goals, ["goal is", "goals are"]).to_lowercase();
+                ("Safe", format!("{hold} in every run, and {reached} reachable"))
+            }
             (Safety::Safe, _) if total == 1 => ("Safe", "The property holds in every run".into()),
             (Safety::Safe, _) if total == 2 => ("Safe", "Both properties hold in every run".into()),
             (Safety::Safe, _) => ("Safe", format!("All {total} properties hold in every run")),
@@ -70,7 +81,55 @@ impl Present for VerifyAnswer {
 
     fn evidence(&self) -> Vec<&'static str> {
         let replayed = "Each counterexample was replayed, step by step.";
-        carried(self.certificate.is_some(), (self.verdict == Safety::Unsafe).then_some(replayed))
+        let has_trace = |it: &Property| it.verdict == Safety::Unsafe && it.proof.is_none();
+        carried(
+            self.certificate.is_some(),
+            self.properties.iter().any(has_trace).then_some(replayed),
+        )
+    }
+}
+
+fn asking(answer: &VerifyAnswer, question: PropertyQuestion) -> usize {
+    answer.properties.iter().filter(|property| property.question() == question).count()
+}
+
+fn of_contracts(answer: &VerifyAnswer) -> Option<Headline> {
+    let verdicts = ["Realizable", "Unrealizable"];
+    of_one_kind(answer, PropertyQuestion::Realizability, verdicts, "contract", "be implemented")
+}
+
+fn of_goals(answer: &VerifyAnswer) -> Option<Headline> {
+    let verdicts = ["Reachable", "Unreachable"];
+    of_one_kind(answer, PropertyQuestion::Reachability, verdicts, "goal", "be reached")
+}
+
+/// If all the properties ask this question.
+fn of_one_kind(
+    answer: &VerifyAnswer,
+    question: PropertyQuestion,
+    [yes, no]: [&'static str; 2],
+    noun: &str,
+    verb: &str,
+) -> Option<Headline> {
+    let total =
+        Some(asking(answer, question)).filter(|&all| all > 0 && all == answer.properties.len())?;
+    let some = |verdict| match total {
+        1 => format!("The {noun}"),
+        _ => format!("{} of {total} {noun}s", answer.count(verdict)),
+    };
+    let (verdict, sentence) = match answer.verdict {
+        Safety::Safe => (yes, format!("{} can {verb}.", each(total, [noun, &format!("{noun}s")]))),
+        Safety::Unsafe => (no, format!("{} cannot {verb}.", some(Safety::Unsafe))),
+        Safety::Unknown => ("Unknown", format!("{} could not be decided.", some(Safety::Unknown))),
+    };
+    Some(Headline::new(answer.verdict.tone(), verdict, sentence))
+}
+
+fn each(count: usize, [one, many]: [&str; 2]) -> String {
+    match count {
+        1 => format!("The {one}"),
+        2 => format!("Both {many}"),
+        _ => format!("All {count} {many}"),
     }
 }
 

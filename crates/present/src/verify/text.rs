@@ -2,7 +2,7 @@
 
 use easy_ext::ext;
 use entail_api::length;
-use entail_api::{Property, Step, VerifyAnswer};
+use entail_api::{Conflicting, Property, PropertyQuestion, Safety, Step, VerifyAnswer};
 use indexmap::IndexSet;
 
 use crate::counted;
@@ -16,29 +16,43 @@ pub(super) fn text(answer: &VerifyAnswer) -> String {
     match (&answer.horn, &answer.c) {
         (Some(horn), _) => super::horn::text(horn, answer),
         (_, Some(c)) => super::c_text::text(c, answer),
-        _ => answer.whole_properties().map(|it| it.text()).collect(),
+        _ => {
+            let properties = answer.whole_properties().map(|it| it.text());
+            properties.chain([super::call_tree::text(&answer.nodes)]).collect()
+        }
     }
 }
 
 #[ext(PropertyExt)]
 pub impl Property {
+    /// The verdict, as the answer to what it asks.
+    fn word(&self) -> &'static str {
+        match (self.question(), self.verdict) {
+            (PropertyQuestion::Reachability, Safety::Safe) => "reachable",
+            (PropertyQuestion::Reachability, Safety::Unsafe) => "unreachable",
+            (PropertyQuestion::Realizability, Safety::Safe) => "realizable",
+            (PropertyQuestion::Realizability, Safety::Unsafe) => "unrealizable",
+            (_, verdict) => verdict.name(),
+        }
+    }
+
     /// How the verdict came about, in a few words.
     fn summary(&self) -> String {
-        let parts = self.parts.as_ref();
-        let (invariants, steps) =
-            parts.map_or((0, 0), |parts| (length(&parts.invariants), length(&parts.trace)));
-        match (&self.proof, self.trace.as_ref().map_or(steps, Vec::len), self.depth) {
-            (Some(proof), ..) => {
-                let states = if proof.distinct_states { " over distinct states" } else { "" };
-                let help = match proof.invariants.as_ref().map_or(invariants, Vec::len) {
-                    0 => String::new(),
-                    count => format!(" with {}", counted(count, "invariant")),
-                };
-                format!("{}-inductive{states}{help}", proof.k)
+        let last = |steps: &Option<Vec<Step>>| steps.as_ref().map_or(0, Vec::len).saturating_sub(1);
+        match (self.question(), self.verdict, self.depth) {
+            (PropertyQuestion::Reachability, Safety::Safe, _) => {
+                format!("at step {}", last(&self.example))
             }
-            (_, steps @ 1.., _) => format!("false at step {}", steps - 1),
-            (.., Some(depth @ 1..)) => format!("holds for {}", counted(depth, "step")),
-            _ => "not decided".into(),
+            (PropertyQuestion::Reachability, Safety::Unknown, Some(depth @ 1..)) => {
+                format!("not reached in {}", counted(depth, "step"))
+            }
+            (PropertyQuestion::Realizability, Safety::Safe, _) => {
+                "every input has an answer".into()
+            }
+            (PropertyQuestion::Realizability, Safety::Unsafe, _) => {
+                format!("deadlock at step {}", last(&self.trace))
+            }
+            _ => invariance_summary(self),
         }
     }
 
@@ -56,13 +70,43 @@ pub impl Property {
         }
         details.extend(self.abridged.then(|| ABRIDGED.into()));
         details.extend(self.trace.iter().flat_map(|steps| tables(steps)));
+        if let Some(steps) = &self.example {
+            let is_any = self.verdict == Safety::Unsafe;
+            details.extend(
+                is_any.then(|| "one example of the runs, none of which reaches it:".into()),
+            );
+            details.extend(tables(steps));
+        }
+        details.extend(self.viable.iter().map(|states| format!("viable states: {states}")));
+        let conflicting =
+            |it: &Conflicting| format!("in conflict: {} (line {})", it.name, it.place.line);
+        details.extend(self.conflict.iter().map(conflicting));
         if let Some(steps) = &self.counterexample_to_induction {
             details.push("induction fails on these steps, which may be unreachable:".into());
             details.extend(tables(steps));
         }
         let indented = details.iter().map(|line| format!("  {line}").trim_end().to_string() + "\n");
-        let heading = format!("{}: {}, {}\n", self.name, self.verdict.name(), self.summary());
+        let heading = format!("{}: {}, {}\n", self.name, self.word(), self.summary());
         heading + &indented.collect::<String>()
+    }
+}
+
+fn invariance_summary(property: &Property) -> String {
+    let parts = property.parts.as_ref();
+    let (invariants, steps) =
+        parts.map_or((0, 0), |parts| (length(&parts.invariants), length(&parts.trace)));
+    match (&property.proof, property.trace.as_ref().map_or(steps, Vec::len), property.depth) {
+        (Some(proof), ..) => {
+            let states = if proof.distinct_states { " over distinct states" } else { "" };
+            let help = match proof.invariants.as_ref().map_or(invariants, Vec::len) {
+                0 => String::new(),
+                count => format!(" with {}", counted(count, "invariant")),
+            };
+            format!("{}-inductive{states}{help}", proof.k)
+        }
+        (_, steps @ 1.., _) => format!("false at step {}", steps - 1),
+        (.., Some(depth @ 1..)) => format!("holds for {}", counted(depth, "step")),
+        _ => "not decided".into(),
     }
 }
 

@@ -1,12 +1,15 @@
 //! Holds the recorded evidence of `verify` against the program.
 
 mod c;
+mod contracts;
 mod horn;
 mod lustre;
 
 use std::collections::HashSet;
 
-use entail_api::{Language, Misfit, Property, Request, Safety, VerifyAnswer, Witness};
+use entail_api::{
+    Language, Misfit, Property, PropertyQuestion, Request, Safety, VerifyAnswer, Witness,
+};
 use entail_check::Script;
 use entail_verify::witness::RELEASE;
 
@@ -60,16 +63,22 @@ pub(crate) fn recheck(
             && (answer.verdict == Safety::Unsafe || answer.trace.is_none()),
         "it has a trace that belongs to no failure",
     )?;
+    let is_fitting = |it: &Property| match it.question() {
+        PropertyQuestion::Invariance => it.example.is_none() && it.conflict.is_empty(),
+        PropertyQuestion::Reachability => language == Language::Lustre && it.trace.is_none(),
+        PropertyQuestion::Realizability => language == Language::Lustre && it.example.is_none(),
+    };
+    Doubt::unless(
+        answer.properties.iter().all(is_fitting),
+        "a property has another kind's evidence",
+    )?;
     let proved = match language {
         Language::Smtlib => return horn::recheck(examiner, &request.input, answer),
         Language::C => c::recheck(examiner, request, answer)?,
-        _ => lustre::recheck(examiner, &request.input, answer)?,
+        _ => lustre::recheck(examiner, request, answer)?,
     };
-    let mut any_safe = false;
-    for (index, property) in
-        answer.properties.iter().enumerate().filter(|it| it.1.verdict == Safety::Safe)
-    {
-        any_safe = true;
+    let any_safe = answer.properties.iter().any(|it| it.verdict == Safety::Safe);
+    for (index, property) in answer.properties.iter().enumerate().filter(|it| needs_proof(it.1)) {
         let checked = match proved.properties.contains(&index) {
             true => Ok("its witness was checked against the program"),
             false => Err(proved.doubt.clone().unwrap_or(Doubt::Open("it has no witness".into()))),
@@ -89,6 +98,15 @@ pub(crate) fn recheck(
         examiner.record("the certificate", checked);
     }
     Ok(())
+}
+
+/// The other verdicts rest on a run.
+fn needs_proof(property: &Property) -> bool {
+    match property.question() {
+        PropertyQuestion::Invariance => property.verdict == Safety::Safe,
+        PropertyQuestion::Reachability => property.verdict == Safety::Unsafe,
+        PropertyQuestion::Realizability => property.verdict != Safety::Unknown,
+    }
 }
 
 pub(crate) fn subject_of(index: usize, property: &Property) -> String {

@@ -63,10 +63,30 @@ pub fn view(bench: Workbench, _: Memo<Reading>) -> AnyView {
 fn lustre_options(bench: Workbench) -> AnyView {
     let guarded =
         flag("Guarded encoding of if", |it: &VerifyRequest| it.guarded, |it, on| it.guarded = on);
+    let compositional = flag(
+        "Compositional",
+        |it: &VerifyRequest| it.compositional,
+        |it, on| (it.compositional, it.realizability) = (on, false),
+    );
+    let modular = flag(
+        "Modular",
+        |it: &VerifyRequest| it.modular,
+        |it, on| (it.modular, it.realizability) = (on, false),
+    );
+    let realizability = flag(
+        "Realizability",
+        |it: &VerifyRequest| it.realizability,
+        |it, on| {
+            *it = VerifyRequest { realizability: on, threads: it.threads, ..Default::default() }
+        },
+    );
     let simulating = RwSignal::new(false);
     let simulator = move || lustre::blank_simulator(&bench.request.read_untracked().input);
     view! {
         <button on:click=move |_| simulating.set(true)>"Simulate"</button>
+        {explained(compositional, "Contracts stand in for called nodes.")}
+        {explained(modular, "Every node is checked.")}
+        {explained(realizability, "Can each contract be implemented?")}
         {explained(guarded, "One equation for each branch.")}
         <Dialog title="Simulator" open=simulating>{simulator()}</Dialog>
     }

@@ -1,16 +1,27 @@
 //! Why one property has its verdict: a proof's parts, a trace, or where induction fails.
 
-use entail_api::{Language, Place, Proof, Property};
+use entail_api::{Language, Place, Proof, Property, PropertyQuestion, Safety};
 use entail_present::counted;
 use leptos::prelude::*;
 
-use super::lustre;
+use super::{contracts, lustre};
 use crate::format;
 use crate::widgets::{Code, Disclosure, Pane, prose};
 
 pub fn view(program: &str, property: &Property) -> AnyView {
-    match (&property.proof, &property.trace) {
-        (Some(proof), _) => proved(program, property, proof),
+    if property.question() == PropertyQuestion::Realizability && property.verdict != Safety::Unknown
+    {
+        return contracts::realizability(program, property);
+    }
+    match (&property.proof, property.trace.as_ref().or(property.example.as_ref())) {
+        (Some(proof), None) => proved(program, property, proof),
+        (Some(proof), Some(example)) => view! {
+            <p>"No run reaches this goal, since its negation is proved."</p>
+            {proved(program, property, proof)}
+            <h2>"An example run"</h2>
+            {lustre::example(program, property, example)}
+        }
+        .into_any(),
         (_, Some(trace)) => lustre::counterexample(program, property, trace),
         _ => {
             let induction = property.counterexample_to_induction.as_ref().map(|steps| {
@@ -32,7 +43,9 @@ fn undecided(property: &Property) -> String {
     let reason = format::sentence(property.reason.as_deref().unwrap_or("not decided"));
     match property.depth {
         Some(depth @ 1..) => {
-            format!("No run of up to {} breaks it. {reason}", counted(depth, "step"))
+            let is_goal = property.question() == PropertyQuestion::Reachability;
+            let verb = if is_goal { "reaches" } else { "breaks" };
+            format!("No run of up to {} {verb} it. {reason}", counted(depth, "step"))
         }
         _ => reason,
     }
@@ -78,9 +91,7 @@ fn core(program: &str, core: Option<&[Place]>) -> AnyView {
         }
         Some([]) => remark("The proof needs none of the equations."),
         Some(places) => {
-            let lines: Vec<&str> = program.trim_start_matches('\u{feff}').lines().collect();
-            let excerpts: Vec<String> = places.iter().map(|place| excerpt(&lines, place)).collect();
-            let text = Signal::stored(excerpts.join("\n"));
+            let text = Signal::stored(excerpts(program, places));
             let title = format!("The proof needs {}", counted(places.len(), "equation"));
             view! {
                 <div class="core">
@@ -92,6 +103,11 @@ fn core(program: &str, core: Option<&[Place]>) -> AnyView {
             .into_any()
         }
     }
+}
+
+pub fn excerpts(program: &str, places: &[Place]) -> String {
+    let lines: Vec<&str> = program.trim_start_matches('\u{feff}').lines().collect();
+    places.iter().map(|place| excerpt(&lines, place)).collect::<Vec<_>>().join("\n")
 }
 
 fn excerpt(lines: &[&str], place: &Place) -> String {

@@ -1,6 +1,7 @@
 //! `verify`: a verdict for each property, and the evidence for the one that is picked.
 
 mod c;
+mod contracts;
 mod controls;
 mod dss;
 mod evidence;
@@ -64,7 +65,10 @@ pub fn set_program(request: &mut Request, text: String) {
 fn drop_foreign_options(request: &mut Request) {
     let language = request.input_language();
     let Some(options) = request.get_mut::<VerifyRequest>() else { return };
-    options.guarded &= language == Language::Lustre;
+    let VerifyRequest { guarded, compositional, modular, realizability, .. } = options;
+    for flag in [guarded, compositional, modular, realizability] {
+        *flag &= language == Language::Lustre;
+    }
     if language == Language::Smtlib
         || language == Language::Lustre && options.engine.as_deref() != Some(variants::BMC)
     {
@@ -95,6 +99,7 @@ fn evidence(request: &Request, answer: &VerifyAnswer) -> AnyView {
     }
     view! {
         <div class="stack">
+            {contracts::call_tree(&answer.nodes)}
             {properties::view(&request.input, &answer.properties)}
             {answer.certificate.clone().map(|script| view! { <Certificate script /> })}
         </div>

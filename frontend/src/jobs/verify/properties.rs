@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use entail_api::{Answer, Language, Property, Report, Safety};
+use entail_api::{Answer, Conflicting, Language, Property, Report, Safety};
 use entail_present::prelude::*;
 use leptos::prelude::*;
 
@@ -60,7 +60,7 @@ pub fn arriving(report: RwSignal<Option<Arc<Report>>>) -> AnyView {
 
 fn heading(property: &Property, language: Language, has_ended: bool) -> AnyView {
     let verdict = Some(property.verdict).filter(|&verdict| has_ended || verdict != Safety::Unknown);
-    let word = verdict.map_or("Open".into(), |verdict| format::capitalised(verdict.name()));
+    let word = verdict.map_or("Open".into(), |_| format::capitalised(property.word()));
     view! {
         <Badge tone=verdict.map(Safety::tone) word line=property.place.map(|place| place.line) />
         <code>{property.name.clone()}</code>
@@ -83,7 +83,11 @@ fn summary(property: &Property, language: Language) -> String {
 pub fn verdict_remarks(properties: &[Property], language: Language) -> Vec<Remark> {
     let verdict = |property: &Property| {
         let (kind, summary) = (property.verdict.name(), summary(property, language));
-        Some(Remark { place: property.place?, kind, title: format!("{kind}: {summary}") })
+        Some(Remark {
+            place: property.place?,
+            kind,
+            title: format!("{}: {summary}", property.word()),
+        })
     };
     properties.iter().filter_map(verdict).collect()
 }
@@ -97,6 +101,12 @@ fn mark_cores(properties: Arc<[Property]>, open: RwSignal<Option<usize>>) {
             let title = format!("The proof of {name} needs this");
             let needed = |&place| Remark { place, kind: "core", title: title.clone() };
             all.extend(proof.core.iter().flatten().map(needed));
+        }
+        if let Some(property) = open.get().and_then(|i| properties.get(i)) {
+            let title = format!("In conflict in the contract of {}", property.name);
+            let conflicting =
+                |it: &Conflicting| Remark { place: it.place, kind: "core", title: title.clone() };
+            all.extend(property.conflict.iter().map(conflicting));
         }
         all
     });

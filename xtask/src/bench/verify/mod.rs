@@ -1,6 +1,7 @@
 //! How many of a corpus's programs `entail verify` decides, how fast and in how much memory.
 
 pub mod cluster;
+pub mod contracts;
 pub mod dss;
 pub mod many_properties;
 mod measure;

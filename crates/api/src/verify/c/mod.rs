@@ -187,6 +187,7 @@ pub(super) fn is_c(text: &str) -> bool {
         "node" | "function" | "type" | "contract" | "include" => false,
         "const" => !words().any(|word| word == "returns"),
         "" => rest.starts_with(['#', '{']),
+        "opaque" | "transparent" if words().any(|word| word == "returns") => false,
         _ => !words().any(|word| word == "tel") && rest.contains([';', '{']),
     }
 }

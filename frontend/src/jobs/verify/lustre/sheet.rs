@@ -6,7 +6,7 @@ use entail_api::languages::Role;
 use leptos::prelude::*;
 
 use super::cells::{self, Editing};
-use super::simulation::{Simulation, Track, is_given};
+use super::simulation::{Simulation, Track, claim_track, is_given};
 use super::waves;
 use crate::format;
 use crate::widgets::{DownloadButton, paged, prose};
@@ -150,7 +150,8 @@ impl Sheet {
             row(&main.read_value().assumptions[index], "assumed", Track::Assumption(index))
         });
         let properties = self.rows(main.read_value().properties.len(), move |index| {
-            row(&main.read_value().properties[index], "property", Track::Property(index))
+            let (note, track) = claim_track(&main.read_value(), index);
+            row(&main.read_value().properties[index], note, track)
         });
         let choice = move |name: String| {
             let (track, editing) = (Track::Choice(name.clone()), Some(Editing::choice(&name)));

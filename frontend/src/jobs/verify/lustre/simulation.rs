@@ -26,8 +26,13 @@ pub struct Simulation {
 /// Where the values of one row come from.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Track {
-    Stream { instance: usize, stream: usize },
+    Stream {
+        instance: usize,
+        stream: usize,
+    },
     Property(usize),
+    /// The negation of the property at this position.
+    Goal(usize),
     Assumption(usize),
     Choice(String),
 }
@@ -39,6 +44,15 @@ pub fn is_given(stream: &Stream) -> bool {
 pub fn full_name(instance: &Instance, stream: &Stream) -> String {
     let dot = if instance.path.is_empty() { "" } else { "." };
     [&instance.path, dot, &stream.name].concat()
+}
+
+/// A property's row, and the word for it.
+pub fn claim_track(main: &Outline, index: usize) -> (&'static str, Track) {
+    if main.is_goal[index] {
+        ("goal", Track::Goal(index))
+    } else {
+        ("property", Track::Property(index))
+    }
 }
 
 impl Simulation {
@@ -114,6 +128,9 @@ impl Simulation {
         };
         match track {
             Track::Stream { instance, stream } => run.values[*instance][*stream].get(step).cloned(),
+            Track::Goal(index) => run.properties[*index]
+                .get(step)
+                .map(|it| it.map_or("?".into(), |it| (!it).to_string())),
             Track::Property(index) => truth(&run.properties, *index),
             Track::Assumption(index) => truth(&run.assumptions, *index),
             Track::Choice(key) => run.stimulus.get(step).and_then(|given| given.get(key)).cloned(),
@@ -181,13 +198,14 @@ impl Simulation {
     /// What the run shows: the first assumption that it breaks, or else the first property.
     pub fn finding(self) -> String {
         let (main, run) = (self.main.read_value(), self.run.read());
-        let first_false = |rows: &[Vec<Option<bool>>]| {
+        let first_false = |rows: &[Vec<Option<bool>>], counts: &dyn Fn(usize) -> bool| {
             let falls = |(index, row): (usize, &Vec<Option<bool>>)| {
                 Some((row.iter().position(|held| *held == Some(false))?, index))
             };
-            rows.iter().enumerate().filter_map(falls).min()
+            rows.iter().enumerate().filter(|it| counts(it.0)).filter_map(falls).min()
         };
-        let (excluded, failed) = (first_false(&run.assumptions), first_false(&run.properties));
+        let excluded = first_false(&run.assumptions, &|_| true);
+        let failed = first_false(&run.properties, &|index| !main.is_goal[index]);
         match (excluded, failed) {
             (Some((step, index)), _) if failed.is_none_or(|(failure, _)| step <= failure) => {
                 format!(
@@ -198,7 +216,7 @@ impl Simulation {
             (_, Some((step, index))) => {
                 format!("`{}` is false at step {step}.", main.properties[index])
             }
-            _ if main.properties.is_empty() => String::new(),
+            _ if main.is_goal.iter().all(|&is_goal| is_goal) => String::new(),
             _ => "No property fails in these steps.".into(),
         }
     }
@@ -217,7 +235,8 @@ impl Simulation {
                 tracks.push((format!("assumed {name}"), Track::Assumption(index)));
             }
             for (index, name) in main.properties.iter().enumerate() {
-                tracks.push((format!("property {name}"), Track::Property(index)));
+                let (word, track) = claim_track(&main, index);
+                tracks.push((format!("{word} {name}"), track));
             }
         }
         let names = tracks.iter().map(|(name, _)| name.as_str());

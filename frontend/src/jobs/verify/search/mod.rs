@@ -3,13 +3,18 @@
 mod induction;
 mod pdr;
 
-use entail_api::{Language, Request, SearchMethod, SearchRecording, VerifyAnswer};
+use entail_api::{
+    Language, PropertyQuestion, Request, SearchMethod, SearchRecording, VerifyAnswer,
+};
 use leptos::prelude::*;
 
 use crate::widgets::{Narration, Stepper, offer_recording};
 
 pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
     let Some(recording) = &answer.recording else {
+        if answer.properties.iter().any(|it| it.question() == PropertyQuestion::Realizability) {
+            return ().into_any();
+        }
         let needs_help = answer.language == Language::Lustre
             && (answer.properties.iter().flat_map(|property| &property.proof))
                 .any(|proof| proof.invariants.as_ref().is_some_and(|it| !it.is_empty()));
