@@ -34,7 +34,7 @@ pub fn recorded_streams(
     stimulus: &[BTreeMap<String, String>],
     property: usize,
 ) -> Result<Checked<Run>, String> {
-    let run = main.simulate(stimulus);
+    let run = main.simulate_failure(stimulus, property);
     let run = run.map_err(|error| format!("its trace cannot be read: {}", error.message))?;
     if !run.assumptions.iter().flatten().all(|&holds| holds == Some(true)) {
         return Err("its trace breaks an assumption".into());

@@ -7,6 +7,8 @@ mod contracts;
 mod doubts;
 #[path = "verify/exercise.rs"]
 mod exercise;
+#[path = "verify/language.rs"]
+mod language;
 #[path = "verify/realizability.rs"]
 mod realizability;
 #[path = "verify/recording.rs"]

@@ -26,7 +26,7 @@ pub use claims::{ClaimKind, Premise, PremiseKind};
 use entail_logic::{Diagnostic, Fault, Pool};
 pub use interpret::{Gap, GapKind, Run, RunError};
 pub use invariant::WithInvariant;
-pub use lower::{Cycle, Lowered};
+pub use lower::{Cycle, Lowered, Smallness};
 pub use modules::{Module, Modules, read_modules};
 pub use syntax::Opacity;
 pub use tree::{Role, Stream};

@@ -23,6 +23,7 @@ pub struct Solver {
     state: Result<Counted<_Z3_solver>>,
     /// Of the last check.
     assumptions: Vec<(Term, Ast)>,
+    accepts_candidates: bool,
 }
 
 impl Context {
@@ -48,7 +49,12 @@ impl Context {
     }
 
     fn wrap(&self, state: Result<Counted<_Z3_solver>>) -> Solver {
-        let mut solver = Solver { context: self.clone(), state, assumptions: Vec::new() };
+        let mut solver = Solver {
+            context: self.clone(),
+            state,
+            assumptions: Vec::new(),
+            accepts_candidates: false,
+        };
         // Otherwise each check swaps the process's signal handler.
         solver.set_flag("ctrl_c", false);
         solver
@@ -91,6 +97,13 @@ impl Solver {
         self.set(name, |context, parameters, name| {
             z3!(context, Z3_params_set_uint(parameters, name, value))
         });
+    }
+
+    /// Gives up on quantifiers after so many rounds of looking for a model, and then answers `sat`
+    /// with one that may break them. For a caller that has a judge of its own.
+    pub fn accept_candidates(&mut self, rounds: u32) {
+        self.set_number("mbqi.max_iterations", rounds);
+        self.accepts_candidates = true;
     }
 
     pub(crate) fn set_real(&mut self, name: &str, value: f64) {
@@ -164,6 +177,13 @@ impl Solver {
         match answer {
             Ok(answer @ (Answer::Sat | Answer::Unsat)) => answer,
             _ if budget.is_spent() => Answer::Unknown(OUT_OF_TIME.into()),
+            Ok(Answer::Unknown(reason))
+                if self.accepts_candidates
+                    && reason.contains("quantifiers")
+                    && self.model().is_some() =>
+            {
+                Answer::Sat
+            }
             Ok(Answer::Unknown(reason)) | Err(Error(reason)) => {
                 Answer::Unknown(format!("Z3 gave up: {reason}"))
             }

@@ -4,7 +4,7 @@
 use entail_check::failing_streams;
 use entail_engines::{Finding, Settings, Stop, Strategy, check_system};
 use entail_logic::{Fault, Pool, Term};
-use entail_lustre::{Lowered, Main, Program};
+use entail_lustre::{Lowered, Main, Program, Smallness};
 use entail_solver::{Budget, Context};
 use entail_systems::TransitionSystem;
 
@@ -17,10 +17,16 @@ mod share {
     pub const ALL_RUNS: f64 = 0.75;
 }
 
-/// The data and the steps of the small runs that are looked for first.
-const SMALLEST: (usize, usize) = (2, 2);
-/// The data of those that are looked for last.
-const SMALL: [usize; 3] = [3, 8, 32];
+/// The steps of the small runs that are looked for first.
+const FIRST_STEPS: usize = 2;
+const SMALLEST: Smallness = Smallness { entries: 2, has_any_default: false };
+/// Those that are looked for last.
+const SMALL: [Smallness; 4] = [
+    SMALLEST,
+    Smallness { entries: 2, has_any_default: true },
+    Smallness { entries: 6, has_any_default: true },
+    Smallness { entries: 32, has_any_default: true },
+];
 
 /// Keeps large arrays whole if all is proved that way, since such a proof does not grow with them.
 /// Else the arrays are rows of scalars where they can be, with which the engines can do more.
@@ -91,7 +97,7 @@ pub fn search(
     budget: &Budget,
     progress: &mut dyn FnMut(&mut Pool, &[Finding]),
 ) -> Vec<Finding> {
-    if !lowered.has_large_runs() || settings.recorder.is_on() {
+    if !lowered.has_large_runs(pool) || settings.recorder.is_on() {
         return check_system(context, pool, &lowered.system, settings, budget, progress);
     }
     let open = (0..main.properties.len()).collect();
@@ -99,8 +105,8 @@ pub fn search(
         Finding::Unknown { reason: Stop::OutOfTime, depth: 0, counterexample_to_induction: None };
     let mut search =
         Search { context, main, lowered, findings: vec![unknown; main.properties.len()], open };
-    let depth = Some(settings.depth.map_or(SMALLEST.1, |depth| depth.min(SMALLEST.1)));
-    search.small_runs(pool, SMALLEST.0, depth, &budget.share(share::SMALLEST_RUNS));
+    let depth = Some(settings.depth.map_or(FIRST_STEPS, |depth| depth.min(FIRST_STEPS)));
+    search.small_runs(pool, SMALLEST, depth, &budget.share(share::SMALLEST_RUNS));
     let system =
         TransitionSystem { properties: search.open_properties(), ..lowered.system.clone() };
     if !search.open.is_empty() {
@@ -113,13 +119,14 @@ pub fn search(
             &mut |_, _| {},
         );
         search.keep(pool, found, true);
+        search.shrink(pool, &budget.share(share::SMALLEST_RUNS));
     }
-    for (round, most) in SMALL.into_iter().enumerate() {
+    for (round, smallness) in SMALL.into_iter().enumerate() {
         if !search.open.is_empty() {
             progress(pool, &search.findings);
             search.small_runs(
                 pool,
-                most,
+                smallness,
                 settings.depth,
                 &budget.share(1.0 / (SMALL.len() - round) as f64),
             );
@@ -142,11 +149,36 @@ impl Search<'_> {
         self.open.iter().map(|&it| self.lowered.system.properties[it]).collect()
     }
 
-    fn small_runs(&mut self, pool: &mut Pool, most: usize, depth: Option<usize>, budget: &Budget) {
-        let system = self.lowered.small_runs(pool, &self.open_properties(), most);
+    fn small_runs(
+        &mut self,
+        pool: &mut Pool,
+        smallness: Smallness,
+        depth: Option<usize>,
+        budget: &Budget,
+    ) {
+        let system = self.lowered.small_runs(pool, &self.open_properties(), smallness);
         let settings = Settings { engine: Strategy::Bmc, depth, ..Settings::default() };
         let found = check_system(self.context, pool, &system, &settings, budget, &mut |_, _| {});
         self.keep(pool, found, false);
+    }
+
+    /// Puts small runs in place of those that were found, where there are some.
+    fn shrink(&mut self, pool: &mut Pool, budget: &Budget) {
+        let length = |at: usize| match &self.findings[at] {
+            Finding::Unsafe { trace, .. }
+                if trace.steps.len() > FIRST_STEPS && !self.open.contains(&at) =>
+            {
+                Some((at, trace.steps.len()))
+            }
+            _ => None,
+        };
+        let (failed, lengths): (Vec<usize>, Vec<usize>) =
+            (0..self.findings.len()).filter_map(length).unzip();
+        let open = std::mem::replace(&mut self.open, failed);
+        if let Some(longest) = lengths.into_iter().max() {
+            self.small_runs(pool, SMALLEST, Some(longest), budget);
+        }
+        self.open = open;
     }
 
     /// `found` is about the open properties. Of small runs, only a confirmed failure says anything.

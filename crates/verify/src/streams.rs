@@ -26,6 +26,8 @@ pub(super) struct Streams<'a> {
 impl Streams<'_> {
     /// A replayed run that breaks the property, one of so many `traces`, and whether it is abridged.
     pub fn counterexample(&self, run: &Run, property: usize, traces: usize) -> (Vec<Step>, bool) {
+        let plain = self.without_outside_tables(run, property);
+        let run = plain.as_ref().unwrap_or(run);
         let room = room(traces, run.steps);
         let fits = run.values[0].len() <= room && run.stimulus.iter().all(|it| it.len() <= room);
         match if fits { None } else { self.abridged(run, property, room) } {
@@ -43,6 +45,20 @@ impl Streams<'_> {
         }
         let cone = self.distances(&[properties, self.assumptions()].concat());
         self.steps(run, |instance, slot| cone.contains_key(&self.lowered.streams[instance][slot]))
+    }
+
+    /// A quantifier may glance outside an array, but its failure seldom rests on what lies there.
+    fn without_outside_tables(&self, run: &Run, property: usize) -> Option<Run> {
+        let (mut stimulus, mut is_plainer) = (run.stimulus.clone(), false);
+        for step in &mut stimulus {
+            is_plainer |= step
+                .extract_if(.., |name, value| value.starts_with('{') && name.contains("outside "))
+                .count()
+                > 0;
+        }
+        is_plainer.then(|| {
+            recorded_streams(self.main, &stimulus, property).ok().map(Checked::into_witness)
+        })?
     }
 
     /// Gives the inputs that do not matter their default, and has the interpreter confirm that.
@@ -125,7 +141,8 @@ impl Streams<'_> {
         let streams: HashSet<_> =
             self.main.instances[0].streams.iter().map(|it| &it.name).collect();
         let choices = |given: &BTreeMap<String, String>| {
-            let choices = given.iter().filter(|(name, _)| !streams.contains(name));
+            let choices =
+                given.iter().filter(|(name, value)| !streams.contains(name) && *value != "{}");
             choices.map(|(name, value)| (name.clone(), value.clone())).collect()
         };
         run.stimulus.iter().map(choices).collect()

@@ -6,6 +6,9 @@ use entail_logic::{
 use entail_solver::{Context, Solver, SolverModel};
 use entail_systems::{Trace, TransitionSystem};
 
+/// Z3 rarely finds a model of a quantified system later than this, and may never stop trying.
+const MODEL_ROUNDS: u32 = 4;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Start {
     Initial,
@@ -29,8 +32,12 @@ impl<'s> Unrolling<'s> {
         guarded: bool,
     ) -> Self {
         let mut solver = context.incremental_solver();
-        // Tracking which atoms matter costs more on an unrolling than it saves.
-        solver.set_number("relevancy", 0);
+        if system.axioms.is_empty() {
+            // Tracking which atoms matter costs more on an unrolling than it saves.
+            solver.set_number("relevancy", 0);
+        } else {
+            solver.accept_candidates(MODEL_ROUNDS);
+        }
         Unrolling { solver, system, start, guarded, steps: Vec::new() }
     }
 

@@ -94,7 +94,10 @@ impl Checker<'_> {
         }
         self.tabulate(ty, span, |this, index| {
             let inside = this.is_key(ty.as_table().expect("it is tabulated"), index, span)?;
+            let level = this.tree[index].loose;
+            this.local.indices |= level;
             this.under_guard(inside, |this| work(this, index))
+                .inspect(|_| this.local.indices &= !level)
         })
     }
 

@@ -189,7 +189,7 @@ impl<'a> Checker<'a> {
             Fault::new(span, message)
                 .with_hint("define it in each, or put the block in a `frame` to keep its value"),
         );
-        self.arbitrary(&format!("any {}", name.text), &self.target(name)?, span)
+        self.arbitrary(&format!("any {}", name.text), &self.target(name)?, 0, span)
     }
 
     fn frame(&mut self, frame: &'a Frame<'a>) -> Result<Vec<Definition<'a>>, Fault> {

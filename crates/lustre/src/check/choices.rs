@@ -46,8 +46,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Any value at each step, and for each value of the bound variables.
-    pub fn arbitrary(&mut self, name: &str, ty: &Type, span: Span) -> Checked {
+    /// Any value at each step: for each element of the array that is being defined, and for each value
+    /// of the bound variables that it `reads`.
+    pub fn arbitrary(&mut self, name: &str, ty: &Type, reads: u64, span: Span) -> Checked {
         if self.local.in_function || self.local.in_constant {
             return Err(Fault::new(
                 span,
@@ -60,25 +61,31 @@ impl<'a> Checker<'a> {
             name.clone(),
             name,
             ChoiceKind::EachStep,
-            &self.bound_variables(),
+            &self.bound_variables(reads | self.local.indices),
             ty,
             span,
         )
     }
 
+    /// The local values that a type's conditions read.
+    fn read_by(&self, ty: &TypeExpr) -> Vec<Id> {
+        let mut names = Vec::new();
+        ty.names(&mut names);
+        names.sort_unstable();
+        names.dedup();
+        names.iter().filter_map(|name| self.local_value(name)).collect()
+    }
+
     pub fn any(&mut self, written: &'a TypeExpr<'a>, span: Span) -> Checked {
         let ty = self.ty(written)?;
-        let value = self.arbitrary("any", &ty, span)?;
+        let reads = self.read_by(written).into_iter().fold(0, |all, it| all | self.tree[it].loose);
+        let value = self.arbitrary("any", &ty, reads, span)?;
         self.assume_type(value, &ty, "any", span)
     }
 
     /// A function of the streams that its condition reads.
     pub fn choose(&mut self, written: &'a TypeExpr<'a>, span: Span) -> Checked {
-        let (ty, mut names) = (self.ty(written)?, Vec::new());
-        written.names(&mut names);
-        names.sort_unstable();
-        names.dedup();
-        let keys: Vec<Id> = names.iter().filter_map(|name| self.local_value(name)).collect();
+        let (ty, keys) = (self.ty(written)?, self.read_by(written));
         let value = self.shared_function(
             format!("choose {} {}", span.start, ty.base()),
             "choose".into(),

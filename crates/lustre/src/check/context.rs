@@ -90,11 +90,16 @@ impl Checker<'_> {
         }
     }
 
-    /// The variables of the binders around the expression.
-    pub fn bound_variables(&self) -> Vec<Id> {
+    /// The variables of the binders around the expression that have their bit in `levels`.
+    pub fn bound_variables(&self, levels: u64) -> Vec<Id> {
         let variable =
             |it: &Enclosing| if let Enclosing::Binder(_, id) = it { Some(*id) } else { None };
-        self.local.context.iter().filter_map(variable).collect()
+        self.local
+            .context
+            .iter()
+            .filter_map(variable)
+            .filter(|&it| self.tree[it].loose & levels != 0)
+            .collect()
     }
 
     pub fn has_open_guard(&self) -> bool {

@@ -80,13 +80,7 @@ impl Checker<'_> {
             }
             Kind::Lookup(whole, key) => (whole, "[]".into(), Some(key)),
             Kind::Part(whole, offset) => (whole, format!(".{offset}"), None),
-            _ => {
-                let is_read = |&it: &Id| self.tree[it].loose & self.tree[array].loose != 0;
-                return (
-                    self.identity(array),
-                    self.bound_variables().into_iter().filter(is_read).collect(),
-                );
-            }
+            _ => return (self.identity(array), self.bound_variables(self.tree[array].loose)),
         };
         let (identity, mut keys) = self.path(whole);
         keys.extend(key);

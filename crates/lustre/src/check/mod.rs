@@ -115,6 +115,8 @@ struct Local<'a> {
     frame: Option<blocks::Memory<'a>>,
     context: Vec<context::Enclosing>,
     binders: usize,
+    /// A bit for each of their levels that is the index of an array.
+    indices: u64,
     /// That of the lazy branch around the expression.
     clock: ClockId,
     clocks: FxHashMap<(ClockId, String), ClockId>,

@@ -41,7 +41,7 @@ impl Main {
         // Whether the property fails with these gaps filled, and the others that the run meets.
         let attempt = |filled: &[Gap], filling: i64| {
             let mut met = Vec::new();
-            let run = self.run(trace.steps.len(), &mut |step, choice, _, ty| {
+            let run = self.run(trace.steps.len(), Some(property), &mut |step, choice, _, ty| {
                 match self.gap(choice) {
                     Some(gap) if filled.contains(&gap) => return Ok(filler(ty, filling)),
                     Some(gap) if !met.contains(&gap) => met.push(gap),

@@ -98,7 +98,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn step(&mut self, run: &mut Run) -> Result<(), RunError> {
+    /// `focus` is the property that is meant to fail at this step.
+    pub fn step(&mut self, run: &mut Run, focus: Option<usize>) -> Result<(), RunError> {
         let (main, step) = (self.main, self.scalars.len());
         self.scalars.push(main.instances.iter().map(|it| vec![None; it.streams.len()]).collect());
         self.choices.push(BTreeMap::new());
@@ -111,14 +112,18 @@ impl<'a> Machine<'a> {
             .iter()
             .zip(&mut run.properties)
             .chain(main.assumptions.iter().zip(&mut run.assumptions));
-        for (&Claim { instance, clock, condition, .. }, truths) in claims {
+        for (position, (&Claim { instance, clock, condition, .. }, truths)) in claims.enumerate() {
             let at = At { step, instance };
+            self.search.is_aside = self.search.has_focus
+                && position < main.properties.len()
+                && Some(position) != focus;
             truths.push(if self.clocks.was_active(at, clock) {
                 self.settled(|this| this.truth(at, condition))?
             } else {
                 Some(true)
             });
         }
+        self.search.is_aside = false;
         let is_guessed = |&instance: &usize| {
             main.node(instance).is_guessed && self.clocks.was_active(At { step, instance }, 0)
         };
@@ -186,7 +191,10 @@ impl<'a> Machine<'a> {
                 Err(Stop::Needs(needed)) => {
                     self.waiting_vaguely.extend(cell.is_vague().then_some((cell.at, cell.stream)));
                     self.waiting.insert(cell.clone());
-                    if self.waiting.contains(&needed) {
+                    if *needed == cell && cell.is_vague() {
+                        pending.push(cell);
+                        continue;
+                    } else if self.waiting.contains(&needed) {
                         let instance = &self.main.instances[needed.at.instance];
                         let name = instance.qualify(&instance.streams[needed.stream].name);
                         return Err(RunError::new(
@@ -248,7 +256,10 @@ impl<'a> Machine<'a> {
         match self.cells.get(&cell) {
             Some(known) => Ok(self.shown.note(&cell, known, &self.search)),
             // The elements in a range may read those in a range that overlaps it.
-            None if cell.is_vague() && self.waiting_vaguely.contains(&(at, stream)) => {
+            None if cell.is_vague()
+                && (self.waiting_vaguely.contains(&(at, stream))
+                    || self.waiting.contains(&cell)) =>
+            {
                 Ok(Estimate::Unknown)
             }
             None if self.cells.len() + self.waiting.len() > CELLS => Ok(Estimate::Unknown),

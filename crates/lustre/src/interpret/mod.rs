@@ -105,15 +105,18 @@ impl Main {
         }
     }
 
-    fn run(&self, steps: usize, world: World) -> Result<Run, RunError> {
+    /// With a `focus`, the run is meant to break that property at its end. Quantifiers in the other
+    /// claims then get little effort, and long arrays show only what that failure reads.
+    fn run(&self, steps: usize, focus: Option<usize>, world: World) -> Result<Run, RunError> {
         let streams: usize = self.instances.iter().map(|instance| instance.streams.len()).sum();
         if steps.saturating_mul(streams) > limits::RUN_CELLS {
             let message = format!("the run has more than {} values", limits::RUN_CELLS);
             return Err(RunError::new(limits::RUN_CELLS / streams, message));
         }
         let (mut run, mut machine) = (self.empty_run(steps), Machine::new(self, world));
-        for _ in 0..steps {
-            machine.step(&mut run)?;
+        machine.search.has_focus = focus.is_some();
+        for step in 1..=steps {
+            machine.step(&mut run, focus.filter(|_| step == steps))?;
         }
         machine.finish(run)
     }

@@ -31,6 +31,10 @@ pub(super) struct Search {
     spent: usize,
     /// Cases are being tried, of which most will not matter.
     pub is_trying: bool,
+    /// The run is about one property.
+    pub has_focus: bool,
+    /// Another is being computed.
+    pub is_aside: bool,
 }
 
 /// For each scalar of the variable: what is known of it, and how often it was split.
@@ -38,10 +42,19 @@ type Case = Vec<(Estimate, u8)>;
 
 impl Machine<'_> {
     pub fn for_all(&mut self, at: At, binder: &Binder, body: Id) -> Computed {
-        let for_arrays = self.main.tree.longest_array.saturating_mul(4).min(RUN_CASES / 2);
+        let for_arrays = if self.search.has_focus {
+            self.main.tree.longest_array.saturating_mul(4).min(RUN_CASES / 2)
+        } else {
+            0
+        };
         if self.search.depth == 0 {
-            self.search.cases_left =
-                if self.search.spent > RUN_CASES { CASES.0 } else { CASES.1 + for_arrays };
+            self.search.cases_left = if self.search.is_aside {
+                VAGUE_CASES
+            } else if self.search.spent > RUN_CASES {
+                CASES.0
+            } else {
+                CASES.1 + for_arrays
+            };
         }
         let is_vague = |level: usize| {
             self.main.tree[body].loose >> level & 1 == 1

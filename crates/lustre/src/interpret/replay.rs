@@ -21,7 +21,7 @@ impl Main {
         property: usize,
     ) -> Result<Run, RunError> {
         let mut quotients = FxHashMap::default();
-        let run = self.run(trace.steps.len(), &mut |step, choice, name, ty| {
+        let run = self.run(trace.steps.len(), Some(property), &mut |step, choice, name, ty| {
             let at = |model| chosen(pool, lowered, model, choice, ty);
             let value = match choice {
                 // One value for the whole run. A step that had no need of it has the default.

@@ -14,12 +14,29 @@ impl Main {
     /// value nearest to zero; a division by zero has the value that any step gives it. A false
     /// assumption does not end the run.
     pub fn simulate(&self, stimulus: &[BTreeMap<String, String>]) -> Result<Run, RunError> {
+        self.run_on(stimulus, None)
+    }
+
+    /// As [`Main::simulate`], of a run that is meant to break this property at its end.
+    pub fn simulate_failure(
+        &self,
+        stimulus: &[BTreeMap<String, String>],
+        property: usize,
+    ) -> Result<Run, RunError> {
+        self.run_on(stimulus, Some(property))
+    }
+
+    fn run_on(
+        &self,
+        stimulus: &[BTreeMap<String, String>],
+        focus: Option<usize>,
+    ) -> Result<Run, RunError> {
         let first_given = LazyCell::new(|| {
             let all = stimulus.iter().rev().flatten().filter(|(_, text)| !text.trim().is_empty());
             all.map(|(name, text)| (name.as_str(), text.trim())).collect::<FxHashMap<_, _>>()
         });
         let mut quotients = FxHashMap::default();
-        self.run(stimulus.len(), &mut |step, choice, name, ty| {
+        self.run(stimulus.len(), focus, &mut |step, choice, name, ty| {
             let read = |text: Option<&str>| match text {
                 None => Ok(ty.default_value()),
                 Some(text) => ty

@@ -67,6 +67,7 @@ impl Shown {
     /// Of an element that is read.
     pub fn note(&mut self, cell: &Cell, value: &Estimate, search: &Search) -> Estimate {
         if !search.is_trying
+            && !search.is_aside
             && let Some(keys) = cell.keys.iter().map(|key| key.exact().cloned()).collect()
         {
             let entries = self.entries.entry((cell.at, cell.stream)).or_default();

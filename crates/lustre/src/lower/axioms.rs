@@ -4,7 +4,8 @@
 //! system has a quantifier, each quantified formula and each element of an array becomes an input,
 //! which an axiom ties to its meaning. The interpreter then computes these for itself.
 
-use entail_logic::{Op, Pool, Sort, Term, TermMap};
+use entail_logic::{Op, Pool, Sort, Term, TermMap, TermSet};
+use entail_systems::TransitionSystem;
 
 use super::Lowered;
 
@@ -38,17 +39,43 @@ pub(super) fn separate(pool: &mut Pool, lowered: &mut Lowered) {
     lowered.other_terms().for_each(name);
     let mut roots: Vec<Term> = lowered.system.definitions.iter().map(|it| it.1).collect();
     roots.extend(lowered.other_terms().map(|it| *it));
-    let used: entail_logic::TermSet = pool.constants(&roots).into_iter().collect();
+    let used: TermSet = pool.constants(&roots).into_iter().collect();
     for (input, meaning) in named.into_iter().filter(|it| used.contains(&it.0)) {
         let axiom = pool.eq(input, meaning);
         lowered.system.inputs.push(input);
         lowered.system.axioms.push(axiom);
         lowered.assume(axiom, None);
         lowered.named.insert(input, meaning);
+        lowered.defining.insert(axiom, input);
     }
 }
 
 fn is_beyond_evaluation(pool: &Pool, term: Term) -> bool {
     pool.op(term) == Op::Forall
         || pool.op(term) == Op::Select && !matches!(pool.sort(term), Sort::Array(_))
+}
+
+impl Lowered {
+    /// The slice for a system's properties, which also drops the axioms that only tell what an input
+    /// outside it stands for. Some value meets each of those, so they end no run.
+    pub(super) fn needed(&self, pool: &Pool, system: &TransitionSystem) -> TransitionSystem {
+        let defined = |assumption: &Term| self.defining.get(assumption).copied();
+        let mut kept: Vec<bool> =
+            system.assumptions.iter().map(|it| defined(it).is_none()).collect();
+        loop {
+            let assumptions =
+                system.assumptions.iter().zip(&kept).filter(|it| *it.1).map(|it| *it.0).collect();
+            let slice =
+                TransitionSystem { assumptions, ..system.clone() }.slice(pool, &system.properties);
+            let inputs: TermSet = slice.inputs.iter().copied().collect();
+            let wanted: Vec<bool> = system
+                .assumptions
+                .iter()
+                .map(|it| defined(it).is_none_or(|it| inputs.contains(&it)))
+                .collect();
+            if std::mem::replace(&mut kept, wanted) == kept {
+                return slice;
+            }
+        }
+    }
 }

@@ -18,6 +18,7 @@ pub use cycles::Cycle;
 use entail_logic::{Fault, Op, Pool, Span, Term, TermMap, TermSet, Value};
 use entail_systems::{Latch, TransitionSystem};
 use rustc_hash::FxHashMap;
+pub use small::Smallness;
 
 use self::clocks::Clock;
 use self::tables::Keys;
@@ -57,6 +58,8 @@ pub struct Lowered {
     described: Vec<Term>,
     /// The inputs that stand for terms.
     named: TermMap<Term>,
+    /// Each axiom that says so, with its input.
+    defining: TermMap<Term>,
     /// The array sizes that are left open.
     sizes: Vec<Term>,
     /// Whether a node with guessed outputs takes this step.
@@ -104,8 +107,7 @@ struct Lowering<'a> {
     bound: Vec<Vec<Term>>,
     /// So that a shared expression gives one term.
     binders: FxHashMap<Id, Vec<Term>>,
-    /// Terms that spelling out quantifiers may still add.
-    expansion_left: usize,
+    expander: quantifiers::Expander,
     /// By instance and indexed array.
     reads: FxHashMap<(usize, usize), Vec<gaps::Read>>,
     /// On the inputs and latches that stand for any value. They end no run.
@@ -173,6 +175,7 @@ impl Main {
             inlined: TermSet::default(),
             described: Vec::new(),
             named: TermMap::default(),
+            defining: TermMap::default(),
             sizes: Vec::new(),
             guesses: Term::FALSE,
             meanings: TermMap::default(),
@@ -186,7 +189,7 @@ impl Main {
             keys: Keys::default(),
             bound: vec![Vec::new(); crate::limits::BINDERS],
             binders: FxHashMap::default(),
-            expansion_left: crate::limits::SIZE,
+            expander: quantifiers::Expander::new(TermMap::default()),
             delayed: FxHashMap::default(),
             reads: FxHashMap::default(),
             constraints: Vec::new(),

@@ -3,8 +3,9 @@
 use entail_logic::{Interval, Op, Pool, Sort, Term, TermMap};
 use num_bigint::BigInt;
 
-use super::Lowering;
 use super::operators::fold;
+use super::tables::selected;
+use super::{Lowering, Meaning};
 use crate::tree::{Binder, Id, Kind};
 
 /// The most values for which a body that reads a table is spelled out. For others, only the size counts.
@@ -41,25 +42,41 @@ impl Lowering<'_> {
 
     fn for_all(&mut self, variable: Term, body: Term) -> Term {
         let pool = &mut *self.pool;
+        let is_outside =
+            |table| matches!(self.lowered.meanings.get(&table), Some((Meaning::Outside(_), _)));
+        let reads_a_table =
+            |&term: &Term| pool.op(term) == Op::Select && !is_outside(selected(pool, term).0);
+        let most =
+            if open_terms(pool, body).iter().any(reads_a_table) { FEW_KEYS } else { usize::MAX };
+        self.expander.for_all(pool, variable, body, most)
+    }
+}
+
+pub(super) struct Expander {
+    /// Terms that it may still add.
+    left: usize,
+    /// What the system assumes of some integers.
+    known: TermMap<Interval>,
+}
+
+impl Expander {
+    pub fn new(known: TermMap<Interval>) -> Expander {
+        Expander { left: crate::limits::SIZE, known }
+    }
+
+    /// Spelled out, if at most so many values matter.
+    pub fn for_all(&mut self, pool: &mut Pool, variable: Term, body: Term, most: usize) -> Term {
         if pool.as_variable(variable).is_none_or(|it| !pool.loose_variables(body).contains(&it)) {
             return body;
         }
-        let terms = pool.postorder_where(&[body], |term| !pool.loose_variables(term).is_empty());
-        let is_inner = |&term: &Term| {
-            pool.op(term) == Op::Select
-                && self
-                    .lowered
-                    .meanings
-                    .get(&super::tables::selected(pool, term).0)
-                    .is_none_or(|it| !matches!(it.0, super::Meaning::Outside(_)))
-        };
-        let most = if terms.iter().any(is_inner) { FEW_KEYS } else { usize::MAX }
-            .min(self.expansion_left / terms.len());
-        let Some(values) = values_that_matter(pool, variable, body, most) else {
+        let terms = open_terms(pool, body);
+        let Some(values) =
+            self.values_that_matter(pool, variable, body, most.min(self.left / terms.len()))
+        else {
             let inner = if pool.op(body) == Op::Forall { pool.args(body) } else { &[body] };
             return pool.app(Op::Forall, &[&[variable], inner].concat());
         };
-        self.expansion_left -= values.len() * terms.len();
+        self.left -= values.len() * terms.len();
         let instance = |value| {
             let closed = terms
                 .iter()
@@ -76,32 +93,39 @@ impl Lowering<'_> {
             pool.and(instances)
         }
     }
-}
 
-/// At all others, the body is true.
-fn values_that_matter(
-    pool: &mut Pool,
-    variable: Term,
-    body: Term,
-    most: usize,
-) -> Option<Vec<Term>> {
-    match pool.sort(variable) {
-        Sort::Bool if most >= 2 => Some(vec![Term::FALSE, Term::TRUE]),
-        Sort::Int => {
-            let Interval { low: Some(low), high: Some(high) } = bounds(pool, variable, body) else {
-                return None;
-            };
-            let count = usize::try_from((high - &low + 1u8).max(BigInt::ZERO))
-                .ok()
-                .filter(|&it| it <= most)?;
-            Some((0..count).map(|offset| pool.int(&low + offset)).collect())
+    /// At all others, the body is true.
+    fn values_that_matter(
+        &self,
+        pool: &mut Pool,
+        variable: Term,
+        body: Term,
+        most: usize,
+    ) -> Option<Vec<Term>> {
+        match pool.sort(variable) {
+            Sort::Bool if most >= 2 => Some(vec![Term::FALSE, Term::TRUE]),
+            Sort::Int => {
+                let Interval { low: Some(low), high: Some(high) } =
+                    bounds(pool, variable, body, &self.known)
+                else {
+                    return None;
+                };
+                let count = usize::try_from((high - &low + 1u8).max(BigInt::ZERO))
+                    .ok()
+                    .filter(|&it| it <= most)?;
+                Some((0..count).map(|offset| pool.int(&low + offset)).collect())
+            }
+            _ => None,
         }
-        _ => None,
     }
 }
 
+fn open_terms(pool: &Pool, body: Term) -> Vec<Term> {
+    pool.postorder_where(&[body], |term| !pool.loose_variables(term).is_empty())
+}
+
 /// Outside these, the body is true.
-fn bounds(pool: &Pool, variable: Term, body: Term) -> Interval {
+fn bounds(pool: &Pool, variable: Term, body: Term, known: &TermMap<Interval>) -> Interval {
     let (mut hull, mut pending) = (None::<Interval>, vec![(body, Vec::new())]);
     let mut steps = 10_000;
     while let Some((term, mut facts)) = pending.pop() {
@@ -128,7 +152,7 @@ fn bounds(pool: &Pool, variable: Term, body: Term) -> Interval {
                     }
                 }
                 if !facts.contains(&(Term::FALSE, true)) {
-                    let own = implied_bounds(pool, variable, &facts);
+                    let own = implied_bounds(pool, variable, &facts, known.clone());
                     hull = Some(hull.map_or(own.clone(), |hull| hull.hull(own)));
                 }
             }
@@ -138,7 +162,12 @@ fn bounds(pool: &Pool, variable: Term, body: Term) -> Interval {
 }
 
 /// From the comparisons among these facts, each of which has its truth value.
-fn implied_bounds(pool: &Pool, variable: Term, facts: &[(Term, bool)]) -> Interval {
+fn implied_bounds(
+    pool: &Pool,
+    variable: Term,
+    facts: &[(Term, bool)],
+    mut known: TermMap<Interval>,
+) -> Interval {
     let order = |&(fact, truth): &(Term, bool)| {
         let op = if truth { pool.op(fact) } else { pool.op(fact).negated()? };
         match (op, pool.args(fact)) {
@@ -149,10 +178,16 @@ fn implied_bounds(pool: &Pool, variable: Term, facts: &[(Term, bool)]) -> Interv
     };
     let orders: Vec<(Term, Term, u8)> =
         facts.iter().filter_map(order).filter(|it| *pool.sort(it.0) == Sort::Int).collect();
-    let mut known = TermMap::<Interval>::default();
-    let of = |known: &TermMap<Interval>, term| match pool.value(term).and_then(|it| it.as_int()) {
+    let plain = |known: &TermMap<Interval>, term| match pool.value(term).and_then(|it| it.as_int())
+    {
         Some(number) => Interval::point(number),
         None => known.get(&term).cloned().unwrap_or_default(),
+    };
+    let of = |known: &TermMap<Interval>, term| match (pool.op(term), pool.args(term)) {
+        (Op::Sub, &[a, b]) if !known.contains_key(&term) => {
+            plain(known, a).plus(&plain(known, b).negated())
+        }
+        _ => plain(known, term),
     };
     for &(lesser, greater, gap) in orders.iter().cycle().take(4 * orders.len()) {
         let (mut below, mut above) = (of(&known, lesser), of(&known, greater));

@@ -269,7 +269,9 @@ pub(super) fn resolve(
     for (array, element) in described {
         let (mut operands, own) =
             (keys.of(pool, &pool.sort(array).clone()), keys.opened(pool, array));
-        operands.push(pool.eq(own, element));
+        // The axiom is used where the array is read, and never the other way round.
+        let same = pool.eq(own, element);
+        operands.push(pool.app(Op::Pattern, &[same, own]));
         lowered.system.inputs.push(array);
         lowered.described.push(array);
         lowered.assume(pool.app(Op::Forall, &operands), None);

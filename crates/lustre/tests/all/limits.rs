@@ -71,7 +71,17 @@ fn what_would_explode_is_refused() {
         &levels("type t0 = int;", &|i| format!("type t{i} = t{}^1;", i - 1)),
         "levels in a type",
     );
-    refused("type t = int^1000^1000;", "scalars in a value");
-    refused("type t = int^99999999999999999999999;", "scalars in a value");
+    refused("type t = int[1000][1000];", "scalars in a value");
+    refused("type t = int[99999999999999999999999];", "scalars in a value");
+    refused(
+        &levels("type t0 = int;", &|i| format!("type t{i} = [t{0}, t{0}];", i - 1)),
+        "scalars in a value",
+    );
+    refused("type t = set<int^32>; u = map<int, t>;", "scalars in a key");
+    refused("type t = uint<5000>;", "bits in a machine integer");
+    refused(
+        &node(&format!("if forall ({}) true then 1 else 0", "i: int; ".repeat(70))),
+        "nested quantifiers",
+    );
     refused(&node("1e99999"), "digits");
 }

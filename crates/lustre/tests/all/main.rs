@@ -1,6 +1,7 @@
 //! The tests of the Lustre front end.
 
 mod agreement;
+mod extensions;
 mod limits;
 mod lowering;
 mod meaning;

@@ -108,7 +108,8 @@ fn what_is_assumed_and_what_is_proved() {
         let assert x <> 4; y = x div 2; tel ";
     assert_eq!(
         claims(half),
-        "Half[guarantee less, ensure zero: y = 0, mode-coverage some mode is active]\
+        "Half[guarantee less, ensure zero: y = 0, mode-coverage some mode is active, \
+         non-vacuity mode zero is reachable]\
          [assert x <> 4, assume assume x < 9, range x in [0, *]]"
     );
     assert_eq!(

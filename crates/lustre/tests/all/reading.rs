@@ -43,11 +43,6 @@ fn errors_are_at_their_place() {
         (node("y = [1, 2][2];"), "2", "outside the array"),
         (node("y = x.f;"), "x.f", "int has no field `f`"),
         (node("y = y + 1;"), "y = y + 1;", "y → y"),
-        (
-            node("y = if false and y > 0 then 1 else 1;"),
-            "y = if false and y > 0 then 1 else 1;",
-            "y → y",
-        ),
         (top(id, "y = id(y);"), "y = id(y);", "y → id_1.w → y"),
         (top(id, "y = id(1, 2);"), "id", "`id` has 1 input, but is given 2"),
         (top(id, "y = condact(b, id(1));"), "condact(b, id(1))", "the defaults must be int"),
@@ -69,7 +64,68 @@ fn errors_are_at_their_place() {
         ),
         ("node a(pre: int) returns (); let tel".into(), "pre", "`pre` is a reserved word"),
         (node("y = 1; (* open"), "(*", "no closing `*)`"),
-        (node("y = 1 ? 2;"), "?", "unexpected character"),
+        (node("y = 1 $ 2;"), "$", "unexpected character"),
+        (node("y = x when b;"), "y = x when b;", "different clocks"),
+        (node("y = current (x + (x when b));"), "(x + (x when b))", "different clocks"),
+        (node("y = current x;"), "current x", "needs a value that `when` has sampled"),
+        (
+            node("y = merge(b; x when not b; 0);"),
+            "x when not b",
+            "not on the clock of the case `true`",
+        ),
+        (node("y = merge b (true -> 1);"), "merge b (true -> 1)", "no case `false`"),
+        (node("y = last y;"), "y", "`last` is for the equations of a frame"),
+        (node("if b then y = 1; y = 2; fi"), "y", "defined twice"),
+        (node("if b then y = 1; check b; fi"), "check", "cannot stand in a block"),
+        (node("frame (x) let y = 1; tel"), "y", "not listed"),
+        (
+            node("y = int ((uint8 1) + (int8 1));"),
+            "(int8 1)",
+            "expected uint<8>, but this is sint<8>",
+        ),
+        (node("y = 1; check b && b;"), "b", "expected a machine integer"),
+        (
+            node("y = 1; check {1, 2} = {2, 1};"),
+            "{1, 2}",
+            "a set or, in the older spelling, a tuple",
+        ),
+        (node("y = [1, 2, 3][1..3][0];"), "3", "outside the array"),
+        (
+            top("datatype d = A | B(v: int);", "y = match B(x) with | B(v): v end;"),
+            "match B(x) with | B(v): v end",
+            "matches none",
+        ),
+        (
+            top("datatype d<T> = A | B(v: T);", "y = 1; check A = B(x);"),
+            "A",
+            "nothing here tells the type `T`",
+        ),
+        (
+            top("const m, n: int; p: int^m; q: int^n;", "y = 1; check p = q;"),
+            "q",
+            "expected int^m, but this is int^n",
+        ),
+        (
+            "node a(const n: int) returns (y: int^n); let y[i] = y[i] + 1; tel".into(),
+            "y[i] = y[i] + 1;",
+            "y → y",
+        ),
+        (
+            "node a(const n: int) returns (y: int^n); let y[i] = y[i - 1] + y[i + 1]; tel".into(),
+            "y[i] = y[i - 1] + y[i + 1];",
+            "y → y",
+        ),
+        (
+            "function f() returns (y: int); let y = any@<int>; tel".into(),
+            "any@<int>",
+            "a new value at each step",
+        ),
+        (
+            "function rec f(n: int) returns (y: int); let y = f(n - 1); tel".into(),
+            "f(n - 1)",
+            "needs a measure",
+        ),
+        ("node a() returns (); node b() returns (); let tel".into(), "a", "has no body"),
     ] {
         let error = check(&text).error.unwrap_or_else(|| panic!("accepted: {text}"));
         let found: String = text.chars().skip(error.column - 1).take(error.length).collect();
@@ -80,25 +136,29 @@ fn errors_are_at_their_place() {
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (text, name) in [
-        (node("y = x when b;"), "clock"),
-        (node("y = current x;"), "clock"),
-        (node("y = merge(b; x when b; 0);"), "clock"),
-        (node("y = (activate f every b)(x);"), "clock"),
-        (node("y = (restart f every b)(x);"), "restart"),
-        (node("y = any { v: int | v > 0 };"), "choice"),
-        (node("y = [1, 2][0..1];"), "slice"),
-        (node("y = 1; check forall (i: int) i > 0;"), "quantifier"),
-        (node("y = 1; check reachable b;"), "reachab"),
-        (node("y = 1; check reachable (b);"), "reachab"),
-        (node("if b then y = 1; else y = 2; fi"), "`if` block"),
-        (node("frame (y) let y = 1; tel"), "frame"),
         (node("automaton a initial state s: let tel"), "automaton"),
-        ("node a(x: uint8) returns (); let tel".into(), "machine integer"),
-        ("node imported a() returns ();".into(), "without a body"),
-        ("function f(x: int) returns (y: int);".into(), "without a body"),
+        (node("y = any { v: int | v > 0 assuming b };"), "assumption in a choice"),
+        (node("y = fby(x, 1, 0);"), "`fby` as a function"),
+        (node("y = fold<<f; 3>>(0, [1, 2, 3]);"), "iterator"),
+        (node("y = ([1] + [2])[0];"), "whole arrays"),
+        (node("y = [[1]][0, 0];"), "list of indices"),
+        (node("match x with | v: y = 1; end"), "`match` around equations"),
+        (
+            node("y = 1; check forall (i: int) top2(i);")
+                + " node top2(i: int) returns (b: bool); let b = true; tel",
+            "quantified variable",
+        ),
+        (
+            "node a() returns (y: int^2); let y[0..1] = [1, 2]; tel".into(),
+            "one element, slice or field",
+        ),
+        (
+            "node a(c: bool; x: int when c) returns (); let tel".into(),
+            "a clock on anything but a local",
+        ),
+        ("node a = b<<int>>;".into(), "another's instance"),
+        ("datatype list = Nil | Cons(head: int, tail: list);".into(), "recursive datatype"),
         ("include \"other.lus\"".into(), "including"),
-        ("type t;".into(), "abstract type"),
-        ("const n: int; type t = int^n;".into(), "array size"),
     ] {
         let fault = read(&text).expect_err(&text);
         assert!(fault.unsupported && fault.message.contains(name), "{text}: {}", fault.message);

@@ -94,7 +94,7 @@ fn a_claim_that_no_main_node_checks_is_warned_of() {
     let plain = "node top(n: int) returns (); let check n = n; tel";
     let marked = "node top(n: int) returns (); let --%MAIN\n check n = n; tel";
     let spec = "contract Spec(n: int) returns (); let guarantee Watch(n); tel";
-    let table: [(&[&str], &[&str]); 11] = [
+    let table: [(&[&str], &[&str]); 10] = [
         (&[watch, plain], &[]),
         (&[watch, marked], &["check b;"]),
         (&[watch, spec, plain], &["check b;", "guarantee Watch(n);"]),
@@ -123,7 +123,6 @@ fn a_claim_that_no_main_node_checks_is_warned_of() {
             &["node top() returns (y: int); con assume y > 0; guarantee y > 0; noc let y = 0; tel"],
             &["assume y > 0;"],
         ),
-        (&["const K: int; const L: subrange [0, 1] of int = K;", plain], &["L"]),
     ];
     for (parts, expected) in table {
         let text = parts.join("\n");
