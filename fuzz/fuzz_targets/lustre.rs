@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use entail_fuzz::{check_place, halves, read_twice, text_of};
 use entail_logic::{Model, Pool};
-use entail_lustre::{Main, Program};
+use entail_lustre::{Main, Program, Smallness};
 use entail_systems::Trace;
 
 const STEPS: usize = 3;
@@ -23,14 +23,20 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .into_iter()
         .chain(program.warnings)
         .for_each(|warning| check_place(&warning.locate(text), text));
-    for main in &program.mains {
+    if let Ok(modules) = entail_lustre::read_modules(text) {
+        let abstracted = modules.roots.iter().flat_map(|&it| [modules.main(it, &|_| true), modules.contract(it)]);
+        abstracted.flatten().for_each(|main| drop(main.lower_with_cycles(&mut Pool::new())));
+    }
+    let whole = entail_lustre::read_with_whole_arrays(text);
+    for main in program.mains.iter().chain(whole.iter().flat_map(|it| &it.mains)) {
         let mut pool = Pool::new();
-        match main.lower(&mut pool) {
+        match main.lower_with_cycles(&mut pool) {
             Err(fault) => check_place(&fault.locate(text), text),
             Ok(lowered) => {
                 lowered.system.properties.iter().for_each(|&it| drop(lowered.print(&pool, it)));
                 let trace = Trace { steps: vec![Model::default(); STEPS] };
                 main.tabulate(&pool, &lowered, &trace);
+lowered.small_runs(&mut pool, &lowered.system.properties, Smallness { entries: 2, has_any_default: true });
                 check_simulation(main, typed.unwrap_or_default());
                 typed.inspect(|invariant| check_invariant(main, text, invariant));
             }

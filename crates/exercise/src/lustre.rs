@@ -33,9 +33,13 @@ pub(super) fn run(
     answers: &[String],
 ) -> Result<ExerciseAnswer, Failure> {
     let failure = |fault: Fault| Failure::at(Source::Input, fault.locate(text));
-    let program = entail_lustre::read(text).map_err(failure)?;
+    let mut program = entail_lustre::read(text).map_err(failure)?;
+    program.mains.iter_mut().for_each(Main::drop_goals);
     let mains: Vec<_> = program.mains.iter().filter(|main| !main.properties.is_empty()).collect();
     let main = match mains[..] {
+        _ if mains.iter().any(|main| !main.rests_on.is_empty()) => {
+            return Err(unsolvable("it has a recursive function"));
+        }
         [main] => main,
         [] => return Err(unsolvable("the program has no property")),
         _ => return Err(unsolvable("it has several main nodes, so mark one with `--%MAIN`")),

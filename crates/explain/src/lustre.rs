@@ -25,15 +25,18 @@ impl<'m> Unrolled<'m> {
     /// The formula is satisfiable if the case fails. `depth` is at least 1.
     pub fn new(
         pool: &mut Pool,
-        main: &'m Main,
+        (main, lowered): (&'m Main, Lowered),
         property: usize,
         case: InductionCase,
         depth: usize,
     ) -> Result<Unrolled<'m>, Fault> {
-        let (lowered, problem) = (main.lower(pool)?, Problem { parts: Vec::new() });
+        let problem = Problem { parts: Vec::new() };
         let mut unrolled = Unrolled { problem, main, lowered, property, case, steps: Vec::new() };
         let system = &unrolled.lowered.system;
-        let slice = system.slice(pool, &[system.properties[property]]);
+        let slice = unrolled.lowered.needed(
+            pool,
+            &TransitionSystem { properties: vec![system.properties[property]], ..system.clone() },
+        );
         let length = depth + usize::from(case == InductionCase::Induction);
         for _ in 0..length {
             unrolled.extend(pool, &slice, length > 1)?;
@@ -148,8 +151,16 @@ impl<'m> Unrolled<'m> {
     }
 
     fn assume(&mut self, pool: &mut Pool, slice: &TransitionSystem, step: usize) {
-        for (position, &assumption) in slice.assumptions.iter().enumerate() {
-            let span = self.lowered.assumption_spans.get(position).copied().flatten();
+        let all = self
+            .lowered
+            .system
+            .assumptions
+            .iter()
+            .copied()
+            .zip(self.lowered.assumption_spans.clone());
+        let spans: TermMap<Option<Span>> = all.rev().collect();
+        for &assumption in &slice.assumptions {
+            let span = spans[&assumption];
             let part = (self.at(pool, step, assumption), span.unwrap_or(self.span()));
             self.problem.parts.push(part);
         }

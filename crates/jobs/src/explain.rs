@@ -29,7 +29,14 @@ pub(crate) fn run(
     verify::doubts::warn_of_reading(work, &request.input, &program);
     main.notes.iter().for_each(|note| work.note(note));
     let (case, depth) = (options.case.unwrap_or_default(), options.depth.unwrap_or(1));
-    let unrolled = Unrolled::new(&mut pool, main, property, case, depth)
+    if main.properties[property].kind.is_query() {
+        work.note(format!("`{name}` is a goal, so the property here is that no run reaches it."));
+    }
+    for function in &main.rests_on {
+        work.note(format!("The recursive calls of `{function}` are assumed to keep its contract."));
+    }
+    let unrolled = verify::search::lower(main, &mut pool, &work.budget)
+        .and_then(|lowered| Unrolled::new(&mut pool, (main, lowered), property, case, depth))
         .map_err(|fault| failure(request, fault))?;
     let obligation = Some(ExplainedCase { property: name, case, depth });
     let replay = |pool: &Pool, model: &Model| unrolled.replay(pool, model);

@@ -23,6 +23,11 @@ struct Inner {
 }
 
 impl Main {
+    /// An invariant shows what always holds, and not what can be reached.
+    pub fn drop_goals(&mut self) {
+        self.properties.retain(|claim| !claim.kind.is_query());
+    }
+
     /// The names that an invariant may use, but for the constants and the called nodes' inputs.
     pub fn invariant_names(&self) -> Vec<String> {
         let own = self.instances[0].streams.iter().map(|stream| stream.name.clone());
@@ -67,6 +72,7 @@ impl Main {
             check::Options { whole_arrays: self.tree.has_optional_tables, modules: false };
         let mut mains = unfold::mains(check::file(&joined, &file, options)?.0)?.into_iter();
         let mut main = mains.find(|main| main.name == self.name).ok_or_else(lost)?;
+        main.drop_goals();
         let own = &main.instances[0].streams;
         let position = |name: &str| own.iter().position(|it| it.name == name).ok_or_else(lost);
         let stream = position(NAME)?;

@@ -64,8 +64,8 @@ pub fn read_modules(text: &str) -> Result<Modules, Fault> {
 
 fn module(tree: &Tree, definition: usize) -> Module {
     let node = &tree.nodes[definition];
-    let callees = node.calls.iter().map(|call| call.node).filter(|&callee| tree.is_module(callee));
-    let mut calls: Vec<usize> = callees.map(|callee| tree.modules[callee]).collect();
+    let mut calls: Vec<usize> =
+        tree.callees(definition).into_iter().map(|callee| tree.modules[callee]).collect();
     calls.sort_unstable();
     calls.dedup();
     let has_body = node.body == Body::Whole;
@@ -104,6 +104,12 @@ impl Tree {
         matches!(self.nodes[node].body, Body::Whole | Body::Imported)
     }
 
+    /// The modules that a node calls, but for those that call it back.
+    fn callees(&self, node: usize) -> Vec<usize> {
+        let calls = self.nodes[node].calls.iter().filter(|call| !call.is_recursive);
+        calls.map(|call| self.nodes[call.node].proved_by.unwrap_or(call.node)).collect()
+    }
+
     /// As a main node.
     pub(crate) fn name_of(&self, node: usize) -> String {
         let it = &self.nodes[node];
@@ -112,8 +118,7 @@ impl Tree {
 
     /// Gives each node its module, and each module and lasting choice a name of its own.
     pub(crate) fn number_modules(&mut self) {
-        let calls: Vec<Vec<usize>> =
-            self.nodes.iter().map(|node| node.calls.iter().map(|it| it.node).collect()).collect();
+        let calls: Vec<Vec<usize>> = (0..self.nodes.len()).map(|node| self.callees(node)).collect();
         // A cycle, which only a type's condition can close, is refused when the calls are unfolded.
         let mut order =
             crate::graph::dependency_order(&calls).unwrap_or_else(|_| (0..calls.len()).collect());

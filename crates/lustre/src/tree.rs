@@ -229,6 +229,8 @@ pub(crate) struct Call {
     pub clock: ClockId,
     /// Of a `condact`, which holds its value between the clock's steps.
     pub defaults: Option<Id>,
+    /// It can lead back to its caller.
+    pub is_recursive: bool,
     pub span: Span,
 }
 

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use entail_api::{NamedValues, Step};
 use entail_check::{Checked, recorded_streams};
 use entail_logic::{Pool, Term, TermMap};
-use entail_lustre::{Lowered, Main, Role, Run};
+use entail_lustre::{Lowered, Main, Role, Run, Scalar};
 
 /// Values that the runs of one main node show between them before they are abridged.
 const SHOWN_VALUES: usize = 4_000;
 /// Streams that a trace may show in full, however long it is and however many there are.
 const FEWEST_STREAMS: usize = 8;
+
+/// A stream with more scalars shows only the elements that a failure depends on.
+const WIDE: usize = 32;
 
 /// How many streams each of so many traces may show in full.
 pub(super) fn room(traces: usize, steps: usize) -> usize {
@@ -29,7 +32,9 @@ impl Streams<'_> {
         let plain = self.without_outside_tables(run, property);
         let run = plain.as_ref().unwrap_or(run);
         let room = room(traces, run.steps);
-        let fits = run.values[0].len() <= room && run.stimulus.iter().all(|it| it.len() <= room);
+        let fits = run.values[0].len() <= room
+            && run.stimulus.iter().all(|it| it.len() <= room)
+            && !self.in_wide_arrays().contains(&true);
         match if fits { None } else { self.abridged(run, property, room) } {
             Some(steps) => (steps, true),
             None => (self.steps(run, |instance, _| instance == 0), false),
@@ -66,15 +71,39 @@ impl Streams<'_> {
         let claim = [self.lowered.system.properties[property]];
         let (own, variables) = (self.distances(&claim), &self.lowered.streams[0]);
         let assumed = self.distances(&[&claim[..], self.assumptions()].concat());
-        let attempts = [(&own, false), (&own, true), (&assumed, true)];
-        let (given, run) = attempts.into_iter().find_map(|(cone, with_choices)| {
-            let given =
-                self.stimulus(run, |slot| cone.contains_key(&variables[slot]), with_choices);
+        // A cone ends at an input that an axiom explains.
+        let has_axioms = !self.lowered.system.axioms.is_empty();
+        let (is_wide, needed) =
+            (self.in_wide_arrays(), self.main.needed_for(&run.stimulus, property).ok()?);
+        let is_idle = |slot: usize| is_wide[slot] && !needed[slot];
+        let attempts = [
+            (&own, false, true),
+            (&own, true, true),
+            (&assumed, true, true),
+            (&assumed, true, false),
+        ];
+        let (given, run) = attempts.into_iter().find_map(|(cone, with_choices, only_needed)| {
+            let matters = |slot: usize| {
+                (cone.contains_key(&variables[slot]) || has_axioms)
+                    && !(only_needed && is_idle(slot))
+            };
+            let given = self.stimulus(run, matters, with_choices);
             let run = failing_run(self.main, property, &given).ok()?;
             Some((given, run.into_witness()))
         })?;
 
-        let distance = |(slot, variable)| Some((*own.get(variable)?, slot));
+        let distance = |(slot, variable): (usize, &Term)| {
+            let is_unseen = has_axioms
+                && (needed[slot]
+                    || matches!(self.main.instances[0].streams[slot].ty, Scalar::Table(_)));
+            Some((
+                own.get(variable)
+                    .copied()
+                    .or(is_unseen.then_some(usize::MAX))
+                    .filter(|_| !is_idle(slot))?,
+                slot,
+            ))
+        };
         let mut nearest: Vec<_> = variables.iter().enumerate().filter_map(distance).collect();
         nearest.sort_unstable();
         let mut is_near = vec![false; variables.len()];
@@ -146,6 +175,14 @@ impl Streams<'_> {
             choices.map(|(name, value)| (name.clone(), value.clone())).collect()
         };
         run.stimulus.iter().map(choices).collect()
+    }
+
+    /// For each of the main node's scalars, whether it is in an array with too many elements to show.
+    fn in_wide_arrays(&self) -> Vec<bool> {
+        let declared = self.main.instances[0].streams.chunk_by(|a, b| a.span == b.span);
+        declared
+            .flat_map(|all| all.iter().map(|it| all.len() > WIDE && it.name.contains('[')))
+            .collect()
     }
 
     /// What the roots depend on, each with its rank from the nearest on.

@@ -15,7 +15,8 @@ const COUNTER: &str = include_str!("../../../../examples/explain/counter.lus");
 
 fn explain(program: &str, case: InductionCase, depth: usize, switches: Switches) -> ExplainAnswer {
     let (program, mut pool) = (entail_lustre::read(program).unwrap(), Pool::new());
-    let unrolled = Unrolled::new(&mut pool, &program.mains[0], 0, case, depth).unwrap();
+    let main = (&program.mains[0], program.mains[0].lower(&mut pool).unwrap());
+    let unrolled = Unrolled::new(&mut pool, main, 0, case, depth).unwrap();
     let explainer = Explainer::new(&Context::new(), &mut pool, &unrolled.problem).unwrap();
     explainer.explain(&mut pool, switches, &ample(), |pool, model| unrolled.replay(pool, model)).0
 }
@@ -73,6 +74,7 @@ fn each_case_holds_from_or_up_to_the_depth_that_it_should() {
 #[test]
 fn a_model_that_breaks_nothing_fails_its_replay() {
     let (program, mut pool) = (entail_lustre::read(COUNTER).unwrap(), Pool::new());
-    let unrolled = Unrolled::new(&mut pool, &program.mains[0], 0, Base, 2).unwrap();
+    let main = (&program.mains[0], program.mains[0].lower(&mut pool).unwrap());
+    let unrolled = Unrolled::new(&mut pool, main, 0, Base, 2).unwrap();
     assert!(unrolled.replay(&pool, &Model::default()).is_err());
 }

@@ -160,6 +160,17 @@ fn a_large_array_is_kept_whole_and_its_trace_is_short() {
 }
 
 #[test]
+fn a_trace_has_only_the_elements_that_its_failure_reads() {
+    let text = "node top(a: int^200; i: subrange [50, 60] of int) returns (b: int^200);
+        let b[k] = a[k] + (0 -> pre b[k]); check true -> b[i] <> 7 or pre b[i] <> 3; tel";
+    let trace = crate::answer(request(text)).trace.unwrap();
+    assert!(
+        trace.len() == 2 && trace.iter().all(|step| (3..=5).contains(&step.values.len())),
+        "{trace:?}"
+    );
+}
+
+#[test]
 fn a_recursive_function_is_proved_by_induction_on_its_measure() {
     let function = |guarantee, step| {
         format!(
@@ -168,7 +179,7 @@ fn a_recursive_function_is_proved_by_induction_on_its_measure() {
     };
     verdicts(&function("y >= n", "n - 1"), "++");
     verdicts(&function("y < 5", "n - 1"), "?-");
-    verdicts(&[&function("y >= n", "n - 1"), "node top(n: int) returns (); let check f(3) = 6; check f(n) >= n; check f(n) <> 4; tel"].join(" "), "++-++++++++");
+    verdicts(&[&function("y >= n", "n - 1"), "node top(n: int) returns (); let check f(3) = 6; check f(n) >= n; check f(n) <> 4; tel"].join(" "), "++-++");
     assert_eq!(crate::answer(request(&function("false", "n"))).verdict, Safety::Unsafe);
 }
 

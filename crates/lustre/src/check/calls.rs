@@ -101,15 +101,20 @@ impl<'a> Checker<'a> {
             self.known(value).filter(|_| is_fixed).cloned()
         };
         let constants = callee.inputs.iter().zip(&given).map(fixes_types).collect();
-        let (body, clock) = match self.is_recursion(index) {
+        let is_recursive = self.is_recursion(index);
+        let (body, clock) = match is_recursive {
             true => self.recursive_call(index, scope, span)?,
+            // What a recursive function claims is proved of it alone.
+            false if callee.is_recursive && callee.has_body => {
+                (Body::Unrolled(1), self.clock_of(arguments))
+            }
             false => (
                 if callee.has_body { Body::Whole } else { Body::Imported },
                 self.clock_of(arguments),
             ),
         };
         let node = self.number_of(Specialization { index, types, constants, body });
-        self.node.calls.push(Call { node, arguments, clock, defaults: None, span });
+        self.node.calls.push(Call { node, arguments, clock, defaults: None, is_recursive, span });
         let call = self.make(Kind::Call(self.node.calls.len() - 1), outputs, span)?;
         self.tree.expressions[call.0].clock = self.tree[arguments].clock;
         Ok(call)

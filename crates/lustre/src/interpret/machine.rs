@@ -98,11 +98,33 @@ impl<'a> Machine<'a> {
         }
     }
 
+    fn begin_step(&mut self) -> usize {
+        self.scalars
+            .push(self.main.instances.iter().map(|it| vec![None; it.streams.len()]).collect());
+        self.choices.push(BTreeMap::new());
+        self.scalars.len() - 1
+    }
+
+    /// Computes no more than the claim needs at the last of so many steps, and tells of each of the
+    /// main node's scalars whether that needed it.
+    pub fn needed_for(mut self, claim: &Claim, steps: usize) -> Result<Vec<bool>, RunError> {
+        self.search.has_focus = true;
+        for _ in 0..steps {
+            let step = self.begin_step();
+            self.take_step(step)?;
+        }
+        if let Some(step) = steps.checked_sub(1) {
+            self.settled(|this| {
+                this.truth(At { step, instance: claim.instance }, claim.condition)
+            })?;
+        }
+        let is_needed = |stream: usize| self.scalars.iter().any(|step| step[0][stream].is_some());
+        Ok((0..self.main.instances[0].streams.len()).map(is_needed).collect())
+    }
+
     /// `focus` is the property that is meant to fail at this step.
     pub fn step(&mut self, run: &mut Run, focus: Option<usize>) -> Result<(), RunError> {
-        let (main, step) = (self.main, self.scalars.len());
-        self.scalars.push(main.instances.iter().map(|it| vec![None; it.streams.len()]).collect());
-        self.choices.push(BTreeMap::new());
+        let (main, step) = (self.main, self.begin_step());
         for (instance, stream) in std::mem::take(&mut self.order) {
             self.resolve(Cell { at: At { step, instance }, stream, keys: Vec::new() })?;
         }

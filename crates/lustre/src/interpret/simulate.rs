@@ -3,9 +3,12 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use entail_logic::Value;
 use rustc_hash::FxHashMap;
 
+use super::machine::Machine;
 use super::{Choice, Run, RunError};
+use crate::types::Scalar;
 
 use crate::unfold::Main;
 
@@ -14,7 +17,7 @@ impl Main {
     /// value nearest to zero; a division by zero has the value that any step gives it. A false
     /// assumption does not end the run.
     pub fn simulate(&self, stimulus: &[BTreeMap<String, String>]) -> Result<Run, RunError> {
-        self.run_on(stimulus, None)
+        self.run(stimulus.len(), None, &mut given(stimulus))
     }
 
     /// As [`Main::simulate`], of a run that is meant to break this property at its end.
@@ -23,39 +26,48 @@ impl Main {
         stimulus: &[BTreeMap<String, String>],
         property: usize,
     ) -> Result<Run, RunError> {
-        self.run_on(stimulus, Some(property))
+        self.run(stimulus.len(), Some(property), &mut given(stimulus))
     }
 
-    fn run_on(
+    /// For each of the main node's scalars, whether the property's value at the end of this run
+    /// depends on it.
+    pub fn needed_for(
         &self,
         stimulus: &[BTreeMap<String, String>],
-        focus: Option<usize>,
-    ) -> Result<Run, RunError> {
-        let first_given = LazyCell::new(|| {
-            let all = stimulus.iter().rev().flatten().filter(|(_, text)| !text.trim().is_empty());
-            all.map(|(name, text)| (name.as_str(), text.trim())).collect::<FxHashMap<_, _>>()
-        });
-        let mut quotients = FxHashMap::default();
-        self.run(stimulus.len(), focus, &mut |step, choice, name, ty| {
-            let read = |text: Option<&str>| match text {
-                None => Ok(ty.default_value()),
-                Some(text) => ty
-                    .parse(text)
-                    .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", ty.wanted())),
-            };
-            let given = stimulus[step].get(name).map(|it| it.trim()).filter(|it| !it.is_empty());
-            match choice {
-                Choice::ZeroOutsideArray(_) => read(None),
-                Choice::DivisionByZero(..) => {
-                    let value = read(given.or_else(|| first_given.get(name).copied()))?;
-                    let first = quotients.entry(name.to_string()).or_insert_with(|| value.clone());
-                    if *first != value {
-                        return Err(format!("`{name}` is {} at an earlier step", ty.text(first)));
-                    }
-                    Ok(value)
+        property: usize,
+    ) -> Result<Vec<bool>, RunError> {
+        Machine::new(self, &mut given(stimulus))
+            .needed_for(&self.properties[property], stimulus.len())
+    }
+}
+
+fn given(
+    stimulus: &[BTreeMap<String, String>],
+) -> impl FnMut(usize, &Choice, &str, &Scalar) -> Result<Value, String> {
+    let first_given = LazyCell::new(|| {
+        let all = stimulus.iter().rev().flatten().filter(|(_, text)| !text.trim().is_empty());
+        all.map(|(name, text)| (name.as_str(), text.trim())).collect::<FxHashMap<_, _>>()
+    });
+    let mut quotients = FxHashMap::default();
+    move |step, choice, name, ty| {
+        let read = |text: Option<&str>| match text {
+            None => Ok(ty.default_value()),
+            Some(text) => ty
+                .parse(text)
+                .ok_or_else(|| format!("`{name}` must be {}, not `{text}`", ty.wanted())),
+        };
+        let given = stimulus[step].get(name).map(|it| it.trim()).filter(|it| !it.is_empty());
+        match choice {
+            Choice::ZeroOutsideArray(_) => read(None),
+            Choice::DivisionByZero(..) => {
+                let value = read(given.or_else(|| first_given.get(name).copied()))?;
+                let first = quotients.entry(name.to_string()).or_insert_with(|| value.clone());
+                if *first != value {
+                    return Err(format!("`{name}` is {} at an earlier step", ty.text(first)));
                 }
-                _ => read(given),
+                Ok(value)
             }
-        })
+            _ => read(given),
+        }
     }
 }

@@ -58,7 +58,7 @@ fn is_beyond_evaluation(pool: &Pool, term: Term) -> bool {
 impl Lowered {
     /// The slice for a system's properties, which also drops the axioms that only tell what an input
     /// outside it stands for. Some value meets each of those, so they end no run.
-    pub(super) fn needed(&self, pool: &Pool, system: &TransitionSystem) -> TransitionSystem {
+    pub fn needed(&self, pool: &Pool, system: &TransitionSystem) -> TransitionSystem {
         let defined = |assumption: &Term| self.defining.get(assumption).copied();
         let mut kept: Vec<bool> =
             system.assumptions.iter().map(|it| defined(it).is_none()).collect();
