@@ -45,7 +45,7 @@ test("a run to a goal can be edited", async ({ bench }) => {
   await bench.chooseExample("A combination lock");
   await bench.run("Reachable");
   await expect(bench.result).toContainText("This run reaches it.");
-  expect(await bench.download(bench.button("Download CSV"))).toMatch(/goal it opens\n[^]*,true\n$/);
+  expect(await bench.download(bench.button("Download CSV"))).toMatch(/goal it opens.*,true\n$/s);
   await bench.button("Remove step").click();
   await expect(bench.result).toContainText("Your edited run does not reach it.");
 });

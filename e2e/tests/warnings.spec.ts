@@ -114,7 +114,7 @@ test("the readers' and the searches' own warnings reach the page", async ({ benc
   await expect(page.locator(".remark-warning")).toContainText("//");
 
   await bench.switchTo("Verify");
-  await bench.paste("Program", TWO_CLAIMS.replace("y <> x", "y < x provided x > x"));
+  await bench.paste("Program", TWO_CLAIMS.replace("y <> x", "x > x => y < x"));
   await page.getByLabel("Time limit").fill("60");
   await bench.run("Safe");
   await expect(bench.group("Warnings")).toContainText("Line 5: this premise holds in no run");

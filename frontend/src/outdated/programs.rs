@@ -35,9 +35,13 @@ pub fn c(request: &Request, report: &Report) -> Option<Change> {
 pub fn lustre(program: &str, report: &Report) -> Option<Change> {
     let (code, properties) = (without_comments(program, "--"), properties(report));
     let mains = languages::outline_lustre(program).unwrap_or_default();
-    let claims: usize = mains.iter().map(|main| main.properties.len()).sum();
+    let count =
+        |goals: bool| mains.iter().flat_map(|it| &it.is_goal).filter(|&&it| it == goals).count();
+    let (claims, goals) = (count(false), count(true));
     if !properties.is_empty() && !mains.is_empty() && claims != properties.len() {
         Some("finds other properties to check")
+    } else if !properties.is_empty() && goals > 0 {
+        Some("also checks for premises and modes that can never hold")
     } else if report.notes.iter().any(|note| note.starts_with("Outside its bounds")) {
         Some("lets a read outside an array give any value, or warns of it")
     } else if may_divide_by_zero(&code, &["/", "div ", "div(", "mod ", "mod("]) {

@@ -118,7 +118,7 @@ fn input(bench: Workbench, job: Job) -> AnyView {
                 {page.action} <kbd aria-hidden="true">"Ctrl+Enter"</kbd>
             </button>
             {move || strategies.get().then(compare)}
-            {(job == Job::Verify).then(|| compare_in_turn("Compare threads", variants::by_threads))}
+            {move || (job == Job::Verify && strategies.get()).then(|| compare_in_turn("Compare threads", variants::by_threads))}
             {move || is_dss.get().then(|| compare_in_turn("Compare trimming", variants::by_trimming))}
         </div>
     }

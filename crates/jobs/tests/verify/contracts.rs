@@ -145,6 +145,31 @@ fn a_replay_refutes_a_proof_from_a_contract_that_is_not_proved() {
 }
 
 #[test]
+fn a_proof_from_a_recursive_function_counts_once_that_is_proved() {
+    for (promise, expected) in [("s >= n", Safe), ("s > n", Unknown)] {
+        let program = format!(
+            "function rec sum(n: int) returns (s: int);
+            (*@contract assume n >= 0; guarantee {promise}; decreases n; *)
+            let s = when n = 0 then 0 else n + sum(n - 1); tel
+            node main(x: int) returns (); let assert x > 20; check \"claim\" sum(x) > 20; tel"
+        );
+        for request in [asking(&program, |_| {}), compositional(&program)] {
+            let (answer, _) = replayed(&request);
+            let claim = answer.properties.iter().find(|it| it.name == "main: claim").unwrap();
+            assert_eq!(claim.verdict, expected, "{promise}: {claim:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cycle_through_a_body_that_is_left_out_is_refused() {
+    let program =
+        "node next(x: int) returns (y: int); (*@contract guarantee y > x; *) let y = x + 1; tel
+        node main() returns (z: int); let z = next(z); check false; tel";
+    assert_eq!(failure(compositional(program)).message, failure(asking(program, |_| {})).message);
+}
+
+#[test]
 fn a_modular_run_checks_a_node_for_inputs_that_its_caller_never_gives() {
     let program = "node inner(x: int) returns (y: int); let y = x; check y >= 0; tel
         node outer() returns (z: int); let z = inner(1); tel";

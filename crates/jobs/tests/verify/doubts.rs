@@ -34,12 +34,12 @@ fn node(body: &str) -> String {
 
 #[test]
 fn a_premise_that_never_holds_is_warned_of() {
-    check(Job::Verify, &node("check false provided n < 0;"), "Safe", &[("n < 0", "in no run")]);
+    check(Job::Verify, &node("check false provided n < 0;"), "Unsafe", &[("n < 0", "in no run")]);
     check(Job::Verify, &node("check n > 3 provided n = 5;"), "Safe", &[]);
     let modes = "node top(i: int) returns (o: int); (*@contract
         mode always (ensure o = i;);
         mode never (require i > 2; require i < 1; ensure false;); *) let o = i; tel";
-    check(Job::Verify, modes, "Safe", &[("never", "mode is active in no run")]);
+    check(Job::Verify, modes, "Unsafe", &[("never", "mode is active in no run")]);
 
     let called = |calls: &str| {
         format!("node Big(k: int) returns (); let check k > 1 provided k > 5; tel\n{}", node(calls))
@@ -143,7 +143,7 @@ fn the_readers_warnings_reach_each_job() {
 fn a_warning_that_repeats_leaves_room_for_the_others() {
     let text = node(&format!("check n >= 0 or 0{} > 0 provided i > i;", " + pre i".repeat(60)));
     let unguarded = ("pre i", "unguarded");
-    check(Job::Verify, &text, "Safe", &[unguarded, unguarded, unguarded, ("i > i", "premise")]);
+    check(Job::Verify, &text, "Unsafe", &[unguarded, unguarded, unguarded, ("i > i", "premise")]);
 }
 
 #[test]

@@ -29,8 +29,13 @@ pub fn call_tree(nodes: &[NodeReport]) -> AnyView {
         .into_any()
     };
     let rows = call_rows(nodes).into_iter().map(row).collect_view();
-    view! { <h2>"Call tree"</h2> <ul class="call-tree" aria-label="Call tree">{rows}</ul> <h2>"Properties"</h2> }
-        .into_any()
+    view! {
+        <div class="stack tight">
+            <h2>"Call tree"</h2>
+            <ul class="call-tree" aria-label="Call tree">{rows}</ul>
+        </div>
+    }
+    .into_any()
 }
 
 pub fn realizability(program: &str, property: &Property) -> AnyView {

@@ -84,9 +84,11 @@ fn lustre_options(bench: Workbench) -> AnyView {
     let simulator = move || lustre::blank_simulator(&bench.request.read_untracked().input);
     view! {
         <button on:click=move |_| simulating.set(true)>"Simulate"</button>
-        {explained(compositional, "Contracts stand in for called nodes.")}
-        {explained(modular, "Every node is checked.")}
-        {explained(realizability, "Can each contract be implemented?")}
+        <div class="checks-offered flags row" role="group" aria-label="Contracts">
+            <span title="Contracts stand in for the nodes that are called">{compositional}</span>
+            <span title="Every node is checked on its own">{modular}</span>
+            <span title="Can each contract be implemented at all?">{realizability}</span>
+        </div>
         {explained(guarded, "One equation for each branch.")}
         <Dialog title="Simulator" open=simulating>{simulator()}</Dialog>
     }
