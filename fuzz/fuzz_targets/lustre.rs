@@ -24,7 +24,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .chain(program.warnings)
         .for_each(|warning| check_place(&warning.locate(text), text));
     if let Ok(modules) = entail_lustre::read_modules(text) {
-        let abstracted = modules.roots.iter().flat_map(|&it| [modules.main(it, &|_| true), modules.contract(it)]);
+        let abstracted = modules
+            .roots
+            .iter()
+            .flat_map(|&it| [modules.main(it, &|_| true), modules.contract(it)]);
         abstracted.flatten().for_each(|main| drop(main.lower_with_cycles(&mut Pool::new())));
     }
     let whole = entail_lustre::read_with_whole_arrays(text);
@@ -36,7 +39,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 lowered.system.properties.iter().for_each(|&it| drop(lowered.print(&pool, it)));
                 let trace = Trace { steps: vec![Model::default(); STEPS] };
                 main.tabulate(&pool, &lowered, &trace);
-lowered.small_runs(&mut pool, &lowered.system.properties, Smallness { entries: 2, has_any_default: true });
+                lowered.small_runs(
+                    &mut pool,
+                    &lowered.system.properties,
+                    Smallness { entries: 2, has_any_default: true },
+                );
                 check_simulation(main, typed.unwrap_or_default());
                 typed.inspect(|invariant| check_invariant(main, text, invariant));
             }

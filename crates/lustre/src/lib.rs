@@ -62,7 +62,9 @@ pub fn read(text: &str) -> Result<Program, Fault> {
 /// if there is no such array, or if the program cannot be read so.
 pub fn read_with_whole_arrays(text: &str) -> Option<Program> {
     let program = program(text, &syntax::parse(text).ok()?, true).ok()?;
-    program.mains[0].has_whole_arrays().then_some(program)
+    let tree = &program.mains[0].tree;
+    (tree.has_optional_tables && (!tree.differs_from_rows || program.needs_whole_arrays()))
+        .then_some(program)
 }
 
 fn with_rows_if_possible<T>(attempt: impl Fn(bool) -> Result<T, Fault>) -> Result<T, Fault> {

@@ -36,6 +36,8 @@ pub(crate) struct Tree {
     pub longest_array: usize,
     /// Some array is kept whole, although it could be a row of scalars.
     pub has_optional_tables: bool,
+    /// That may change its meaning.
+    pub differs_from_rows: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

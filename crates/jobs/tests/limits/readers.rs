@@ -100,7 +100,7 @@ fn lustre_nesting() {
 
 #[test]
 fn lustre_sizes() {
-    edge(10_000, "10000 scalars", |n| with_node(&format!("type t = int^{n};"), "x"));
+    edge(10_000, "10000 scalars", |n| with_node(&format!("type t = int[{n}];"), "x"));
     edge(1_000, "1000 digits", |n| with_node("", &"9".repeat(n)));
     edge(20_000, "20000 node instances", |n| {
         let called = "node one() returns (y: int); let y = 1; tel";
@@ -111,7 +111,7 @@ fn lustre_sizes() {
 #[test]
 fn lustre_expansions() {
     edge(49, "1000000 streams", |count| {
-        let arrays = each(count, |i| format!("a{i}: int^10000; "));
+        let arrays = each(count, |i| format!("a{i}: int[10000]; "));
         lustre(format!("node top({arrays} x: int) returns (y: int); let y = x; tel"))
     });
     // 2^32767 has 32,768 bits.

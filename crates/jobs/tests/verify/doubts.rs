@@ -93,7 +93,7 @@ fn only_a_verdict_that_rests_on_a_division_by_zero_is_warned_of() {
         (
             format!("{guarded} <= 6 and (true -> 7 mod 0 = pre (7 mod 0))"),
             "Safe",
-            &[("7 mod 0", rests)],
+            &[("(7 mod 0)", rests)],
         ),
         (format!("{guarded} <= 6 and 8 div j <= 8"), "Unsafe", &[("8 div j", rests)]),
     ] {

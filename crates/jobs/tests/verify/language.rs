@@ -58,6 +58,87 @@ fn any_is_new_at_each_step_and_choose_is_a_function() {
 }
 
 #[test]
+fn a_choice_rules_out_no_failure_of_a_type() {
+    for operator in ["any", "choose"] {
+        let callee = |input| {
+            format!(
+                "node N({input}: int | n >= 0) returns (y: int); let y = {operator} {{ x: int | 0 <= x and x <= n }}; tel"
+            )
+        };
+        verdicts(
+            &format!("{} node top(i: int) returns (y: int); let y = N(i); tel", callee("n")),
+            "-",
+        );
+        verdicts(
+            &format!("{} node top() returns (y: int); let y = N(-1); tel", callee("const n")),
+            "-",
+        );
+    }
+}
+
+#[test]
+fn what_has_other_conditions_is_another_choice() {
+    let types = "type Pos = subtype { x: int | x > 0 }; Neg = subtype { x: int | x < 0 };";
+    verdicts(
+        &format!(
+            "{types} function imported f<T>(i: int) returns (y: T); node top(i, j: int) returns (a: int); let a = f@<Pos>(i) + f@<Neg>(j); check i <> j; tel"
+        ),
+        "-",
+    );
+    verdicts(
+        &format!(
+            "{types} function f<T>() returns (y: T); let y = choose@<T>; tel node top() returns (); let check f@<Pos>() = f@<Neg>(); tel"
+        ),
+        "-++",
+    );
+    verdicts(
+        "node N(const n: int) returns (y: int); const k: subrange [n, n + 1] of int; let y = k; tel node top(const a, b: int) returns (); let check N(a) - N(b) >= 0 or a - b > -5; tel",
+        "-",
+    );
+    for text in [
+        "node top() returns (y: int); let frame (y) y = 0; let y = choose { v: int | v = last y + 1 }; tel check y <= 1; tel",
+        "node top(c: bool) returns (); con mode m (require c;); var g: bool = choose { v: bool | v = ::m }; noc let tel",
+    ] {
+        assert!(failure(request(text)).message.contains("a condition of `choose`"));
+    }
+}
+
+#[test]
+fn an_array_means_the_same_at_any_size() {
+    for size in [3, 40] {
+        for (equation, claim) in [
+            ("pre i", "a[1] = 1"),
+            ("pre x", "a[0] = a[1]"),
+            ("N()", "a[0] = a[1]"),
+            ("when c[i] then (0 -> 1) else 1", "true -> a[0] = 1"),
+        ] {
+            let node = format!(
+                "node top(x: int; c: bool^{size}) returns (a: int^{size}); let a[i] = {equation}; check {claim}; tel"
+            );
+            verdicts(&format!("node imported N() returns (y: int); {node}"), "-");
+        }
+    }
+    let asserting = "function f(x: int) returns (y: bool); let assert x > 0; y = true; tel node top() returns (); let check forall (k: int) f(k); tel";
+    assert!(failure(request(asserting)).message.contains("not supported"));
+}
+
+#[test]
+fn a_name_can_be_read_before_it_is_declared() {
+    verdicts(
+        "const n = 2; node top(a: subrange [0, n] of int; b: int^n; const n: int) returns (); let check a <= n; check a <= 2; tel",
+        "+-",
+    );
+    verdicts(
+        "node N(a: int^n; const n: int) returns (y: int); let y = a[n - 1]; tel node top() returns (); const p = q + 1; q = 2; let check N([1, p], q) = 3; tel",
+        "+",
+    );
+    verdicts(
+        "type r = struct { a: int8 }; const c: uint8 = uint8 3; node top(t: [uint8, r]) returns (); let check t[0] + c <> t[0]; tel",
+        "+",
+    );
+}
+
+#[test]
 fn types_are_assumed_of_inputs_and_proved_of_the_rest() {
     let types = "type Nat = subtype { n: int | n >= 0 }; const N: Nat; type Index = subrange [0, N - 1] of int;";
     verdicts(
@@ -101,6 +182,11 @@ fn a_selector_has_to_be_guarded_lazily() {
     verdicts(&node("A?(d) => d = A(d.a)"), "-+");
     verdicts(&node("not B?(d) ==> d = A(d.a)"), "++");
     verdicts(&node("B.a = 0"), "--");
+    verdicts(
+        "function f(x: int) returns (y: bool); con assume x > 0; noc let y = true; tel
+         datatype D = A(v: subtype { k: int | f(k) }) | B; node top() returns (d: D); let d = B; check B?(d); tel",
+        "+++",
+    );
     verdicts(&node("d = e => d.a = e.a"), "--+");
 }
 

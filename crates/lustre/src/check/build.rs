@@ -12,7 +12,9 @@ use crate::{arithmetic, limits};
 impl Checker<'_> {
     pub fn make(&mut self, kind: Kind, ty: Type, span: Span) -> Checked {
         let (constant, is_local) = match kind {
-            Kind::Stream(offset) => (self.node.streams[offset].role == Role::Constant, true),
+            Kind::Stream(offset) => {
+                (self.node.streams.get(offset).is_none_or(|it| it.role == Role::Constant), true)
+            }
             Kind::Choice(choice) if self.tree.choices[choice].kind == ChoiceKind::Lasting => {
                 (true, false)
             }
@@ -198,6 +200,16 @@ impl Checker<'_> {
             _ => return self.make(Kind::Part(whole, offset), ty, span),
         };
         self.part(inner, offset, ty, span)
+    }
+
+    /// The same value, but with the subranges and refinements that its name is declared with.
+    pub fn as_declared(&mut self, value: Id, ty: Type) -> Checked {
+        let kind = match &self.tree[value].kind {
+            _ if !ty.is_constrained => return Ok(value),
+            literal @ Kind::Literal(_) => literal.clone(),
+            _ => Kind::Part(value, 0),
+        };
+        self.make(kind, ty, self.tree[value].span)
     }
 
     /// Each part of a value of this type, which is no table.

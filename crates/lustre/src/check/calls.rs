@@ -84,9 +84,10 @@ impl<'a> Checker<'a> {
         let scope = self.new_scope(&callee.parameters, &types);
         let outputs = self.in_scope(scope, |this| this.pass(index, name, &given))?;
         let arguments = self.list(operands, span)?;
-        let has_open_guard =
-            callee.kind == NodeKind::Function && self.has_open_guard() && self.can_inline(index);
-        if self.is_open(arguments) || self.local.in_constant || has_open_guard {
+        // An instance takes each step of its clock, whatever guards stand around the call.
+        let has_guard =
+            callee.kind == NodeKind::Function && self.has_guard() && self.can_inline(index);
+        if self.is_open(arguments) || self.local.in_constant || has_guard {
             return self.deeper(span, |this| this.inline(index, scope, &types, span));
         } else if types.iter().any(|ty| self.has_local_size(ty)) {
             return Err(Fault::unsupported(
@@ -94,6 +95,11 @@ impl<'a> Checker<'a> {
                 "a type argument whose size is one of the caller's inputs",
             ));
         }
+        if callee.kind == NodeKind::Node {
+            self.needs_memory("a node", span)?;
+        }
+        // As a row, each element would have an instance of its own.
+        self.tree.differs_from_rows |= self.local.indices != 0;
         let fixes_types = |(input, &(value, _)): (&crate::syntax::Variable, &(Id, Span))| {
             let is_fixed = input.constant
                 && !callee.is_recursive
@@ -123,6 +129,8 @@ impl<'a> Checker<'a> {
     /// Binds the callee's inputs to the arguments, and gives the type of its outputs.
     fn pass(&mut self, index: usize, name: Name, given: &[(Id, Span)]) -> Result<Type, Fault> {
         let callee = &self.file.nodes[index];
+        // A type may read a later input.
+        callee.inputs.iter().zip(given).try_for_each(|(input, it)| self.bind(input.name, it.0))?;
         for (input, &(value, span)) in callee.inputs.iter().zip(given) {
             if input.constant && !self.tree[value].constant {
                 return Err(Fault::new(
@@ -132,7 +140,8 @@ impl<'a> Checker<'a> {
             }
             let ty = self.ty(&input.ty)?;
             self.require(value, &ty, span)?;
-            self.bind(input.name, value)?;
+            let value = self.as_declared(value, ty)?;
+            self.scopes[self.scope].values.insert(input.name.text.to_string(), value);
         }
         let outputs: Vec<Type> =
             callee.outputs.iter().map(|it| self.ty(&it.ty)).collect::<Result<_, _>>()?;

@@ -68,42 +68,83 @@ impl<'a> Checker<'a> {
     }
 
     /// The local values that a type's conditions read.
-    fn read_by(&self, ty: &TypeExpr) -> Vec<Id> {
+    fn read_by(&mut self, ty: &TypeExpr) -> Result<Vec<Id>, Fault> {
         let mut names = Vec::new();
         ty.names(&mut names);
         names.sort_unstable();
         names.dedup();
-        names.iter().filter_map(|name| self.local_value(name)).collect()
+        names.iter().try_for_each(|name| self.settle_constant(name))?;
+        Ok(names.iter().filter_map(|name| self.local_value(name)).collect())
     }
 
     pub fn any(&mut self, written: &'a TypeExpr<'a>, span: Span) -> Checked {
-        let ty = self.ty(written)?;
-        let reads = self.read_by(written).into_iter().fold(0, |all, it| all | self.tree[it].loose);
-        let value = self.arbitrary("any", &ty, reads, span)?;
-        self.assume_type(value, &ty, "any", span)
+        let (ty, reads) = (self.ty(written)?, self.read_by(written)?);
+        let loose = reads.iter().fold(0, |all, &it| all | self.tree[it].loose);
+        let value = self.arbitrary("any", &ty, loose, span)?;
+        self.assume_type(value, &ty, &reads, "any", span).map(|_| value)
     }
 
-    /// A function of the streams that its condition reads.
-    pub fn choose(&mut self, written: &'a TypeExpr<'a>, span: Span) -> Checked {
-        let (ty, keys) = (self.ty(written)?, self.read_by(written));
-        let value = self.shared_function(
-            format!("choose {} {}", span.start, ty.base()),
-            "choose".into(),
-            ChoiceKind::Lasting,
-            &keys,
-            &ty,
-            span,
-        )?;
+    /// A function of the values that its condition reads.
+    pub fn choose(&mut self, written: &'a TypeExpr<'a>, name: &str, span: Span) -> Checked {
+        let (ty, keys) = (self.ty(written)?, self.read_by(written)?);
+        let meaning = format!("choose {} {}", span.start, self.instantiation());
+        let value =
+            self.shared_function(meaning, name.into(), ChoiceKind::Lasting, &keys, &ty, span)?;
         let in_function = std::mem::replace(&mut self.local.in_function, true);
-        self.assume_type(value, &ty, "choose", span)
-            .inspect(|_| self.local.in_function = in_function)
+        let conditions = self.assume_type(value, &ty, &keys, name, span)?;
+        self.local.in_function = in_function;
+        if conditions
+            .into_iter()
+            .all(|condition| self.reads_only(condition, &[&keys[..], &[value]].concat()))
+        {
+            return Ok(value);
+        }
+        Err(Fault::unsupported(span, "a condition of `choose` that reads a mode, an earlier step or a type argument's stream")
+            .with_hint("give that to a stream, and read the stream"))
     }
 
-    pub fn assume_type(&mut self, value: Id, ty: &Type, name: &str, span: Span) -> Checked {
-        for it in self.conformance(value, ty, name, span)? {
-            self.demand(it.name, ClaimKind::Choice, Stance::Assumed, it.condition, span)?;
+    fn reads_only(&self, condition: Id, values: &[Id]) -> bool {
+        let has = |&value: &Id, offset: usize| matches!(self.tree[value].kind, Kind::Stream(it) if (it..it + self.tree[value].ty.width).contains(&offset));
+        let mut pending = vec![condition];
+        while let Some(id) = pending.pop() {
+            match &self.tree[id].kind {
+                _ if values.contains(&id) || !self.tree[id].is_local => {}
+                Kind::Stream(offset) if values.iter().any(|it| has(it, *offset)) => {}
+                Kind::Stream(_) | Kind::Pre(_) | Kind::Arrow(..) => return false,
+                Kind::Call(call) => pending.push(self.node.calls[*call].arguments),
+                kind => pending.extend(kind.operands()),
+            }
         }
-        Ok(value)
+        true
+    }
+
+    /// Assumes it only while the values that its conditions read have their own types. Else it could
+    /// rule out the very runs in which they do not.
+    fn assume_type(
+        &mut self,
+        value: Id,
+        ty: &Type,
+        reads: &[Id],
+        name: &str,
+        span: Span,
+    ) -> Result<Vec<Id>, Fault> {
+        let (mut typed, in_function) = (Vec::new(), std::mem::take(&mut self.local.in_function));
+        for &read in reads {
+            typed.extend(
+                self.conformance(read, &self.type_of(read), "", span)?
+                    .iter()
+                    .map(|it| it.condition),
+            );
+        }
+        self.local.in_function = in_function;
+        let (typed, statements) =
+            (self.junction(Binary::And, &typed, span)?, self.conformance(value, ty, name, span)?);
+        let conditions = statements.iter().map(|it| it.condition).collect();
+        for it in statements {
+            let condition = self.implication(typed, it.condition, span)?;
+            self.demand(it.name, ClaimKind::Choice, Stance::Assumed, condition, span)?;
+        }
+        Ok(conditions)
     }
 
     pub fn quantifier(&mut self, written: &'a Expr<'a>) -> Checked {

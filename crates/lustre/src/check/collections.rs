@@ -58,7 +58,21 @@ impl<'a> Checker<'a> {
         let key = self.single(items[0], written.operands[0].span)?.base();
         let is_mixed = items.iter().any(|&item| !self.tree[item].ty.fits(&key));
         match (dialect.has_sets || dialect.has_quoted_tuples, is_mixed || dialect.has_tuples) {
-            (false, true) => self.tuple(written, items),
+            (false, true) => {
+                if !is_mixed && dialect.compares_braces {
+                    self.warn(
+                        Fault::new(
+                            span,
+                            "this is read as a tuple, but to today's Kind 2 it is a set",
+                        )
+                        .with_hint("write a tuple as '(a, b)"),
+                    );
+                }
+                self.tuple(written, items)
+            }
+            (false, false) if items.len() > 1 && !dialect.compares_braces => {
+                self.tuple(written, items)
+            }
             (false, false) if items.len() > 1 => Err(Fault::new(
                 span,
                 "this could be a set or, in the older spelling, a tuple",

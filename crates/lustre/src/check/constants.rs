@@ -6,7 +6,7 @@ use super::conformance::Declared;
 use super::{Checked, Checker, Lazy, circular, declared_twice, unknown};
 use crate::claims::Stance;
 use crate::syntax::{Constant, Name, TypeExpr, TypeForm};
-use crate::tree::{ChoiceKind, Id, Kind, Role, Stream};
+use crate::tree::{Id, Kind, Role, Stream};
 use crate::types::{Scalar, Shape};
 
 impl<'a> Checker<'a> {
@@ -91,25 +91,17 @@ impl<'a> Checker<'a> {
     }
 
     pub fn constant(&mut self, constant: &'a Constant<'a>) -> Checked {
-        let (name, ty) = (constant.name, constant.ty.as_ref().map(|ty| self.ty(ty)).transpose()?);
+        let name = constant.name;
         let Some(written) = &constant.value else {
-            // All instances of its node share it.
-            let (ty, shown) =
-                (ty.expect("the parser demands a type or a value"), format!("const {}", name.text));
-            let value = self.shared_function(
-                format!("const {}", name.span.start),
-                shown,
-                ChoiceKind::Lasting,
-                &[],
-                &ty,
-                name.span,
-            )?;
-            if self.local.context.is_empty() {
-                self.declare(name, value, ty, Stance::Assumed);
-                return Ok(value);
-            }
-            return self.assume_type(value, &ty, name.text, name.span);
+            let ty = constant.ty.as_ref().expect("the parser demands a type or a value");
+            let value = self.choose(ty, &format!("const {}", name.text), name.span)?;
+            return if self.tree[value].constant {
+                Ok(value)
+            } else {
+                Err(Fault::new(ty.span, "a constant cannot depend on a stream or a node"))
+            };
         };
+        let ty = constant.ty.as_ref().map(|ty| self.ty(ty)).transpose()?;
         let in_constant = std::mem::replace(&mut self.local.in_constant, true);
         let value = self.expression(written)?;
         self.local.in_constant = in_constant;
@@ -125,9 +117,11 @@ impl<'a> Checker<'a> {
         {
             return Err(Fault::new(written.span, format!("{number} is outside {ty}")));
         } else if self.is_open(value) {
-            return self.demand_type(value, &ty, name.text, name.span).map(|_| value);
+            return self
+                .demand_type(value, &ty, name.text, name.span)
+                .and_then(|_| self.as_declared(value, ty));
         }
-        let (name, span) = (name.text.to_string(), written.span);
+        let (name, span, typed) = (name.text.to_string(), written.span, ty.clone());
         self.local.declared.push(Declared {
             name,
             span,
@@ -136,7 +130,8 @@ impl<'a> Checker<'a> {
             stance: Stance::Proved,
             is_defined: true,
         });
-        Ok(value)
+        // The parts of a constant stay constants, so only a scalar is given its type.
+        if typed.scalar().is_some() { self.as_declared(value, typed) } else { Ok(value) }
     }
 
     /// Its type is stated once all names are known.

@@ -14,7 +14,10 @@ use crate::types::Type;
 pub(super) enum Enclosing {
     /// With its variable.
     Binder(Binder, Id),
+    /// Where the variables or fields within it mean something.
     Guard(Id),
+    /// The guard of a lazy operand, where it cannot be a clock.
+    Lazy(Id),
 }
 
 impl Checker<'_> {
@@ -65,7 +68,7 @@ impl Checker<'_> {
         work: impl FnOnce(&mut Self) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         if self.is_open(guard) || self.local.specialization.is_none() {
-            return self.under_guard(guard, work);
+            return self.enclosed(Enclosing::Lazy(guard), work);
         }
         let clock = self.clock_when(guard);
         self.on_clock(clock, work)
@@ -102,16 +105,22 @@ impl Checker<'_> {
             .collect()
     }
 
-    pub fn has_open_guard(&self) -> bool {
-        self.local
-            .context
-            .iter()
-            .any(|it| matches!(it, Enclosing::Guard(guard) if self.is_open(*guard)))
+    pub fn has_guard(&self) -> bool {
+        self.local.context.iter().any(|it| matches!(it, Enclosing::Guard(guard) | Enclosing::Lazy(guard) if self.known(*guard).is_none()))
+    }
+
+    pub fn has_lazy_guard(&self) -> bool {
+        self.local.context.iter().any(|it| matches!(it, Enclosing::Lazy(_)))
     }
 
     /// Whether a guard around the expression says so in these words.
     pub fn is_given(&self, condition: Id) -> bool {
-        let guard = |it: &Enclosing| if let Enclosing::Guard(id) = it { Some(*id) } else { None };
+        // Under `pre`, any other guard is of another step than the expression.
+        let guard = |it: &Enclosing| match *it {
+            Enclosing::Lazy(guard) => Some(guard),
+            Enclosing::Guard(guard) if self.tree[guard].constant => Some(guard),
+            _ => None,
+        };
         let mut facts: Vec<Id> = self.local.context.iter().filter_map(guard).collect();
         facts.extend(self.ancestors(self.local.clock).map(|it| self.node.clock(it).condition));
         let wanted = self.spelling(condition);
@@ -137,7 +146,9 @@ impl Checker<'_> {
         let clock = self.clock_of(condition);
         for enclosing in self.local.context.clone().into_iter().rev() {
             condition = match enclosing {
-                Enclosing::Guard(guard) => self.implication(guard, condition, span)?,
+                Enclosing::Guard(guard) | Enclosing::Lazy(guard) => {
+                    self.implication(guard, condition, span)?
+                }
                 Enclosing::Binder(binder, _) => self.for_all(binder, condition, span)?,
             };
         }

@@ -97,6 +97,7 @@ impl<'a> Checker<'a> {
         gathered: &mut Gathered,
     ) -> Result<(), Fault> {
         // Ghosts and modes can be used before their place, so all are declared first.
+        self.local_constants(clauses.iter().filter_map(Clause::constant))?;
         let mut starts = Vec::new();
         for clause in clauses {
             starts.push(self.node.streams.len());
@@ -179,9 +180,6 @@ impl<'a> Checker<'a> {
 
     fn declare_clause(&mut self, clause: &'a Clause<'a>, prefix: &str) -> Result<(), Fault> {
         match clause {
-            Clause::Constant(constant) => {
-                self.constant(constant).and_then(|it| self.bind(constant.name, it))
-            }
             Clause::Ghosts(ghosts, ..) => ghosts.iter().try_for_each(|ghost| {
                 no_clock(ghost)?;
                 let ty = self.ty(&ghost.ty)?;

@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
             Form::Constructor(name) => self.construct(name.name, &name.types, &[], span),
             Form::Is(name) => self.tester(*name, operands, span),
             Form::Any(ty) => self.any(ty, span),
-            Form::Choose(ty) => self.choose(ty, span),
+            Form::Choose(ty) => self.choose(ty, "choose", span),
             Form::Ascription(ty) => self.ascription(ty, written, operands[0]),
             Form::Call(name) => self.call(name, written, operands),
             Form::Condact | Form::Activate | Form::Restart => self.controlled(written, operands),

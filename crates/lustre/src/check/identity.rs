@@ -22,6 +22,7 @@ impl Checker<'_> {
             Kind::Stream(offset) => format!("s{offset}+{width}"),
             Kind::FreeConstant(offset) => format!("c{offset}+{width}"),
             _ if expression.size > SPELLED_SIZE => format!("#{}", id.0),
+            Kind::Part(whole, 0) if self.tree[whole].ty.width == width => self.spelling(whole),
             Kind::Part(whole, offset) => format!("{}.{offset}+{width}", self.spelling(whole)),
             Kind::Unary(op, a) => format!("({op:?} {})", self.spelling(a)),
             Kind::Binary(op, a, b) => format!("({} {op:?} {})", self.spelling(a), self.spelling(b)),
@@ -39,6 +40,7 @@ impl Checker<'_> {
                 _ if let Some(value) = known(id) => {
                     *sum.entry(String::new()).or_default() += factor * value
                 }
+                Kind::Part(a, 0) if self.tree[a].ty.scalar().is_some() => pending.push((a, factor)),
                 Kind::Unary(Unary::Minus, a) => pending.push((a, -factor)),
                 Kind::Binary(Binary::Plus, a, b) => {
                     pending.extend([(a, factor.clone()), (b, factor)])

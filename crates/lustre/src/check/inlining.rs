@@ -19,11 +19,12 @@ impl<'a> Checker<'a> {
         let is_plain = |clause: &Clause| {
             matches!(clause, Clause::Assume(_) | Clause::Guarantee(_) | Clause::Constant(_))
         };
-        let is_timeless = |item: &Item| !matches!(item, Item::Frame(_) | Item::Reachable(..));
+        let is_simple =
+            |item: &Item| !matches!(item, Item::Frame(_) | Item::Reachable(..) | Item::Assert(_));
         function.kind == NodeKind::Function
             && !function.is_recursive
             && function.contract.iter().all(is_plain)
-            && function.body.iter().all(is_timeless)
+            && function.body.iter().all(is_simple)
     }
 
     /// `scope` has the function's inputs.
@@ -34,8 +35,9 @@ impl<'a> Checker<'a> {
                 "a call of `{}` in a constant, or on a quantified variable or the index of a large array,",
                 function.name.text
             );
-            return Err(Fault::unsupported(span, what)
-                .with_hint("there, call a function without recursion, modes, ghosts and imports"));
+            return Err(Fault::unsupported(span, what).with_hint(
+                "there, call a function without recursion, asserts, modes, ghosts and imports",
+            ));
         }
         self.node.inlined.push(function.name.text.to_string());
         let in_function = std::mem::replace(&mut self.local.in_function, true);
@@ -69,11 +71,10 @@ impl<'a> Checker<'a> {
         }
         let mut assumed = self.demand_types(&function.inputs, &prefix, span)?;
         let mut promised = Vec::new();
+        self.local_constants(function.contract.iter().filter_map(Clause::constant))?;
         for clause in &function.contract {
             match clause {
-                Clause::Constant(constant) => {
-                    self.constant(constant).and_then(|it| self.bind(constant.name, it))?
-                }
+                Clause::Constant(_) => {}
                 Clause::Assume(written) => {
                     let (name, condition) = (
                         format!("{prefix}assume {}", self.label(written)),
@@ -129,9 +130,7 @@ impl<'a> Checker<'a> {
     /// Binds each output and local stream to its value.
     fn inlined_body(&mut self, index: usize, prefix: &str, span: Span) -> Result<(), Fault> {
         let function = &self.file.nodes[index];
-        for constant in &function.constants {
-            self.constant(constant).and_then(|value| self.bind(constant.name, value))?;
-        }
+        self.local_constants(&function.constants)?;
         for variable in function.outputs.iter().chain(&function.locals) {
             let ty = self.ty(&variable.ty)?;
             self.local.targets.insert(variable.name.text, ty);
@@ -146,25 +145,17 @@ impl<'a> Checker<'a> {
             )
         })?;
         for item in order.into_iter().map(|at| &function.body[at]) {
-            let (written, kind, stance) = match item {
-                Item::Assert(written) => (written, ClaimKind::Assert, Stance::Assumed),
-                Item::Property(written) => (written, ClaimKind::Property, Stance::Proved),
-                _ => {
-                    for definition in self.definitions(std::slice::from_ref(item))? {
-                        let value = self.value_of(&definition)?;
-                        self.bind(definition.name, value)?;
-                    }
-                    continue;
-                }
-            };
-            let condition = self.provided(written)?.1;
-            self.demand(
-                format!("{prefix}{}", self.label(written)),
-                kind,
-                stance,
-                condition,
-                written.span,
-            )?;
+            if let Item::Property(written) = item {
+                let (name, condition) =
+                    (format!("{prefix}{}", self.label(written)), self.provided(written)?.1);
+                self.demand(name, ClaimKind::Property, Stance::Proved, condition, written.span)?;
+                continue;
+            }
+            for definition in self.definitions(std::slice::from_ref(item))? {
+                let (value, ty) =
+                    (self.value_of(&definition)?, self.local.targets[definition.name.text].clone());
+                self.as_declared(value, ty).and_then(|it| self.bind(definition.name, it))?;
+            }
         }
         if let Some(it) = function
             .outputs
@@ -195,7 +186,15 @@ impl<'a> Checker<'a> {
         }
         let bases: Vec<Type> = types.iter().map(Type::base).collect();
         let name = format!("{}(…).{}", applied_name(function.name.text, &bases), output.name.text);
-        self.shared_function(name.clone(), name, ChoiceKind::Lasting, &keys, &ty, span).map(Some)
+        self.shared_function(
+            format!("{name} {}", self.instantiation()),
+            name,
+            ChoiceKind::Lasting,
+            &keys,
+            &ty,
+            span,
+        )
+        .map(Some)
     }
 }
 

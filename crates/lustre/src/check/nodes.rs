@@ -42,6 +42,7 @@ impl<'a> Checker<'a> {
         (self.node.body, self.node.opacity) = (body, written.opacity);
         self.local = Local { specialization: Some(specialization.clone()), ..Local::default() };
         self.scope = self.new_scope(&written.parameters, types);
+        self.foresee_constants(specialization)?;
         self.interface(specialization)?;
         let [own, contract] = [(); 2].map(|()| self.copied_scope(self.scope));
         if matches!(body, Body::Whole | Body::Unrolled(_)) {
@@ -70,6 +71,42 @@ impl<'a> Checker<'a> {
         self.finish_node()
     }
 
+    /// Lets an input's type read a later constant input, as in `(a: int^n; const n: int)`. That takes
+    /// the constant's offset, so the types are first read with any integer in its place.
+    fn foresee_constants(
+        &mut self,
+        Specialization { index, constants, .. }: &Specialization,
+    ) -> Result<(), Fault> {
+        let (inputs, mut read, mut early) =
+            (&self.file.nodes[*index].inputs, Vec::new(), Vec::new());
+        for (position, input) in inputs.iter().enumerate() {
+            early.extend((input.constant && read.contains(&input.name.text)).then_some(position));
+            input.ty.names(&mut read);
+        }
+        let Some(&last) = early.last() else { return Ok(()) };
+        let (trial, span, mut offset) = (self.inner_scope(self.scope), self.node.span, 0);
+        let any = self.new_choice("size".into(), ChoiceKind::Lasting, Scalar::Int.into(), span)?;
+        for (input, value) in inputs.iter().zip(constants).filter(|it| it.0.constant) {
+            let value = value.clone().map_or(Ok(any), |it| self.literal(it, span))?;
+            self.in_scope(trial, |this| this.bind(input.name, value))?;
+        }
+        for (position, input) in inputs.iter().enumerate().take(last + 1) {
+            let ty = self.in_scope(trial, |this| this.ty(&input.ty))?;
+            if early.contains(&position) {
+                let value = self.make(
+                    constants[position].clone().map_or(Kind::Stream(offset), Kind::Literal),
+                    ty.base(),
+                    span,
+                )?;
+                self.bind(input.name, value)?;
+            }
+            offset += ty.width;
+        }
+        self.node.open_sizes.clear();
+        self.scope = self.inner_scope(self.scope);
+        Ok(())
+    }
+
     fn interface(
         &mut self,
         Specialization { index, types, constants, .. }: &Specialization,
@@ -79,7 +116,8 @@ impl<'a> Checker<'a> {
             let role = if input.constant { Role::Constant } else { Role::Input };
             let mut stream = self.variable(input, role, Stance::OnInputs)?;
             if let Some(value) = value {
-                stream = self.literal(value.clone(), input.name.span)?;
+                stream =
+                    self.make(Kind::Literal(value.clone()), self.type_of(stream), input.name.span)?;
                 fixed.push(format!("{} = {}", input.name.text, Scalar::Int.text(value)));
             }
             self.bind(input.name, stream)?;
@@ -116,9 +154,7 @@ impl<'a> Checker<'a> {
         if written.is_recursive {
             self.local.measure = self.measure(index)?;
         }
-        for constant in &written.constants {
-            self.constant(constant).and_then(|value| self.bind(constant.name, value))?;
-        }
+        self.local_constants(&written.constants)?;
         for local in &written.locals {
             self.variable(local, Role::Local, Stance::Proved)
                 .and_then(|it| self.bind(local.name, it))?;

@@ -26,6 +26,11 @@ impl<'a> Checker<'a> {
         written: &Expr,
         values: &[Id],
     ) -> Checked {
+        if self.globals.constructors.contains_key(ty.name.text)
+            && !self.globals.types.contains_key(ty.name.text)
+        {
+            return Err(Fault::unsupported(written.span, "a constructor with braces"));
+        }
         let declaration = self.file.types.iter().find(|it| it.name.text == ty.name.text);
         let ty = match declaration.map(|it| (it, &*it.definition.form)) {
             Some((it, TypeForm::Record(fields))) if !it.parameters.is_empty() => {

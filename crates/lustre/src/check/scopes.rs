@@ -1,10 +1,12 @@
 //! The names of a node, a contract or a binder. They hide the global ones.
 
-use entail_logic::Fault;
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
 
-use super::{Checked, Checker, declared_twice};
-use crate::syntax::Name;
+use entail_logic::Fault;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Checked, Checker, circular, declared_twice};
+use crate::syntax::{Constant, Name};
 use crate::tree::Id;
 use crate::types::Type;
 
@@ -13,6 +15,8 @@ use crate::types::Type;
 pub(super) struct Scope<'a> {
     pub values: FxHashMap<String, Id>,
     types: Vec<(&'a str, Type)>,
+    /// Those that are not among the values yet. `None` while one is being checked.
+    constants: FxHashMap<&'a str, Option<&'a Constant<'a>>>,
     parent: Option<usize>,
     /// The node whose streams its values may read.
     node: usize,
@@ -72,10 +76,59 @@ impl<'a> Checker<'a> {
         parameters.find(|it| it.0 == name).map(|it| it.1.clone())
     }
 
+    /// Tells the type arguments here from others, also by their refinements.
+    pub fn instantiation(&self) -> u64 {
+        FxBuildHasher
+            .hash_one(self.enclosing_scopes().flat_map(|scope| &scope.types).collect::<Vec<_>>())
+    }
+
+    /// They may be declared in any order.
+    pub fn local_constants(
+        &mut self,
+        all: impl IntoIterator<Item = &'a Constant<'a>> + Clone,
+    ) -> Result<(), Fault> {
+        for constant in all.clone() {
+            if self.scopes[self.scope]
+                .constants
+                .insert(constant.name.text, Some(constant))
+                .is_some()
+            {
+                return Err(declared_twice(constant.name));
+            }
+        }
+        all.into_iter().try_for_each(|constant| self.settle_constant(constant.name.text))
+    }
+
+    /// Checks the local constant of this name, if that is still to be done.
+    pub fn settle_constant(&mut self, name: &str) -> Result<(), Fault> {
+        let mut scopes = std::iter::successors(Some(self.scope), |&it| self.scopes[it].parent);
+        let scope = scopes.find(|&it| {
+            self.scopes[it].constants.contains_key(name)
+                || self.scopes[it].values.contains_key(name)
+        });
+        let Some((scope, Some(constant))) =
+            scope.map(|it| (it, self.scopes[it].constants.get_mut(name).and_then(Option::take)))
+        else {
+            return Ok(());
+        };
+        let value = self.deeper(constant.name.span, |this| {
+            this.in_scope(scope, |this| this.constant(constant))
+        })?;
+        self.scopes[scope].constants.remove(name);
+        self.in_scope(scope, |this| this.bind(constant.name, value))
+    }
+
     pub fn named(&mut self, name: Name<'a>) -> Checked {
+        self.settle_constant(name.text)?;
         let found =
             self.enclosing_scopes().find_map(|it| Some((*it.values.get(name.text)?, it.node)));
         match found {
+            // As in `const n = n + 1`, a constant's own name is the global one.
+            None if self.enclosing_scopes().any(|it| it.constants.contains_key(name.text))
+                && !self.globals.constants.contains_key(name.text) =>
+            {
+                Err(circular(name))
+            }
             None => self.global_value(name),
             Some((value, node))
                 if node != self.tree.nodes.len() && self.tree[value].is_local

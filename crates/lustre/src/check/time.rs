@@ -17,6 +17,9 @@ impl<'a> Checker<'a> {
         } else if self.local.in_function {
             Err(Fault::new(span, format!("a function cannot use {what}"))
                 .with_hint("declare it as a `node`"))
+        } else if self.has_lazy_guard() {
+            Err(Fault::unsupported(span, format!("{what}, after a lazy guard that reads a quantified variable or the index of a large array,"))
+                .with_hint("use `if`, `and`, `or` or `=>`"))
         } else {
             Ok(())
         }
@@ -34,7 +37,19 @@ impl<'a> Checker<'a> {
             let warning = Fault::new(span, "this `pre` is unguarded: its first value is arbitrary");
             self.warn(warning.with_hint("give a first value with `->`, as in 0 -> pre x"));
         }
-        self.previous(operands[0], span, &mut FxHashMap::default())
+        let (value, is_varied) =
+            (operands[0], self.is_open(operands[0]) || self.local.indices != 0);
+        let previous =
+            self.previous(value, self.guarded || is_varied, span, &mut FxHashMap::default())?;
+        if self.guarded || !is_varied {
+            return Ok(previous);
+        }
+        // Each element has a first value of its own.
+        let first =
+            self.arbitrary(&self.quote(span), &self.type_of(value), self.tree[value].loose, span)?;
+        let (clock, first) =
+            (self.clock_of(value), self.moved_to(self.tree[value].clock, first, span)?);
+        self.arrow(clock, first, previous, span)
     }
 
     pub fn arrow(&mut self, clock: ClockId, first: Id, rest: Id, span: Span) -> Checked {
@@ -46,9 +61,15 @@ impl<'a> Checker<'a> {
 
     /// Bound variables are the same at each step, so `pre` moves in to the streams: `pre a[i]` is
     /// `(pre a)[i]`.
-    fn previous(&mut self, value: Id, span: Span, moved: &mut FxHashMap<Id, Id>) -> Checked {
+    fn previous(
+        &mut self,
+        value: Id,
+        is_guarded: bool,
+        span: Span,
+        moved: &mut FxHashMap<Id, Id>,
+    ) -> Checked {
         if !self.is_open(value) {
-            return self.delay(self.clock_of(value), value, self.guarded, span);
+            return self.delay(self.clock_of(value), value, is_guarded, span);
         }
         let mut kind = self.tree[value].kind.clone();
         if let Kind::Arrow(clock, first, rest) = kind {
@@ -60,7 +81,7 @@ impl<'a> Checker<'a> {
             *operand = match moved.get(&original) {
                 _ if self.tree[original].constant => continue,
                 Some(&known) => known,
-                None => self.previous(original, span, moved)?,
+                None => self.previous(original, is_guarded, span, moved)?,
             };
             moved.insert(original, *operand);
         }

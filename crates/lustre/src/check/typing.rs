@@ -224,6 +224,12 @@ pub(super) fn key_type(ty: Type, span: Span) -> Resolved {
 pub(super) fn limited(ty: Type, span: Span) -> Resolved {
     limits::within(ty.width, limits::WIDTH, "scalars in a value", span)?;
     limits::within(ty.depth, limits::TYPE_DEPTH, "levels in a type", span)?;
+    limits::within(
+        ty.refinements.as_ref().map_or(0, |it| it.len()),
+        limits::TYPE_DEPTH,
+        "levels in a type",
+        span,
+    )?;
     limits::within(ty.keys, limits::KEY_WIDTH, "scalars in a key", span)?;
     Ok(ty)
 }

@@ -1,5 +1,7 @@
 //! Which clocks take a step, and when each last did.
 
+use rustc_hash::FxHashMap;
+
 use super::RunError;
 use super::machine::{At, Computed, Machine};
 use crate::tree::{Clock, ClockId, Id};
@@ -20,6 +22,7 @@ pub(super) struct Clocks {
     /// By step and number: what each has done before that step, and whether it takes it.
     pasts: Vec<Vec<Option<Past>>>,
     active: Vec<Vec<bool>>,
+    decided: FxHashMap<(At, Id), bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +49,13 @@ impl Clocks {
             }
             numbers.push(own);
         }
-        Clocks { numbers, pasts: vec![vec![None; all.len() + 1]], all, active: Vec::new() }
+        Clocks {
+            numbers,
+            pasts: vec![vec![None; all.len() + 1]],
+            all,
+            active: Vec::new(),
+            decided: FxHashMap::default(),
+        }
     }
 
     /// Once the step is taken.
@@ -63,7 +72,11 @@ impl Clocks {
 
 impl Machine<'_> {
     pub fn decided(&mut self, at: At, condition: Id) -> Computed<bool> {
-        let truth = self.truth(at, condition)?;
+        if let Some(&known) = self.clocks.decided.get(&(at, condition)) {
+            return Ok(known);
+        }
+        let truth = self.with_full_effort(|this| this.truth(at, condition))?;
+        self.clocks.decided.extend(truth.map(|truth| ((at, condition), truth)));
         truth.ok_or_else(|| {
             self.fail(at, "a clock depends on a quantifier with too many cases to decide".into())
         })

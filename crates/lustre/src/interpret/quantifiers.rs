@@ -80,6 +80,15 @@ impl Machine<'_> {
         }
     }
 
+    /// For what the whole run depends on, wherever it is first asked for.
+    pub fn with_full_effort<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let Search { cases_left, is_aside, .. } = self.search;
+        (self.search.cases_left, self.search.is_aside) = (CASES.1, false);
+        let result = work(self);
+        (self.search.cases_left, self.search.is_aside) = (cases_left, is_aside);
+        result
+    }
+
     /// Or else whether the cases that were decided cover all values.
     fn counterexample(
         &mut self,

@@ -69,6 +69,7 @@ impl<'a> Parser<'a> {
         closers: &[&str],
         otherwise: fn(&mut Self) -> Result<Vec<Item<'a>>, Fault>,
     ) -> Parsed<'a> {
+        self.dialect.is_kind2 = true;
         self.nesting += limits::BLOCK_COST;
         limits::depth(self.nesting, start)?;
         let sides = [self.definitions_before(closers)?, otherwise(self)?];

@@ -33,6 +33,7 @@ fn foreign_feature(token: &str) -> Option<&'static str> {
         "assuming" => "an assumption in a choice",
         "fold" | "fill" | "red" | "fillred" | "boolred" => "an array iterator",
         "with" => "a static conditional",
+        "foreach" => "an array comprehension",
         "nor" => "the none-of operator",
         "%" => "this spelling of `mod`",
         _ => return None,

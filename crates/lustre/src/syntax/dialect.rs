@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::lexer::{Class, Token};
+use super::types::machine_integer;
 
 /// Only Kind 2 has these.
-const KIND2: &str = "imported datatype subtype history frame fi end any choose forall exists reachable \
+const KIND2: &str = "imported datatype subtype history frame any choose forall exists reachable \
     lemma decreases int8 int16 int32 int64 uint8 uint16 uint32 uint64 sint uint @ ==> ' <<";
 
 #[derive(Clone, Copy, Default)]
@@ -21,6 +22,8 @@ pub(crate) struct Dialect {
     /// It has a tuple type or `.%`.
     pub has_tuples: bool,
     pub has_quoted_tuples: bool,
+    /// It compares what is in braces, where no type need tell a set from a tuple.
+    pub compares_braces: bool,
 }
 
 /// The words that the text uses as names. Most keywords are keywords only in other texts, since
@@ -29,9 +32,13 @@ pub(super) fn used_as_names<'a>(tokens: &[Token<'a>]) -> FxHashSet<&'a str> {
     let is_name = |[before, word, after]: &[Token; 3]| {
         let is_declared =
             ["node", "function", "imported"].iter().any(|it| before.is(it)) && after.is("(");
-        let is_closer = word.is("end") && !after.is(":") || word.is("otherwise");
+        // A type can stand before these signs too.
+        let starts_a_declaration =
+            ["(", ";", "{", "var", "const", "type"].iter().any(|it| before.is(it));
+        let is_type =
+            machine_integer(word.text).is_some() && !after.is(":") && !starts_a_declaration;
         word.class == Class::Word
-            && (is_declared || !is_closer && [":", ",", "=", "}"].iter().any(|it| after.is(it)))
+            && (is_declared || !is_type && [":", ",", "=", "}"].iter().any(|it| after.is(it)))
     };
     tokens.array_windows().filter(|it| is_name(it)).map(|[_, word, _]| word.text).collect()
 }

@@ -89,6 +89,7 @@ impl<'a> Parser<'a> {
         }
         let is_braced = |it: &Expr| matches!(it.form, Form::Braces(_));
         self.dialect.has_sets |= op.level() > CONCATENATION && operands.iter().any(is_braced);
+        self.dialect.compares_braces |= operands.iter().any(is_braced);
         balanced(op, operands)
     }
 
@@ -178,7 +179,7 @@ impl<'a> Parser<'a> {
         let form = match self.take().text {
             "." => Form::Field(self.name()?.text.to_string()),
             ".%" => self.tuple_field()?,
-            "^" => self.primary().map(|size| operands.push(size)).map(|()| Form::Repeat)?,
+            "^" => self.size().map(|size| operands.push(size)).map(|()| Form::Repeat)?,
             _ => {
                 let field = self.name()?.text.to_string();
                 self.expect(":=")?;
@@ -187,6 +188,15 @@ impl<'a> Parser<'a> {
             }
         };
         self.finish(form, operands, start)
+    }
+
+    /// What follows `^`.
+    pub fn size(&mut self) -> Parsed<'a> {
+        let mut size = self.primary()?;
+        while self.peek().is(".") && self.ahead(1).is_name() {
+            size = self.postfix(size)?;
+        }
+        Ok(size)
     }
 
     /// What follows the `[` of an index, an update, a slice or a range of bits.

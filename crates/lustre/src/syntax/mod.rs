@@ -297,3 +297,9 @@ impl<'a> TypeExpr<'a> {
         }
     }
 }
+
+impl<'a> Clause<'a> {
+    pub fn constant(&self) -> Option<&Constant<'a>> {
+        if let Clause::Constant(constant) = self { Some(constant) } else { None }
+    }
+}

@@ -69,7 +69,7 @@ impl<'a> Parser<'a> {
         loop {
             let ty = self.type_since(form, start);
             let size = if self.eat("^") {
-                self.primary()?
+                self.size()?
             } else if self.eat("[") {
                 self.dialect.has_jkind_arrays = true;
                 let size = self.expression()?;

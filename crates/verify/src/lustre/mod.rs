@@ -49,12 +49,7 @@ pub(super) fn run(
         match &scope {
             Scope::Mains(program) => Session::new(work, text, settings, pacing).of_mains(program),
             Scope::Tree(tree) => Session::new(work, text, settings, pacing).of_tree(tree),
-            Scope::Contracts(modules, nodes) => {
-                if !options.realizability {
-                    work.note("The program has no property, so its contracts are checked for realizability.");
-                }
-                realizability::run(work, text, modules, nodes)
-            }
+            Scope::Contracts(modules, nodes) => realizability::run(work, text, modules, nodes),
         }
     });
     answer.map_err(|fault| Failure::at(Source::Input, fault.locate(text)))
@@ -70,7 +65,7 @@ pub fn nothing_to_check(program: &Program) -> Fault {
     }
     let main = &program.mains[0];
     Fault::new(main.instances[0].span, format!("`{}` has nothing to check", main.name))
-        .with_hint("state a property, as in `check x >= 0;`, or give the node a Boolean output")
+        .with_hint("state a property, as in `check x >= 0;`")
 }
 
 pub fn warn_as_safe(work: &mut Work, text: &str) {

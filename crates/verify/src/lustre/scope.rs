@@ -34,16 +34,16 @@ impl Scope {
         if program.mains.iter().any(|main| !main.properties.is_empty()) {
             return Ok(Scope::Mains(program));
         }
-        let modules = read_modules(text)?;
-        let is_promising = |&node: &usize| {
-            let has_promise = |main: Main| main.assumptions.iter().any(|claim| claim.is_promise);
-            !modules.nodes[node].has_body && modules.contract(node).is_ok_and(has_promise)
-        };
-        let imported: Vec<usize> = (0..modules.nodes.len()).filter(is_promising).collect();
-        match imported.is_empty() {
-            true => Err(nothing_to_check(&program)),
-            false => Ok(Scope::Contracts(modules, imported)),
-        }
+        let fault = nothing_to_check(&program);
+        let has_contract =
+            read_modules(text).is_ok_and(|it| it.nodes.iter().any(|node| node.has_contract));
+        Err(if has_contract && program.skipped.is_empty() {
+            fault.with_hint(
+                "call it from a node with a property, or check its contract with `--realizability`",
+            )
+        } else {
+            fault
+        })
     }
 
     fn of_contracts(modules: Modules) -> Result<Scope, Fault> {
