@@ -13,6 +13,8 @@ use crate::{Certificate, Checked, Confirmers, Unproved};
 
 /// The share of the time in which Z3's bare core may try, where it is likely to be enough.
 const BARE_SHARE: f64 = 0.25;
+/// With quantifiers, the bare core answers at once or hardly at all.
+const BARE_WITH_QUANTIFIERS: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub struct Checker<'a> {
@@ -87,22 +89,27 @@ impl<'a> Checker<'a> {
                 verdict(answer, claims, index)
             })
         };
-        let needs_preprocessing = || {
-            pool.postorder(&claims.terms()).into_iter().any(|term| {
-                pool.op(term).is_quantifier()
-                    || matches!(pool.sort(term), Sort::BitVec(_) | Sort::Float(_))
-            })
-        };
-        if !self.bare_time.is_zero() && !needs_preprocessing() {
-            match ask(
-                Context::incremental_solver,
-                &self.budget.share(BARE_SHARE).within(self.bare_time),
-            ) {
+        let bare_time = self.bare_time_for(pool, claims);
+        if !bare_time.is_zero() {
+            match ask(Context::incremental_solver, &self.budget.share(BARE_SHARE).within(bare_time))
+            {
                 Err(Unproved::Unknown(_)) => {}
                 settled => return settled,
             }
         }
         ask(Context::solver, self.budget)
+    }
+
+    fn bare_time_for(&self, pool: &Pool, claims: &Claims) -> Duration {
+        if self.bare_time.is_zero() {
+            return Duration::ZERO;
+        }
+        let time = |term| match pool.sort(term) {
+            Sort::BitVec(_) | Sort::Float(_) => Duration::ZERO,
+            _ if pool.op(term).is_quantifier() => BARE_WITH_QUANTIFIERS,
+            _ => self.bare_time,
+        };
+        pool.postorder(&claims.terms()).into_iter().map(time).fold(self.bare_time, Duration::min)
     }
 
     fn by_shortcut(

@@ -22,6 +22,7 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
         ["cluster", folder, parts @ ..] => {
             verify::cluster::run(sh, &binary(sh)?, Path::new(folder), parts)
         }
+        ["arrays"] => verify::arrays::run(&binary(sh)?, sh.create_temp_dir()?.path()),
         ["contracts"] => verify::contracts::run(&binary(sh)?, sh.create_temp_dir()?.path()),
         ["links", runs @ ..] => load::links::run(sh, &binary(sh)?, count(runs, 1_000_000)?),
         ["mpa", folder] => mpa::run(sh, &binary(sh)?, Path::new(folder)),

@@ -123,6 +123,20 @@ fn a_read_outside_an_array_is_any_value_or_jkinds_zero() {
 }
 
 #[test]
+fn jkinds_zero_is_the_same_outside_an_array_of_any_size() {
+    for size in [2, 40, 100_000] {
+        let program = |claim: &str| {
+            format!("node top(i: int; a: bool[{size}]) returns (); let check {claim}; tel")
+        };
+        let zero = [("a[i]", "zero in JKind")];
+        check(Job::Verify, &program("i < 0 => not a[i]"), "Safe", &zero);
+        check(Job::Verify, &program(&format!("i = {size} => a[i]")), "Unsafe", &zero);
+        check(Job::Verify, &program("i = 1 => a[i] = a[1]"), "Safe", &[]);
+        check(Job::Verify, &program("i = 1 => not a[i]"), "Unsafe", &[]);
+    }
+}
+
+#[test]
 fn the_readers_warnings_reach_each_job() {
     let text = node("check n >= 0; -- %PROPERTY n < 0;");
     let expected = [("-- %PROPERTY n < 0;", "skipped as a comment")];

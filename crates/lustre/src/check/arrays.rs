@@ -39,7 +39,7 @@ impl Checker<'_> {
                 let (written, count) =
                     (number.to_string(), number.try_into().unwrap_or(usize::MAX));
                 let is_small = count <= SMALL.0 && count * element.width <= SMALL.1;
-                if is_small || !self.options.whole_arrays || self.tree.reads_zero_outside {
+                if is_small || !self.options.whole_arrays {
                     return limited(Type::new(Shape::Array(element, count)), span);
                 }
                 self.tree.has_optional_tables = true;
@@ -258,7 +258,7 @@ impl Checker<'_> {
             || self.is_open(array)
             || ty.keys > 0;
         if !needs_table {
-            return self.select(array, index, element, named, span);
+            return self.select([array; 2], index, element, named, span);
         }
         let (inside, found) =
             (self.is_inside(index, size, span)?, self.element_inside(array, index, span)?);
@@ -292,8 +292,12 @@ impl Checker<'_> {
                 .into_iter()
                 .map(|ty| nearest(self, ty))
                 .collect::<Result<_, _>>()?;
-            let zeros = self.group(&zeros, element.clone(), span)?;
-            return self.make(Kind::Part(zeros, 0), element.clone(), span);
+            let row = self.group(&zeros, Type::new(Shape::Array(element.clone(), 1)), span)?;
+            // A read outside a row is noticed, so that a proof that rests on its zero gets a warning.
+            return match self.is_open(index) || self.is_open(array) || element.keys > 0 {
+                true => self.make(Kind::Part(row, 0), element.clone(), span),
+                false => self.select([array, row], index, element.clone(), named, span),
+            };
         }
         let (identity, mut keys) = self.path(array);
         keys.push(index);
@@ -304,7 +308,15 @@ impl Checker<'_> {
         self.shared_function(meaning, name, kind, &keys, element, span)
     }
 
-    fn select(&mut self, array: Id, index: Id, element: Type, named: Span, span: Span) -> Checked {
+    /// Reads `row`, which is `array` or stands for it.
+    fn select(
+        &mut self,
+        [array, row]: [Id; 2],
+        index: Id,
+        element: Type,
+        named: Span,
+        span: Span,
+    ) -> Checked {
         let (key, next) = (self.identity(array), self.tree.indexed_arrays.len());
         let (number, reads) = self.local.indexed_arrays.get(&key).copied().unwrap_or((next, 0));
         self.local.indexed_arrays.insert(key, (number, reads + 1));
@@ -312,7 +324,7 @@ impl Checker<'_> {
             self.tree.indexed_arrays.push(self.quote(named));
         }
         let width = element.width;
-        let id = self.make(Kind::Select(array, index, Some(number)), element, span)?;
+        let id = self.make(Kind::Select(row, index, Some(number)), element, span)?;
         // Outside the array, it has to agree with each earlier read.
         self.tree.expressions[id.0].size += reads * width;
         Ok(id)

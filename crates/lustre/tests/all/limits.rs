@@ -71,8 +71,6 @@ fn what_would_explode_is_refused() {
         &levels("type t0 = int;", &|i| format!("type t{i} = t{}^1;", i - 1)),
         "levels in a type",
     );
-    refused("type t = int[1000][1000];", "scalars in a value");
-    refused("type t = int[99999999999999999999999];", "scalars in a value");
     refused(
         &levels("type t0 = int;", &|i| format!("type t{i} = [t{0}, t{0}];", i - 1)),
         "scalars in a value",

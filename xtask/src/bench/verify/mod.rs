@@ -1,5 +1,6 @@
 //! How many of a corpus's programs `entail verify` decides, how fast and in how much memory.
 
+pub mod arrays;
 pub mod cluster;
 pub mod contracts;
 pub mod dss;
