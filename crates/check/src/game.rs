@@ -8,7 +8,7 @@ use entail_systems::TransitionSystem;
 
 use crate::certificate::Claims;
 use crate::pinned::leads_to;
-use crate::{Checked, Checker, PinnedRun, Unproved, require};
+use crate::{Checked, Checker, PinnedRun, Stipulated, Unproved, require};
 
 /// Its formulas speak of latches, inputs and outputs alone: the definitions are put in.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub struct Game {
     system: TransitionSystem,
     inputs: Vec<Term>,
     outputs: Vec<Term>,
+    /// Inputs that the implementation cannot see, since they respond to its outputs.
+    responses: Vec<Term>,
     assumed: Term,
     /// Each with its position among the system's assumptions.
     promises: Vec<(usize, Term)>,
@@ -69,9 +71,20 @@ impl Game {
             system: system.clone(),
             inputs: system.inputs.iter().copied().filter(|it| !is_output.contains(it)).collect(),
             outputs: outputs.to_vec(),
+            responses: Vec::new(),
             assumed: pool.and(assumed),
             promises,
         })
+    }
+
+    /// An answer then has to do for all allowed values of these inputs. The environment's traps
+    /// still choose them first, which only makes winning harder for it.
+    pub fn with_responses(self, responses: Vec<Term>) -> Game {
+        Game { responses, ..self }
+    }
+
+    pub fn responses(&self) -> &[Term] {
+        &self.responses
     }
 
     pub fn system(&self) -> &TransitionSystem {
@@ -135,7 +148,13 @@ impl Checker<'_> {
             "Each first state is viable.",
             pool.app(Op::Implies, &[game.system.init, viable]),
         );
-        let answer = game.answers_into(pool, viable);
+        let mut answer = game.answers_into(pool, viable);
+        if !game.responses.is_empty() {
+            let fails = pool.not(answer);
+            let spoils = pool.and([game.assumed, fails]);
+            let can_spoil = exists(pool, &game.responses, spoils);
+            answer = pool.not(can_spoil);
+        }
         let sides = [pool.and([viable, game.assumed]), exists(pool, &game.outputs, answer)];
         claims.claim(
             "In a viable state, any allowed input has outputs that keep the guarantees and lead to a viable state.",
@@ -205,7 +224,7 @@ impl Checker<'_> {
         let mut claims = Claims::default();
         claims.claim(
             "This run keeps the contract until its last step, where no outputs keep the guarantees in conflict.",
-            leads_to(pool, &game.system, &run, &waived, goal)?,
+            leads_to(pool, (&game.system, &Stipulated::default()), &run, &waived, goal)?,
         );
         self.prove(pool, claims, run)
     }

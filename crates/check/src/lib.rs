@@ -58,7 +58,7 @@ pub use exclusions::{Exclusion, NotExcluded, exclusions};
 pub use follower::Follower;
 pub use game::{Game, Trap, Viable};
 pub use induction::Induction;
-pub use pinned::PinnedRun;
+pub use pinned::{PinnedRun, Stipulated};
 pub use second::{PATIENCE, Seconding};
 pub use shortest::{Grammar, MOST_POINTS, NotShortest, shortest};
 pub use solvers::Checker;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use entail_logic::{Fault, Span};
+use entail_logic::{Fault, Pool, Span, Term, TermSet};
 
+use crate::lower::Lowered;
 use crate::syntax::{self, Opacity};
 use crate::tree::{Body, Tree};
 use crate::unfold::Main;
@@ -39,7 +40,8 @@ pub fn read_modules(text: &str) -> Result<Modules, Fault> {
     let file = syntax::parse(text)?;
     let checked =
         |whole_arrays| check::file(text, &file, check::Options { whole_arrays, modules: true });
-    let (tree, mut warnings) = crate::with_rows_if_possible(checked)?;
+    let (mut tree, mut warnings) = crate::with_rows_if_possible(checked)?;
+    tree.untie_varying_functions();
     let mut nodes: Vec<Module> = (0..tree.nodes.len())
         .filter(|&it| tree.is_module(it))
         .map(|it| module(&tree, it))
@@ -99,7 +101,63 @@ impl Modules {
     }
 }
 
+impl Main {
+    pub fn is_function(&self) -> bool {
+        self.node(0).is_function
+    }
+
+    /// For each call that keeps only its contract, whether its assumptions have always held.
+    pub fn assumed_so_far(&self, lowered: &Lowered) -> Vec<Term> {
+        let calls = (1..self.instances.len()).filter(|&at| self.instances[at].is_abstract);
+        calls.filter_map(|at| Some(lowered.streams[at][self.node(at).assumed_so_far?])).collect()
+    }
+
+    /// The open values that respond to the chosen outputs of their own step: what a node without a
+    /// body gives for them, and what lies outside an array at such an index.
+    pub fn responses(&self, pool: &Pool, lowered: &Lowered) -> Vec<Term> {
+        // The system does not tell what an inlined table reads.
+        let mut late: TermSet =
+            lowered.chosen_outputs.iter().chain(&lowered.inlined).copied().collect();
+        let mut causes = lowered.outside_values.clone();
+        for (&(at, _), values) in &lowered.choices {
+            if at > 0 && self.node(at).body == Body::Imported {
+                let inputs = &lowered.streams[at][..self.node(at).outputs.start];
+                causes.extend(values.iter().flat_map(|&it| inputs.iter().map(move |&on| (it, on))));
+            }
+        }
+        let sources = causes.iter().chain(&lowered.system.definitions);
+        let sources: Vec<_> = sources.map(|&(it, on)| (it, pool.constants(&[on]))).collect();
+        let mut count = 0;
+        while std::mem::replace(&mut count, late.len()) < count {
+            for (variable, read) in &sources {
+                if read.iter().any(|it| late.contains(it)) {
+                    late.insert(*variable);
+                }
+            }
+        }
+        let is_response = |it: &Term| late.contains(it) && !lowered.chosen_outputs.contains(it);
+        lowered.system.inputs.iter().copied().filter(is_response).collect()
+    }
+}
+
 impl Tree {
+    /// A function that reads outside an array need not give the same outputs for the same inputs,
+    /// so its contract must not promise that.
+    fn untie_varying_functions(&mut self) {
+        let mut callers = vec![Vec::new(); self.nodes.len()];
+        for (caller, node) in self.nodes.iter().enumerate() {
+            node.calls.iter().for_each(|call| callers[call.node].push(caller));
+        }
+        let mut varying: Vec<usize> =
+            (0..self.nodes.len()).filter(|&it| self.nodes[it].reads_outside).collect();
+        while let Some(node) = varying.pop() {
+            varying.append(&mut callers[node]);
+            if let Some(alone) = self.nodes[node].contract_alone {
+                self.nodes[alone].when_called.clear();
+            }
+        }
+    }
+
     fn is_module(&self, node: usize) -> bool {
         matches!(self.nodes[node].body, Body::Whole | Body::Imported)
     }

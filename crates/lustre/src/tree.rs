@@ -166,6 +166,11 @@ pub(crate) struct Node {
     /// Of a recursive function: the node that has to be proved before its calls count.
     pub proved_by: Option<usize>,
     pub has_contract: bool,
+    pub is_function: bool,
+    /// It may read outside an array, where each instance finds values of its own at each step.
+    pub reads_outside: bool,
+    /// The stream that tells whether its assumptions have always held.
+    pub assumed_so_far: Option<usize>,
     /// The same node without its body, if that was asked for.
     pub contract_alone: Option<usize>,
     /// Its outputs may have values that the program would not give them.

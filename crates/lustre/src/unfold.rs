@@ -107,7 +107,9 @@ pub(crate) fn mains(tree: Tree) -> Result<Vec<Main>, Fault> {
     if mains.iter().all(|main| main.properties.is_empty()) && !tree.roots_are_marked {
         mains.drain(..mains.len() - 1);
     } else if !tree.roots_are_marked {
-        mains.retain(|main| !main.properties.is_empty());
+        let stating = mains.iter().filter(|main| !main.properties.is_empty());
+        let footings: BTreeSet<String> = stating.flat_map(|it| it.rests_on.clone()).collect();
+        mains.retain(|main| !main.properties.is_empty() || footings.contains(&main.name));
     }
     Ok(mains)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use entail_check::{Checker, Game, PinnedRun, Trap, Unproved, Viable};
+use entail_check::{Checker, Game, PinnedRun, Stipulated, Trap, Unproved, Viable};
 use entail_logic::{Op, Pool, Sort, Term, read_formula};
 use entail_solver::{Budget, Context};
 use entail_systems::{Latch, TransitionSystem};
@@ -114,8 +114,14 @@ fn deadlocks() {
 
 #[test]
 fn runs_to_a_goal() {
-    let table: [(&[&str], bool); 4] = [
+    let table: [(&[&str], bool); 9] = [
         (&["(and (= s 0) (= x 0) (= y 3))", "(= x 0)"], true),
+        (&["(and (= s 0) (= x 0) (= y (div 1 0)) (= (div 1 0) 3))", "(= x 0)"], true),
+        // No values meet these, so they would imply anything.
+        (&["(and (= s 0) (= (div 1 0) 3))", "(= (div (+ 0 1) 0) 4)"], false),
+        (&["(and (= s 0) (= (div 1 0) (+ (div 1 0) 1)))"], false),
+        (&["(and (= s 0) (= (div 1 0) 0) (= (div (div 1 0) 0) 1) (= (div 0 0) 2))"], false),
+        (&["(and (= s 0) (= (div 4 2) 3))"], false),
         (&["(and (= s 0) (= x 0) (= y 2))", "(= x 0)"], false),
         (&["(and (= s 0) (= x 0) (= y 2))", "(and (= x 0) (= s 3))"], false),
         (&[], false),
@@ -124,7 +130,7 @@ fn runs_to_a_goal() {
         let accepted = Contract::new(&[]).accepts(texts, |it, pool, game, steps| {
             let operands = [game.system().latches[0].variable, pool.int(3)];
             let never = pool.app(Op::Lt, &operands);
-            it.reaching(pool, game.system(), PinnedRun { steps }, never)
+            it.reaching(pool, (game.system(), &Stipulated::default()), PinnedRun { steps }, never)
         });
         assert_eq!(accepted, expected, "{texts:?}");
     }

@@ -64,6 +64,72 @@ fn a_goal_is_reached_by_a_run_with_a_certificate() {
 }
 
 #[test]
+fn a_goal_among_axioms_or_divisions_by_zero_has_a_certificate() {
+    for node in [
+        "(x: int; r: real) returns (); let check reachable
+            x < 0 and x div 0 = -7 and x mod 0 = 3 and r / 0.0 = -1.5 and (false -> pre x div 0 = 2);",
+        "(a, b: set<int>) returns (c: set<int>); let c = a + b -> pre c * a;
+            check reachable false -> c <> a and 3 in c and a <> b;",
+        "(const n: int; a: int^n) returns (b: int^n); let b[i] = 0 -> pre b[i] + a[i];
+            assert forall (i: int) 0 <= i and i < n => a[i] > 0; check reachable n > 1 and b[1] = 7;",
+    ] {
+        let (answer, _) = replayed(&asking(&format!("node main{node} tel"), |_| {}));
+        assert_eq!(answer.verdict, Safe, "{node}");
+        assert!(answer.certificate.unwrap().contains("reach the goal"), "{node}");
+    }
+}
+
+#[test]
+fn a_goal_that_no_solver_confirms_makes_no_safe_answer() {
+    // The interpreter picks a quotient under the quantifier, of which the solvers are not told.
+    let goal = "check reachable forall (i: int) i = x => i div 0 = 0;";
+    let run = |more: &str| {
+        let program = format!("node main(x: int) returns (); let {goal} {more} tel");
+        replayed(&asking(&program, |_| {})).0
+    };
+    assert!(run("").properties[0].reason.as_ref().unwrap().contains("no solver"));
+    assert_eq!(verdicts(&run("check x = x;")), [Safe, Safe]);
+    assert_eq!(verdicts(&run("check x > 0;")), [Safe, Unsafe]);
+}
+
+#[test]
+fn a_contract_says_no_more_of_a_function_than_its_body_does() {
+    for program in [
+        "function f(x: int) returns (y: int); con assume false -> true; guarantee false; noc
+        let y = x; tel
+        node main(x: int) returns (y: int); let y = f(x); check \"claim\" true -> false; tel",
+        "function at(a: int^2; i: int) returns (y: int); let y = a[i]; tel
+        function f(a: int^2; i: int) returns (y: int); con guarantee true; noc let y = at(a, i); tel
+        node main(a: int^2; i: int) returns (); let check \"claim\" f(a, i) = f(a, i); tel",
+        "function f(const n: int; a: int^n) returns (y: int); con guarantee true; noc let y = a[0]; tel
+        node main(const n: int; a: int^n) returns (); let check \"claim\" f(n, a) = f(n, a); tel",
+        "function f(m: map<int, int>) returns (y: int); con guarantee true; noc let y = m[0]; tel
+        node main(m: map<int, int>) returns (); let check \"claim\" f(m) = 0; tel",
+    ] {
+        let (answer, _) = replayed(&compositional(program));
+        let claim = answer.properties.iter().find(|it| it.name == "main: claim").unwrap();
+        assert_eq!(claim.verdict, Unsafe, "{program}: {:?}", claim.reason);
+    }
+}
+
+#[test]
+fn the_type_of_a_fixed_constant_speaks_of_its_value() {
+    let program = "node below(x: int; const n: int | n > x) returns (y: int);
+        con guarantee y < n and y = x; noc let y = x; tel
+        node main(x: int) returns (y: int); let assert x < 3; y = below(x, 3); tel";
+    for request in [compositional(program), asking(program, |it| it.realizability = true)] {
+        assert_eq!(replayed(&request).0.verdict, Safe);
+    }
+}
+
+#[test]
+fn a_recursive_function_that_claims_nothing_holds_up_no_proof() {
+    let program = "function rec same(x: int) returns (y: int); let y = x; tel
+        node main(x: int) returns (); let check same(x) = x; tel";
+    assert_eq!(replayed(&asking(program, |_| {})).0.verdict, Safe);
+}
+
+#[test]
 fn an_unreachable_goal_has_a_proof_and_an_example_that_keeps_the_assumptions() {
     let program = "node main(x: int) returns (); let assert x > 5; check reachable x = 2; tel";
     let request = asking(program, |_| {});

@@ -48,10 +48,45 @@ fn contracts_over_numbers() {
 }
 
 #[test]
+fn an_implementation_does_not_see_what_responds_to_its_outputs() {
+    let positive = "datatype Unit = Only;
+        node imported positive(x: int) returns (y: int); con guarantee y > 0; noc";
+    for (guarantee, expected) in [
+        ("positive(y) = y", Unknown),
+        ("positive(y) > 0 and y > a[0]", Safe),
+        ("positive(y) > 1", Unsafe),
+        ("y > 1 and a[y] <> y", Unknown),
+        ("0 <= y and y < 2 and a[y] >= a[0]", Safe),
+    ] {
+        let program = format!(
+            "{positive} node imported n(a: int^2) returns (y: int); con guarantee {guarantee}; noc"
+        );
+        let (answer, _) = replayed(&asking(&program, |it| it.realizability = true));
+        assert_eq!(answer.verdict, expected, "{guarantee}: {:?}", answer.properties[1].reason);
+    }
+}
+
+#[test]
+fn a_function_has_no_memory_to_meet_its_contract_with() {
+    for (contract, expected) in [
+        ("guarantee true -> y > pre y;", Unknown),
+        ("guarantee y = (0 -> 1);", Unknown),
+        ("guarantee true -> pre y = x;", Unsafe),
+        ("assume true -> x > pre x; guarantee y > x + c;", Safe),
+    ] {
+        let program = format!(
+            "function imported f(const c: int; x: int) returns (y: int); con {contract} noc"
+        );
+        let (answer, _) = replayed(&asking(&program, |it| it.realizability = true));
+        assert_eq!(answer.verdict, expected, "{contract}: {:?}", answer.properties[0].reason);
+    }
+}
+
+#[test]
 fn a_deadlock_has_its_run_and_just_the_guarantees_in_conflict() {
-    let request = asking(ARBITER, |_| {});
+    assert!(failure(asking(ARBITER, |_| {})).hint.unwrap().contains("--realizability"));
+    let request = asking(ARBITER, |it| it.realizability = true);
     let (answer, result) = replayed(&request);
-    assert!(result["notes"][0].as_str().unwrap().contains("realizability"));
     let (trace, conflict) = (answer.trace.unwrap(), &answer.properties[0].conflict);
     assert_eq!(
         conflict.iter().map(|it| &it.name).collect::<Vec<_>>(),

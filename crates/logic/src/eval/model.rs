@@ -57,15 +57,19 @@ impl Model {
 
     /// Whether it gives a value that SMT-LIB leaves open, such as that of `(div 1 0)`.
     pub fn has_unspecified_point(&self) -> bool {
-        self.points.keys().any(|(op, _)| !matches!(op, Op::Apply(_)))
+        self.unspecified_points().next().is_some()
+    }
+
+    /// Each such operator with its operands, and the value.
+    pub fn unspecified_points(&self) -> impl Iterator<Item = (&(Op, Vec<Value>), &Value)> {
+        self.points.iter().filter(|((op, _), _)| !matches!(op, Op::Apply(_)))
     }
 
     /// Each of the symbols by name with its value in SMT-LIB, a function's as a `lambda`. Then the
     /// unspecified points that were used, such as `(div 1 0)`.
     pub fn describe(&self, pool: &Pool, symbols: &[Symbol]) -> BTreeMap<String, String> {
         let named = symbols.iter().map(|&s| (pool.name(s).to_string(), self.definition(pool, s)));
-        let unspecified = (self.points.iter()).filter(|((op, _), _)| !matches!(op, Op::Apply(_)));
-        let unspecified = unspecified.map(|((op, operands), value)| {
+        let unspecified = self.unspecified_points().map(|((op, operands), value)| {
             (point_text(*op, &Vec::from_iter(operands)), value.to_string())
         });
         named.chain(unspecified).collect()

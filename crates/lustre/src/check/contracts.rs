@@ -48,8 +48,8 @@ impl<'a> Checker<'a> {
     }
 
     /// Has the guarantees assumed, for as long as the node's assumptions and input types have held.
-    /// A function remembers nothing, so for it only the present step counts.
-    pub fn promise(&mut self, is_function: bool) -> Result<(), Fault> {
+    /// For a function whose contract cannot tell the steps apart, only the present one counts.
+    pub fn promise(&mut self, has_arrow: bool) -> Result<(), Fault> {
         let on_inputs = self.node.statements.iter().filter(|it| it.stance == Stance::OnInputs);
         let assumptions: Vec<Id> = on_inputs.map(|it| it.condition).collect();
         let calls_a_node = |this: &Self| {
@@ -59,7 +59,10 @@ impl<'a> Checker<'a> {
             })
         };
         let assumed = match assumptions.is_empty()
-            || is_function && self.node.delays.is_empty() && !calls_a_node(self)
+            || self.node.is_function
+                && !has_arrow
+                && self.node.delays.is_empty()
+                && !calls_a_node(self)
         {
             true => self.junction(Binary::And, &assumptions, self.node.span)?,
             false => self.assumed_so_far(&assumptions)?,
@@ -85,6 +88,7 @@ impl<'a> Checker<'a> {
     fn assumed_so_far(&mut self, assumptions: &[Id]) -> Checked {
         let span = self.node.span;
         let start = self.truth(true, span)?;
+        self.node.assumed_so_far = Some(self.node.streams.len());
         self.accumulated(Name { text: "contract.assumed", span }, start, |this, before| {
             this.junction(Binary::And, &[assumptions, &[before]].concat(), span)
         })

@@ -40,6 +40,8 @@ impl<'a> Checker<'a> {
         let written = &self.file.nodes[index];
         (self.node.name, self.node.span) = (written.name.text.to_string(), written.name.span);
         (self.node.body, self.node.opacity) = (body, written.opacity);
+        self.node.is_function = written.kind == NodeKind::Function;
+        let first = self.tree.expressions.len();
         self.local = Local { specialization: Some(specialization.clone()), ..Local::default() };
         self.scope = self.new_scope(&written.parameters, types);
         self.foresee_constants(specialization)?;
@@ -47,6 +49,11 @@ impl<'a> Checker<'a> {
         let [own, contract] = [(); 2].map(|()| self.copied_scope(self.scope));
         if matches!(body, Body::Whole | Body::Unrolled(_)) {
             self.in_scope(own, |this| this.body(index))?;
+            self.node.reads_outside = self.has_made(first, |kind| match *kind {
+                Kind::Select(_, _, array) => array.is_some(),
+                Kind::Choice(it) => self.tree.choices[it].kind == ChoiceKind::OutsideArray,
+                _ => false,
+            });
         } else {
             self.open_outputs(specialization)?;
         }
@@ -56,7 +63,7 @@ impl<'a> Checker<'a> {
             |it: &Statement| it.stance == Stance::Guaranteed && it.kind != ClaimKind::Range;
         self.node.has_contract = self.node.statements.iter().any(is_promise);
         if body != Body::Whole {
-            self.promise(written.kind == NodeKind::Function)?;
+            self.promise(self.has_made(first, |kind| matches!(kind, Kind::Arrow(..))))?;
         }
         if written.is_recursive {
             self.node.proved_by = Some(
@@ -69,6 +76,11 @@ impl<'a> Checker<'a> {
             );
         }
         self.finish_node()
+    }
+
+    /// Among the expressions from the `first` on.
+    fn has_made(&self, first: usize, is_sought: impl Fn(&Kind) -> bool) -> bool {
+        self.tree.expressions[first..].iter().any(|it| is_sought(&it.kind))
     }
 
     /// Lets an input's type read a later constant input, as in `(a: int^n; const n: int)`. That takes
@@ -116,9 +128,15 @@ impl<'a> Checker<'a> {
             let role = if input.constant { Role::Constant } else { Role::Input };
             let mut stream = self.variable(input, role, Stance::OnInputs)?;
             if let Some(value) = value {
-                stream =
-                    self.make(Kind::Literal(value.clone()), self.type_of(stream), input.name.span)?;
-                fixed.push(format!("{} = {}", input.name.text, Scalar::Int.text(value)));
+                let (span, text) =
+                    (input.name.span, format!("{} = {}", input.name.text, Scalar::Int.text(value)));
+                let literal =
+                    self.make(Kind::Literal(value.clone()), self.type_of(stream), span)?;
+                if self.options.modules {
+                    self.assume_as_main(text.clone(), [stream, literal], span)?;
+                }
+                stream = literal;
+                fixed.push(text);
             }
             self.bind(input.name, stream)?;
         }
@@ -132,6 +150,16 @@ impl<'a> Checker<'a> {
         if !fixed.is_empty() {
             self.node.full_name += &format!("({})", fixed.join(", "));
         }
+        Ok(())
+    }
+
+    /// A caller passes a fixed constant. On its own, the node has to be told, or the input's type
+    /// would speak of another value than the body does.
+    fn assume_as_main(&mut self, name: String, [a, b]: [Id; 2], span: Span) -> Result<(), Fault> {
+        let (same, when_called) =
+            (self.operation(Binary::Equal, a, b, span)?, self.truth(true, span)?);
+        let assumed = Statement::new(name, ClaimKind::Choice, Stance::Assumed, same, span);
+        self.node.statements.push(Statement { when_called, ..assumed });
         Ok(())
     }
 
@@ -232,10 +260,12 @@ impl<'a> Checker<'a> {
         let written = &self.file.nodes[*index];
         for output in &written.outputs {
             let ((stream, offset), span) = (self.stream(output.name)?, output.name.span);
-            let is_function = written.kind == NodeKind::Function;
+            let is_function = self.node.is_function;
             let value =
                 if is_function { self.function_output(*index, types, output, span)? } else { None };
-            self.node.is_guessed |= *body == Body::Cut || is_function && value.is_none();
+            // A run through an omitted body is taken again with that body, so a guess does no harm.
+            self.node.is_guessed |=
+                *body == Body::Cut || *body == Body::Imported && is_function && value.is_none();
             let (name, ty) = (format!("any {}", output.name.text), self.tree[stream].ty.base());
             let any = self.new_choice(name, ChoiceKind::EachStep, ty, span)?;
             self.define(offset, any, None);

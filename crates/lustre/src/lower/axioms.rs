@@ -56,6 +56,17 @@ fn is_beyond_evaluation(pool: &Pool, term: Term) -> bool {
 }
 
 impl Lowered {
+    /// The inputs that stand for a term or a table, and the axioms that say for which. These hold
+    /// for some values of those inputs, whatever the others are.
+    pub fn derived(&self, pool: &Pool) -> (TermSet, TermSet) {
+        // No quantifier of a program has a pattern.
+        let describes =
+            |&it: &Term| pool.args(it).last().is_some_and(|&it| pool.op(it).is_pattern());
+        let describing = self.system.axioms.iter().copied().filter(describes);
+        let inputs = self.named.keys().chain(&self.described).copied().collect();
+        (inputs, self.defining.keys().copied().chain(describing).collect())
+    }
+
     /// The slice for a system's properties, which also drops the axioms that only tell what an input
     /// outside it stands for. Some value meets each of those, so they end no run.
     pub fn needed(&self, pool: &Pool, system: &TransitionSystem) -> TransitionSystem {

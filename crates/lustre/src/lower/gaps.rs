@@ -45,6 +45,7 @@ impl Lowering<'_> {
                 let (meet, agree) = (self.pool.and([is_outside, same_index]), self.pool.and(same));
                 self.constraints.push(self.pool.implies(meet, agree));
             }
+            self.lowered.outside_values.extend(values.iter().map(|&value| (value, index)));
             reads.push(Read { index, values: values.clone() });
             values
         });

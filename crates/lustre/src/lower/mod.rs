@@ -48,6 +48,8 @@ pub struct Lowered {
     pub(crate) first_values: FxHashMap<(usize, usize), Vec<Term>>,
     /// By instance and expression: the inputs that give its value where it has none of its own.
     pub(crate) gap_values: FxHashMap<(usize, Id), Vec<Term>>,
+    /// Each input that lies outside an array, with the index.
+    pub(crate) outside_values: Vec<(Term, Term)>,
     /// The variables of the tree's choices, by instance. A lasting choice is the main node's.
     pub(crate) choices: FxHashMap<(usize, usize), Vec<Term>>,
     /// Whether each clock of each instance takes this step.
@@ -168,6 +170,7 @@ impl Main {
             first: Term::TRUE,
             first_values: FxHashMap::default(),
             gap_values: FxHashMap::default(),
+            outside_values: Vec::new(),
             active: Vec::new(),
             chosen_outputs: Vec::new(),
             cycle: None,

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use entail_api::{Property, PropertyQuestion, Request, Safety, Step, VerifyAnswer, WitnessMethod};
-use entail_check::{Certificate, PinnedRun, read_stored};
+use entail_check::{Certificate, PinnedRun, Stipulated, read_stored};
 use entail_logic::{Fault, Pool};
 use entail_lustre::{Claim, ClaimKind, Main, Run, Stream};
 use entail_verify::lustre::{
-    CallTree, Cut, Scope, claim_name, counterpart, interpreted_only, stimulus_of, unproved_footings,
+    CallTree, Cut, Scope, claim_name, counterpart, stimulus_of, unproved_footings,
 };
 use entail_verify::{failing_run, search, witness};
 
@@ -158,10 +158,6 @@ fn prove_all(
             proved.doubt.get_or_insert(Doubt::Refuted(why));
         }
     }
-    let is_reached = |it: &Property| it.verdict == Safety::Safe && it.example.is_some();
-    if answer.witnesses.is_empty() && answer.properties.iter().any(is_reached) {
-        proved.scripts.push(interpreted_only());
-    }
     Ok(proved)
 }
 
@@ -177,8 +173,10 @@ fn prove(
         return Ok(());
     }
     examiner.pool = Pool::new();
-    let system =
-        &search::lower(node.main, &mut examiner.pool, &examiner.budget).map_err(unreadable)?.system;
+    let lowered =
+        search::lower(node.main, &mut examiner.pool, &examiner.budget).map_err(unreadable)?;
+    let (system, (inputs, axioms)) = (&lowered.system, lowered.derived(&examiner.pool));
+    let stipulated = Stipulated { inputs, axioms };
     let mut certificate = Certificate::default();
     for stored in witnesses {
         let properties: Vec<_> =
@@ -188,7 +186,10 @@ fn prove(
                 examiner.check("its witness does not reach the goal", |it, pool| {
                     let steps = stored.formulas.iter().map(|text| read_stored(pool, text));
                     let run = PinnedRun { steps: steps.collect::<Result<_, _>>()? };
-                    Ok(it.reaching(pool, system, run, negation)?.certificate().clone())
+                    Ok(it
+                        .reaching(pool, (system, &stipulated), run, negation)?
+                        .certificate()
+                        .clone())
                 })
             }
             _ => examiner.check("its witness is no induction on the program", |it, pool| {

@@ -77,7 +77,9 @@ pub(crate) fn recheck(
         Language::C => c::recheck(examiner, request, answer)?,
         _ => lustre::recheck(examiner, request, answer)?,
     };
-    let any_safe = answer.properties.iter().any(|it| it.verdict == Safety::Safe);
+    let is_proved = |it: &Property| it.verdict == Safety::Safe && needs_proof(it);
+    let needs_certificate =
+        answer.verdict == Safety::Safe || answer.properties.iter().any(is_proved);
     for (index, property) in answer.properties.iter().enumerate().filter(|it| needs_proof(it.1)) {
         let checked = match proved.properties.contains(&index) {
             true => Ok("its witness was checked against the program"),
@@ -85,7 +87,7 @@ pub(crate) fn recheck(
         };
         examiner.record(subject_of(index, property), checked);
     }
-    if any_safe || answer.certificate.is_some() {
+    if needs_certificate || answer.certificate.is_some() {
         let is_tied =
             proved.doubt.is_none() && answer.witnesses.iter().all(|it| it.release == RELEASE);
         let rebuilt = Script::joined(&proved.scripts).filter(|_| is_tied);

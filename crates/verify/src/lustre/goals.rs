@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use entail_api::{Property, Safety, Step, WitnessMethod};
-use entail_check::{Certificate, Checker, PinnedRun, Script};
+use entail_check::{Certificate, Checker, PinnedRun, Stipulated};
 use entail_engines::{Finding, Settings, Strategy, check_system};
-use entail_logic::{Pool, Term};
+use entail_logic::{Pool, Sort, Term};
 use entail_lustre::{Main, Run};
 use entail_solver::{Budget, Context};
 use entail_systems::TransitionSystem;
@@ -15,7 +15,9 @@ use super::subject::Subject;
 use crate::witness;
 
 /// Variables times steps. The interpreter alone vouches for a larger run.
-const LARGEST_CERTIFIED: usize = 100_000;
+const LARGEST_PLAIN: usize = 100_000;
+/// The same, where a safe answer would have no certificate without it.
+const LARGEST_CERTIFIED: usize = 1_000_000;
 
 /// The verdict on a goal, from that on its negation.
 pub(super) fn of_negation(main: &Main, negation: Property) -> Property {
@@ -30,11 +32,6 @@ pub(super) fn of_negation(main: &Main, negation: Property) -> Property {
         }
         Safety::Unknown => negation,
     }
-}
-
-/// The certificate of a result whose safe properties are goals, none of which a solver confirmed.
-pub fn interpreted_only() -> Script {
-    Script::of_no_claim("The interpreter has run to each goal. No solver has a part in that.")
 }
 
 /// All of the main node's streams, and the open choices.
@@ -61,7 +58,17 @@ pub fn stimulus_of(steps: &[Step]) -> Vec<BTreeMap<String, String>> {
         .collect()
 }
 
+/// cvc5 refuses some claims about the values of tables, and the proofs in their script would fall too.
+fn has_tables(pool: &Pool, system: &TransitionSystem) -> bool {
+    system.variables().any(|it| matches!(pool.sort(it), Sort::Array(_)))
+}
+
 impl Subject<'_> {
+    /// Whether it is safe, but has nothing for a certificate yet.
+    pub fn hangs_on_goals(&self) -> bool {
+        self.witnesses.is_empty() && self.properties.iter().all(|it| it.verdict == Safety::Safe)
+    }
+
     /// The claims that the runs to the goals do reach them, with a witness for each.
     pub fn certify_goals(
         &mut self,
@@ -71,17 +78,21 @@ impl Subject<'_> {
         budget: &Budget,
     ) -> Certificate {
         let (system, mut certificate) = (&self.lowered.system, Certificate::default());
+        let (inputs, axioms) = self.lowered.derived(pool);
+        let stipulated = Stipulated { inputs, axioms };
         for (at, finding) in findings.iter().enumerate() {
             // A run through contracts is not the one that is shown.
             if let (Finding::Unsafe { trace, .. }, None) = (finding, &self.abstraction)
                 && self.properties[at].verdict == Safety::Safe
                 && !budget.is_spent()
                 && let slice = system.slice(pool, &[system.properties[at]])
-                && trace.steps.len() * slice.variables().count() <= LARGEST_CERTIFIED
-                && let run = PinnedRun::of_trace(pool, &slice, trace)
+                && let size = trace.steps.len() * slice.variables().count()
+                && size <= LARGEST_CERTIFIED
+                && (self.hangs_on_goals() || size <= LARGEST_PLAIN && !has_tables(pool, &slice))
+                && let run = PinnedRun::of_trace(pool, (&slice, &stipulated), trace)
                 && let Ok(run) = Checker::interim(context, budget).reaching(
                     pool,
-                    system,
+                    (system, &stipulated),
                     run,
                     system.properties[at],
                 )

@@ -27,7 +27,7 @@ use entail_solver::Context;
 use entail_work::Work;
 use entail_work::pacing::Pacing;
 pub use footing::unproved_footings;
-pub use goals::{interpreted_only, stimulus_of};
+pub use goals::stimulus_of;
 pub use refinement::counterpart;
 pub use scope::{Scope, claim_name, property_name};
 

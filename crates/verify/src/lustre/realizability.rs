@@ -24,6 +24,10 @@ use crate::witness;
 /// Of a contract's time. The rest is for the check.
 const SEARCH_SHARE: f64 = 0.6;
 
+const NEEDS_MEMORY: &str = "a node could meet the contract, but it speaks of other steps, which a function cannot remember";
+const NEEDS_FORESIGHT: &str =
+    "the outputs that were found need to know an open value that depends on them";
+
 pub struct Contract {
     main: Main,
     lowered: Lowered,
@@ -130,7 +134,15 @@ impl Contract {
         let (game, open) = (self.game()?, self.property.clone());
         match winner {
             Winner::Implementation(viable) => {
-                let checked = checker.realizable(pool, game, viable)?;
+                if self.main.is_function() && needs_memory(pool, game, viable) {
+                    return Err(Unproved::Unknown(NEEDS_MEMORY.into()));
+                }
+                let checked = checker.realizable(pool, game, viable).map_err(|why| match why {
+                    Unproved::Refuted(_) if !game.responses().is_empty() => {
+                        Unproved::Unknown(NEEDS_FORESIGHT.into())
+                    }
+                    why => why,
+                })?;
                 let viable = Some(self.lowered.print(pool, checked.0));
                 Ok((
                     Property { verdict: Safety::Safe, viable, ..open },
@@ -236,15 +248,25 @@ fn game(pool: &mut Pool, main: &Main, lowered: &Lowered) -> Result<Game, String>
         }
     };
     let promised: Vec<usize> = (0..system.assumptions.len()).filter(is_promised).collect();
-    Game::new(pool, system, outputs, &promised).map_err(|at| match main.assumptions.get(at) {
-        Some(claim) => format!(
-            "`{}` is assumed of an output of the same step, which the environment cannot know",
-            claim.name
-        ),
-        None => {
-            "the contract leaves a value open that depends on an output of the same step".into()
+    let game = Game::new(pool, system, outputs, &promised);
+    game.map(|game| game.with_responses(main.responses(pool, lowered))).map_err(|at| {
+        match main.assumptions.get(at) {
+            Some(claim) => format!(
+                "`{}` is assumed of an output of the same step, which the environment cannot know",
+                claim.name
+            ),
+            None => {
+                "the contract leaves a value open that depends on an output of the same step".into()
+            }
         }
     })
+}
+
+/// Whether the right outputs may depend on more than the inputs and the constants.
+fn needs_memory(pool: &Pool, game: &Game, Viable(viable): Viable) -> bool {
+    let demands: Vec<Term> = game.promises().iter().map(|it| it.1).chain([viable]).collect();
+    let read: HashSet<Term> = pool.constants(&demands).into_iter().collect();
+    game.system().latches.iter().any(|it| it.next != it.variable && read.contains(&it.variable))
 }
 
 /// The steps that the run's values lead to, whether or not they keep the contract.

@@ -6,15 +6,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use entail_api::Step;
 use entail_check::{Checked, failing_streams, recorded_streams};
-use entail_logic::{Pool, Term, TermSet};
+use entail_logic::{Pool, TermSet};
 use entail_lustre::{Claim, Lowered, Main, Role, Run};
 use entail_systems::Trace;
 
 use super::{CallTree, Cut};
 use crate::streams::Streams;
-
-/// The stream that the reader adds to a contract with assumptions.
-const ASSUMED_SO_FAR: &str = "contract.assumed";
 
 pub(super) struct Abstraction<'a> {
     tree: &'a CallTree,
@@ -84,9 +81,16 @@ impl<'a> Abstraction<'a> {
         let run = match failing_streams(pool, (main, lowered), trace, property) {
             Ok(run) => run,
             Err(why) => {
-                return Judgement::Undecided(format!(
-                    "the interpreter did not confirm a counterexample: {why}"
-                ));
+                // What the interpreter could not decide may be a guarantee, which a body replaces.
+                let relied_on = self.relies_on.iter().copied();
+                let refinable: Vec<usize> =
+                    relied_on.filter(|&it| !self.tree.is_opaque(it)).collect();
+                return match refinable.is_empty() {
+                    true => Judgement::Undecided(format!(
+                        "the interpreter did not confirm a counterexample: {why}"
+                    )),
+                    false => Judgement::TooWeak(refinable),
+                };
             }
         };
         let whole = self.whole_main();
@@ -136,14 +140,6 @@ impl<'a> Abstraction<'a> {
             _ => Err("the contracts of the nodes that it calls are too weak to decide it".into()),
         }
     }
-}
-
-/// A call's guarantees hold while its assumptions always have. That they always have is the lemma
-/// which nearly every proof from contracts needs, so the engines need not guess it.
-pub(super) fn lemmas(main: &Main, lowered: &Lowered) -> Vec<Term> {
-    let calls = main.instances.iter().zip(&lowered.streams).filter(|(it, _)| it.is_abstract);
-    let streams = calls.flat_map(|(call, variables)| call.streams.iter().zip(variables));
-    streams.filter(|(stream, _)| stream.name == ASSUMED_SO_FAR).map(|(_, &it)| it).collect()
 }
 
 /// Those of the instances that the property depends on, be it through others of them.

@@ -11,9 +11,9 @@ use entail_solver::{Budget, Context};
 use entail_work::Work;
 use entail_work::pacing::Pacing;
 
-use super::refinement::{Abstraction, lemmas};
+use super::refinement::Abstraction;
 use super::subject::Subject;
-use super::{CallTree, Cut, interpreted_only, unproved_footings};
+use super::{CallTree, Cut, unproved_footings};
 use crate::packing::packed;
 use crate::places::Places;
 use crate::recording::Narrator;
@@ -21,6 +21,10 @@ use crate::{doubts, search};
 
 /// Of the time that is left, for the certificates of one node's goals.
 const GOALS_SHARE: f64 = 0.2;
+/// The same, if a safe answer hangs on them.
+const ONLY_GOALS_SHARE: f64 = 0.7;
+
+const UNCERTIFIED: &str = "the interpreter ran to the goal, but no solver confirmed that run";
 
 pub(super) struct Session<'a, 'w> {
     work: &'a mut Work<'w>,
@@ -181,7 +185,8 @@ impl<'a, 'w> Session<'a, 'w> {
         work.stage(format!("Checking {}", subject.main.name));
         let (main, mut lowered) = (subject.main.clone(), subject.lowered.clone());
         if subject.abstraction.is_some() && !settings.recorder.is_on() {
-            lowered.system.properties.extend(lemmas(&main, &subject.lowered));
+            // Nearly every proof from contracts needs these lemmas, so the engines need not guess them.
+            lowered.system.properties.extend(main.assumed_so_far(&subject.lowered));
         }
         let mut progress = |pool: &mut Pool, findings: &[Finding]| {
             let findings = &findings[..main.properties.len()];
@@ -213,9 +218,10 @@ impl<'a, 'w> Session<'a, 'w> {
             self.settings.recorder.append(tape);
         }
         subject.record(pool, findings);
-        let (mut claims, budget) = (certificate(findings), work.budget.share(GOALS_SHARE));
+        let share = if subject.hangs_on_goals() { ONLY_GOALS_SHARE } else { GOALS_SHARE };
+        let (mut claims, budget) = (certificate(findings), work.budget.share(share));
         claims.append(&subject.certify_goals(&work.context, pool, findings, &budget));
-        subject.mend_examples(&work.context, pool, &budget);
+        subject.mend_examples(&work.context, pool, &work.budget.share(GOALS_SHARE));
         if !subject.witnesses.is_empty() {
             subject.certificate = Some(claims.script(pool));
             // cvc5 works while the proofs are explained.
@@ -283,8 +289,12 @@ impl Standing<'_> {
                 ..it.clone()
             }));
         }
-        let any_safe = properties.iter().any(|property| property.verdict == Safety::Safe);
-        let script = Script::joined(scripts).or_else(|| any_safe.then(interpreted_only));
+        let script = Script::joined(scripts);
+        if script.is_none() && properties.iter().all(|property| property.verdict == Safety::Safe) {
+            for goal in &mut properties {
+                *goal = Property { reason: Some(UNCERTIFIED.into()), ..goal.undecided() };
+            }
+        }
         work.confirmed_by(script.as_ref().map(Script::confirmers).unwrap_or_default());
         let certificate = script.map(|it| it.text().into());
         let nodes = self.tree.as_ref().map(|(tree, cuts)| tree.reports(cuts, &properties));

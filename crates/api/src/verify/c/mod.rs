@@ -184,7 +184,7 @@ pub(super) fn is_c(text: &str) -> bool {
     let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
     let words = || rest.split(|c: char| !c.is_alphanumeric() && c != '_');
     match word {
-        "node" | "function" | "type" | "contract" | "include" => false,
+        "node" | "function" | "type" | "datatype" | "contract" | "include" => false,
         "const" => !words().any(|word| word == "returns"),
         "" => rest.starts_with(['#', '{']),
         "opaque" | "transparent" if words().any(|word| word == "returns") => false,
