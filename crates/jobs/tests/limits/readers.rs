@@ -111,8 +111,9 @@ fn lustre_sizes() {
 #[test]
 fn lustre_expansions() {
     edge(49, "1000000 streams", |count| {
-        let arrays = each(count, |i| format!("a{i}: int[10000]; "));
-        lustre(format!("node top({arrays} x: int) returns (y: int); let y = x; tel"))
+        let arrays = each(count, |i| format!("a{i}: wide; "));
+        let wide = format!("type part = int^25^40; wide = [{}];", ["part"; 10].join(", "));
+        lustre(format!("{wide} node top({arrays} x: int) returns (y: int); let y = x; tel"))
     });
     // 2^32767 has 32,768 bits.
     let powers = each(14, |i| format!("const c{} = c{i} * c{i};", i + 1));

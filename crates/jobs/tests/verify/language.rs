@@ -279,3 +279,11 @@ fn a_cycle_is_accepted_if_no_step_takes_it() {
     verdicts(&node("not c"), "+-");
     assert!(failure(request(&node("d"))).message.contains("depends on itself"));
 }
+
+#[test]
+fn a_constant_takes_a_condition_as_a_stream_does() {
+    verdicts(
+        "const n: int | n > 2; node top() returns (); let check n > 1; check n > 3; tel",
+        "+-",
+    );
+}

@@ -4,7 +4,9 @@ use entail_logic::Fault;
 
 use super::cursor::Parser;
 use super::lexer::{self, Class};
-use super::{Constant, File, NodeKind, Opacity, TypeDeclaration, TypeForm, Variable};
+use super::{
+    Constant, File, Name, NodeKind, Opacity, TypeDeclaration, TypeExpr, TypeForm, Variable,
+};
 
 pub(crate) fn parse(text: &str) -> Result<File<'_>, Fault> {
     let (tokens, skipped) = lexer::tokens(text)?;
@@ -92,7 +94,7 @@ impl<'a> Parser<'a> {
     pub fn constants(&mut self, constants: &mut Vec<Constant<'a>>) -> Result<(), Fault> {
         loop {
             let names = self.commas(Self::name)?;
-            let ty = if self.eat(":") { Some(self.ty()?) } else { None };
+            let ty = if self.eat(":") { Some(self.type_of(&names)?) } else { None };
             let mut value = None;
             if ty.is_none() || self.peek().is("=") {
                 self.expect("=")?;
@@ -127,19 +129,25 @@ impl<'a> Parser<'a> {
         let constant = self.eat("const");
         let names = self.commas(Self::name)?;
         self.expect(":")?;
-        let mut ty = self.ty()?;
-        if self.eat("|") {
-            if let Some(second) = names.get(1) {
-                return Err(Fault::new(second.span, "a condition after `|` is for one name alone"));
-            }
-            self.dialect.is_kind2 = true;
-            let (start, condition) = (ty.span, self.expression()?);
-            ty = self.type_since(TypeForm::Refined(names[0], ty, condition), start);
-        }
+        let ty = self.type_of(&names)?;
         Ok(names
             .into_iter()
             .map(|name| Variable { name, ty: ty.clone(), constant, clock: None })
             .collect())
+    }
+
+    /// A type, perhaps with a condition after `|` on the one name that has it.
+    fn type_of(&mut self, names: &[Name<'a>]) -> Result<TypeExpr<'a>, Fault> {
+        let ty = self.ty()?;
+        if !self.eat("|") {
+            return Ok(ty);
+        }
+        if let Some(second) = names.get(1) {
+            return Err(Fault::new(second.span, "a condition after `|` is for one name alone"));
+        }
+        self.dialect.is_kind2 = true;
+        let (start, condition) = (ty.span, self.expression()?);
+        Ok(self.type_since(TypeForm::Refined(names[0], ty, condition), start))
     }
 
     pub fn variables_until(&mut self, closer: &str) -> Result<Vec<Variable<'a>>, Fault> {
