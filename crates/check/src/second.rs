@@ -46,7 +46,8 @@ impl Certificate {
 }
 
 impl Seconding {
-    pub(crate) fn is_busy(&mut self) -> bool {
+    /// Once cvc5 is done, this frees its thread and its memory.
+    pub fn is_busy(&mut self) -> bool {
         self.asked.as_mut().is_some_and(Asked::is_busy)
     }
 

@@ -1,8 +1,8 @@
 //! Runs the engines of a plan side by side. They share the run's [`cores`] in turns.
 
 use std::cell::LazyCell;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use entail_solver::cores::{self, Hold, Weight};
@@ -15,6 +15,8 @@ use crate::plans::share::{LATEST_START, SEARCHING};
 const GRACE: Duration = Duration::from_millis(100);
 /// Freeing a context takes a core, which the check of a witness needs first.
 const BEFORE_FREEING: Duration = Duration::from_millis(100);
+/// A new race ends that wait, or the contexts of many short races would pile up.
+static NEW_RACE: (Mutex<()>, Condvar) = (Mutex::new(()), Condvar::new());
 
 /// A way to search for the answer to a task. It starts no other engine.
 pub trait Engine<Task>: Copy + Send + 'static {
@@ -68,6 +70,9 @@ pub struct Race<E, F> {
     searching: Budget,
     stop: Stop,
     _core: Hold,
+    /// Dropping them ends the lanes that still wait for their start. Each thread that lingers
+    /// would keep a heap of its own, and many short races would fill them all.
+    _gates: Vec<Sender<()>>,
 }
 
 impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
@@ -78,14 +83,22 @@ impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
     {
         let (whole, (sender, news)) = (budget.part(), mpsc::channel());
         let searching = whole.share(SEARCHING);
+        NEW_RACE.1.notify_all();
+        let mut gates = Vec::new();
         for turns in plan.chunk_by(|_, next| next.start.is_none()) {
             let delay =
                 whole.remaining().mul_f64(LATEST_START).min(turns[0].start.unwrap_or_default());
             let (turns, task, sender) = (turns.to_vec(), task.clone(), sender.clone());
             let (searching, whole) = (searching.clone(), whole.clone());
-            cores::spawn(delay, move || run_lane(&turns, &*task, sender, &searching, &whole));
+            let (gate, closed) = mpsc::channel();
+            gates.push(gate);
+            cores::spawn_after(
+                move || _ = closed.recv_timeout(delay),
+                move || run_lane(&turns, &*task, sender, &searching, &whole),
+            );
         }
-        Race { news, whole, searching, stop: Stop::OutOfTime, _core: cores::hold(Weight::Finish) }
+        let _core = cores::hold(Weight::Finish);
+        Race { news, whole, searching, stop: Stop::OutOfTime, _core, _gates: gates }
     }
 
     /// The next thing found, unless all have stopped or `patience` ends first.
@@ -147,6 +160,6 @@ fn run_lane<Task, E: Engine<Task>>(
         }
     }
     drop(news);
-    cores::idle(|| std::thread::sleep(BEFORE_FREEING));
+    cores::idle(|| drop(NEW_RACE.1.wait_timeout(crate::locked(&NEW_RACE.0), BEFORE_FREEING)));
     drop(context);
 }

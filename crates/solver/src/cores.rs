@@ -128,9 +128,14 @@ pub fn idle<T>(wait: impl FnOnce() -> T) -> T {
 
 /// Nobody waits for the thread: it ends when its budget does, and freeing a solver takes long.
 /// If the system has no thread to give, the other searches go on without this one.
-pub fn spawn(delay: Duration, search: impl FnOnce() + Send + 'static) {
+pub fn spawn(search: impl FnOnce() + Send + 'static) {
+    spawn_after(|| (), search);
+}
+
+/// As [`spawn`], but the thread takes no turn until `wait` returns.
+pub fn spawn_after(wait: impl FnOnce() + Send + 'static, search: impl FnOnce() + Send + 'static) {
     let _ = thread::Builder::new().name("engine".into()).stack_size(STACK_BYTES).spawn(move || {
-        thread::sleep(delay);
+        wait();
         let _core = hold(Weight::Search);
         search();
     });

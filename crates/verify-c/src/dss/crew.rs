@@ -40,7 +40,7 @@ impl Threads {
         for number in 0..size {
             let mut helper = settings.helpers.hire_for(number);
             let (graph, queue, reply) = (graph.clone(), queue.clone(), reply.clone());
-            cores::spawn(Duration::ZERO, move || {
+            cores::spawn(move || {
                 let mut worker = Worker::new(graph);
                 let next = || cores::idle(|| queue.lock().ok()?.recv().ok());
                 let mut perform = |task: &Task, budget: &Budget| {

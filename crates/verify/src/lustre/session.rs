@@ -36,6 +36,8 @@ pub(super) struct Session<'a, 'w> {
     /// One for each subject.
     pools: Vec<Pool>,
     secondings: Vec<(usize, Seconding)>,
+    /// Those at which cvc5 was last seen working.
+    busy: Vec<usize>,
     /// The subject whose terms the work's context knows. It can know those of one pool only.
     in_context: Option<usize>,
 }
@@ -66,6 +68,7 @@ impl<'a, 'w> Session<'a, 'w> {
             standing,
             pools,
             secondings,
+            busy: Vec::new(),
             in_context: None,
         }
     }
@@ -225,6 +228,8 @@ impl<'a, 'w> Session<'a, 'w> {
         if !subject.witnesses.is_empty() {
             subject.certificate = Some(claims.script(pool));
             // cvc5 works while the proofs are explained.
+            self.busy.retain(|&at| self.secondings[at].1.is_busy());
+            self.busy.push(self.secondings.len());
             self.secondings.push((index, claims.seconding(pool, &work.budget)));
         }
         let offer = || work.offer(Answer::Verify(standing.answer(work)));

@@ -1,7 +1,6 @@
 //! Where workers run. The coordinator knows them only through [`Crew`].
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
 
 use entail_logic::Pool;
 use entail_solver::{Budget, cores};
@@ -75,7 +74,7 @@ impl Threads {
             let (pool, system, reply) = (pool.clone(), system.clone(), reply.clone());
             let seed = settings.seed.wrapping_add(1000 * number as u32);
             let helper = settings.helpers.hire_for(number);
-            cores::spawn(Duration::ZERO, move || {
+            cores::spawn(move || {
                 let tasks = std::iter::from_fn(|| cores::idle(|| tasks.recv().ok()));
                 // Either end hangs up only when the search is over.
                 let send = |answer| _ = reply.send((number, answer));
