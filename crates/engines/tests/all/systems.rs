@@ -62,8 +62,8 @@ fn random_system(pool: &mut Pool, seed: u64) -> TransitionSystem {
     }
 }
 
-/// For each property, the length of its shortest counterexample.
-fn explore(pool: &Pool, system: &TransitionSystem) -> Vec<Option<usize>> {
+/// For each property, the length of its shortest counterexample. `None` if there are many states.
+fn explore(pool: &Pool, system: &TransitionSystem) -> Option<Vec<Option<usize>>> {
     let free: Vec<Term> = system.inputs.iter().copied().chain(system.latch_variables()).collect();
     // A finite Lustre program never reads the first value of an integer latch.
     let is_chosen = |v: &Term| system.inputs.contains(v) || *pool.sort(*v) != Sort::Int;
@@ -82,6 +82,9 @@ fn explore(pool: &Pool, system: &TransitionSystem) -> Vec<Option<usize>> {
         if layer.is_empty() {
             break;
         }
+        if seen.len() > 500 {
+            return None;
+        }
         for (shortest, &property) in shortest.iter_mut().zip(&system.properties) {
             *shortest =
                 shortest.or(layer.iter().any(|state| !holds(state, property)).then_some(length));
@@ -91,7 +94,7 @@ fn explore(pool: &Pool, system: &TransitionSystem) -> Vec<Option<usize>> {
             |state| inputs.iter().filter_map(move |input| system.step(pool, Some(state), input));
         layer = layer.iter().flat_map(next).collect();
     }
-    shortest
+    Some(shortest)
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn verdicts_agree_with_a_search_of_all_states() {
         let mut pool = Pool::new();
         let system = random_system(&mut pool, seed);
         for (finding, shortest) in
-            check(&mut pool, &system, settings).into_iter().zip(explore(&pool, &system))
+            check(&mut pool, &system, settings).into_iter().zip(explore(&pool, &system).unwrap())
         {
             match (finding, shortest) {
                 (Finding::Safe { .. }, None) => safe += 1,
@@ -124,14 +127,18 @@ fn verdicts_agree_with_a_search_of_all_states() {
 fn verdicts_on_lustre_programs_agree_with_a_search_of_all_states() {
     let programs = (0..).map(|seed| entail_lustre::random::program(seed, true));
     let is_small = |text: &String| {
-        let (_, system) = lowered(text);
-        system.inputs.len() <= 2 && system.latches.len() <= 6
+        let (pool, system) = lowered(text);
+        let is_narrow = |it: Term| !matches!(pool.sort(it), Sort::BitVec(width) if *width > 3);
+        system.inputs.len() <= 2
+            && system.latches.len() <= 6
+            && system.inputs.iter().copied().chain(system.latch_variables()).all(is_narrow)
+            && explore(&pool, &system).is_some()
     };
     let mut verdicts = [0; 2];
     for text in programs.filter(is_small).take(25) {
         let (mut pool, system) = lowered(&text);
         let findings = check(&mut pool, &system, &with(Strategy::Auto));
-        for (finding, shortest) in findings.into_iter().zip(explore(&pool, &system)) {
+        for (finding, shortest) in findings.into_iter().zip(explore(&pool, &system).unwrap()) {
             match (finding, shortest) {
                 (Finding::Safe { .. }, None) => verdicts[0] += 1,
                 (Finding::Unsafe { .. }, Some(_)) => verdicts[1] += 1,

@@ -100,7 +100,9 @@ fn lustre_nesting() {
 
 #[test]
 fn lustre_sizes() {
-    edge(10_000, "10000 scalars", |n| with_node(&format!("type t = int[{n}];"), "x"));
+    edge(10_000, "10000 scalars", |n| {
+        with_node(&format!("type t = [{}];", vec!["int"; n].join(", ")), "x")
+    });
     edge(1_000, "1000 digits", |n| with_node("", &"9".repeat(n)));
     edge(20_000, "20000 node instances", |n| {
         let called = "node one() returns (y: int); let y = 1; tel";
@@ -112,7 +114,7 @@ fn lustre_sizes() {
 fn lustre_expansions() {
     edge(49, "1000000 streams", |count| {
         let arrays = each(count, |i| format!("a{i}: wide; "));
-        let wide = format!("type part = int^25^40; wide = [{}];", ["part"; 10].join(", "));
+        let wide = format!("type part = int^25^20; wide = [{}];", ["part"; 20].join(", "));
         lustre(format!("{wide} node top({arrays} x: int) returns (y: int); let y = x; tel"))
     });
     // 2^32767 has 32,768 bits.
