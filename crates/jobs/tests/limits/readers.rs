@@ -112,7 +112,7 @@ fn lustre_sizes() {
 
 #[test]
 fn lustre_expansions() {
-    edge(49, "1000000 streams", |count| {
+    edge(99, "1000000 streams", |count| {
         let arrays = each(count, |i| format!("a{i}: wide; "));
         let wide = format!("type part = int^25^20; wide = [{}];", ["part"; 20].join(", "));
         lustre(format!("{wide} node top({arrays} x: int) returns (y: int); let y = x; tel"))
