@@ -38,7 +38,7 @@ pub(crate) fn for_system(strategy: Strategy, is_recorded: bool) -> Vec<Turn<Sear
         Strategy::KInduction if is_recorded => vec![Turn::at(0, Alternating)],
         Strategy::KInduction => INDUCTION.to_vec(),
         Bmc => vec![Turn::at(0, Base)],
-        Pdr | Spacer | Strategy::Dss => vec![Turn::at(0, Clauses(strategy))],
+        _ => vec![Turn::at(0, Clauses(strategy))],
     }
 }
 

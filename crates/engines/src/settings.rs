@@ -12,6 +12,12 @@ pub enum Strategy {
     Invariants,
     Pdr,
     Spacer,
+    PdKind,
+    Tpa,
+    Cegar,
+    Acceleration,
+    Arrays,
+    Folds,
     /// For C alone.
     Dss,
 }
@@ -23,6 +29,12 @@ const NAMES: &[(&str, Strategy)] = &[
     ("invariants", Strategy::Invariants),
     ("pdr", Strategy::Pdr),
     ("spacer", Strategy::Spacer),
+    ("pdkind", Strategy::PdKind),
+    ("tpa", Strategy::Tpa),
+    ("cegar", Strategy::Cegar),
+    ("acceleration", Strategy::Acceleration),
+    ("arrays", Strategy::Arrays),
+    ("folds", Strategy::Folds),
     ("dss", Strategy::Dss),
 ];
 

@@ -22,6 +22,12 @@ const STRATEGIES: &[Strategy] = &[
         "spacer",
         "Z3's engine for Horn clauses. Its answers are checked like any other.",
     ),
+    Strategy::new("pdkind", "Property-directed k-induction: lemmas that hold over several steps."),
+    Strategy::new("tpa", "Transition power abstraction: summarises 2, 4, 8, … steps at a time."),
+    Strategy::new("cegar", "Predicate abstraction: each spurious path gives new predicates."),
+    Strategy::new("acceleration", "Takes many rounds of a loop at once, to find deep failures."),
+    Strategy::new("arrays", "Guesses and proves invariants about all elements of an array."),
+    Strategy::new("folds", "Proves facts about lists and trees from their sizes and other sums."),
     Strategy::new(
         "dss",
         "Summary synthesis, for C: blocks exchange summaries until these are a proof.",

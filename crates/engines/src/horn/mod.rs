@@ -1,18 +1,24 @@
 //! Verification of Horn clauses.
 
+mod acceleration;
+mod arrays;
 mod bmc;
+mod cegar;
+mod folds;
 mod induction;
 pub mod invariants;
 pub mod needed;
 pub mod passes;
+mod pdkind;
 pub mod pdr;
 mod problem;
 mod referee;
 mod runs;
 mod spacer;
+mod tpa;
 mod unfolding;
 
-use entail_logic::Pool;
+use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{Derivation, HornSystem, Solution};
 pub use problem::Problem;
@@ -28,6 +34,9 @@ pub struct Search<'a> {
     pub settings: &'a Settings,
     pub budget: &'a Budget,
 }
+
+/// The invariants that other engines have proved since the last call, each with its predicate.
+type News<'a> = &'a mut dyn FnMut(&mut Pool) -> Vec<(usize, Term)>;
 
 /// What an engine found. Nothing has checked it.
 #[derive(Clone, Debug, PartialEq, Eq)]

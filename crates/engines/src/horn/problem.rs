@@ -10,7 +10,10 @@ use entail_systems::HornSystem;
 use super::needed::needed;
 use super::passes::{Reduced, given_derivation, given_solution, preprocess};
 use super::pdr::{self, Statistics};
-use super::{Search, Witness, bmc, induction, invariants, spacer};
+use super::{
+    Search, Witness, acceleration, arrays, bmc, cegar, folds, induction, invariants, pdkind, spacer,
+    tpa,
+};
 use crate::plans::share;
 use crate::schedule::Lane;
 use crate::{Settings, Stop, Strategy, locked, wire};
@@ -97,6 +100,12 @@ impl Problem {
         let witness = match engine {
             Strategy::Dss => Err(Stop::Incomplete("the engine dss needs a program")),
             Strategy::Bmc => bmc::solve(search).map(Witness::Unsafe),
+            Strategy::PdKind => pdkind::solve(search, &mut news),
+            Strategy::Tpa => tpa::solve(search, &mut news),
+            Strategy::Cegar => cegar::solve(search, &mut news),
+            Strategy::Acceleration => acceleration::solve(search, &mut news),
+            Strategy::Arrays => arrays::solve(search, &mut news),
+            Strategy::Folds => folds::solve(search, &mut news),
             Strategy::KInduction => induction::solve(search),
             Strategy::Invariants => invariants::solve(search, |pool, facts| {
                 locked(proved).extend(facts.iter().map(|&(at, fact)| (at, term_text(pool, fact))));
