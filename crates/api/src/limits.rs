@@ -23,7 +23,7 @@ pub const HEADERS: usize = 16;
 /// Characters in the name of one.
 pub const HEADER_NAME_CHARS: usize = 200;
 /// Runs in one comparison.
-pub const COMPARED_RUNS: usize = 12;
+pub const COMPARED_RUNS: usize = 16;
 /// Times that a language model's rejected proposal is sent back.
 pub const RETRIES: u8 = 5;
 /// Characters in an exercise's title.

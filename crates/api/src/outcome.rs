@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, AsRead, Failure, Warning};
+use crate::{Answer, AsRead, EngineTurn, Failure, Warning};
 
 /// What `--json` prints and a run stores.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,9 @@ pub struct Report {
     pub answer: Answer,
     pub time_ms: f64,
     pub solver_calls: u64,
+    /// For `verify`: the turns of its engines, in the order of their starts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engines: Vec<EngineTurn>,
     /// With a proof: the solvers that confirmed it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checked_by: Vec<Solver>,
@@ -71,6 +74,7 @@ impl Report {
             answer,
             time_ms,
             solver_calls,
+            engines: Vec::new(),
             checked_by: Vec::new(),
             warnings: Vec::new(),
             read: Vec::new(),

@@ -52,6 +52,10 @@ pub struct SearchRecording {
 pub enum SearchMethod {
     Pdr,
     Induction,
+    /// Predicate abstraction.
+    Cegar,
+    /// The turns of `auto`'s engines.
+    Portfolio,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,6 +82,15 @@ pub enum SearchAction {
     Guessed,
     Simulated,
     Checked,
+    Abstracted,
+    Covered,
+    AbstractPath,
+    Spurious,
+    Refined,
+    Real,
+    Closed,
+    Started,
+    Ended,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,15 +100,15 @@ pub struct SearchStep {
     pub action: SearchAction,
     /// Formulas and names stand in backticks.
     pub sentence: String,
-    /// PDR's round, or k.
+    /// PDR's round, k, or the refinements so far.
     pub depth: usize,
     /// A lemma that could not be pushed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stays: Option<Statement>,
-    /// Those that are new or have moved up.
+    /// Those that are new or have moved up. For `cegar`, new predicates.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lemmas: Vec<Statement>,
-    /// The numbers of lemmas that others made needless.
+    /// The numbers of lemmas that others made needless. For `cegar`, of states that are taken back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dropped: Vec<usize>,
     /// New obligations.
@@ -104,7 +117,7 @@ pub struct SearchStep {
     /// The numbers of obligations that were answered, or are no longer needed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub closed: Vec<usize>,
-    /// Values that were found to be reachable.
+    /// Values that were found to be reachable. For `cegar`, a new abstract state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fact: Option<Statement>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -113,9 +126,19 @@ pub struct SearchStep {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<BTreeMap<String, String>>))]
     pub states: Vec<NamedValues>,
+    /// The numbers of the abstract states that a step starts from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub from: Vec<usize>,
+    /// The numbers of the abstract states on the way to a failure.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<usize>,
+    /// The abstract state that covers, or that the spurious step leads into. For `auto`, a position in
+    /// the result's `engines`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focus: Option<usize>,
 }
 
-/// A lemma, an obligation or a fact of PDR.
+/// A lemma, an obligation or a fact of PDR; a predicate or an abstract state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Statement {
@@ -138,11 +161,14 @@ impl Request {
             (Task::Simplify(task), _) => {
                 task.goal.as_ref().map(|_| "a goal has no steps to `record`")
             }
-            (Task::Verify(_), "pdr" | "k-induction") => None,
-            (Task::Verify(_), "invariants") if self.input_language() == Language::Lustre => None,
-            (Task::Verify(_), _) => {
-                Some("`record` needs the engine `pdr` or `k-induction`, or for Lustre `invariants`")
+            (Task::Verify(task), _) if task.realizability => {
+                Some("`realizability` has no steps to `record`")
             }
+            (Task::Verify(_), "auto" | "pdr" | "k-induction" | "cegar") => None,
+            (Task::Verify(_), "invariants") if self.input_language() == Language::Lustre => None,
+            (Task::Verify(_), _) => Some(
+                "`record` needs the engine `auto`, `pdr`, `k-induction` or `cegar`, or for Lustre `invariants`",
+            ),
             _ => Some("only simplify and verify take `record`"),
         }
     }

@@ -15,6 +15,7 @@ pub mod schedule;
 mod settings;
 mod stop;
 mod system;
+pub mod timeline;
 pub mod tuning;
 mod wire;
 

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use entail_solver::cores::{self, Hold, Weight};
 use entail_solver::{Budget, Context};
 
-use crate::Stop;
 use crate::plans::share::{LATEST_START, SEARCHING};
+use crate::timeline::{Ending, Entry, Label, Timeline};
+use crate::{Stop, locked};
 
 /// How long engines whose time is up get to say how far they came.
 const GRACE: Duration = Duration::from_millis(100);
@@ -21,6 +22,8 @@ static NEW_RACE: (Mutex<()>, Condvar) = (Mutex::new(()), Condvar::new());
 /// A way to search for the answer to a task. It starts no other engine.
 pub trait Engine<Task>: Copy + Send + 'static {
     type Found: Send + 'static;
+
+    fn label(self, task: &Task) -> Label;
 
     /// Tells the lane what it finds. An error says why that is not all, and the lane's next turn follows.
     fn search(self, task: &Task, lane: &Lane<Self::Found>) -> Result<(), Stop>;
@@ -61,7 +64,37 @@ pub struct Lane<'a, F> {
     pub tell: &'a dyn Fn(F),
 }
 
-type News<E, F> = Result<(E, F), Stop>;
+/// What an engine has told.
+pub struct Heard<E, F> {
+    pub engine: E,
+    pub found: F,
+    /// For the referee to [`Entry::judge`].
+    pub turn: Entry,
+}
+
+type News<E, F> = Result<Heard<E, F>, Stop>;
+
+/// The turns of one race.
+#[derive(Clone)]
+struct Log {
+    timeline: Timeline,
+    /// `None` once the search is over.
+    begun: Arc<Mutex<Option<Vec<Entry>>>>,
+}
+
+impl Log {
+    fn begin(&self, label: Label) -> Option<Entry> {
+        let mut begun = locked(&self.begun);
+        let begun = begun.as_mut()?;
+        begun.push(self.timeline.begin(label));
+        begun.last().cloned()
+    }
+
+    fn close(&self, ending: Ending) {
+        let begun = locked(&self.begun).take();
+        begun.iter().flatten().for_each(|turn| turn.end(ending.clone()));
+    }
+}
 
 /// The engines stop when it is dropped.
 pub struct Race<E, F> {
@@ -69,6 +102,7 @@ pub struct Race<E, F> {
     whole: Budget,
     searching: Budget,
     stop: Stop,
+    log: Log,
     _core: Hold,
     /// Dropping them ends the lanes that still wait for their start. Each thread that lingers
     /// would keep a heap of its own, and many short races would fill them all.
@@ -76,7 +110,12 @@ pub struct Race<E, F> {
 }
 
 impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
-    pub fn start<Task>(plan: &[Turn<E>], task: Arc<Task>, budget: &Budget) -> Race<E, F>
+    pub fn start<Task>(
+        plan: &[Turn<E>],
+        task: Arc<Task>,
+        timeline: &Timeline,
+        budget: &Budget,
+    ) -> Race<E, F>
     where
         Task: Send + Sync + 'static,
         E: Engine<Task, Found = F>,
@@ -85,24 +124,25 @@ impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
         let searching = whole.share(SEARCHING);
         NEW_RACE.1.notify_all();
         let mut gates = Vec::new();
+        let log = Log { timeline: timeline.clone(), begun: Arc::new(Mutex::new(Some(Vec::new()))) };
         for turns in plan.chunk_by(|_, next| next.start.is_none()) {
             let delay =
                 whole.remaining().mul_f64(LATEST_START).min(turns[0].start.unwrap_or_default());
             let (turns, task, sender) = (turns.to_vec(), task.clone(), sender.clone());
-            let (searching, whole) = (searching.clone(), whole.clone());
+            let (log, searching, whole) = (log.clone(), searching.clone(), whole.clone());
             let (gate, closed) = mpsc::channel();
             gates.push(gate);
             cores::spawn_after(
                 move || _ = closed.recv_timeout(delay),
-                move || run_lane(&turns, &*task, sender, &searching, &whole),
+                move || run_lane(&turns, &*task, sender, &log, &searching, &whole),
             );
         }
         let _core = cores::hold(Weight::Finish);
-        Race { news, whole, searching, stop: Stop::OutOfTime, _core, _gates: gates }
+        Race { news, whole, searching, stop: Stop::OutOfTime, log, _core, _gates: gates }
     }
 
     /// The next thing found, unless all have stopped or `patience` ends first.
-    pub fn hear(&mut self, patience: Option<Instant>) -> Option<(E, F)> {
+    pub fn hear(&mut self, patience: Option<Instant>) -> Option<Heard<E, F>> {
         let end = Instant::now() + self.whole.remaining().max(self.searching.remaining() + GRACE);
         let end = patience.map_or(end, |patience| patience.min(end));
         loop {
@@ -112,11 +152,6 @@ impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
                 Err(stop) => self.note(stop),
             }
         }
-    }
-
-    /// Leaves the cores to the check of what has been told already.
-    pub fn stop_searching(&self) {
-        self.searching.cancel();
     }
 
     /// One more reason why there may be no answer.
@@ -130,8 +165,17 @@ impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
     }
 }
 
+impl<E, F> Race<E, F> {
+    /// Leaves the cores to the check of what has been told already.
+    pub fn stop_searching(&self) {
+        self.log.close(if self.searching.is_spent() { Ending::OutOfTime } else { Ending::Stopped });
+        self.searching.cancel();
+    }
+}
+
 impl<E, F> Drop for Race<E, F> {
     fn drop(&mut self) {
+        self.stop_searching();
         self.whole.cancel();
     }
 }
@@ -140,6 +184,7 @@ fn run_lane<Task, E: Engine<Task>>(
     turns: &[Turn<E>],
     task: &Task,
     news: Sender<News<E, E::Found>>,
+    log: &Log,
     searching: &Budget,
     finishing: &Budget,
 ) {
@@ -148,18 +193,24 @@ fn run_lane<Task, E: Engine<Task>>(
         if searching.is_spent() {
             break;
         }
+        let Some(turn) = log.begin(engine.label(task)) else { break };
         context = LazyCell::new(Context::new);
         // Nobody listens once the race is over.
-        let tell = &|found| drop(news.send(Ok((engine, found))));
+        let tell = &|found| drop(news.send(Ok(Heard { engine, found, turn: turn.clone() })));
         let lane =
             Lane { context: &context, budget: searching.share(share), finishing, turns, tell };
-        match engine.search(task, &lane) {
+        let ended = engine.search(task, &lane);
+        turn.end(match &ended {
+            Ok(()) => Ending::Stopped,
+            Err(stop) => Ending::without_answer(stop, lane.budget.is_spent()),
+        });
+        match ended {
             Err(Stop::Unconfirmed(_)) if lane.budget.is_spent() => {}
             Err(stop) => drop(news.send(Err(stop))),
             Ok(()) => break,
         }
     }
     drop(news);
-    cores::idle(|| drop(NEW_RACE.1.wait_timeout(crate::locked(&NEW_RACE.0), BEFORE_FREEING)));
+    cores::idle(|| drop(NEW_RACE.1.wait_timeout(locked(&NEW_RACE.0), BEFORE_FREEING)));
     drop(context);
 }

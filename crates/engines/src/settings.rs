@@ -2,6 +2,7 @@
 
 use crate::Helpers;
 use crate::recording::Recorder;
+use crate::timeline::Timeline;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strategy {
@@ -50,8 +51,10 @@ pub struct Settings {
     pub trims: bool,
     /// Where unrolling stops: rounds of each loop and nested calls in C, and steps of a system.
     pub depth: Option<usize>,
-    /// Hears the steps of PDR and of k-induction.
+    /// Hears the steps of PDR, of k-induction and of predicate abstraction.
     pub recorder: Recorder,
+    /// Hears of each engine's turns.
+    pub timeline: Timeline,
     /// For the threads of `pdr` and `dss`.
     pub helpers: Helpers,
 }
@@ -66,6 +69,7 @@ impl Default for Settings {
             trims: true,
             depth: None,
             recorder: Recorder::default(),
+            timeline: Timeline::default(),
             helpers: Helpers::default(),
         }
     }

@@ -13,7 +13,7 @@ mod warning;
 
 use entail_api::Answer;
 pub use headline::{Figure, Headline, Tone};
-pub use recording::PdrState;
+pub use recording::{AbstractState, Abstraction, PdrState};
 pub use suggestion::Suggestion;
 
 /// The methods that this crate gives to the types of `entail_api`.
@@ -39,6 +39,7 @@ pub mod prelude {
     pub use crate::verify::dss::DssDetailsExt;
     pub use crate::verify::horn::HornPredicateExt;
     pub use crate::verify::text::PropertyExt;
+    pub use crate::verify::turns::EngineTurnExt;
     pub use crate::verify::{SafetyExt, VerifyAnswerExt};
     pub use crate::warning::WarningExt;
 }

@@ -15,12 +15,38 @@ pub struct PdrState<'a> {
     pub facts: Vec<&'a Statement>,
 }
 
+/// What predicate abstraction holds after a step.
+#[derive(Default)]
+pub struct Abstraction<'a> {
+    pub predicates: Vec<&'a Statement>,
+    pub states: BTreeMap<usize, AbstractState<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct AbstractState<'a> {
+    pub statement: &'a Statement,
+    /// The numbers of the states that it came from.
+    pub from: &'a [usize],
+}
+
 #[ext(SearchRecordingExt)]
 pub impl SearchRecording {
     /// The steps of the search that is under way at this one, up to and with it.
     fn search_until(&self, step: usize) -> &[SearchStep] {
         let steps = &self.steps[..=step];
         &steps[steps.iter().rposition(|it| it.action == SearchAction::Begin).unwrap_or(0)..]
+    }
+
+    fn abstraction(&self, step: usize) -> Abstraction<'_> {
+        let mut held = Abstraction::default();
+        for step in self.search_until(step) {
+            held.predicates.extend(&step.lemmas);
+            let state =
+                step.fact.iter().map(|statement| AbstractState { statement, from: &step.from });
+            held.states.extend(state.map(|state| (state.statement.number, state)));
+            step.dropped.iter().for_each(|number| _ = held.states.remove(number));
+        }
+        held
     }
 
     fn pdr_state(&self, step: usize) -> PdrState<'_> {

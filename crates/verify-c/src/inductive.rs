@@ -43,6 +43,10 @@ impl Encodings {
     }
 }
 
+pub(super) fn encoding_name(encoding: Encoding) -> &'static str {
+    if encoding == Encoding::Bits { "bit-vectors" } else { "integers" }
+}
+
 pub(super) fn search(
     task: &Task,
     encoded: Arc<Encoded>,
@@ -58,8 +62,7 @@ pub(super) fn search(
     if let Some(tape) = settings.recorder.take().filter(|_| !lane.finishing.is_spent()) {
         let mut tape =
             tape.spelled(&pool, &ProgramVocabulary::new(&task.graph, clauses, problem.given()));
-        let name = if *encoding == Encoding::Bits { "bit-vectors" } else { "integers" };
-        tape.steps.iter_mut().for_each(|step| step.encoding = Some(name));
+        tape.steps.iter_mut().for_each(|step| step.encoding = Some(encoding_name(*encoding)));
         task.settings.recorder.append(tape);
     }
     match found? {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use entail_c::horn::{Clauses, Encoding, Goal, Graph, Region, Unrolling};
 use entail_check::{Argument, Checked, Checker, Unreached};
+use entail_engines::timeline::Ending;
 use entail_logic::{Pool, Term};
 use entail_solver::{Answer, Budget, Context};
 
@@ -13,16 +14,21 @@ use super::witness::proof;
 
 /// If no run is longer, the unrolling is used in place of the blocks.
 const BOUND: usize = 16;
+const ENGINE: &str = "local";
 
 /// The sites that are safe from any state at the start of their blocks.
 pub(super) fn safe_sites(task: &Task, budget: &Budget) -> Option<Report> {
     let (context, pool, mut sites) = (&Context::new(), &mut Pool::new(), task.sites.clone());
     let regions = Clauses::new(pool, &task.graph, Encoding::Integers).regions;
     let goals = sites.iter().map(|&site| Goal::Failure(site)).collect();
-    let goals = unreached(context, pool, &regions, goals, budget)?;
+    let turn = task.settings.timeline.begin(ENGINE);
+    let goals = unreached(context, pool, &regions, goals, budget);
+    turn.end(if budget.is_spent() { Ending::OutOfTime } else { Ending::GaveUp(None) });
+    let goals = goals?;
     sites.retain(|&site| goals.contains(&Goal::Failure(site)));
     let proof =
-        proof(context, task, &sites, "local", (Encoding::Integers, Argument::Blocks), budget);
+        proof(context, task, &sites, ENGINE, (Encoding::Integers, Argument::Blocks), budget);
+    turn.judge(proof.as_ref().map(drop));
     Some(Report::safe(&sites, proof.ok()?))
 }
 

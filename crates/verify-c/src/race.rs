@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use entail_c::automaton::SiteId;
 use entail_c::horn::{Clauses, Encoding, Graph};
-use entail_engines::schedule::{Engine, Lane, Race};
+use entail_engines::schedule::{Engine, Heard, Lane, Race};
+use entail_engines::timeline::{Ending, Label};
 use entail_engines::{Settings, Stop, Strategy, tuning};
 use entail_logic::Pool;
 use entail_solver::Budget;
@@ -13,7 +14,7 @@ use entail_solver::Budget;
 use super::inductive::{self, Encodings};
 use super::plans::{Fit, Search, Shape, of_limit, plan, share};
 use super::witness::Witness;
-use super::{Counterexample, Proof, Searched, bounded, runs};
+use super::{Counterexample, Proof, Searched, bounded, runs, values};
 
 /// Runs come first, alone, for this long.
 const FIRST_RUNS: Duration = Duration::from_millis(4);
@@ -73,15 +74,31 @@ impl Report<Witness> {
     }
 }
 
+impl Arena {
+    fn encoding(&self, fit: Fit) -> Encoding {
+        match (fit, self.shape.suits_integers) {
+            (Fit::Better, true) | (Fit::Other, false) => Encoding::Integers,
+            _ => Encoding::Bits,
+        }
+    }
+}
+
 impl Engine<Arena> for Search {
     type Found = Report<Witness>;
 
-    fn search(self, arena: &Arena, lane: &Lane<Self::Found>) -> Result<(), Stop> {
-        let Arena { task, shape, encodings } = arena;
-        let encoding = |fit| match (fit, shape.suits_integers) {
-            (Fit::Better, true) | (Fit::Other, false) => Encoding::Integers,
-            _ => Encoding::Bits,
+    fn label(self, arena: &Arena) -> Label {
+        let (engine, fit) = match self {
+            Search::Runs => (runs::ENGINE, None),
+            Search::Values => (values::ENGINE, None),
+            Search::Unrolling(fit) => (bounded::ENGINE, Some(fit)),
+            Search::Clauses(fit, engine) => (engine.name(), Some(fit)),
         };
+        Label { engine, encoding: fit.map(|fit| inductive::encoding_name(arena.encoding(fit))) }
+    }
+
+    fn search(self, arena: &Arena, lane: &Lane<Self::Found>) -> Result<(), Stop> {
+        let Arena { task, encodings, .. } = arena;
+        let encoding = |fit| arena.encoding(fit);
         let encoded = |fit| encodings.get(task, encoding(fit));
         (lane.tell)(match self {
             Search::Runs => runs::search(task, &lane.budget),
@@ -104,9 +121,12 @@ pub(super) fn suits_integers(task: &Task) -> bool {
 pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Report, Stop> {
     let (graph, mut second_best) = (&task.graph, None);
     if task.settings.engine == Strategy::Auto {
-        match runs::search(task, &budget.within(FIRST_RUNS)) {
-            Ok(report) if report.is_second_best(graph) => second_best = Some(report),
-            Ok(report) => return report.checked(task, budget),
+        let turn = task.settings.timeline.begin(runs::ENGINE);
+        let found = runs::search(task, &budget.within(FIRST_RUNS));
+        turn.end(if found.is_ok() { Ending::Stopped } else { Ending::OutOfTime });
+        match found {
+            Ok(report) if report.is_second_best(graph) => second_best = Some((report, turn)),
+            Ok(report) => return report.checked(task, budget).inspect(|_| turn.judge(Ok(()))),
             Err(unforeseen @ Stop::Unconfirmed(_)) => return Err(unforeseen),
             Err(_) => {}
         }
@@ -115,23 +135,26 @@ pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Repor
     let shape =
         Shape { is_straight, has_floats, suits_integers: !has_floats && suits_integers(task) };
     let arena = Arc::new(Arena { task: task.clone(), shape, encodings: Encodings::default() });
-    let mut race = Race::start(&plan(task.settings.engine, shape), arena, budget);
+    let mut race =
+        Race::start(&plan(task.settings.engine, shape), arena, &task.settings.timeline, budget);
 
     let edges: usize = graph.program.functions.iter().map(|it| it.edges.len()).sum();
     let patience =
         if edges <= SMALL_EDGES { of_limit::PATIENCE_IF_SMALL } else { of_limit::PATIENCE };
     let patience = task.started + task.limit.mul_f64(patience);
     loop {
-        let report = match race.hear(second_best.as_ref().map(|_| patience)) {
-            Some((_, report)) if report.is_second_best(graph) => {
-                second_best.get_or_insert(report);
+        let (report, turn) = match race.hear(second_best.as_ref().map(|_| patience)) {
+            Some(Heard { found, turn, .. }) if found.is_second_best(graph) => {
+                second_best.get_or_insert((found, turn));
                 continue;
             }
-            Some((_, report)) => report,
+            Some(Heard { found, turn, .. }) => (found, turn),
             None => second_best.take().ok_or_else(|| race.why_no_answer())?,
         };
         let checking = budget.remaining().max(whole.remaining().mul_f64(share::CHECK));
-        match report.checked(task, &whole.within(checking)) {
+        let checked = report.checked(task, &whole.within(checking));
+        turn.judge(checked.as_ref().map(drop));
+        match checked {
             Ok(report) => return Ok(report),
             Err(stop) => race.note(stop),
         }

@@ -14,7 +14,7 @@ use super::plans::share;
 use super::race::{Report, Task};
 use super::witness::Witness;
 
-const ENGINE: &str = "runs";
+pub(super) const ENGINE: &str = "runs";
 /// No proof may be believed then.
 const UNFORESEEN: &str = "a run fails at a place that the encoding of the program lacks";
 /// The steps of a run, and the milliseconds spent on such runs.

@@ -13,10 +13,12 @@ mod streams;
 pub mod witness;
 
 pub use c::{check_of as c_check_of, options as c_options, warnings as c_warnings};
-use entail_api::{Answer, Failure, Language, Request, Trim, VerifyRequest};
+use entail_api::{Answer, Failure, Language, Request, Safety, Trim, VerifyAnswer, VerifyRequest};
 use entail_engines::recording::Recorder;
-use entail_engines::{Helpers, Settings, Strategy};
+use entail_engines::timeline::Ending;
+use entail_engines::{Settings, Strategy};
 use entail_present::counted;
+use entail_solver::Budget;
 use entail_solver::cores::{self, Weight};
 pub use helping::help;
 pub use lustre::nothing_to_check;
@@ -28,7 +30,7 @@ pub use streams::failing_run;
 const DEFAULT_THREADS: usize = 4;
 
 pub fn run(work: &mut Work, request: &Request, options: &VerifyRequest) -> Result<Answer, Failure> {
-    let settings = settings(request.strategy_name(), options, &work.helpers)?;
+    let settings = settings(request.strategy_name(), options, work)?;
     let (text, language) = (&request.input, request.input_language());
 
     if language != Language::C && options.has_c_options() {
@@ -54,7 +56,12 @@ pub fn run(work: &mut Work, request: &Request, options: &VerifyRequest) -> Resul
     }
     cores::ask(settings.threads);
     let _core = cores::hold(Weight::Finish);
-    let answer = match language {
+    // These two searches are no part of any plan.
+    let apart = match settings.engine {
+        Strategy::Dss => Some(work.timeline.begin(settings.engine.name())),
+        _ => options.realizability.then(|| work.timeline.begin("realizability")),
+    };
+    let mut answer = match language {
         Language::Lustre => lustre::run(work, text, options, &settings),
         Language::Smtlib => horn::run(work, text, &settings),
         Language::C => c::run(work, text, options, &settings),
@@ -62,10 +69,22 @@ pub fn run(work: &mut Work, request: &Request, options: &VerifyRequest) -> Resul
             Err(Failure::input("verify reads Lustre, C and Horn clauses, not infix"))
         }
     }?;
+    apart.inspect(|turn| turn.end(ending_of(&answer, &work.budget)));
+    if options.record && settings.engine == Strategy::Auto {
+        answer.recording = Some(recording::portfolio(&work.turns()));
+    }
     if let Some(tasks) = settings.helpers.tasks_done() {
         work.note(format!("Other workers did {} of this search.", counted(tasks as usize, "task")));
     }
     Ok(Answer::Verify(answer))
+}
+
+fn ending_of(answer: &VerifyAnswer, budget: &Budget) -> Ending {
+    match answer.properties.iter().all(|it| it.verdict == Safety::Unknown) {
+        false => Ending::Won,
+        true if budget.is_spent() => Ending::OutOfTime,
+        true => Ending::GaveUp(answer.properties.iter().find_map(|it| it.reason.clone())),
+    }
 }
 
 /// The warnings that go with a verdict of `safe`, for one that was confirmed without this job.
@@ -87,18 +106,21 @@ fn refuse_idle_depth(language: Language, engine: Strategy) -> Result<(), Failure
     }
 }
 
-fn settings(name: &str, options: &VerifyRequest, helpers: &Helpers) -> Result<Settings, Failure> {
+fn settings(name: &str, options: &VerifyRequest, work: &Work) -> Result<Settings, Failure> {
     let default = Settings::default();
     let engine = Strategy::from_name(name)
         .ok_or_else(|| Failure::internal(format!("there is no engine `{name}`")))?;
     let spans_workers =
         matches!(engine, Strategy::Pdr | Strategy::Dss) && options.threads > Some(1);
+    // The steps of `auto` are the turns of its engines, which run as they always do.
+    let is_taped = options.record && engine != Strategy::Auto;
     Ok(Settings {
         engine,
-        helpers: if spans_workers { helpers.clone() } else { default.helpers },
+        helpers: if spans_workers { work.helpers.clone() } else { default.helpers },
+        timeline: work.timeline.clone(),
         guarded: options.guarded,
         // One worker tells a story that can be followed, and the same one each time.
-        threads: options.threads.unwrap_or(if options.record {
+        threads: options.threads.unwrap_or(if is_taped {
             1
         } else {
             cores::available().min(DEFAULT_THREADS)
@@ -106,6 +128,6 @@ fn settings(name: &str, options: &VerifyRequest, helpers: &Helpers) -> Result<Se
         seed: options.seed.unwrap_or(default.seed),
         trims: options.trim.unwrap_or_default() == Trim::Exact,
         depth: options.depth,
-        recorder: if options.record { Recorder::on() } else { Recorder::default() },
+        recorder: if is_taped { Recorder::on() } else { Recorder::default() },
     })
 }

@@ -2,6 +2,7 @@
 //! search itself.
 
 use entail_check::failing_streams;
+use entail_engines::timeline::Timeline;
 use entail_engines::{Finding, Settings, Stop, Strategy, check_system};
 use entail_logic::{Fault, Pool, Term};
 use entail_lustre::{Lowered, Main, Program, Smallness};
@@ -103,8 +104,14 @@ pub fn search(
     let open = (0..main.properties.len()).collect();
     let unknown =
         Finding::Unknown { reason: Stop::OutOfTime, depth: 0, counterexample_to_induction: None };
-    let mut search =
-        Search { context, main, lowered, findings: vec![unknown; main.properties.len()], open };
+    let mut search = Search {
+        context,
+        main,
+        lowered,
+        timeline: &settings.timeline,
+        findings: vec![unknown; main.properties.len()],
+        open,
+    };
     let depth = Some(settings.depth.map_or(FIRST_STEPS, |depth| depth.min(FIRST_STEPS)));
     search.small_runs(pool, SMALLEST, depth, &budget.share(share::SMALLEST_RUNS));
     let system =
@@ -139,6 +146,7 @@ struct Search<'a> {
     context: &'a Context,
     main: &'a Main,
     lowered: &'a Lowered,
+    timeline: &'a Timeline,
     findings: Vec<Finding>,
     /// The properties with neither a proof nor a run that the interpreter confirms.
     open: Vec<usize>,
@@ -157,7 +165,8 @@ impl Search<'_> {
         budget: &Budget,
     ) {
         let system = self.lowered.small_runs(pool, &self.open_properties(), smallness);
-        let settings = Settings { engine: Strategy::Bmc, depth, ..Settings::default() };
+        let timeline = self.timeline.clone();
+        let settings = Settings { engine: Strategy::Bmc, depth, timeline, ..Settings::default() };
         let found = check_system(self.context, pool, &system, &settings, budget, &mut |_, _| {});
         self.keep(pool, found, false);
     }

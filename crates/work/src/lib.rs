@@ -6,13 +6,15 @@ pub mod display;
 pub mod host;
 pub mod input;
 pub mod pacing;
+mod turns;
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use entail_api::{Answer, AsRead, Progress, Report, Solver, Source, Warning, limits};
+use entail_api::{Answer, AsRead, EngineTurn, Progress, Report, Solver, Source, Warning, limits};
 use entail_check::{Confirmers, Script};
 use entail_engines::Helpers;
+use entail_engines::timeline::Timeline;
 use entail_logic::Diagnostic;
 use entail_solver::{Budget, Context};
 
@@ -24,6 +26,8 @@ pub struct Work<'a> {
     pub time_limit: Duration,
     pub host: &'a Host,
     pub helpers: Helpers,
+    /// The turns of the engines, which each report tells.
+    pub timeline: Timeline,
     /// What the job's formulas were read as.
     pub read: Vec<AsRead>,
     confirmers: Mutex<Confirmers>,
@@ -49,6 +53,7 @@ impl<'a> Work<'a> {
             read: Vec::new(),
             confirmers: Mutex::default(),
             started: Instant::now(),
+            timeline: Timeline::default(),
             warnings: Vec::new(),
             notes: Vec::new(),
             progress,
@@ -113,6 +118,11 @@ impl<'a> Work<'a> {
         move |by, answer| progress(Progress::Partial(Box::new(report(by, answer))))
     }
 
+    /// Those of the engines so far.
+    pub fn turns(&self) -> Vec<EngineTurn> {
+        turns::turns(&self.timeline)
+    }
+
     pub fn into_warnings(self) -> Vec<Warning> {
         self.warnings
     }
@@ -123,8 +133,9 @@ impl<'a> Work<'a> {
     }
 
     fn reporter(&self) -> impl Fn(Confirmers, Answer) -> Report + Sync {
-        let Work { budget, started, warnings, read, notes, .. } = self;
+        let Work { budget, started, warnings, read, notes, timeline, .. } = self;
         move |by, answer| {
+            let engines = turns::turns(timeline);
             let time_ms = started.elapsed().as_micros() as f64 / 1000.0;
             let checked_by = match by {
                 Confirmers::Nobody => Vec::new(),
@@ -138,6 +149,7 @@ impl<'a> Work<'a> {
                 read,
                 notes,
                 checked_by,
+                engines,
                 ..Report::new(answer, time_ms, budget.calls())
             }
         }

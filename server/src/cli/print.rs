@@ -1,10 +1,11 @@
 //! Prints an outcome, for scripts or for people, and gives the exit status that goes with it.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use entail_api::{Answer, AsRead, Language, Outcome, Report, Request, Source};
 use entail_present::Tone;
 use entail_present::prelude::*;
+use entail_present::verify::race_summary;
 
 use super::files::Files;
 use super::{excerpt, sequences, simplified};
@@ -53,6 +54,10 @@ pub fn for_people(outcome: &Outcome, request: &Request, files: &Files) -> u8 {
     } else {
         to_standard_output(&[headline, text, notes].concat())
     };
+    // The winner can differ from run to run, which a script should not have to allow for.
+    if let Some(summary) = race_summary(&report.engines).filter(|_| io::stderr().is_terminal()) {
+        to_standard_error(&format!("{summary}.\n"));
+    }
     exit_status(tone, written)
 }
 

@@ -88,8 +88,8 @@ fn a_titled_comparison_has_a_lasting_link() {
         let body = json!({"runs": runs, "title": "Two <ways>", "id": "mine"});
         server.send("POST", "/api/v1/comparisons", &[JSON], &body.to_string())
     };
-    assert_error(&create(json!([id(&a)])).json(400), "input", "2 to 12 runs");
-    assert_error(&create(json!(vec![id(&a); 13])).json(400), "input", "2 to 12 runs");
+    assert_error(&create(json!([id(&a)])).json(400), "input", "2 to 16 runs");
+    assert_error(&create(json!(vec![id(&a); 17])).json(400), "input", "2 to 16 runs");
     create(json!(vec![id(&a); 12])).json(201);
     assert_error(&create(json!([id(&a), "none"])).json(404), "input", "no run");
     let made = create(json!([id(&b), id(&a)])).json(201);

@@ -6,6 +6,7 @@ mod dss;
 mod horn;
 mod packed;
 mod request;
+mod turns;
 
 pub use c::{
     CCheck, CDetails, CEdge, CFailure, CFunction, CGiven, CHeader, CInvariant, CSpec, CStep,
@@ -18,6 +19,7 @@ use indexmap::IndexMap;
 pub use packed::{Common, Misfit, Parts, Piece, Stretch, length};
 pub use request::{Trim, VerifyRequest};
 use serde::{Deserialize, Serialize};
+pub use turns::{EngineTurn, TurnEnding};
 
 use crate::{Language, SearchRecording};
 

@@ -66,7 +66,7 @@ pub struct VerifyRequest {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[cfg_attr(feature = "clap", arg(long))]
     pub realizability: bool,
-    /// Record the steps of pdr, k-induction or invariants
+    /// Record the steps of auto, pdr, k-induction, cegar or invariants
     #[cfg_attr(feature = "clap", arg(long))]
     pub record: bool,
     /// For C: ilp32 or lp64 [default: lp64]

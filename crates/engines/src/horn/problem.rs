@@ -11,8 +11,8 @@ use super::needed::needed;
 use super::passes::{Reduced, given_derivation, given_solution, preprocess};
 use super::pdr::{self, Statistics};
 use super::{
-    Search, Witness, acceleration, arrays, bmc, cegar, folds, induction, invariants, pdkind, spacer,
-    tpa,
+    Search, Witness, acceleration, arrays, bmc, cegar, folds, induction, invariants, pdkind,
+    spacer, tpa,
 };
 use crate::plans::share;
 use crate::schedule::Lane;

@@ -9,7 +9,8 @@ use entail_systems::{HornSystem, Solution};
 
 use super::pdr::Statistics;
 use super::{Problem, Witness};
-use crate::schedule::{Engine, Lane, Race};
+use crate::schedule::{Engine, Heard, Lane, Race};
+use crate::timeline::Label;
 use crate::{Settings, Stop, Strategy, plans};
 
 /// Checked against the system as it was given.
@@ -38,6 +39,10 @@ pub struct Task {
 impl Engine<Task> for Strategy {
     type Found = (Pool, Witness);
 
+    fn label(self, _: &Task) -> Label {
+        self.name().into()
+    }
+
     fn search(self, task: &Task, lane: &Lane<Self::Found>) -> Result<(), Stop> {
         let mut pool = task.pool.clone();
         let witness = task.problem.solve(self, &mut pool, &task.settings, lane)?;
@@ -56,12 +61,15 @@ pub fn check_horn(
 ) -> Verdict {
     let problem = Problem::new(pool, system);
     let task = Arc::new(Task { pool: pool.clone(), problem, settings: settings.clone() });
-    let mut race = Race::start(&plans::for_clauses(settings.engine), task.clone(), budget);
+    let mut race =
+        Race::start(&plans::for_clauses(settings.engine), task.clone(), &settings.timeline, budget);
     let (outcome, engine) = loop {
-        let Some((engine, (mut own, witness))) = race.hear(None) else {
+        let Some(Heard { engine, found: (mut own, witness), turn }) = race.hear(None) else {
             break (Outcome::Unknown(race.why_no_answer()), None);
         };
-        match check(context, &mut own, system, witness, budget) {
+        let checked = check(context, &mut own, system, witness, budget);
+        turn.judge(checked.as_ref().map(drop));
+        match checked {
             Ok(outcome) => {
                 *pool = own;
                 break (outcome, Some(engine));

@@ -165,9 +165,9 @@ fn copy(pool: &mut Pool, constant: Term) -> Term {
 }
 
 /// A clause's constants as their copies are, and the rest as the solver chose it.
-struct Copied<'a> {
-    copies: &'a TermMap<Term>,
-    model: &'a mut Evaluator<SolverModel>,
+pub(super) struct Copied<'a> {
+    pub copies: &'a TermMap<Term>,
+    pub model: &'a mut Evaluator<SolverModel>,
 }
 
 impl Interpretation for Copied<'_> {

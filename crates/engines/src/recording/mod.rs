@@ -1,4 +1,4 @@
-//! What PDR and k-induction did, step by step, for people to watch.
+//! What PDR, k-induction and predicate abstraction did, step by step, for people to watch.
 //!
 //! Steps are the state of a search, and no evidence. Their formulas are SMT-LIB over the engine's
 //! symbols until `spelling` puts them in the names of the source.
@@ -44,6 +44,22 @@ pub enum Action {
     Simulated,
     /// A proof by induction has passed its check.
     Checked,
+    Abstraction(Abstraction),
+}
+
+/// A step of predicate abstraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Abstraction {
+    /// The fact is a new abstract state.
+    Abstracted,
+    Covered,
+    /// An abstract path ends in a failure.
+    Path,
+    Spurious,
+    /// The lemmas are new predicates, and states are dropped.
+    Refined,
+    Real,
+    Closed,
 }
 
 /// A lemma, an obligation or a fact.
@@ -67,7 +83,7 @@ pub enum Run {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Step {
     pub action: Action,
-    /// PDR's frontier, or k.
+    /// PDR's frontier, k, or the refinements so far.
     pub depth: usize,
     pub properties: Vec<usize>,
     /// How the program's numbers were encoded, where there is a choice.
@@ -82,6 +98,11 @@ pub struct Step {
     pub fact: Option<Statement>,
     pub invariants: Vec<String>,
     pub run: Option<Run>,
+    /// Abstract states by number: those that a step starts from, those of an abstract path, and
+    /// the one that covers or that a spurious step leads into.
+    pub from: Vec<usize>,
+    pub path: Vec<usize>,
+    pub focus: Option<usize>,
 }
 
 /// A predicate of clauses that were made a transition system.
@@ -132,7 +153,7 @@ impl Step {
             _ => &[],
         };
         let values = values.iter().flatten().flat_map(|(name, value)| [name, value]);
-        formulas.chain(values).map(String::len).sum()
+        formulas.chain(values).map(String::len).sum::<usize>() + size_of_val(&self.path[..])
     }
 }
 

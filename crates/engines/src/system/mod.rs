@@ -31,6 +31,7 @@ pub use minimal::{Core, validity_core};
 
 use self::board::{Board, Claim, Seat};
 use crate::schedule::{Engine, Lane};
+use crate::timeline::Label;
 use crate::{Settings, Stop, Strategy};
 
 /// What is known of one property.
@@ -80,6 +81,16 @@ pub(crate) struct Task {
 
 impl Engine<Task> for Search {
     type Found = Claim;
+
+    fn label(self, _: &Task) -> Label {
+        let engine = match self {
+            Search::Base => Strategy::Bmc,
+            Search::Step | Search::Alternating | Search::Unaided => Strategy::KInduction,
+            Search::Guesses => Strategy::Invariants,
+            Search::Clauses(engine) => engine,
+        };
+        engine.name().into()
+    }
 
     fn search(self, task: &Task, lane: &Lane<Claim>) -> Result<(), Stop> {
         let (Task { system, settings, board, .. }, pool) = (task, &mut task.pool.clone());

@@ -12,7 +12,8 @@ use super::minimal::tightened;
 use super::{Finding, Search, Task};
 use crate::plans::{self, share};
 use crate::recording::{Action, Recorder, Step};
-use crate::schedule::Race;
+use crate::schedule::{Heard, Race};
+use crate::timeline::Entry;
 use crate::{Settings, Stop, Strategy, wire};
 
 /// One finding for each property. `progress` gets them all whenever one is settled.
@@ -29,11 +30,12 @@ pub(super) fn race(
     let task =
         Arc::new(Task { pool: pool.clone(), system: slice, settings: settings.clone(), board });
     let board = &task.board;
-    // PDR records its own beginning and end.
-    let recorder = (settings.engine != Strategy::Pdr).then_some(&settings.recorder);
+    // These two record their own beginning and end.
+    let records_itself = matches!(settings.engine, Strategy::Pdr | Strategy::Cegar);
+    let recorder = (!records_itself).then_some(&settings.recorder);
     recorder.inspect(|it| it.record(|| Step::new(Action::Begin, 0, board.open())));
     let plan = plans::for_system(settings.engine, settings.recorder.is_on());
-    let mut race = Race::start(&plan, task.clone(), budget);
+    let mut race = Race::start(&plan, task.clone(), &settings.timeline, budget);
 
     let findings = vec![unknown(Stop::OutOfTime); unsettled];
     let mut referee = Referee {
@@ -47,12 +49,12 @@ pub(super) fn race(
         distinct_states: false,
     };
     while unsettled > 0
-        && let Some((search, claim)) = race.hear(None)
+        && let Some(Heard { engine: search, found: claim, turn }) = race.hear(None)
     {
         if board.open().is_empty() {
             race.stop_searching();
         }
-        let settled = referee.hear(pool, credited(search, &claim), claim);
+        let settled = referee.hear(pool, credited(search, &claim), claim, &turn);
         unsettled -= settled;
         if settled > 0 && unsettled > 0 {
             progress(pool, &referee.findings(Stop::Incomplete("the search goes on")));
@@ -88,7 +90,7 @@ struct Referee<'a> {
 
 impl Referee<'_> {
     /// Returns how many properties the claim settles.
-    fn hear(&mut self, pool: &mut Pool, engine: Strategy, claim: Claim) -> usize {
+    fn hear(&mut self, pool: &mut Pool, engine: Strategy, claim: Claim, turn: &Entry) -> usize {
         let system = self.system;
         let (properties, checked) = match claim {
             Claim::Fails { property, trace } => {
@@ -121,6 +123,7 @@ impl Referee<'_> {
                 return 0;
             }
         };
+        turn.judge(checked.as_ref().map(drop));
         let finding = checked.unwrap_or_else(unknown);
         properties.iter().for_each(|&property| self.findings[property] = finding.clone());
         properties.len()
@@ -192,7 +195,7 @@ mod tests {
                 k: 1,
                 distinct_states: false,
             };
-            referee.hear(pool, Strategy::Bmc, lie);
+            referee.hear(pool, Strategy::Bmc, lie, &settings.timeline.begin("liar"));
             assert!(matches!(
                 referee.findings[..],
                 [Finding::Unknown { reason: Stop::Unconfirmed(_), .. }]

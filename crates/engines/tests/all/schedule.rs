@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use entail_engines::Stop;
 use entail_engines::schedule::{Engine, Lane, Race, Turn};
+use entail_engines::timeline::{Ending, Label, Timeline};
 use entail_solver::Budget;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +19,10 @@ enum Toy {
 impl Engine<()> for Toy {
     /// How many turns its lane had before.
     type Found = u32;
+
+    fn label(self, _: &()) -> Label {
+        ["finds", "has nothing", "hits a bound", "spins"][self as usize].into()
+    }
 
     fn search(self, _: &(), lane: &Lane<u32>) -> Result<(), Stop> {
         match self {
@@ -34,9 +39,32 @@ impl Engine<()> for Toy {
 }
 
 fn first(plan: &[Turn<Toy>], milliseconds: u64) -> Result<(Toy, u32), Stop> {
-    let mut race =
-        Race::start(plan, Arc::new(()), &Budget::new(Duration::from_millis(milliseconds)));
-    race.hear(None).ok_or_else(|| race.why_no_answer())
+    let budget = Budget::new(Duration::from_millis(milliseconds));
+    let mut race = Race::start(plan, Arc::new(()), &Timeline::default(), &budget);
+    race.hear(None).map(|it| (it.engine, it.found)).ok_or_else(|| race.why_no_answer())
+}
+
+#[test]
+fn the_timeline_has_each_turn_that_began_and_how_it_ended() {
+    let plan = [
+        Turn::at(0, Toy::HasNothing),
+        Turn::then(Toy::Spins).share(1e-5),
+        Turn::then(Toy::Finds),
+        Turn::at(500_000, Toy::HitsABound),
+    ];
+    let refusal = Stop::unconfirmed("wrong");
+    for (verdict, last) in [(Ok(()), Ending::Won), (Err(&refusal), Ending::Refused("wrong".into()))]
+    {
+        let (timeline, budget) = (Timeline::default(), Budget::new(Duration::from_secs(600)));
+        let mut race = Race::start(&plan, Arc::new(()), &timeline, &budget);
+        race.hear(None).unwrap().turn.judge(verdict);
+        drop(race);
+        let stints = timeline.stints();
+        let told: Vec<_> = stints.iter().map(|it| (it.label.engine, it.ending.clone())).collect();
+        let gave_up = Ending::GaveUp(Some("nothing".into()));
+        assert_eq!(told, [("has nothing", gave_up), ("spins", Ending::OutOfTime), ("finds", last)]);
+        assert!(stints.windows(2).all(|pair| pair[0].end <= pair[1].start));
+    }
 }
 
 #[test]

@@ -168,7 +168,7 @@ fn induction_on_clauses_shows_their_own_names() {
 #[test]
 fn nothing_is_recorded_unasked_and_other_engines_refuse() {
     assert_eq!(answer(request(TWO_COUNTERS, "pdr")).recording, None);
-    for (program, engine) in [(TWO_COUNTERS, "auto"), (LOOP, "invariants")] {
+    for (program, engine) in [(TWO_COUNTERS, "bmc"), (LOOP, "invariants")] {
         let mut request = request(program, engine);
         verifying(&mut request).record = true;
         assert!(failure(request).message.contains("`record` needs the engine"));

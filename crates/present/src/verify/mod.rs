@@ -7,10 +7,12 @@ mod call_tree;
 pub(crate) mod dss;
 pub(crate) mod horn;
 pub(crate) mod text;
+pub(crate) mod turns;
 
 pub use call_tree::{CallRow, call_rows};
 use easy_ext::ext;
 use entail_api::{DssDetails, Property, PropertyQuestion, Safety, VerifyAnswer};
+pub use turns::{EngineRow, duration, engine_rows, race_summary};
 
 use crate::evidence::carried;
 use crate::prelude::*;

@@ -25,6 +25,7 @@ pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
     let (name, label, title, board): (_, _, _, fn(&SearchRecording, usize) -> AnyView) =
         match recording.method {
             SearchMethod::Pdr => ("pdr", "PDR", "PDR, step by step", pdr::board),
+            SearchMethod::Cegar | SearchMethod::Portfolio => return ().into_any(),
             SearchMethod::Induction => {
                 ("induction", "Induction", "k-induction, step by step", induction::board)
             }

@@ -1,9 +1,13 @@
-//! A sentence for each recorded step of PDR and of k-induction.
+//! A sentence for each recorded step of a search.
+
+mod abstraction;
+mod portfolio;
 
 use entail_api::{Language, SearchAction, SearchMethod, SearchRecording, SearchStep, Statement};
 use entail_engines::Strategy;
 use entail_engines::recording::{self, Action, Run, Step, Tape};
 use entail_present::counted;
+pub use portfolio::portfolio;
 
 /// A longer formula is cut off in a sentence, and stands whole beside it.
 const QUOTED_CHARS: usize = 120;
@@ -18,8 +22,11 @@ pub(super) struct Narrator {
 
 impl Narrator {
     pub fn new(engine: Strategy, language: Language, properties: Vec<String>) -> Narrator {
-        let method =
-            if engine == Strategy::Pdr { SearchMethod::Pdr } else { SearchMethod::Induction };
+        let method = match engine {
+            Strategy::Pdr => SearchMethod::Pdr,
+            Strategy::Cegar => SearchMethod::Cegar,
+            _ => SearchMethod::Induction,
+        };
         Narrator { method, language, properties }
     }
 
@@ -40,6 +47,9 @@ impl Narrator {
                 closed: step.closed,
                 fact: step.fact.map(statement),
                 invariants: step.invariants,
+                from: step.from,
+                path: step.path,
+                focus: step.focus,
                 states: states.into_iter().map(|state| state.into_iter().collect()).collect(),
             }
         };
@@ -55,6 +65,7 @@ impl Narrator {
         let is_failure = goal.is_some_and(|goal| goal.predicate.is_none());
         match step.action {
             Action::Begin => (SearchAction::Begin, self.beginning(step, &claims)),
+            Action::Abstraction(what) => abstraction::describe(what, step),
             Action::Round => (
                 SearchAction::Round,
                 format!(
@@ -161,28 +172,36 @@ impl Narrator {
             (SearchMethod::Pdr, _) => {
                 "The lemmas of frame n hold of all that is derived in up to n steps, each of which uses a simplified clause. Frame 0 is empty."
             }
-            (SearchMethod::Induction, Language::Lustre) => {
+            (SearchMethod::Cegar, _) => abstraction::IDEA,
+            (_, Language::Lustre) => {
                 "For k = 1, 2 and so on, the base case looks at runs from the start, and the induction step at paths from any state."
             }
-            (SearchMethod::Induction, _) => {
+            _ => {
                 "The base case looks at runs from the start, and the induction step at paths from any state. Each step of these uses a simplified clause."
             }
         };
-        let method = if self.method == SearchMethod::Pdr { "PDR" } else { "k-induction" };
+        let method = match self.method {
+            SearchMethod::Pdr => "PDR",
+            SearchMethod::Cegar => "Predicate abstraction",
+            _ => "k-induction",
+        };
         format!("{method} starts on {claims}{encoding}. {idea}")
     }
 
     fn claims(&self, properties: &[usize]) -> String {
         let named = properties.iter().filter_map(|&property| self.properties.get(property));
-        let mut names: Vec<String> = named.take(NAMES_LISTED).map(|name| quoted(name)).collect();
-        if properties.len() > NAMES_LISTED {
-            names.push(format!("{} more", properties.len() - NAMES_LISTED));
-        }
-        match names.split_last() {
-            None => "the query".into(),
-            Some((only, [])) => only.clone(),
-            Some((last, others)) => format!("{} and {last}", others.join(", ")),
-        }
+        let names = listed(named.map(|name| quoted(name)));
+        if names.is_empty() { "the query".into() } else { names }
+    }
+}
+
+/// The first few, and how many more there are.
+fn listed(mut items: impl Iterator<Item = String>) -> String {
+    let mut names: Vec<String> = items.by_ref().take(NAMES_LISTED).collect();
+    names.extend(Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more")));
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
     }
 }
 
