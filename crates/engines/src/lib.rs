@@ -8,6 +8,7 @@ pub mod cube;
 pub mod guess;
 mod helpers;
 pub mod horn;
+pub mod interpolation;
 pub mod plans;
 pub mod realizability;
 pub mod recording;

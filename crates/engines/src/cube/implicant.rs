@@ -4,7 +4,7 @@ use entail_logic::{Evaluator, Op, Pool, Term, TermMap, TermSet};
 use entail_solver::SolverModel;
 
 /// Literals without `ite` that the model satisfies and that together imply the formula.
-pub(super) fn implicant(
+pub fn implicant(
     pool: &mut Pool,
     model: &mut Evaluator<SolverModel>,
     formula: Term,

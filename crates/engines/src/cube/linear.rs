@@ -41,7 +41,7 @@ impl Inequality {
     }
 
     /// That the sum is at most zero, or below it.
-    fn new(sum: Linear, allows_limit: bool) -> Inequality {
+    pub fn new(sum: Linear, allows_limit: bool) -> Inequality {
         let Linear { sort, multiples, constant, .. } = sum.scaled(&sum.content().abs().recip());
         let multiples = multiples.into_iter().map(|(term, it)| (term, it.to_integer())).collect();
         let (limit, is_real) = (-constant, sort == Sort::Real);
@@ -54,11 +54,15 @@ impl Inequality {
     }
 
     /// The sum minus the limit.
-    fn difference(&self) -> Linear {
+    pub fn difference(&self) -> Linear {
         let sort = if self.is_real { Sort::Real } else { Sort::Int };
         let multiples =
             self.multiples.iter().map(|(&term, it)| (term, it.clone().into())).collect();
         Linear { multiples, constant: -&self.limit, ..Linear::zero(sort) }
+    }
+
+    pub fn is_strict(&self) -> bool {
+        !self.allows_limit
     }
 
     pub fn is_parallel_to(&self, other: &Inequality) -> bool {

@@ -5,7 +5,7 @@ mod linear;
 
 use entail_logic::{Evaluator, Interpretation, Op, Pool, Term, TermSet, Value};
 use entail_solver::{Answer, Budget, Solver, SolverModel};
-use implicant::implicant;
+pub use implicant::implicant;
 pub use linear::Inequality;
 
 /// A cube over `kept` that the model satisfies, all of whose points extend to models of the

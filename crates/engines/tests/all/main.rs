@@ -3,5 +3,6 @@
 mod horn_engines;
 mod horn_passes;
 mod horn_random;
+mod interpolation;
 mod schedule;
 mod systems;
