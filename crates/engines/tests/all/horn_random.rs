@@ -144,6 +144,11 @@ fn agrees(engine: Strategy, threads: usize, most_premises: usize) {
 }
 
 #[test]
+fn cegar_agrees_with_explicit_search() {
+    (1..=2).for_each(|premises| agrees(Strategy::Cegar, 1, premises));
+}
+
+#[test]
 fn auto_agrees_with_explicit_search() {
     (1..=2).for_each(|premises| agrees(Strategy::Auto, 1, premises));
 }

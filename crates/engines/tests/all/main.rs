@@ -1,5 +1,6 @@
 //! The tests of the engines, in one binary.
 
+mod cegar;
 mod horn_engines;
 mod horn_passes;
 mod horn_random;

@@ -2,7 +2,9 @@
 
 use entail_api::ImpliesVerdict::Holds;
 use entail_api::Safety::{Safe, Unsafe};
-use entail_api::{SearchAction as Action, SearchRecording, SearchStep, Statement};
+use entail_api::{
+    Answer, SearchAction as Action, SearchRecording, SearchStep, Statement, TurnEnding,
+};
 use entail_present::prelude::*;
 
 use super::common::verifying;
@@ -173,4 +175,76 @@ fn nothing_is_recorded_unasked_and_other_engines_refuse() {
         verifying(&mut request).record = true;
         assert!(failure(request).message.contains("`record` needs the engine"));
     }
+}
+
+#[test]
+fn each_abstract_state_contains_a_step_from_its_source_and_the_last_ones_are_an_invariant() {
+    let (verdict, recording) = recorded(&clauses("(= y 8)"), "cegar", 1);
+    let last = recording.steps.len() - 1;
+    assert_eq!((verdict, recording.steps[last].action), (Safe, Action::Closed));
+    for (position, step) in recording.steps.iter().enumerate() {
+        let states = recording.abstraction(position).states;
+        assert!(step.from.iter().chain(&step.path).all(|it| states.contains_key(it)), "{step:?}");
+        if let Some(state) = &step.fact {
+            let stepped = match step.from[..] {
+                [source] => {
+                    format!("({}) && x != 0", successors(&states[&source].statement.formula))
+                }
+                _ => successors("false"),
+            };
+            assert!(implies(&stepped, &state.formula), "{step:?}");
+        }
+        if step.action == Action::Spurious {
+            let next = &recording.steps[position + 1];
+            assert_eq!(next.action, Action::Refined);
+            assert!(
+                step.focus.is_some_and(|it| step.path.contains(&it) && next.dropped.contains(&it))
+            );
+        }
+    }
+    let held = recording.abstraction(last);
+    let states: Vec<_> =
+        held.states.values().map(|it| format!("({})", it.statement.formula)).collect();
+    let invariant = states.join(" || ");
+    assert!(!held.predicates.is_empty());
+    assert!(implies(&successors(&invariant), &invariant), "{invariant}");
+    assert!(implies(&invariant, "x < 4 || y == 8"), "{invariant}");
+}
+
+#[test]
+fn predicate_abstraction_is_told_in_the_names_of_each_language() {
+    let failing = clauses("(distinct y 8)");
+    for (program, expected, name) in [
+        (LOOP, Safe, "at the loop of main"),
+        (TWO_COUNTERS, Unsafe, "pre up"),
+        (&failing, Unsafe, "at loop"),
+    ] {
+        let (verdict, recording) = recorded(program, "cegar", 1);
+        let has = |action| recording.steps.iter().any(|step| step.action == action);
+        assert_eq!((verdict, has(Action::Real)), (expected, expected == Unsafe));
+        let mut refinements = recording.steps.iter().filter(|step| step.action == Action::Refined);
+        assert!(refinements.any(|step| step.sentence.contains(name)), "{recording:?}");
+    }
+}
+
+#[test]
+fn a_result_names_the_engines_that_won_and_a_recorded_race_tells_each_turn() {
+    for program in [LOOP, TWO_COUNTERS, &clauses("(= y 8)")] {
+        let mut request = request(program, "auto");
+        verifying(&mut request).record = true;
+        let report = super::common::report(request);
+        let (Answer::Verify(answer), turns) = (&report.answer, &report.engines) else { panic!() };
+        assert!(turns.iter().any(|turn| turn.ending == TurnEnding::Won), "{turns:?}");
+        assert!(turns.is_sorted_by_key(|turn| turn.start_ms));
+        assert!(turns.iter().all(|turn| turn.end_ms() <= report.time_ms), "{turns:?}");
+        let steps = &answer.recording.as_ref().unwrap().steps;
+        for position in 0..turns.len() {
+            let own = steps.iter().filter(|step| step.focus == Some(position));
+            assert_eq!(Vec::from_iter(own.map(|it| it.action)), [Action::Started, Action::Ended]);
+        }
+    }
+    let turns = super::common::report(request(&clauses("(= y 8)"), "bmc")).engines;
+    assert!(
+        matches!(&turns[..], [only] if only.engine == "bmc" && only.ending == TurnEnding::GaveUp)
+    );
 }

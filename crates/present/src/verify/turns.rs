@@ -10,7 +10,7 @@ use crate::counted;
 pub struct EngineRow<'a> {
     /// Each with its position among all turns.
     pub turns: Vec<(usize, &'a EngineTurn)>,
-    /// A win, or else how its last turn ended.
+    /// A win, or else the turn that ended last.
     pub outcome: &'a EngineTurn,
 }
 
@@ -21,14 +21,15 @@ pub fn engine_rows(turns: &[EngineTurn]) -> Vec<EngineRow<'_>> {
         let first = EngineRow { turns: Vec::new(), outcome: turn };
         let row = rows.entry((&turn.engine, &turn.encoding)).or_insert(first);
         row.turns.push((position, turn));
-        if row.outcome.ending != TurnEnding::Won {
+        let rank = |it: &EngineTurn| (it.ending == TurnEnding::Won, it.end_ms());
+        if rank(turn) >= rank(row.outcome) {
             row.outcome = turn;
         }
     }
     rows.into_values().collect()
 }
 
-/// Such as "`pdr` won, of 3 engines". `None` if none ran.
+/// Such as "3 engines ran, and `pdr` won". `None` if none ran.
 pub fn race_summary(turns: &[EngineTurn]) -> Option<String> {
     let all: IndexSet<&String> = turns.iter().map(|turn| &turn.engine).collect();
     let winners = turns.iter().filter(|turn| turn.ending == TurnEnding::Won);

@@ -39,12 +39,39 @@ pub(super) fn guards(
                 let fits =
                     !variables.is_empty() && variables.iter().all(|it| names.contains_key(it));
                 if fits && own.len() < MOST_GUARDS {
-                    own.insert(pool.substitute(*atom, &mut names));
+                    let guard = pool.substitute(*atom, &mut names);
+                    own.insert(value_last(pool, guard));
                 }
             }
         }
     }
     guards
+}
+
+/// So that an equation has one spelling.
+fn value_last(pool: &mut Pool, atom: Term) -> Term {
+    match (pool.op(atom), pool.args(atom)) {
+        (Op::Eq, &[a, b]) if pool.value(a).is_some() => pool.eq(b, a),
+        _ => atom,
+    }
+}
+
+/// A variable that is found to need a second value is likely a program counter. All the values that
+/// the clauses compare it with are then tracked, which saves a refinement for each.
+pub(super) fn other_cases(
+    pool: &Pool,
+    new: Term,
+    predicates: &IndexSet<Term>,
+    guards: &IndexSet<Term>,
+) -> Vec<Term> {
+    let compared = |atom: Term| match (pool.op(atom), pool.args(atom)) {
+        (Op::Eq, &[variable, value]) => pool.value(value).and(pool.as_variable(variable)),
+        _ => None,
+    };
+    let Some(variable) = compared(new) else { return Vec::new() };
+    let is_case = |atom: &Term| compared(*atom) == Some(variable);
+    let is_counter = predicates.iter().any(|it| *it != new && is_case(it));
+    guards.iter().copied().filter(|it| is_counter && is_case(it)).collect()
 }
 
 /// The truth values, how the variables compare, and that they have one of the `constants`.

@@ -6,7 +6,7 @@
 //! | idea | where |
 //! | --- | --- |
 //! | an abstract reachability graph for Horn clauses (Rümmer, Hojjat and Kuncak, CAV 2013) | `graph` |
-//! | Cartesian posts, by monadic predicate abstraction | `post` |
+//! | Cartesian posts, by monadic predicate abstraction | `post`, `slice` |
 //! | a state for each way through a large clause, as models find them | `path` |
 //! | the spurious step, and redoing only what follows it (Henzinger et al., POPL 2002) | `tree` |
 //! | new predicates from interpolants | `refine`, `separate`, `candidates` |
@@ -19,6 +19,7 @@ mod refine;
 mod rule;
 mod scribe;
 mod separate;
+mod slice;
 mod tree;
 
 use entail_logic::{Op, Pool, Term};
@@ -48,7 +49,18 @@ pub(super) fn solve(search: Search, news: News) -> Result<Witness, Stop> {
         return Err(Stop::Incomplete("cegar needs clauses without quantifiers"));
     }
     let (is_linear, limit) = (tuning::is_linear(pool, &terms), pool.term_count() + MOST_TERMS);
-    let solver = || tuning::solver(context, is_linear, settings.seed);
+    let is_scalar = |&term: &Term| {
+        pool.is_bool(term) || pool.sort(term).is_numeric() || pool.sort(term).width().is_some()
+    };
+    let has_only_scalars = pool.postorder(&terms).iter().all(is_scalar);
+    let solver = || {
+        let mut solver = tuning::solver(context, is_linear, settings.seed);
+        if has_only_scalars && is_linear {
+            // Tracking which atoms matter costs more than it saves, unless they bring axioms.
+            solver.set_number("relevancy", 0);
+        }
+        solver
+    };
     let proved = news(pool);
     // An invariant with cases would multiply the ways through each clause.
     let known = conjunctions(pool, system.predicates.len(), &proved, is_literal);

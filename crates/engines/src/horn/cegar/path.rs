@@ -52,12 +52,7 @@ impl Path {
         Some(path)
     }
 
-    /// In the clause's own terms, which its solver knows already.
-    pub fn literals(&self) -> &[Term] {
-        &self.literals
-    }
-
-    /// The same, with the branch that is taken in place of each `ite`.
+    /// Its literals, with the branch that is taken in place of each `ite`.
     pub fn straight(&self, pool: &mut Pool) -> Vec<Term> {
         let choices = self.choices.iter();
         let mut images = choices.map(|&(it, truth)| (it, Term::from_bool(truth))).collect();

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::graph::{Edge, Graph};
 use super::path::Path;
 use super::rule::{Rule, Slot};
+use super::slice::{Question, sliced};
 use super::{BEYOND_EVALUATION, is_satisfiable};
 use crate::Stop;
 
@@ -28,11 +29,13 @@ pub(super) struct Posts<'a> {
     pub rules: Vec<Rule>,
     new_solver: &'a dyn Fn() -> Solver,
     solvers: IndexMap<usize, Solver>,
+    /// It holds one way through a clause at a time.
+    way: Solver,
 }
 
 impl<'a> Posts<'a> {
     pub fn new(rules: Vec<Rule>, new_solver: &'a dyn Fn() -> Solver) -> Posts<'a> {
-        Posts { rules, new_solver, solvers: IndexMap::new() }
+        Posts { rules, new_solver, solvers: IndexMap::new(), way: new_solver() }
     }
 
     /// Looks for something that the task derives outside its covers.
@@ -81,27 +84,29 @@ impl<'a> Posts<'a> {
             states.iter().copied().find(|it| model.truth(pool, it.1) == Some(true))
         };
         let chosen: Option<(Vec<usize>, Vec<Term>)> = choices.iter().map(chosen).collect();
-        let (premises, mut given) = chosen.ok_or(BEYOND_EVALUATION)?;
+        let (premises, states) = chosen.ok_or(BEYOND_EVALUATION)?;
         let path = Path::of(pool, model, *formula).ok_or(BEYOND_EVALUATION)?;
-        given.extend(path.literals());
         let edge = Edge { clause, path, premises };
         let Some((head, mut bits)) = head.as_mut().zip(truths) else {
             return Ok(Post::Failure(edge));
         };
 
-        let given = pool.and(given);
+        let mut facts = edge.path.straight(pool);
+        facts.extend(states.into_iter().flat_map(|state| pool.conjuncts(state)));
         let instance = |bit| {
             let literal = graph.literal(pool, head.relation, bit);
             head.instance(pool, literal)
         };
         let (candidates, literals): (Vec<usize>, Vec<Term>) =
             (bits.ones().collect(), bits.ones().map(instance).collect());
-        solver.push();
-        solver.assert(pool, given);
-        let sure = implied(solver, pool, given, &literals, budget);
-        solver.pop();
+        let (relation, Question { given, literals }) =
+            (head.relation, sliced(pool, &facts, &literals));
+        self.way.push();
+        self.way.assert(pool, given);
+        let sure = implied(&mut self.way, pool, given, &literals, budget);
+        self.way.pop();
         candidates.into_iter().zip(sure?).for_each(|(bit, is_sure)| bits.set(bit, is_sure));
-        Ok(Post::New(graph.add(pool, head.relation, bits, edge)))
+        Ok(Post::New(graph.add(pool, relation, bits, edge)))
     }
 
     fn with_solver(&mut self, pool: &Pool, clause: usize) -> (&mut Solver, &mut Rule) {
@@ -143,7 +148,7 @@ pub(super) fn implied(
     literals: &[Term],
     budget: &Budget,
 ) -> Result<Vec<bool>, Stop> {
-    let stated: TermSet = pool.conjuncts(given).into_iter().collect();
+    let stated: TermSet = pool.conjuncts(given).into_iter().chain([Term::TRUE]).collect();
     let open = literals.iter().filter(|literal| !stated.contains(literal));
     let negations: Vec<Term> = open.map(|&literal| pool.not(literal)).collect();
     let mut answers =

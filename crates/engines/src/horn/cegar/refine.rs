@@ -73,7 +73,15 @@ impl<'a> Refiner<'a> {
             let facts = self.separator.separate(pool, &cut, &self.constants, budget)?;
             for &fact in &facts {
                 let formula = pool.substitute(fact, &mut back);
-                predicates.extend(graph.learn(pool, relation, formula).map(|it| (relation, it)));
+                let Some(new) = graph.learn(pool, relation, formula) else { continue };
+                let others = candidates::other_cases(
+                    pool,
+                    new,
+                    &graph.predicates[relation],
+                    &self.guards[relation],
+                );
+                let others = others.into_iter().filter_map(|it| graph.learn(pool, relation, it));
+                predicates.extend([new].into_iter().chain(others).map(|it| (relation, it)));
             }
             coarse.extend((!facts.is_empty()).then_some(state));
             nodes[parent].literals.extend(facts);

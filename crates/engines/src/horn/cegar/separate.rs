@@ -4,15 +4,16 @@
 //! Candidates are tried from the most general to the most particular, until those that follow
 //! suffice. The last resort needs no theory: it rules out the rest cube by cube.
 
-use entail_logic::{Evaluator, Pool, Term, TermSet};
+use entail_logic::{Evaluator, Op, Pool, Term, TermSet};
 use entail_solver::{Budget, Solver, SolverModel};
 
 use super::post::implied;
 use super::{BEYOND_EVALUATION, candidates, is_satisfiable};
 use crate::horn::needed::core;
 use crate::plans::share;
-use crate::{Stop, cube};
+use crate::{Stop, cube, interpolation};
 
+const MOST_INEQUALITIES: usize = 4;
 const MOST_CUBES: usize = 24;
 const SMALL_CORE: usize = 40;
 const NO_PREDICATE: Stop = Stop::Incomplete("no predicates were found to rule out a spurious path");
@@ -84,13 +85,22 @@ impl Attempt<'_> {
         if self.offer(pool, plain)? {
             return Ok(());
         }
-        let mut lemma = self.lemma(pool)?;
-        if lemma.len() == 1 && self.accept(pool, std::mem::take(&mut lemma))? {
+        let lemma = self.lemma(pool)?;
+        if lemma.len() == 1 && self.accept(pool, lemma)? {
             return Ok(());
         }
+        for _ in 0..MOST_INEQUALITIES {
+            let (Some(inequality), count) = (self.by_farkas(pool), self.facts.len()) else { break };
+            if self.offer(pool, vec![inequality])? {
+                return Ok(());
+            } else if self.facts.len() == count {
+                break;
+            }
+        }
         let strongest = cube::project(pool, &mut self.model, *before, shared).unwrap_or_default();
-        let (bounds, mut relations): (Vec<Term>, Vec<Term>) =
-            strongest.into_iter().partition(|&it| pool.constants(&[it]).len() == 1);
+        let (bounds, mut relations): (Vec<Term>, Vec<Term>) = with_equations(pool, strongest)
+            .into_iter()
+            .partition(|&it| pool.constants(&[it]).len() == 1);
         relations.extend(candidates::differences(pool, &mut self.model, shared));
         if self.offer(pool, relations)? || self.offer(pool, bounds)? {
             return Ok(());
@@ -136,9 +146,20 @@ impl Attempt<'_> {
         let (Cut { after, shared, .. }, budget) = (self.cut, self.budget);
         let model = &mut Evaluator::new(self.solvers.after.model().ok_or(BEYOND_EVALUATION)?);
         let cube = cube::project(pool, model, *after, shared).ok_or(BEYOND_EVALUATION)?;
+        let cube = with_equations(pool, cube);
         let trying = &budget.share(share::SMALLER_CORE);
         core(&mut self.solvers.before, pool, &cube, SMALL_CORE, [budget, trying])
             .ok_or(NO_PREDICATE)
+    }
+
+    /// An inequality between the cases that the last models of the two sides are in.
+    fn by_farkas(&mut self, pool: &mut Pool) -> Option<Term> {
+        let model = &mut Evaluator::new(self.solvers.after.model()?);
+        let after = cube::implicant(pool, model, self.cut.after)?;
+        let before = cube::implicant(pool, &mut self.model, self.cut.before)?;
+        let inequality = interpolation::of_cubes(pool, &before, &after)?;
+        let is_shared = |it: &Term| self.cut.shared.contains(it);
+        pool.constants(&[inequality]).iter().all(is_shared).then_some(inequality)
     }
 
     /// Does without the least welcome facts first.
@@ -157,4 +178,18 @@ impl Attempt<'_> {
         needed.reverse();
         Ok(needed)
     }
+}
+
+/// A projection has two signed bounds for an equation of bit-vectors. Either alone wraps around,
+/// and so is a poor predicate.
+fn with_equations(pool: &mut Pool, cube: Vec<Term>) -> Vec<Term> {
+    let joined = |&literal: &Term| match (pool.op(literal), pool.args(literal)) {
+        (Op::BvSle, &[a, b])
+            if pool.find(Op::BvSle, &[b, a]).is_some_and(|it| cube.contains(&it)) =>
+        {
+            (pool.value(b).is_some() || pool.value(a).is_none() && a < b).then(|| pool.eq(a, b))
+        }
+        _ => Some(literal),
+    };
+    cube.iter().filter_map(joined).collect()
 }
