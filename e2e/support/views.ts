@@ -67,6 +67,14 @@ export const tours: Record<string, Tour> = {
     "Summaries between blocks",
     "A tree of calls",
   ),
+  "predicate abstraction and the engines' turns": async (bench, look) => {
+    await run(bench, "Predicates from spurious paths");
+    await bench.group("CEGAR").getByRole("slider").fill("3");
+    await look("a spurious path");
+    await run(bench, "A counting loop");
+    await bench.page.getByText(/engines ran/).click();
+    await look("the engines' turns");
+  },
   Lustre: async (bench, look) => {
     await run(bench, "A pedestrian crossing");
     await look("a trace of Lustre");

@@ -111,7 +111,10 @@ test("engines are compared, and plain induction shows where it fails", async ({ 
 
   await bench.button("Compare engines").click();
   const verdicts = page.getByRole("table", { name: "Runs" }).locator(".badge");
-  await expect(verdicts).toHaveText(["Safe", "Unknown", "Unknown", "Safe", "Safe", "Safe"]);
+  // Whether an engine for another kind of program proves this one is of no concern.
+  const others = Array.from({ length: 6 }, () => /Safe|Unknown/);
+  const first = ["Safe", "Unknown", "Unknown", "Safe", "Safe", "Safe"];
+  await expect(verdicts).toHaveText([...first, ...others], { timeout: 30_000 });
 });
 
 test("the browser's stack holds the deepest nesting that is allowed", async ({ bench }) => {

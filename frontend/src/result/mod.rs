@@ -3,6 +3,7 @@
 mod as_read;
 pub mod failure;
 mod progress;
+mod race;
 mod statistics;
 pub mod warnings;
 
@@ -75,6 +76,8 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
         Outcome::Failed { error } => failure::view(&run.request, error),
         Outcome::Answered(report) => jobs::answer_view(&run.request, &report.answer),
     };
+    let recorded_race = outcome.report().and_then(race::stepper);
+    let race = outcome.report().filter(|_| recorded_race.is_none()).and_then(race::view);
     let notes = outcome.report().map(|report| report.notes.iter().map(note).collect_view());
     let assumptions = outcome.report().into_iter().flat_map(|report| report.assumptions());
     let assumptions =
@@ -97,7 +100,9 @@ fn outcome_view(run: &Run, pointer: Option<Pointer>, actions: AnyView, offer: An
             {notes}
             {as_read::view(run)}
         </div>
+        {recorded_race}
         {details}
+        {race}
         {statistics::view(run)}
     }
     .into_any()

@@ -1,5 +1,6 @@
-//! The recorded search of PDR or of k-induction, in the stepper.
+//! The recorded search of PDR, k-induction or predicate abstraction, in the stepper.
 
+mod cegar;
 mod induction;
 mod pdr;
 
@@ -10,8 +11,13 @@ use leptos::prelude::*;
 
 use crate::widgets::{Narration, Stepper, offer_recording};
 
+/// That of one engine. A recorded race is shown with its timeline.
+pub fn recorded(answer: &VerifyAnswer) -> Option<&SearchRecording> {
+    answer.recording.as_ref().filter(|it| it.method != SearchMethod::Portfolio)
+}
+
 pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
-    let Some(recording) = &answer.recording else {
+    let Some(recording) = recorded(answer) else {
         if answer.properties.iter().any(|it| it.question() == PropertyQuestion::Realizability) {
             return ().into_any();
         }
@@ -19,14 +25,14 @@ pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
             && (answer.properties.iter().flat_map(|property| &property.proof))
                 .any(|proof| proof.invariants.as_ref().is_some_and(|it| !it.is_empty()));
         let induction = if needs_help { "invariants" } else { "k-induction" };
-        let offers = [("Watch k-induction", Some(induction)), ("Watch PDR", Some("pdr"))];
+        let offers = [("Watch k-induction", Some(induction)), ("Watch PDR", Some("pdr")), ("Watch CEGAR", Some("cegar"))];
         return offer_recording(request, &offers);
     };
     let (name, label, title, board): (_, _, _, fn(&SearchRecording, usize) -> AnyView) =
         match recording.method {
             SearchMethod::Pdr => ("pdr", "PDR", "PDR, step by step", pdr::board),
-            SearchMethod::Cegar | SearchMethod::Portfolio => return ().into_any(),
-            SearchMethod::Induction => {
+            SearchMethod::Cegar => ("cegar", "CEGAR", "Predicate abstraction, step by step", cegar::board),
+            SearchMethod::Induction | SearchMethod::Portfolio => {
                 ("induction", "Induction", "k-induction, step by step", induction::board)
             }
         };
