@@ -243,7 +243,8 @@ fn a_result_names_the_engines_that_won_and_a_recorded_race_tells_each_turn() {
             assert_eq!(Vec::from_iter(own.map(|it| it.action)), [Action::Started, Action::Ended]);
         }
     }
-    let turns = super::common::report(request(&clauses("(= y 8)"), "bmc")).engines;
+    let safe = "(declare-fun p () Bool) (assert (=> p false))";
+    let turns = super::common::report(request(safe, "bmc")).engines;
     assert!(
         matches!(&turns[..], [only] if only.engine == "bmc" && only.ending == TurnEnding::GaveUp)
     );
