@@ -60,7 +60,7 @@ fn path(step: &SearchStep, held: &Abstraction) -> AnyView {
         view! {
             <li class:spurious=is_spurious>
                 <span class="link">{label}</span>
-                <div class="state" aria-current=is_spurious.then_some("true")>{target}</div>
+                <p class="state" aria-current=is_spurious.then_some("true")>{target}</p>
             </li>
         }
     };
@@ -69,12 +69,12 @@ fn path(step: &SearchStep, held: &Abstraction) -> AnyView {
         (count > 0).then(|| view! { <li><span class="link">{count} " more"</span></li> })
     };
     view! {
-        <ol class="abstract-path">
+        <ul class="abstract-path">
             {gap(first)}
             {(first..end).map(shown).collect_view()}
             {gap(all.len() - end)}
             {link(&step.from, false, "a failure".into_any())}
-        </ol>
+        </ul>
     }
     .into_any()
 }
