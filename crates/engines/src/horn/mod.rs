@@ -15,6 +15,7 @@ mod problem;
 mod referee;
 mod runs;
 mod spacer;
+mod steps;
 mod tpa;
 mod unfolding;
 

@@ -204,6 +204,12 @@ fn bmc_finds_every_derivation() {
 }
 
 #[test]
+fn pdkind_and_tpa_agree_with_explicit_search_on_linear_clauses() {
+    agrees(Strategy::PdKind, 1, 1);
+    agrees(Strategy::Tpa, 1, 1);
+}
+
+#[test]
 fn k_induction_agrees_with_explicit_search_on_linear_clauses() {
     agrees(Strategy::KInduction, 1, 1);
 }

@@ -4,6 +4,7 @@ mod cegar;
 mod horn_engines;
 mod horn_passes;
 mod horn_random;
+mod horn_steps;
 mod interpolation;
 mod schedule;
 mod systems;
