@@ -1,6 +1,7 @@
 //! Which engine runs when, and how the time is divided.
 
-use crate::Strategy::{self, Bmc, Invariants, Pdr, Spacer};
+use crate::Strategy::{self, Arrays, Bmc, Folds, Invariants, Pdr, Spacer};
+use crate::horn::Features;
 use crate::schedule::Turn;
 use crate::system::Search::{self, Alternating, Base, Clauses, Guesses, Step, Unaided};
 
@@ -26,8 +27,16 @@ const INDUCTION: &[Turn<Search>] = &[Turn::at(0, Base), Turn::at(0, Step)];
 const RECORDED_INVARIANTS: &[Turn<Search>] =
     &[Turn::at(0, Unaided).share(0.2), Turn::then(Guesses).share(0.5), Turn::then(Alternating)];
 
-pub fn for_clauses(strategy: Strategy) -> Vec<Turn<Strategy>> {
-    if strategy == Strategy::Auto { CLAUSES.to_vec() } else { vec![Turn::at(0, strategy)] }
+pub fn for_clauses(strategy: Strategy, features: Features) -> Vec<Turn<Strategy>> {
+    if strategy != Strategy::Auto {
+        return vec![Turn::at(0, strategy)];
+    }
+    let specialists = [
+        (features.has_lists, Turn::at(40, Folds).share(0.6)),
+        (features.has_arrays, Turn::at(80, Arrays).share(0.6)),
+    ];
+    let specialists = specialists.into_iter().filter_map(|(fits, turn)| fits.then_some(turn));
+    CLAUSES.iter().copied().chain(specialists).collect()
 }
 
 pub(crate) fn for_system(strategy: Strategy, is_recorded: bool) -> Vec<Turn<Search>> {
@@ -48,6 +57,8 @@ pub mod share {
     pub const SEARCHING: f64 = 0.93;
     /// No lane waits longer for its start.
     pub const LATEST_START: f64 = 0.125;
+    /// How long a second witness waits for the check of the first.
+    pub const RESERVE: f64 = 0.05;
     /// One round of guesses.
     pub const GUESS: f64 = 0.35;
     /// Where there are program counters, little can be proved without telling them apart.

@@ -1,5 +1,7 @@
 //! `verify` on C: each verdict with its evidence, in the program's own words.
 
+#[path = "verify_c/arrays.rs"]
+mod arrays;
 mod common;
 #[path = "verify_c/defaults.rs"]
 mod defaults;

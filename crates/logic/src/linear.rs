@@ -32,6 +32,15 @@ pub fn number_of(pool: &Pool, term: Term) -> Option<BigRational> {
     }
 }
 
+/// `BigRational` reduces even whole results, which on numbers of 256 bits takes most of the time.
+fn sum_of(a: &BigRational, b: &BigRational) -> BigRational {
+    if a.is_integer() && b.is_integer() { (a.numer() + b.numer()).into() } else { a + b }
+}
+
+fn product_of(a: &BigRational, b: &BigRational) -> BigRational {
+    if a.is_integer() && b.is_integer() { (a.numer() * b.numer()).into() } else { a * b }
+}
+
 /// The operands of a sum or of a multiple, each with its factor.
 fn summands(pool: &Pool, term: Term) -> Option<Vec<(Term, BigRational)>> {
     let number = |term: Term| match pool.args(term) {
@@ -77,12 +86,13 @@ impl Linear {
                     }
                     for (summand, times) in summands {
                         sum.shrank |= pending.contains_key(&summand);
-                        *pending.entry(summand).or_default() += times * &factor;
+                        let total = pending.entry(summand).or_default();
+                        *total = sum_of(total, &product_of(&times, &factor));
                     }
                 }
                 (None, Some(number)) => {
                     sum.shrank |= number.is_zero() && term != root;
-                    sum.add_constant(number * factor);
+                    sum.add_constant(product_of(&number, &factor));
                 }
                 (None, None) => sum.add(term, factor),
             }
@@ -150,21 +160,24 @@ impl<Atom: Copy + Ord> Linear<Atom> {
 
     fn add_constant(&mut self, number: BigRational) {
         self.shrank |= !self.constant.is_zero() && !number.is_zero();
-        self.constant = self.wrapped(&self.constant + number);
+        self.constant = self.wrapped(sum_of(&self.constant, &number));
     }
 
     fn add(&mut self, atom: Atom, factor: BigRational) {
         let earlier = self.multiples.remove(&atom);
         self.shrank |= earlier.is_some();
-        match self.wrapped(earlier.map_or(factor.clone(), |earlier| earlier + factor)) {
+        match self.wrapped(earlier.map_or(factor.clone(), |earlier| sum_of(&earlier, &factor))) {
             factor if factor.is_zero() => self.shrank = true,
             factor => drop(self.multiples.insert(atom, factor)),
         }
     }
 
     pub fn plus_times(mut self, other: &Self, times: &BigRational) -> Self {
-        other.multiples.iter().for_each(|(&atom, factor)| self.add(atom, factor * times));
-        self.add_constant(&other.constant * times);
+        other
+            .multiples
+            .iter()
+            .for_each(|(&atom, factor)| self.add(atom, product_of(factor, times)));
+        self.add_constant(product_of(&other.constant, times));
         self
     }
 

@@ -40,10 +40,10 @@ impl Context {
         relations: &[Symbol],
         rules: &[Term],
         goal: Symbol,
-        seed: u32,
+        (seed, is_guided): (u32, bool),
         budget: &Budget,
     ) -> Result<SpacerAnswer> {
-        let held = self.fixedpoint(seed)?;
+        let held = self.fixedpoint(seed, is_guided)?;
         let engine = held.raw();
         for &relation in relations.iter().chain([&goal]) {
             let relation = self.declaration(pool, relation)?;
@@ -80,13 +80,15 @@ impl Context {
         }
     }
 
-    fn fixedpoint(&self, seed: u32) -> Result<Counted<_Z3_fixedpoint>> {
+    fn fixedpoint(&self, seed: u32, is_guided: bool) -> Result<Counted<_Z3_fixedpoint>> {
         let (engine, held) = (make!(self, Z3_mk_fixedpoint())?, make!(self, Z3_mk_params())?);
         let (name, value, parameters) =
             (self.symbol("engine")?, self.symbol("spacer")?, held.raw());
         z3!(self, Z3_params_set_symbol(parameters, name, value))?;
         let name = self.symbol("spacer.random_seed")?;
         z3!(self, Z3_params_set_uint(parameters, name, seed))?;
+        let name = self.symbol("spacer.global")?;
+        z3!(self, Z3_params_set_bool(parameters, name, is_guided))?;
         for name in TRANSFORMATIONS.into_iter().chain(["ctrl_c"]) {
             let name = self.symbol(name)?;
             z3!(self, Z3_params_set_bool(parameters, name, false))?;

@@ -2,12 +2,14 @@
 
 mod as_clauses;
 mod convert;
+mod folds;
 mod horn;
 mod horn_reader;
 mod trace;
 mod transition;
 
 pub use convert::Machine;
+pub use folds::{Fold, Folds, Measure, fields_of};
 pub use horn::{Application, Clause, Derivation, HornSystem, Inference, Predicate, Solution};
 pub use horn_reader::{CLAUSES_PER_ASSERTION, HornSource, read_horn};
 pub use trace::Trace;

@@ -114,6 +114,14 @@ fn simplified(
     if formula.as_bool().is_some() {
         return formula;
     }
+    if pool.binder_depth(formula) > 0 {
+        // A fact about all elements is shown as it was guessed.
+        let (plain, quantified): (Vec<Term>, Vec<Term>) =
+            pool.conjuncts(formula).into_iter().partition(|&it| pool.binder_depth(it) == 0);
+        let plain = pool.and(plain);
+        let plain = simplified(context, pool, plain, ranges, budget);
+        return pool.and([plain].into_iter().chain(quantified));
+    }
     let (shrinker, mut solver) = (Shrinker::new(pool, &[]), context.incremental_solver());
     solver.assert(pool, ranges);
     let (tidying, budget) = (budget, &budget.share(share::SIMPLIFYING));

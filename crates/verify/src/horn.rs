@@ -11,7 +11,7 @@ use entail_engines::horn::{Outcome, check_horn};
 use entail_engines::recording::Vocabulary;
 use entail_logic::smtlib::{quoted, term_text};
 use entail_logic::{Evaluator, Pool, Term, TermMap, Value, infix};
-use entail_systems::{Clause, HornSource, Inference, Predicate, read_horn};
+use entail_systems::{Clause, Folds, HornSource, Inference, Predicate, read_horn};
 
 use super::places::Places;
 use super::recording::Narrator;
@@ -42,7 +42,9 @@ pub(super) fn run(
     match verdict.outcome {
         Outcome::Safe(solution) => {
             property.verdict = Safety::Safe;
-            let mut commands = String::new();
+            let folds = Folds::of(&mut pool, system);
+            let used = folds.used(&mut pool, &solution.0).into_iter();
+            let mut commands: String = used.map(|it| folds.command(&mut pool, it)).collect();
             for (index, (predicate, &formula)) in
                 system.predicates.iter().zip(&solution.0).enumerate()
             {

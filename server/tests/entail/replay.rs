@@ -266,6 +266,18 @@ fn horn_evidence_is_put_into_the_clauses() {
 }
 
 #[test]
+fn a_model_may_define_a_fold_and_no_other_recursive_function() {
+    let input = "(set-logic HORN) (declare-datatypes ((N 0)) (((z) (s (before N)))))
+        (declare-fun p (N Int) Bool) (assert (p z 0))
+        (assert (forall ((x N) (i Int)) (=> (p x i) (p (s x) (+ i 1)))))
+        (assert (forall ((x N) (i Int) (j Int)) (=> (and (p x i) (p x j)) (= i j))))";
+    let file = Genuine::new(json!({"job": "verify", "input": input, "engine": "folds"}));
+    let endless = "(define-fun-rec size_N ((x N)) Int (+ 1 (size_N x)))
+        (define-fun p ((x N) (i Int)) Bool (= i (size_N x)))";
+    file.check("/result/model", endless, REFUTED, "no list of definitions");
+}
+
+#[test]
 fn other_jobs_are_run_again() {
     let input = "method m(s: Seq[Int]) ensures |s| == 0";
     let file = Genuine::new(json!({"job": "sequences", "input": input}));

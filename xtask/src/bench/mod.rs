@@ -35,6 +35,9 @@ pub fn run(sh: &Shell, arguments: &[&str]) -> Result<()> {
         }
         ["trim", folder] => trim::run(sh, &binary(sh)?, Path::new(folder)),
         ["verify", folder, flags @ ..] => verify::run(&binary(sh)?, Path::new(folder), flags),
+        ["engines", folder, flags @ ..] => {
+            verify::engines::run(&binary(sh)?, Path::new(folder), flags)
+        }
         ["dss", folder, flags @ ..] => verify::dss::run(&binary(sh)?, Path::new(folder), flags),
         ["properties"] => verify::many_properties::run(&binary(sh)?, sh.create_temp_dir()?.path()),
         ["recording"] => verify::recording::run(&binary(sh)?, sh.create_temp_dir()?.path()),

@@ -26,9 +26,14 @@ struct Text {
 /// wrap, and bit-vectors do. `None` if C has no short way to say it.
 pub fn as_c(pool: &Pool, formula: Term, names: &TermMap<(String, bool)>) -> Option<String> {
     let mut writer = Writer { pool, texts: TermMap::default() };
+    let is_free = |name: &String| names.values().all(|(taken, _)| taken != name);
+    let index = (0..).map(|n| format!("k{}", "_".repeat(n))).find(is_free)?;
     for term in pool.postorder(&[formula]) {
         let text = match names.get(&term) {
             Some((name, signed)) => Text { text: name.clone(), level: UNARY, signed: *signed },
+            None if pool.as_variable(term).is_some() && !pool.loose_variables(term).is_empty() => {
+                Text { text: index.clone(), level: UNARY, signed: true }
+            }
             None => writer.write(term).filter(|it| it.text.len() <= MOST_CHARS)?,
         };
         writer.texts.insert(term, text);
@@ -146,6 +151,18 @@ impl Writer<'_> {
                     Some(opposite) => self.comparison(opposite, pool.args(args[0])),
                     None => unary(format!("!{}", arg(0).at(UNARY)), true),
                 }
+            }
+            // As in ACSL. One name serves all indices, so the quantifiers may not nest.
+            Op::Forall if args.len() == 2 && pool.binder_depth(term) == 1 => {
+                let body = match (pool.op(args[1]), pool.args(args[1])) {
+                    (Op::Implies, [range, property]) => {
+                        format!("{} ==> {}", self.texts[range].at(OR), self.texts[property].at(OR))
+                    }
+                    _ => arg(1).text.clone(),
+                };
+                let text = format!("\\forall integer {}; {body}", arg(0).text);
+                Some(Text { text, level: CHOICE, signed: true })
+                    .filter(|_| *pool.sort(args[0]) == Sort::Int)
             }
             Op::And => self.infix(args, "&&", AND, None),
             Op::Or => self.infix(args, "||", OR, None),

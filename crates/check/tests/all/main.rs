@@ -9,4 +9,5 @@ mod formulas;
 mod games;
 mod programs;
 mod shortest;
+mod structures;
 mod systems;

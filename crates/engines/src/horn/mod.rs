@@ -4,6 +4,7 @@ mod acceleration;
 mod arrays;
 mod bmc;
 mod cegar;
+mod features;
 mod folds;
 mod induction;
 pub mod invariants;
@@ -22,6 +23,7 @@ mod unfolding;
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 use entail_systems::{Derivation, HornSystem, Solution};
+pub use features::Features;
 pub use problem::Problem;
 pub use referee::{Outcome, Verdict, check_horn};
 

@@ -1,6 +1,9 @@
 //! Clauses as the engines get them: preprocessed once, and with the invariants proved so far.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::sleep;
+use std::time::Duration;
 
 use entail_logic::Pool;
 use entail_logic::smtlib::term_text;
@@ -11,8 +14,8 @@ use super::needed::needed;
 use super::passes::{Reduced, given_derivation, given_solution, preprocess};
 use super::pdr::{self, Statistics};
 use super::{
-    Search, Witness, acceleration, arrays, bmc, cegar, folds, induction, invariants, pdkind,
-    spacer, tpa,
+    Features, Search, Witness, acceleration, arrays, bmc, cegar, folds, induction, invariants,
+    pdkind, spacer, tpa,
 };
 use crate::plans::share;
 use crate::schedule::Lane;
@@ -20,6 +23,8 @@ use crate::{Settings, Stop, Strategy, locked, wire};
 
 /// In `auto`, PDR has a worker for each core that the other engines leave.
 const CORES_OF_OTHERS: usize = 2;
+/// How soon an engine that waits notices the end of the race.
+const LOOK: Duration = Duration::from_millis(5);
 
 /// Formulas with their predicates. They are inductive together at all times.
 type Proved = Mutex<Vec<(usize, String)>>;
@@ -28,17 +33,24 @@ type Proved = Mutex<Vec<(usize, String)>>;
 pub struct Problem {
     reduced: Reduced,
     proved: Proved,
+    /// Whether some engine has found a witness.
+    is_answered: AtomicBool,
     statistics: Mutex<Option<Statistics>>,
 }
 
 impl Problem {
     pub fn new(pool: &mut Pool, system: &HornSystem) -> Problem {
-        let (proved, statistics) = Default::default();
-        Problem { reduced: preprocess(pool, system), proved, statistics }
+        let (proved, is_answered, statistics) = Default::default();
+        Problem { reduced: preprocess(pool, system), proved, is_answered, statistics }
     }
 
     pub fn given(&self) -> &HornSystem {
         &self.reduced.given
+    }
+
+    /// Of what the passes have left.
+    pub fn features(&self, pool: &Pool) -> Features {
+        Features::of(pool, &self.reduced.system)
     }
 
     /// If PDR has run to its end.
@@ -61,8 +73,27 @@ impl Problem {
         }
         let (context, settings, budget) = (&**lane.context, &settings, &lane.budget);
         let Problem { reduced, proved, .. } = self;
+        if engine == Strategy::Folds {
+            // Inlining would put folds under quantifiers, where the check cannot unfold them.
+            return folds::solve(Search {
+                context,
+                pool,
+                system: &reduced.given,
+                settings,
+                budget,
+            });
+        }
         let search = Search { context, pool, system: &reduced.system, settings, budget };
-        let (found, has_assumed) = self.search(engine, search, proved)?;
+        let (found, has_assumed) = self.search(engine, search, (proved, lane.turns > 0))?;
+        if self.is_answered.swap(true, Relaxed) {
+            // The first witness will most likely do, and is soonest checked without a rival.
+            let waiting = lane.finishing.share(share::RESERVE);
+            cores::idle(|| {
+                while !waiting.is_spent() {
+                    sleep(LOOK)
+                }
+            });
+        }
         let (finishing, rest) = (cores::hold(Weight::Finish), lane.finishing);
         let carried = match found {
             Witness::Safe(all) => {
@@ -80,7 +111,7 @@ impl Problem {
         drop(finishing);
         // Where the passes have no way back, the engine does without them.
         let search = Search { context, pool, system: &reduced.given, settings, budget };
-        carried.map_or_else(|| Ok(self.search(engine, search, &Proved::default())?.0), Ok)
+        carried.map_or_else(|| Ok(self.search(engine, search, (&Proved::default(), false))?.0), Ok)
     }
 
     /// With whether it builds on what other engines have proved.
@@ -88,7 +119,7 @@ impl Problem {
         &self,
         engine: Strategy,
         search: Search,
-        proved: &Proved,
+        (proved, is_again): (&Proved, bool),
     ) -> Result<(Witness, bool), Stop> {
         let mut seen = 0;
         let mut news = |pool: &mut Pool| {
@@ -105,14 +136,14 @@ impl Problem {
             Strategy::Cegar => cegar::solve(search, &mut news),
             Strategy::Acceleration => acceleration::solve(search, &mut news),
             Strategy::Arrays => arrays::solve(search, &mut news),
-            Strategy::Folds => folds::solve(search, &mut news),
+            Strategy::Folds => folds::solve(search),
             Strategy::KInduction => induction::solve(search),
             Strategy::Invariants => invariants::solve(search, |pool, facts| {
                 locked(proved).extend(facts.iter().map(|&(at, fact)| (at, term_text(pool, fact))));
             }),
             Strategy::Spacer => {
                 let known = news(search.pool);
-                spacer::solve(search, &known)
+                spacer::solve(search, &known, is_again)
             }
             Strategy::Pdr | Strategy::Auto => {
                 let (witness, counts) = pdr::solve(search, &mut news);

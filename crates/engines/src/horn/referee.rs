@@ -60,9 +60,9 @@ pub fn check_horn(
     budget: &Budget,
 ) -> Verdict {
     let problem = Problem::new(pool, system);
+    let plan = plans::for_clauses(settings.engine, problem.features(pool));
     let task = Arc::new(Task { pool: pool.clone(), problem, settings: settings.clone() });
-    let mut race =
-        Race::start(&plans::for_clauses(settings.engine), task.clone(), &settings.timeline, budget);
+    let mut race = Race::start(&plan, task.clone(), &settings.timeline, budget);
     let (outcome, engine) = loop {
         let Some(Heard { engine, found: (mut own, witness), turn }) = race.hear(None) else {
             break (Outcome::Unknown(race.why_no_answer()), None);

@@ -8,8 +8,13 @@ use super::unfolding::Unfolding;
 use super::{Search, Witness};
 use crate::Stop;
 
-/// Each premise is taken to satisfy the `known` invariants of its predicate.
-pub(super) fn solve(search: Search, known: &[(usize, Term)]) -> Result<Witness, Stop> {
+/// Each premise is taken to satisfy the `known` invariants of its predicate. Global guidance
+/// (Krishnan and others, CAV 2020) generalises from several lemmas at once.
+pub(super) fn solve(
+    search: Search,
+    known: &[(usize, Term)],
+    is_guided: bool,
+) -> Result<Witness, Stop> {
     let Search { context, pool, system, settings, budget } = search;
     let mut solution = vec![Term::TRUE; system.predicates.len()];
     known.iter().for_each(|&(at, fact)| solution[at] = pool.and([solution[at], fact]));
@@ -29,7 +34,7 @@ pub(super) fn solve(search: Search, known: &[(usize, Term)]) -> Result<Witness, 
             rule(pool, clause, known, &relations, goal)
         })
         .collect();
-    match context.spacer(pool, &relations, &rules, goal, settings.seed, budget) {
+    match context.spacer(pool, &relations, &rules, goal, (settings.seed, is_guided), budget) {
         Ok(SpacerAnswer::Unreachable(definitions)) => {
             for definition in definitions {
                 let (atom, body) = sides(pool, definition);

@@ -5,6 +5,7 @@ mod horn_engines;
 mod horn_passes;
 mod horn_random;
 mod horn_steps;
+mod horn_structures;
 mod interpolation;
 mod schedule;
 mod systems;

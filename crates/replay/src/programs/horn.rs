@@ -2,9 +2,9 @@
 
 use entail_api::{Safety, Step, VerifyAnswer};
 use entail_check::derivation;
-use entail_logic::smtlib::{Syntax, quoted, read_value_in};
+use entail_logic::smtlib::{Syntax, declaration, quoted, read_value_in};
 use entail_logic::{Model, Pool, Term, TermMap, read_formula};
-use entail_systems::{Derivation, HornSource, Inference, Predicate, Solution, read_horn};
+use entail_systems::{Derivation, Folds, HornSource, Inference, Predicate, Solution, read_horn};
 
 use super::subject_of;
 use crate::{Checked, Doubt, Examiner};
@@ -34,11 +34,20 @@ pub(super) fn recheck(
 
 fn solves(examiner: &mut Examiner, source: &HornSource, answer: &VerifyAnswer) -> Checked {
     let model = answer.model.as_deref().ok_or_else(|| Doubt::refuted("the model is missing"))?;
+    let pool = &mut examiner.pool;
+    // A recursive function must be one of the folds, whose equations the checker knows.
+    let (folds, mut model, mut declared) = (Folds::of(pool, &source.system), model, String::new());
+    for fold in folds.all() {
+        if let Some(rest) = model.strip_prefix(&folds.command(pool, fold)) {
+            declared += &declaration(pool, fold.symbol);
+            model = rest;
+        }
+    }
     let only_defines = Syntax::parse(model)
         .is_ok_and(|syntax| syntax.top_level().all(|command| command.head() == Some("define-fun")));
     Doubt::unless(only_defines, "the model is no list of definitions")?;
-    let pool = &mut examiner.pool;
-    let definitions = source.system.predicates.iter().map(|it| definition(pool, model, it));
+    let model = declared + model;
+    let definitions = source.system.predicates.iter().map(|it| definition(pool, &model, it));
     let solution = Solution(definitions.collect::<Result<_, _>>()?);
     let proved = examiner.check("the model breaks a clause", |it, pool| {
         it.solution(pool, &source.system, solution)

@@ -49,7 +49,9 @@ impl Rewriter<'_> {
         let mut subject = difference.scaled(&content.recip());
         let limit = -std::mem::take(&mut subject.constant);
         let (below, above) = match subject.sort {
-            Sort::Int => ((limit.ceil(), false), (limit.floor() + BigRational::one(), false)),
+            Sort::Int => {
+                ((limit.ceil(), false), ((limit.floor().to_integer() + 1u8).into(), false))
+            }
             _ => ((limit.clone(), false), (limit, true)),
         };
         let values = match op {

@@ -14,6 +14,8 @@ pub struct Measured {
     pub verdict: String,
     /// The verdict of each property.
     pub properties: Vec<String>,
+    /// The engine of the first property that has the result's verdict.
+    pub engine: Option<String>,
     /// From the command's start to its end, the check of the evidence included.
     pub seconds: f64,
     /// The peak of resident memory in the command or its worker, whichever is higher.
@@ -41,6 +43,9 @@ pub fn measure(entail: &Path, file: &Path, flags: &[&str]) -> Result<Measured> {
     let without = if result["error"]["kind"] == "input" { "refused" } else { "unknown" };
     let verdict = |of: &Value| of["verdict"].as_str().unwrap_or(without).to_string();
     let properties = result["properties"].as_array().into_iter().flatten().map(verdict).collect();
+    let mut all = result["properties"].as_array().into_iter().flatten();
+    let decisive = all.find(|it| it["verdict"] == result["verdict"]);
+    let engine = decisive.and_then(|it| it["engine"].as_str()).map(String::from);
     let messages = result["c"]["dss"]["totals"].clone();
-    Ok(Measured { verdict: verdict(&result), properties, seconds, megabytes, messages })
+    Ok(Measured { verdict: verdict(&result), properties, engine, seconds, megabytes, messages })
 }

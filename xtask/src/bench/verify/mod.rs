@@ -4,6 +4,7 @@ pub mod arrays;
 pub mod cluster;
 pub mod contracts;
 pub mod dss;
+pub mod engines;
 pub mod many_properties;
 mod measure;
 pub mod recording;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context, Solver};
 use entail_systems::{HornSystem, Solution};
+pub(super) use questions::{inductive, state};
 pub use vocabulary::{Round, Words, multiplies, words};
 
 use super::needed::needed;
@@ -118,7 +119,7 @@ pub fn inductive_subset(
     facts: Vec<Term>,
     budget: &Budget,
 ) -> Option<Vec<Term>> {
-    questions::inductive(solver, pool, system, known, vec![facts], budget)?.pop()
+    inductive(solver, pool, system, known, vec![facts], budget)?.pop()
 }
 
 /// For each predicate, the facts that all samples satisfy and that are inductive.
@@ -134,10 +135,10 @@ fn guess(
     for (predicate, vocabulary) in vocabularies.into_iter().enumerate() {
         let mut guess = Guess::new(vocabulary);
         for values in runs.samples(predicate, SAMPLES).take_while(|_| !budget.is_spent()) {
-            let state = questions::state(pool, &system.predicates[predicate], values);
+            let state = state(pool, &system.predicates[predicate], values);
             guess.admit(pool, &state, true);
         }
         guesses.push(guess);
     }
-    questions::inductive(&mut context.incremental_solver(), pool, system, known, guesses, budget)
+    inductive(&mut context.incremental_solver(), pool, system, known, guesses, budget)
 }

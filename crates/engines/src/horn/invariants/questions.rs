@@ -11,7 +11,7 @@ use crate::guess::houdini::{self, Candidates, Reply, Rule};
 const QUESTIONS_PER_SCOPE: usize = 20;
 
 /// The predicate's parameters with these values.
-pub(super) fn state(pool: &Pool, predicate: &Predicate, values: &[Value]) -> Model {
+pub(in crate::horn) fn state(pool: &Pool, predicate: &Predicate, values: &[Value]) -> Model {
     let mut model = Model::default();
     let symbols = predicate.parameters.iter().filter_map(|&parameter| pool.as_variable(parameter));
     symbols.zip(values).for_each(|(symbol, value)| model.set(symbol, value.clone()));
@@ -19,7 +19,7 @@ pub(super) fn state(pool: &Pool, predicate: &Predicate, values: &[Value]) -> Mod
 }
 
 /// For each predicate, facts that are inductive given `known`. `None` if that takes too long.
-pub(super) fn inductive(
+pub(in crate::horn) fn inductive(
     solver: &mut Solver,
     pool: &mut Pool,
     system: &HornSystem,

@@ -129,7 +129,7 @@ impl Words {
         self.atoms = atoms.chain(self.atoms.iter().copied()).collect();
     }
 
-    pub(super) fn vocabulary(&self, pool: &mut Pool, round: Round) -> Vocabulary {
+    pub(in crate::horn) fn vocabulary(&self, pool: &mut Pool, round: Round) -> Vocabulary {
         let (booleans, numbers, paired) = match round {
             Round::Plain => (24, 24, 8),
             Round::Polynomial(_) => (8, 10, 4),

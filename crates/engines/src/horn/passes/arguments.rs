@@ -6,7 +6,7 @@ use entail_logic::{Pool, Term, TermMap, TermSet};
 use entail_systems::Clause;
 use rustc_hash::FxHashMap;
 
-use super::Draft;
+use super::{Draft, Fate};
 
 /// What an argument is in every fact that can be derived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +35,7 @@ pub(super) fn drop_determined(pool: &mut Pool, draft: &mut Draft) {
         rule.clause.constraint = pool.and(parts);
     }
     for predicate in 0..known.len() {
-        let found = equations(pool, predicate, &draft.parameters(predicate));
+        let found = equations(pool, predicate, &draft.records[predicate].views);
         draft.records[predicate].equations.extend(found.into_iter().filter(|&it| it != Term::TRUE));
     }
     retain(pool, draft, |predicate, position| {
@@ -97,7 +97,7 @@ fn equal_terms(clause: &Clause, known: &[Option<Vec<Known>>]) -> Option<TermMap<
 /// that occurs nowhere else but in dropped arguments of the head, so any value will do for it.
 pub(super) fn drop_unused(pool: &mut Pool, draft: &mut Draft) {
     let mut is_used: Vec<Vec<bool>> =
-        draft.records.iter().map(|record| vec![false; record.positions.len()]).collect();
+        draft.records.iter().map(|record| vec![false; record.views.len()]).collect();
     let mut deriving = vec![Vec::new(); draft.records.len()];
     for (index, rule) in draft.rules.iter().enumerate() {
         rule.head().into_iter().for_each(|head| deriving[head].push(index));
@@ -136,7 +136,10 @@ fn retain(pool: &mut Pool, draft: &mut Draft, stays: impl Fn(usize, usize) -> bo
         items.len() < count
     }
     for (predicate, record) in draft.records.iter_mut().enumerate() {
-        filter(&mut record.positions, |position| stays(predicate, position));
+        // The way back needs the arguments that a predicate had when it was inlined.
+        filter(&mut record.views, |position| {
+            record.fate != Fate::Kept || stays(predicate, position)
+        });
     }
     for mut rule in take(&mut draft.rules) {
         let mut changed = false;

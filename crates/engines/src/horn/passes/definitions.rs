@@ -1,13 +1,13 @@
 //! The way back for a solution.
 //!
-//! An inlined predicate is defined as exactly what its given clauses derive. That is the least
+//! An inlined predicate is defined as what its given clauses derive. That is the least
 //! definition that satisfies those, so it satisfies the clauses that use it if any definition does.
 //! A clause's own variables are eliminated where that is cheap, and otherwise bound by `exists`
 //! under their own names, which tells the certificate the witnesses.
 
 use entail_logic::{Op, Pool, Term, TermMap, TermSet};
 use entail_simplify::{Shrinker, Style};
-use entail_solver::{Budget, Context, Solver};
+use entail_solver::{Answer, Budget, Context, Solver};
 use entail_systems::{Clause, Solution};
 
 use super::tidy::{equations, without_defined};
@@ -47,7 +47,12 @@ pub fn given_solution(
     let mut definitions: Vec<Option<Term>> = vec![None; reduced.records.len()];
     for (predicate, record) in reduced.records.iter().enumerate() {
         let own = match record.fate {
-            Fate::Kept => *solution.0.get(reduced.kept.binary_search(&predicate).ok()?)?,
+            Fate::Kept => {
+                let at = reduced.kept.binary_search(&predicate).ok()?;
+                let parameters = reduced.system.predicates[at].parameters.iter().copied();
+                let views = parameters.zip(record.views.iter().copied());
+                pool.substitute(*solution.0.get(at)?, &mut views.filter(|(a, b)| a != b).collect())
+            }
             Fate::Underivable => Term::FALSE,
             Fate::Unneeded => Term::TRUE,
             Fate::Inlined => continue,
@@ -73,7 +78,13 @@ pub fn given_solution(
             pending.extend([predicate, open]);
             continue;
         }
-        let parameters = &reduced.given.predicates[predicate].parameters;
+        let (record, all) = (&reduced.records[predicate], &reduced.given.predicates[predicate]);
+        // The definition leaves open the arguments that the passes found to be of no use.
+        let used = pool.constants(&[&record.views[..], &record.equations].concat());
+        let is_used = |at: &usize| used.contains(&all.parameters[*at]);
+        let positions: Vec<usize> = (0..all.parameters.len()).filter(is_used).collect();
+        let of_use = |terms: &[Term]| Vec::from_iter(positions.iter().map(|&at| terms[at]));
+        let parameters = &of_use(&all.parameters);
         let mut cases = Vec::new();
         for clause in &deriving[predicate] {
             let mut parts = Vec::new();
@@ -81,7 +92,7 @@ pub fn given_solution(
                 parts.push(reduced.given.instance(pool, premise, definitions[premise.predicate]?));
             }
             parts.push(clause.constraint);
-            parts.extend(equations(pool, parameters, &clause.head.as_ref()?.arguments));
+            parts.extend(equations(pool, parameters, &of_use(&clause.head.as_ref()?.arguments)));
             let derived = pool.and(parts);
             cases.push(projector.onto(pool, derived, parameters));
         }
@@ -116,8 +127,15 @@ impl Projector<'_> {
     ) -> Option<Term> {
         (pool.binder_depth(formula) == 0).then_some(())?;
         let formula = without_defined(pool, formula, kept);
-        let mut parts = Vec::new();
-        for conjuncts in independent_parts(pool, formula, kept) {
+        let (mut parts, mut closed) = (Vec::new(), Vec::new());
+        let mut groups = independent_parts(pool, formula, kept);
+        // One question settles all those that speak of no parameter.
+        groups.retain(|group| {
+            let is_open = pool.constants(group).iter().any(|it| kept.contains(it));
+            closed.extend(group.iter().filter(|_| !is_open));
+            is_open
+        });
+        for conjuncts in groups.into_iter().chain([closed]) {
             let part = pool.and(conjuncts);
             let is_done = locals(pool, part, kept).is_empty();
             parts.push(if is_done { part } else { self.enumerate(pool, part, kept)? });
@@ -130,6 +148,14 @@ impl Projector<'_> {
         let mut onto = pool.constants(&[formula]);
         onto.retain(|constant| kept.contains(constant));
         let solver = self.solver.get_or_insert_with(|| self.context.incremental_solver());
+        if onto.is_empty() {
+            solver.push();
+            solver.assert(pool, formula);
+            let answer = solver.check(&self.budget);
+            solver.pop();
+            return (!matches!(answer, Answer::Unknown(_)))
+                .then(|| Term::from_bool(answer == Answer::Sat));
+        }
         let cubes = cube::enumerate(solver, pool, formula, &onto, MOST_CUBES, &self.budget)?;
         Some(pool.or(cubes))
     }

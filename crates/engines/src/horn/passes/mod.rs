@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | equalities and constants inside a clause | `tidy` |
 //! | predicates that nothing derives, or that no query needs | `prune` |
+//! | a record becomes its fields | `records` |
 //! | arguments that are constant, repeated or unused | `arguments` |
 //! | predicates that are not recursive, and parallel clauses | `inline`, `combine` |
 //! | the way back for a solution | `definitions` |
@@ -17,6 +18,7 @@ mod definitions;
 mod inline;
 mod origin;
 mod prune;
+mod records;
 mod tidy;
 
 use std::sync::Arc;
@@ -26,6 +28,7 @@ use entail_logic::{Pool, Term};
 use entail_systems::{Clause, HornSystem, Predicate};
 use origin::Origin;
 pub use origin::given_derivation;
+pub(super) use tidy::{map_terms, tidy};
 
 /// Each pass may open the way for another, but little is left after a few rounds.
 const MOST_ROUNDS: usize = 6;
@@ -49,8 +52,8 @@ pub struct Reduced {
 #[derive(Clone, Debug)]
 struct Record {
     fate: Fate,
-    /// The positions of the arguments that it still has.
-    positions: Vec<usize>,
+    /// The arguments that it still has, as terms over its given parameters.
+    views: Vec<Term>,
     /// Equations that give the values of arguments that it lost.
     equations: Vec<Term>,
 }
@@ -79,6 +82,8 @@ struct Draft<'s> {
 
 pub fn preprocess(pool: &mut Pool, system: &HornSystem) -> Reduced {
     let mut draft = Draft::new(pool, system);
+    prune::prune(&mut draft);
+    records::flatten(pool, &mut draft);
     for _ in 0..MOST_ROUNDS {
         let before = draft.measure();
         prune::prune(&mut draft);
@@ -90,14 +95,14 @@ pub fn preprocess(pool: &mut Pool, system: &HornSystem) -> Reduced {
             break;
         }
     }
-    draft.finish()
+    draft.finish(pool)
 }
 
 impl<'s> Draft<'s> {
     fn new(pool: &mut Pool, given: &'s HornSystem) -> Draft<'s> {
         let record = |predicate: &Predicate| Record {
             fate: Fate::Kept,
-            positions: (0..predicate.parameters.len()).collect(),
+            views: predicate.parameters.clone(),
             equations: Vec::new(),
         };
         let rule = |(index, clause): (usize, &Clause)| {
@@ -112,25 +117,20 @@ impl<'s> Draft<'s> {
         }
     }
 
-    fn parameters(&self, predicate: usize) -> Vec<Term> {
-        let all = &self.given.predicates[predicate].parameters;
-        self.records[predicate].positions.iter().map(|&position| all[position]).collect()
-    }
-
     fn kept(&self) -> impl Iterator<Item = usize> {
         (0..self.records.len()).filter(|&predicate| self.records[predicate].fate == Fate::Kept)
     }
 
     /// Changes whenever a pass achieves something.
     fn measure(&self) -> (usize, usize) {
-        (self.rules.len(), self.kept().map(|it| 1 + self.records[it].positions.len()).sum())
+        (self.rules.len(), self.kept().map(|it| 1 + self.records[it].views.len()).sum())
     }
 
-    fn finish(self) -> Reduced {
+    fn finish(self, pool: &mut Pool) -> Reduced {
         let kept: Vec<usize> = self.kept().collect();
         let predicate = |&it: &usize| Predicate {
             name: self.given.predicates[it].name.clone(),
-            parameters: self.parameters(it),
+            parameters: self.records[it].views.iter().map(|&view| parameter(pool, view)).collect(),
         };
         let predicates = kept.iter().map(predicate).collect();
         let (mut clauses, origins): (Vec<Clause>, _) =
@@ -151,6 +151,17 @@ impl<'s> Draft<'s> {
     }
 }
 
+/// A field gets a constant that is named after it.
+fn parameter(pool: &mut Pool, view: Term) -> Term {
+    match pool.member(view) {
+        Some((datatype, member)) => {
+            let name = datatype.name_of(member).to_string();
+            pool.fresh_constant(&name, pool.sort(view).clone())
+        }
+        None => view,
+    }
+}
+
 impl Rule {
     fn head(&self) -> Option<usize> {
         self.clause.derives()
@@ -162,6 +173,6 @@ impl Rule {
 
     /// `None` if it turns out to derive nothing new.
     fn tidied(self, pool: &mut Pool) -> Option<Rule> {
-        Some(Rule { clause: tidy::tidy(pool, self.clause)?, origin: self.origin })
+        Some(Rule { clause: tidy(pool, self.clause)?, origin: self.origin })
     }
 }

@@ -169,9 +169,12 @@ pub fn given_derivation(
         let mut fixed: Vec<Term> =
             known.map(|(terms, &at)| cube::point(pool, terms, &restored[at].1)).collect();
         if let Some(head) = reduced.system.clauses[inference.clause].derives() {
-            let kept =
-                reduced.records[reduced.kept[head]].positions.iter().map(|&at| replay.head[at]);
-            fixed.push(cube::point(pool, &Vec::from_iter(kept), &tuple));
+            let predicate = reduced.kept[head];
+            let parameters = reduced.given.predicates[predicate].parameters.iter().copied();
+            let mut images = parameters.zip(replay.head.iter().copied()).collect();
+            let views = reduced.records[predicate].views.iter();
+            let kept: Vec<Term> = views.map(|&view| pool.substitute(view, &mut images)).collect();
+            fixed.push(cube::point(pool, &kept, &tuple));
         }
         solver.push();
         fixed.iter().for_each(|&part| solver.assert(pool, part));

@@ -8,7 +8,7 @@ use entail_systems::Clause;
 const MOST_ROUNDS: usize = 50;
 
 /// `None` if the clause holds whatever the predicates are.
-pub(super) fn tidy(pool: &mut Pool, mut clause: Clause) -> Option<Clause> {
+pub(in crate::horn) fn tidy(pool: &mut Pool, mut clause: Clause) -> Option<Clause> {
     let mut rewriter = Rewriter::new(pool, Style::default());
     for round in 0.. {
         let mut rewritten = TermMap::default();
@@ -47,7 +47,7 @@ pub(super) fn without_defined(pool: &mut Pool, formula: Term, kept: &TermSet) ->
     formula
 }
 
-pub(super) fn map_terms(clause: &mut Clause, mut image: impl FnMut(Term) -> Term) {
+pub(in crate::horn) fn map_terms(clause: &mut Clause, mut image: impl FnMut(Term) -> Term) {
     let applications = clause.body.iter_mut().chain(&mut clause.head);
     let arguments = applications.flat_map(|application| &mut application.arguments);
     for term in [&mut clause.constraint].into_iter().chain(arguments) {
