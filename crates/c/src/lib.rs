@@ -43,8 +43,8 @@ pub use caveats::{Caveats, Landmark, StateUse};
 pub use code::Label;
 pub use fragment::{Fragment, Fragments, Layout, Test};
 pub use harness::harness;
+pub use interpret::{ClosedForm, Leap, Step, StepKind, Story, Subject, quoted};
 pub use interpret::{Environment, Input, Interpreter, Origin, Outcome, Run, Script, Source};
-pub use interpret::{Step, StepKind, Story, Subject, quoted};
 pub use invariant::read_with_invariants;
 pub use options::{Checks, DataModel, Header, Options, Spec};
 

@@ -57,7 +57,7 @@ pub fn failing_choices(
     budget: &Budget,
 ) -> Option<Checked<FailingRun>> {
     let (interpreter, replay) =
-        (Interpreter::new(&graph.program), &mut choices.replay(&graph.program));
+        (Interpreter::leaping(&graph.program), &mut choices.replay(&graph.program));
     let run = interpreter.run(&mut Bounded::new(replay, budget), u64::MAX);
     failing_run(&interpreter, run, budget)
 }

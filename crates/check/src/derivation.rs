@@ -1,8 +1,10 @@
 //! Checks a derivation by evaluation. No solver takes part.
 
+use std::collections::BTreeMap;
+
 use entail_logic::{Evaluator, Interpretation, Model, Op, Pool, Sort, Value};
 
-use entail_systems::{Application, Derivation, HornSystem, Inference};
+use entail_systems::{Application, Derivation, HornSystem, Inference, Leap, LongDerivation};
 
 use crate::Checked;
 
@@ -10,7 +12,7 @@ use crate::Checked;
 pub type Tuple = Vec<Value>;
 
 /// Gives values to constants alone, so that no step can rest on a division by zero.
-struct Constants<'m>(&'m Model);
+pub(crate) struct Constants<'m>(pub &'m Model);
 
 impl Interpretation for Constants<'_> {
     fn value(&mut self, pool: &Pool, op: Op, operands: &[&Value], sort: &Sort) -> Option<Value> {
@@ -23,6 +25,8 @@ pub struct Derived {
     pub derivation: Derivation,
     /// What each inference derives.
     pub tuples: Vec<Tuple>,
+    /// The inferences that stand for many rounds.
+    pub leaps: BTreeMap<usize, Leap>,
 }
 
 /// Accepted if each inference follows from its clause, and the last one is a query.
@@ -31,13 +35,24 @@ pub fn derivation(
     system: &HornSystem,
     derivation: Derivation,
 ) -> Result<Checked<Derived>, String> {
+    evaluated(pool, system, LongDerivation { derivation, leaps: BTreeMap::new() })
+        .map(Checked::bare)
+}
+
+/// Checks all but how a leap follows from its premise.
+pub(crate) fn evaluated(
+    pool: &Pool,
+    system: &HornSystem,
+    LongDerivation { derivation, leaps }: LongDerivation,
+) -> Result<Derived, String> {
     let mut tuples = Vec::new();
     for (step, inference) in derivation.0.iter().enumerate() {
-        let tuple = conclusion(pool, system, &derivation, inference, &tuples);
+        let premises = if leaps.contains_key(&step) { &[][..] } else { &inference.premises };
+        let tuple = conclusion(pool, system, &derivation, (inference, premises), &tuples);
         tuples.push(tuple.map_err(|why| format!("step {} {why}", step + 1))?);
     }
     match derivation.0.last().map(|last| &system.clauses[last.clause].head) {
-        Some(None) => Ok(Checked::bare(Derived { derivation, tuples })),
+        Some(None) => Ok(Derived { derivation, tuples, leaps }),
         _ => Err("the derivation does not end in a query".into()),
     }
 }
@@ -46,7 +61,7 @@ fn conclusion(
     pool: &Pool,
     system: &HornSystem,
     derivation: &Derivation,
-    inference: &Inference,
+    (inference, premises): (&Inference, &[usize]),
     derived: &[Tuple],
 ) -> Result<Tuple, &'static str> {
     const OPEN: &str = "rests on a division by zero, a selector on the wrong constructor, or another term without a known value";
@@ -62,7 +77,7 @@ fn conclusion(
         let value = |&argument| evaluator.value(pool, argument).cloned().ok_or(OPEN);
         application.arguments.iter().map(value).collect()
     };
-    for (application, &premise) in clause.body.iter().zip(&inference.premises) {
+    for (application, &premise) in clause.body.iter().zip(premises) {
         let known = derived.get(premise).ok_or("uses a premise that comes after it")?;
         let head = system.clauses[derivation.0[premise].clause].head.as_ref();
         if head.map(|head| head.predicate) != Some(application.predicate)

@@ -14,6 +14,7 @@
 //! | safe to paste | a text in C or Python | it is defined where the input is, and means the formula | `pasted` |
 //! | clauses safe | a formula for each predicate | each clause is valid with them | `solution` |
 //! | clauses unsafe | a derivation | each step evaluates | `derivation` |
+//! | | also leaps over many rounds | each round is valid, and leads to the next | `leaps` |
 //! | system safe | `k` and invariants | base and step are valid | `induction` |
 //! | system unsafe | inputs | the system, and the Lustre interpreter, fail on them | `trace` |
 //! | goal reachable | inputs | the same, and they imply the goal | `trace`, `pinned` |
@@ -36,6 +37,7 @@ mod formulas;
 mod game;
 mod induction;
 mod instances;
+mod leaps;
 mod pasted;
 mod pinned;
 mod second;

@@ -37,7 +37,7 @@ pub mod prelude {
     pub use crate::trim::{HistogramExt, TrimResultExt};
     pub use crate::verify::c::{CCheckExt, CFailureExt, CSpecExt};
     pub use crate::verify::dss::DssDetailsExt;
-    pub use crate::verify::horn::HornPredicateExt;
+    pub use crate::verify::horn::{HornLeapExt, HornPredicateExt};
     pub use crate::verify::text::PropertyExt;
     pub use crate::verify::turns::EngineTurnExt;
     pub use crate::verify::{SafetyExt, VerifyAnswerExt};

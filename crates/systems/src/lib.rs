@@ -5,6 +5,7 @@ mod convert;
 mod folds;
 mod horn;
 mod horn_reader;
+mod leaps;
 mod trace;
 mod transition;
 
@@ -12,5 +13,6 @@ pub use convert::Machine;
 pub use folds::{Fold, Folds, Measure, fields_of};
 pub use horn::{Application, Clause, Derivation, HornSystem, Inference, Predicate, Solution};
 pub use horn_reader::{CLAUSES_PER_ASSERTION, HornSource, read_horn};
+pub use leaps::{Leap, LongDerivation, Move};
 pub use trace::Trace;
 pub use transition::{Latch, TransitionSystem};

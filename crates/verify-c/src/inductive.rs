@@ -9,12 +9,16 @@ use entail_engines::schedule::Lane;
 use entail_engines::{Settings, Stop, Strategy, locked};
 use entail_logic::Pool;
 use entail_solver::{Budget, cores};
+use entail_systems::Derivation;
 
 use super::plans::share;
 use super::race::{Report, Task};
 use super::vocabulary::ProgramVocabulary;
 use super::witness::Witness;
 use super::{Counterexample, values};
+
+/// The rounds of a leap that are spelled out for their inputs.
+const MOST_ROUNDS: u64 = 120_000;
 
 pub(super) struct Encoded {
     pub encoding: Encoding,
@@ -65,15 +69,20 @@ pub(super) fn search(
         tape.steps.iter_mut().for_each(|step| step.encoding = Some(encoding_name(*encoding)));
         task.settings.recorder.append(tape);
     }
+    let replay = |pool: &Pool, derivation: &Derivation| {
+        let choices = clauses.choices(pool, sources, derivation);
+        failure(task, &choices, engine.name(), lane.finishing).map(Report::failed)
+    };
     match found? {
         horn::Witness::Safe(solution) => {
             let (engine, pool) = (engine.name(), Box::new(pool));
             Ok(Report::safe(&task.sites, Witness::Solution { engine, encoded, pool, solution }))
         }
-        horn::Witness::Unsafe(derivation) => {
-            let choices = clauses.choices(&pool, sources, &derivation);
-            failure(task, &choices, engine.name(), lane.finishing).map(Report::failed)
-        }
+        horn::Witness::Unsafe(derivation) => replay(&pool, &derivation),
+        // The interpreter makes its own leaps, so single rounds matter only if they take inputs.
+        horn::Witness::Long(long) => replay(&pool, &long.derivation).or_else(|why| {
+            replay(&pool, &long.spelled_out(&pool, MOST_ROUNDS).ok_or(why)?.derivation)
+        }),
     }
 }
 

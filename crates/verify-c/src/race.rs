@@ -57,9 +57,13 @@ impl<P> Report<P> {
 
 impl Report<Witness> {
     /// Invariants explain more than an unrolling, and a failure under gcc convinces more.
+    /// Other inputs may fail without a leap.
     fn is_second_best(&self, graph: &Graph) -> bool {
         let is_unrolled = matches!(self.safe, Some((_, Witness::Unrolling { .. })));
-        is_unrolled && !graph.is_straight() || self.failures.iter().any(|it| !it.is_portable)
+        let is_weak = |it: &Counterexample| {
+            !it.is_portable || !it.story.leaps.is_empty() && !it.story.run.inputs.is_empty()
+        };
+        is_unrolled && !graph.is_straight() || self.failures.iter().any(is_weak)
     }
 
     pub fn checked(self, task: &Task, budget: &Budget) -> Result<Report, Stop> {

@@ -95,7 +95,7 @@ impl Environment for Random<'_> {
 
 pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report<Witness>, Stop> {
     let graph = &*task.graph;
-    let (interpreter, constants) = (Interpreter::new(&graph.program), graph.constants());
+    let (interpreter, constants) = (Interpreter::leaping(&graph.program), graph.constants());
     let mut rng = Rng::with_seed(task.settings.seed.into());
     let (reads_uninitialised, mut fragile) = (graph.reads_uninitialised(), None);
     let none = Stop::Incomplete("no run that was tried fails");

@@ -1,5 +1,7 @@
 //! Horn clauses: the engines' checked outcome, put in the names of the text.
 
+use std::collections::HashSet;
+
 use entail_api::{
     Failure, HornClause, HornDetails, HornInference, HornPredicate, Language, NamedValues,
     PdrStatistics, Property, Safety, Source, Step, VerifyAnswer,
@@ -13,6 +15,7 @@ use entail_logic::smtlib::{quoted, term_text};
 use entail_logic::{Evaluator, Pool, Term, TermMap, Value, infix};
 use entail_systems::{Clause, Folds, HornSource, Inference, Predicate, read_horn};
 
+use super::leaps;
 use super::places::Places;
 use super::recording::Narrator;
 use entail_work::{Work, display};
@@ -61,6 +64,8 @@ pub(super) fn run(
             property.place =
                 derived.derivation.0.last().map(|query| details.clauses[query.clause].place);
             trace = Some(steps(&pool, &source, &derived));
+            certificate = (!derived.leaps.is_empty())
+                .then(|| work.showing(&derived.certificate().script(&mut pool)));
         }
         Outcome::Unknown(reason) => property.reason = Some(reason.to_string()),
     }
@@ -140,20 +145,28 @@ fn definition(
     Some((command, display::formula(&own, formula)))
 }
 
+/// In the order of their names. Two quantifiers of one clause may bind the same, which then gets a prime.
+pub fn named_constants(pool: &Pool, source: &HornSource, clause: &Clause) -> Vec<(String, Term)> {
+    let (mut constants, mut taken) = (pool.constants(&clause.terms()), HashSet::new());
+    constants.sort_by_key(|constant| &source.names[constant]);
+    let named = |constant: Term| {
+        let mut name = source.names[&constant].clone();
+        while !taken.insert(name.clone()) {
+            name.push('\'');
+        }
+        (name, constant)
+    };
+    constants.into_iter().map(named).collect()
+}
+
 pub fn steps(pool: &Pool, source: &HornSource, derived: &Checked<Derived>) -> Vec<Step> {
-    let step = |(inference, tuple): (&Inference, &Tuple)| {
+    let step = |(position, (inference, tuple)): (usize, (&Inference, &Tuple))| {
         let clause = &source.system.clauses[inference.clause];
-        let mut constants = pool.constants(&clause.terms());
-        constants.sort_by_key(|constant| &source.names[constant]);
         let (mut model, mut values) = (Evaluator::new(&inference.values), NamedValues::new());
-        for constant in constants {
-            let mut name = source.names[&constant].clone();
-            // Two quantifiers of one clause may bind the same name.
-            while values.contains_key(&name) {
-                name.push('\'');
-            }
+        for (name, constant) in named_constants(pool, source, clause) {
             values.extend(model.value(pool, constant).map(|value| (name, value.to_string())));
         }
+        let leap = derived.leaps.get(&position).and_then(|it| leaps::stored(pool, source, it));
         let name = clause.head.as_ref().map(|head| &source.system.predicates[head.predicate].name);
         let arguments: Vec<String> = tuple.iter().map(infix::value_text).collect();
         let fact = match name {
@@ -164,11 +177,11 @@ pub fn steps(pool: &Pool, source: &HornSource, derived: &Checked<Derived>) -> Ve
         let (clause, premises) = (inference.clause, inference.premises.clone());
         Step {
             values,
-            inference: Some(HornInference { fact, clause, premises }),
+            inference: Some(HornInference { fact, clause, premises, leap }),
             ..Step::default()
         }
     };
-    derived.derivation.0.iter().zip(&derived.tuples).map(step).collect()
+    derived.derivation.0.iter().zip(&derived.tuples).enumerate().map(step).collect()
 }
 
 fn statistics(counts: Statistics) -> PdrStatistics {

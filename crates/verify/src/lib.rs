@@ -4,6 +4,7 @@ pub mod c;
 pub mod doubts;
 mod helping;
 pub mod horn;
+pub mod leaps;
 pub mod lustre;
 mod packing;
 mod places;

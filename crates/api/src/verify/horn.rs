@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Place;
+use super::{NamedValues, Place};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -46,6 +46,32 @@ pub struct HornInference {
     pub clause: usize,
     /// For each predicate in the clause's body, the earlier step that derives it.
     pub premises: Vec<usize>,
+    /// If the step stands for many rounds. Its `clause` and values are then those that end the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leap: Option<HornLeap>,
+}
+
+/// Rounds of a cycle of clauses, which lead from a step's premise to its fact.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct HornLeap {
+    pub rounds: u64,
+    /// The fact after `k` rounds, in infix, such as `inv(2 * k, 7 + k)`.
+    pub closed_form: String,
+    /// Of `k`, if that is a bit-vector and no integer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub width: Option<u32>,
+    pub cycle: Vec<HornMove>,
+}
+
+/// One use of a clause in round `k`, counted from 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct HornMove {
+    pub clause: usize,
+    /// Of its variables, as terms of SMT-LIB over `k`.
+    #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, String>))]
+    pub values: NamedValues,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,12 +9,14 @@ mod request;
 mod turns;
 
 pub use c::{
-    CCheck, CDetails, CEdge, CFailure, CFunction, CGiven, CHeader, CInvariant, CSpec, CStep,
+    CCheck, CDetails, CEdge, CFailure, CFunction, CGiven, CHeader, CInvariant, CLeap, CSpec, CStep,
     CStepKind, DataModel,
 };
 pub use contracts::{Conflicting, NodeReport, PropertyQuestion};
 pub use dss::{DssBlock, DssBlockKind, DssDetails, DssEdge, DssMessage, DssMessageKind, DssTotals};
-pub use horn::{HornClause, HornDetails, HornInference, HornPredicate, PdrStatistics};
+pub use horn::{
+    HornClause, HornDetails, HornInference, HornLeap, HornMove, HornPredicate, PdrStatistics,
+};
 use indexmap::IndexMap;
 pub use packed::{Common, Misfit, Parts, Piece, Stretch, length};
 pub use request::{Trim, VerifyRequest};

@@ -3,6 +3,7 @@
 use entail_logic::Span;
 use rustc_hash::FxHashMap;
 
+use super::leap::Leaper;
 use super::memory::{Memory, Pointer};
 use super::narrator::Narrator;
 use super::{Environment, Input, Interpreter, Outcome, Run, Source};
@@ -30,7 +31,7 @@ pub(super) struct State<'a> {
     slots: &'a [u32],
     /// The static registers, and those of each function's latest call.
     pub numbers: Vec<Word>,
-    pointers: Vec<Pointer>,
+    pub pointers: Vec<Pointer>,
     pub memory: Memory,
     /// The function and the position of each open call, and then those of the instruction at hand.
     pub callers: Vec<(FunctionId, usize)>,
@@ -135,12 +136,16 @@ impl<'a> Machine<'a> {
     pub fn run(mut self, most_steps: u64) -> (Run, Option<Narrator>) {
         let (code, mut steps) = (self.state.code, 0);
         let untold = self.narrator.as_ref().map_or(u64::MAX, |it| it.untold);
+        let mut leaper = Leaper::new(self.interpreter.leaps);
         let outcome = loop {
             if steps >= most_steps || steps.is_multiple_of(256) && self.must_stop(steps) {
                 break Outcome::Exhausted;
             }
             if steps >= untold {
                 self.tell(|narrator, state| narrator.before(state));
+            }
+            if steps >= leaper.next {
+                leaper.attend(&mut self, steps);
             }
             steps += 1;
             let (function, position) = self.state.at;
@@ -166,12 +171,13 @@ impl<'a> Machine<'a> {
         )
     }
 
+    /// How many values the environment has given.
+    pub fn draws(&self) -> usize {
+        self.inputs.len() + self.indeterminates.len()
+    }
+
     fn must_stop(&mut self, steps: u64) -> bool {
-        let values = self.inputs.len()
-            + self.indeterminates.len()
-            + self.saved.len()
-            + self.state.callers.len()
-            + self.strays.len();
+        let values = self.draws() + self.saved.len() + self.state.callers.len() + self.strays.len();
         self.state.memory.used + VALUE_COST * values > MOST_BYTES
             || steps.is_multiple_of(1 << 16) && steps > 0 && self.environment.cancelled()
     }

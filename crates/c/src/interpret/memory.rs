@@ -11,7 +11,7 @@ const DENSE_BYTES: i64 = 1 << 22;
 /// What an object, or a byte or pointer that is held alone, costs in bytes of an object.
 const ENTRY_COST: usize = 32;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pointer {
     /// With the offset, it makes the address.
     pub number: u32,

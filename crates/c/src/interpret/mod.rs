@@ -5,10 +5,12 @@
 //! | instructions, and their operands | `machine`, `evaluate` |
 //! | objects, and loads and stores | `memory`, `access` |
 //! | a run as users see it | `story`, `narrator`, `show` |
+//! | many rounds of a loop in one step | `leap` |
 //! | smaller inputs that fail too | `shrink` |
 
 mod access;
 mod evaluate;
+mod leap;
 mod machine;
 mod memory;
 mod narrator;
@@ -21,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 use crate::automaton::{Program, Scalar, SiteId, SiteKind, Word};
 use crate::code::{Label, ObjectKind, Sort};
+pub use leap::{ClosedForm, Leap};
 use machine::Machine;
 use narrator::Narrator;
 pub use show::quoted;
@@ -101,6 +104,7 @@ pub struct Interpreter<'p> {
     /// For each register that holds a pointer, its position among those.
     slots: Vec<u32>,
     pointers: usize,
+    leaps: bool,
 }
 
 /// Follows a script, and asks `cancelled` whether to go on.
@@ -163,7 +167,12 @@ impl<'p> Interpreter<'p> {
             pointers.saturating_sub(1) as u32
         });
         let slots = slots.collect();
-        Interpreter { program, sites: sites.collect(), slots, pointers }
+        Interpreter { program, sites: sites.collect(), slots, pointers, leaps: false }
+    }
+
+    /// Its long runs pass over the rounds of simple loops in a [`Leap`], which counts as no step.
+    pub fn leaping(program: &'p Program) -> Interpreter<'p> {
+        Interpreter { leaps: true, ..Interpreter::new(program) }
     }
 
     pub fn run(&self, environment: &mut dyn Environment, most_steps: u64) -> Run {

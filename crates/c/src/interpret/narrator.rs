@@ -2,11 +2,11 @@
 
 use entail_logic::Span;
 
-use super::Run;
 use super::machine::{Datum, State};
 use super::memory::{Memory, Pointer};
 use super::show::{Shower, image, name_of_part};
 use super::story::{Passed, Start, Step, StepKind, Story, Subject};
+use super::{Leap, Run};
 use crate::arithmetic::to_double;
 use crate::automaton::{FunctionId, Scalar, Turn, Word};
 use crate::code::{
@@ -15,6 +15,7 @@ use crate::code::{
 use crate::token::cover;
 
 const MOST_NAMED: usize = 100;
+const MOST_LEAPS: usize = 10;
 
 /// A statement of which some instructions have been run.
 #[derive(Clone, Copy)]
@@ -31,6 +32,7 @@ pub(super) struct Narrator {
     pub untold: u64,
     is_telling: bool,
     steps: Vec<Step>,
+    leaps: Vec<Leap>,
     turns: Vec<Turn>,
     pending: Option<Pending>,
     lead: Option<Span>,
@@ -140,6 +142,24 @@ impl Narrator {
                 self.pending.iter_mut().for_each(|pending| pending.span = state.span());
                 self.flush(state, StepKind::Branch(holds));
             }
+        }
+    }
+
+    pub fn end_statement(&mut self, state: &State) {
+        self.flush(state, StepKind::Statement);
+    }
+
+    /// The state is already that after the leap.
+    pub fn leapt(&mut self, state: &State, leap: Leap) {
+        if self.is_telling {
+            let (id, position) = state.at;
+            let visible = state.code.functions[id].instructions[position].visible;
+            self.pending =
+                Some(Pending { function: id, span: leap.span, visible, leads_in: false });
+            self.flush(state, StepKind::Leap(leap.rounds));
+        }
+        if self.leaps.len() < MOST_LEAPS {
+            self.leaps.push(leap);
         }
     }
 
@@ -350,8 +370,8 @@ impl Narrator {
     }
 
     pub fn finish(self, run: Run) -> Story {
-        let Narrator { untold: skipped, steps, turns, given, stdin, start, .. } = self;
-        Story { run, steps, skipped, turns, given, stdin, start }
+        let Narrator { untold: skipped, steps, leaps, turns, given, stdin, start, .. } = self;
+        Story { run, steps, skipped, leaps, turns, given, stdin, start }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use entail_logic::Span;
 
-use super::Run;
+use super::{Leap, Run};
 use crate::automaton::{FunctionId, Scalar, Turn, Word};
 
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub struct Story {
     pub steps: Vec<Step>,
     /// The instructions that were run before the first of those.
     pub skipped: u64,
+    /// The first ones, be they among the steps or before them.
+    pub leaps: Vec<Leap>,
     /// All that the run takes, if nothing was skipped.
     pub turns: Vec<Turn>,
     /// The first inputs that can be named, with their values.
@@ -42,6 +44,8 @@ pub enum StepKind {
     Call(Vec<String>),
     /// With its result, if that is a number or a pointer.
     Return(Option<String>),
+    /// With the rounds that it stands for.
+    Leap(u64),
 }
 
 /// What an input is called.

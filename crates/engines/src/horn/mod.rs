@@ -22,7 +22,7 @@ mod unfolding;
 
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
-use entail_systems::{Derivation, HornSystem, Solution};
+use entail_systems::{Derivation, HornSystem, LongDerivation, Solution};
 pub use features::Features;
 pub use problem::Problem;
 pub use referee::{Outcome, Verdict, check_horn};
@@ -46,4 +46,6 @@ type News<'a> = &'a mut dyn FnMut(&mut Pool) -> Vec<(usize, Term)>;
 pub enum Witness {
     Safe(Solution),
     Unsafe(Derivation),
+    /// Unsafe too, with steps that stand for many rounds.
+    Long(LongDerivation),
 }

@@ -107,6 +107,7 @@ impl Problem {
             Witness::Unsafe(steps) => {
                 given_derivation(reduced, context, pool, &steps, rest).map(Witness::Unsafe)
             }
+            Witness::Long(_) => None,
         };
         drop(finishing);
         // Where the passes have no way back, the engine does without them.

@@ -95,6 +95,9 @@ fn check(
         Witness::Unsafe(it) => {
             Outcome::Unsafe(derivation(pool, system, it).map_err(Stop::refused)?)
         }
+        Witness::Long(it) => {
+            Outcome::Unsafe(checker.long_derivation(pool, system, it).map_err(Stop::unproved)?)
+        }
     })
 }
 

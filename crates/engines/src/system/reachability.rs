@@ -14,6 +14,9 @@ use crate::plans::share;
 use crate::schedule::Lane;
 use crate::{Settings, Stop, Strategy};
 
+/// A trace has each step, so a leap over more is of no use.
+const LONGEST_RUN: u64 = 20_000;
+
 /// Beside other engines, the first attempt ends early so that the next can assume what they proved.
 const FIRST_ATTEMPT: Duration = Duration::from_millis(800);
 
@@ -94,6 +97,11 @@ fn settle(
                 }
                 trace => trace,
             },
+            Witness::Long(long) => {
+                let whole = long.spelled_out(pool, LONGEST_RUN).filter(|it| it.leaps.is_empty());
+                let whole = whole.ok_or(Stop::Incomplete("a failing run is too long to replay"))?;
+                slice.trace_in(pool, &whole.derivation)
+            }
         };
         let refuted = |&property: &usize| {
             Some((

@@ -43,6 +43,7 @@ fn carried_back(pool: &mut Pool, system: &HornSystem) -> Option<Solution> {
             entail_check::derivation(pool, system, derivation).unwrap();
             None
         }
+        Witness::Long(_) => panic!("pdr makes no leaps"),
     }
 }
 

@@ -42,4 +42,18 @@ pub impl CFailure {
         }
         self.given.iter().map(|it| format!("{} = {}", it.name, it.value)).collect()
     }
+
+    /// A sentence for each step that stands for many rounds.
+    fn shown_leaps(&self) -> Vec<String> {
+        let sentence = |leap: &entail_api::CLeap| {
+            let (rounds, line) = (leap.rounds, leap.place.line);
+            let step = format!("One step stands for {rounds} rounds of the loop at line {line}.");
+            match (leap.closed_form.join(", "), leap.period) {
+                (forms, _) if forms.is_empty() => step,
+                (forms, 1) => format!("{step} After k of them, {forms}."),
+                (forms, period) => format!("{step} After {period}*k of them, {forms}."),
+            }
+        };
+        self.leaps.iter().map(sentence).collect()
+    }
 }

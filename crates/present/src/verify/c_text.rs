@@ -48,6 +48,7 @@ fn failure_lines(failure: &CFailure) -> Vec<String> {
         (None, false) => Some(format!("inputs: {listed}")),
     });
     lines.extend(failure.stdin.iter().map(|text| format!("standard input: {text}")));
+    lines.extend(failure.shown_leaps());
     if failure.uses_indeterminate {
         lines.push("the run rests on values that C leaves open, so gcc's may differ".into());
     }

@@ -1,7 +1,7 @@
 //! A result for Horn clauses in words.
 
 use easy_ext::ext;
-use entail_api::{HornDetails, HornInference, HornPredicate, Safety, Step, VerifyAnswer};
+use entail_api::{HornDetails, HornInference, HornLeap, HornPredicate, Safety, Step, VerifyAnswer};
 
 use crate::prelude::*;
 use crate::{Headline, counted};
@@ -18,6 +18,14 @@ pub impl HornPredicate {
         let fits = !definition.contains('\n') && head.len() + definition.len() < 60;
         let (gap, definition) = (if fits { " " } else { "\n  " }, definition.replace('\n', "\n  "));
         Some(format!("{head} :={gap}{definition}"))
+    }
+}
+
+#[ext(HornLeapExt)]
+pub impl HornLeap {
+    fn sentence(&self) -> String {
+        let HornLeap { rounds, closed_form, .. } = self;
+        format!("This step stands for {rounds} rounds. After k of them, {closed_form} holds.")
     }
 }
 
@@ -40,7 +48,15 @@ pub(super) fn headline(details: &HornDetails, answer: &VerifyAnswer) -> Headline
             let steps = counted(answer.trace.as_ref().map_or(0, Vec::len), "step");
             let query = answer.properties.first().and_then(|property| property.place);
             let line = query.map(|place| format!(" at line {}", place.line)).unwrap_or_default();
-            ("Unsafe", format!("The clauses reach the query{line} in {steps}."))
+            let inferences = answer.trace.iter().flatten().filter_map(|it| it.inference.as_ref());
+            let rounds: Vec<u128> =
+                inferences.filter_map(|it| Some(it.leap.as_ref()?.rounds.into())).collect();
+            let leaps = match (rounds.len(), rounds.iter().sum::<u128>()) {
+                (0, _) => String::new(),
+                (1, all) => format!(", one of which stands for {all} rounds"),
+                (count, all) => format!(", {count} of which stand for {all} rounds in all"),
+            };
+            ("Unsafe", format!("The clauses reach the query{line} in {steps}{leaps}."))
         }
         Safety::Unknown => {
             let reason = answer.properties.first().and_then(|it| it.reason.as_deref());
@@ -69,9 +85,10 @@ pub(super) fn text(details: &HornDetails, answer: &VerifyAnswer) -> String {
 }
 
 fn step_text(details: &HornDetails, index: usize, step: &Step) -> Option<String> {
-    let HornInference { fact, clause, premises } = step.inference.as_ref()?;
+    let HornInference { fact, clause, premises, leap } = step.inference.as_ref()?;
     let line = details.clauses.get(*clause)?.place.line;
     let premises: Vec<String> = premises.iter().map(usize::to_string).collect();
     let from = if premises.is_empty() { "" } else { " from " };
-    Some(format!("{index}: {fact}, by line {line}{from}{}", premises.join(" and ")))
+    let leap = leap.as_ref().map(|it| format!("\n   {}", it.sentence())).unwrap_or_default();
+    Some(format!("{index}: {fact}, by line {line}{from}{}{leap}", premises.join(" and ")))
 }

@@ -126,7 +126,13 @@ fn fails(
     is_current: bool,
     budget: &Budget,
 ) -> Checked {
-    let (program, interpreter) = (&subject.graph.program, Interpreter::new(&subject.graph.program));
+    let program = &subject.graph.program;
+    // Earlier releases made no leaps, and numbered the steps of a long run accordingly.
+    let interpreter = if failure.leaps.is_empty() {
+        Interpreter::new(program)
+    } else {
+        Interpreter::leaping(program)
+    };
     let entry =
         program.roots().position(|it| Some(it) == failure.entry.as_deref()).unwrap_or(0) as Word;
     let recorded = |uninitialised| Recorded {
@@ -170,6 +176,7 @@ fn fails(
     let [first, second] = stories.each_ref().map(|story| subject.trace(story));
     let is_true = agrees(property.trace.as_deref().unwrap_or_default(), &first, &second);
     Doubt::unless(is_true, "its trace is not that of the run on its inputs")?;
+    Doubt::unless(subject.leaps(&stories[0]) == failure.leaps, "its run makes other leaps")?;
     let [first, second] = stories.each_ref().map(|story| subject.named_inputs(story));
     Doubt::unless(
         first != second || (&first.0, &first.1) == (&failure.given, &failure.stdin),

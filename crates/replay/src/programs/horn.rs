@@ -1,14 +1,15 @@
 //! Puts recorded definitions into the clauses, or follows a recorded derivation through them.
 
-use entail_api::{Safety, Step, VerifyAnswer};
+use entail_api::{HornInference, Safety, Step, VerifyAnswer};
 use entail_check::derivation;
 use entail_logic::smtlib::{Syntax, declaration, quoted, read_value_in};
 use entail_logic::{Model, Pool, Term, TermMap, read_formula};
-use entail_systems::{Derivation, Folds, HornSource, Inference, Predicate, Solution, read_horn};
+use entail_systems::{Folds, HornSource, Inference, LongDerivation, Predicate, Solution, read_horn};
 
 use super::subject_of;
 use crate::{Checked, Doubt, Examiner};
-use entail_verify::horn::steps;
+use entail_verify::horn::{named_constants, steps};
+use entail_verify::leaps;
 
 pub(super) fn recheck(
     examiner: &mut Examiner,
@@ -23,9 +24,7 @@ pub(super) fn recheck(
     Doubt::unless(query.name == "query", "the input has other properties")?;
     let checked = match query.verdict {
         Safety::Safe => solves(examiner, &source, answer),
-        Safety::Unsafe => {
-            derives(&examiner.pool, &source, answer.trace.as_deref().unwrap_or_default())
-        }
+        Safety::Unsafe => derives(examiner, &source, answer),
         Safety::Unknown => return Ok(()),
     };
     examiner.record(subject_of(0, query), checked);
@@ -77,30 +76,45 @@ fn definition(pool: &mut Pool, model: &str, predicate: &Predicate) -> Result<Ter
     Ok(pool.substitute(read.term, &mut parameters))
 }
 
-fn derives(pool: &Pool, source: &HornSource, trace: &[Step]) -> Checked {
-    let inferences: Option<_> = trace.iter().map(|step| inference(pool, source, step)).collect();
-    let inferences = inferences.ok_or_else(|| Doubt::refuted("a step does not fit its clause"))?;
-    let derived =
-        derivation(pool, &source.system, Derivation(inferences)).map_err(Doubt::Refuted)?;
+fn derives(examiner: &mut Examiner, source: &HornSource, answer: &VerifyAnswer) -> Checked {
+    let trace = answer.trace.as_deref().unwrap_or_default();
+    let long = recorded(&mut examiner.pool, source, trace)
+        .ok_or_else(|| Doubt::refuted("a step does not fit its clause"))?;
+    let derived = match long.leaps.is_empty() {
+        true => derivation(&examiner.pool, &source.system, long.derivation).map_err(Doubt::Refuted),
+        false => examiner.check("its steps and their rounds are no derivation", |it, pool| {
+            it.long_derivation(pool, &source.system, long)
+        }),
+    }?;
     Doubt::unless(
-        steps(pool, source, &derived) == trace,
+        steps(&examiner.pool, source, &derived) == trace,
         "the steps derive other facts than they say",
     )?;
-    Ok("its derivation was evaluated on the clauses")
+    if derived.leaps.is_empty() {
+        return Ok("its derivation was evaluated on the clauses");
+    }
+    let rebuilt = derived.certificate().script(&mut examiner.pool);
+    let checked = examiner.certificate_like(answer.certificate.as_deref(), Some(&rebuilt));
+    examiner.record("the certificate", checked);
+    Ok("its derivation was evaluated on the clauses, and its closed forms were proved anew")
 }
 
-fn inference(pool: &Pool, source: &HornSource, step: &Step) -> Option<Inference> {
-    let recorded = step.inference.as_ref()?;
-    let mut constants = pool.constants(&source.system.clauses.get(recorded.clause)?.terms());
-    constants.sort_by_key(|constant| &source.names[constant]);
-    let (mut values, mut left) = (Model::default(), step.values.clone());
-    for constant in constants {
-        // A name that a clause binds twice has a prime the second time.
-        let primed = |primes| source.names[&constant].clone() + &"'".repeat(primes);
-        let text = (0..step.values.len()).find_map(|primes| left.swap_remove(&primed(primes)))?;
-        let value =
-            read_value_in(pool, &text).filter(|value| value.sort() == *pool.sort(constant))?;
-        values.set(pool.as_variable(constant)?, value);
+fn recorded(pool: &mut Pool, source: &HornSource, trace: &[Step]) -> Option<LongDerivation> {
+    let mut long = LongDerivation::default();
+    for (position, step) in trace.iter().enumerate() {
+        let HornInference { clause, premises, leap, .. } = step.inference.clone()?;
+        let mut values = Model::default();
+        for (name, constant) in named_constants(pool, source, source.system.clauses.get(clause)?) {
+            let value = read_value_in(pool, step.values.get(&name)?);
+            values.set(
+                pool.as_variable(constant)?,
+                value.filter(|it| it.sort() == *pool.sort(constant))?,
+            );
+        }
+        long.derivation.0.push(Inference { clause, premises, values });
+        if let Some(leap) = leap {
+            long.leaps.insert(position, leaps::read(pool, source, &leap)?);
+        }
     }
-    Some(Inference { clause: recorded.clause, premises: recorded.premises.clone(), values })
+    Some(long)
 }

@@ -1,6 +1,6 @@
 //! A failing run as users see it: its steps with the variables, its inputs and its harness.
 
-use entail_api::{CFailure, CGiven, CStep, CStepKind, Step};
+use entail_api::{CFailure, CGiven, CLeap, CStep, CStepKind, Step};
 use entail_c::automaton::SiteKind;
 use entail_c::horn::path_formula;
 use entail_c::{Label, Run, StepKind, Story, quoted};
@@ -46,7 +46,18 @@ impl Subject<'_> {
             path_formula: formula
                 .flatten()
                 .map(|formula| smtlib::script(&pool, formula) + "(check-sat)\n"),
+            leaps: self.leaps(story),
         }
+    }
+
+    pub fn leaps(&self, story: &Story) -> Vec<CLeap> {
+        let leap = |leap: &entail_c::Leap| CLeap {
+            place: self.places.of(leap.span),
+            rounds: leap.rounds,
+            period: leap.period,
+            closed_form: leap.forms.iter().map(ToString::to_string).collect(),
+        };
+        story.leaps.iter().map(leap).collect()
     }
 
     /// A failure's `given` and `stdin`.
@@ -100,6 +111,7 @@ impl Subject<'_> {
                 (format!("{function} returns {result}"), Some(CStepKind::Return))
             }
             StepKind::Return(None) => (format!("{function} returns"), Some(CStepKind::Return)),
+            StepKind::Leap(rounds) => (format!("{rounds} rounds in one step"), None),
         };
         CStep {
             number,

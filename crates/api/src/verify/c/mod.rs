@@ -106,6 +106,21 @@ pub struct CFailure {
     /// A script whose models take the same path. Absent for a long run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path_formula: Option<String>,
+    /// The first steps of the run that stand for many rounds of a loop.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaps: Vec<CLeap>,
+}
+
+/// Rounds of a loop that the interpreter computed from their closed form.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct CLeap {
+    pub place: Place,
+    pub rounds: u64,
+    /// In the closed form, `k` counts groups of so many rounds.
+    pub period: u64,
+    /// Such as `x = 7 + 2*k`, for each plain variable that changes. It wraps as the variable does.
+    pub closed_form: Vec<String>,
 }
 
 /// An input of a failing run.

@@ -48,6 +48,7 @@ fn failed(
             </span>
         </div>
         {caveat}
+        {failure.shown_leaps().into_iter().map(|leap| view! { <p>{leap}</p> }).collect_view()}
         {trace::view(index, property.trace.as_deref().unwrap_or_default(), failure.steps, lit)}
         {path}
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use entail_api::{HornDetails, HornInference, NamedValues, Step};
 use entail_present::counted;
+use entail_present::prelude::*;
 use leptos::prelude::*;
 
 use crate::format;
@@ -107,6 +108,7 @@ fn row(row: &Row) -> AnyView {
             <code class="fact">{row.inference.fact.clone()}</code>
             <span class="muted">"line " {row.line}</span>
             <div class="muted">{values}</div>
+            {row.inference.leap.as_ref().map(|leap| view! { <div>{leap.sentence()}</div> })}
         </li>
     }
     .into_any()
