@@ -17,15 +17,21 @@ pub enum Tightness {
 }
 
 pub struct Ledger<'c> {
-    context: &'c Context,
-    formula: Term,
+    pub(crate) context: &'c Context,
+    pub(crate) formula: Term,
+    /// The formula's, in the certificate.
+    name: &'static str,
     /// Every claim that has passed.
     pub certificate: Certificate,
 }
 
 impl<'c> Ledger<'c> {
     pub fn new(context: &'c Context, formula: Term) -> Ledger<'c> {
-        Ledger { context, formula, certificate: Certificate::default() }
+        Ledger::named(context, ("formula", formula))
+    }
+
+    pub(crate) fn named(context: &'c Context, (name, formula): (&'static str, Term)) -> Ledger<'c> {
+        Ledger { context, formula, name, certificate: Certificate::default() }
     }
 
     pub fn bounds(
@@ -37,7 +43,7 @@ impl<'c> Ledger<'c> {
         let each: Vec<Term> = bounds.iter().map(|(term, limit)| term.within(pool, limit)).collect();
         let all = pool.and(each);
         let checker = Checker::interim(self.context, budget);
-        self.enter(checker.implication(pool, ("formula", self.formula), ("bounds", all)))
+        self.enter(checker.implication(pool, (self.name, self.formula), ("bounds", all)))
     }
 
     /// For each number short of the limit, some model passes that number.

@@ -9,8 +9,10 @@ use entail_check::{Certificate, Checker, Decision, decide};
 use entail_logic::{Pool, Term};
 use entail_solver::{Budget, Context};
 
+use crate::apart::Whole;
 use crate::climb::Climb;
 use crate::oracle::{Oracle, Reply};
+use crate::parts::split;
 use crate::{Ledger, Limit, Objective, Template, Tightness};
 
 /// Shares of the time by which batches end, and by which probes do. The rest is for proving the
@@ -24,6 +26,7 @@ const QUANTIFIED_SHARE: f64 = 0.1;
 const QUANTIFIED_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) type Values = Rc<BTreeMap<String, String>>;
+pub(crate) type Offer<'a> = &'a mut dyn FnMut(&mut Pool, &[Extreme], &Certificate);
 
 pub enum Abstraction {
     Bounds(Bounds),
@@ -82,10 +85,38 @@ pub fn abstract_formula(
             };
         }
     };
+    let found = match split(pool, formula, templates) {
+        Some((parts, spans)) => Whole { context, formula, templates, first: &first, budget }
+            .bound(pool, &parts, &spans, &mut offer),
+        None => Ok(climb_all(
+            pool,
+            Ledger::new(context, formula),
+            templates,
+            &first,
+            budget,
+            &mut offer,
+        )),
+    };
+    let seconded = found.and_then(|Bounds { extremes, certificate }| {
+        let certificate = certificate.seconding(pool, budget).wait(started.elapsed() / 10)?;
+        Ok(Bounds { extremes, certificate })
+    });
+    seconded.map_or_else(|why| Abstraction::Unknown(why.to_string()), Abstraction::Bounds)
+}
+
+/// The bounds that the ledger's formula implies, of which `first` is a model.
+pub(crate) fn climb_all(
+    pool: &mut Pool,
+    ledger: Ledger,
+    templates: &[Template],
+    first: &Values,
+    budget: &Budget,
+    offer: Offer,
+) -> Bounds {
     let objectives = templates.iter().flat_map(Template::objectives).enumerate();
-    let mut open: Vec<Open> = objectives.map(|each| Open::new(each, &first)).collect();
+    let mut open: Vec<Open> = objectives.map(|each| Open::new(each, first)).collect();
     let extremes = vec![Extreme::default(); open.len()];
-    let (oracle, ledger) = (Oracle::new(context, pool, formula), Ledger::new(context, formula));
+    let oracle = Oracle::new(ledger.context, pool, ledger.formula);
     let mut search = Search { oracle, ledger, extremes };
     let (batching, searching) = (budget.share(BATCH_SHARE), budget.share(SEARCH_SHARE));
     while !open.is_empty() {
@@ -99,10 +130,11 @@ pub fn abstract_formula(
             offer(pool, &search.extremes, &search.ledger.certificate);
         }
     }
-    match search.ledger.certificate.seconding(pool, budget).wait(started.elapsed() / 10) {
-        Ok(certificate) => Abstraction::Bounds(Bounds { extremes: search.extremes, certificate }),
-        Err(why) => Abstraction::Unknown(why.to_string()),
-    }
+    Bounds { extremes: search.extremes, certificate: search.ledger.certificate }
+}
+
+pub(crate) fn quantified_time(budget: &Budget) -> Budget {
+    budget.share(QUANTIFIED_SHARE).within(QUANTIFIED_TIME)
 }
 
 impl<'t> Open<'t> {
@@ -156,7 +188,7 @@ impl Search<'_> {
         let is_suspect = |each: &&mut Open| !each.is_over && each.climb.seems_endless();
         for each in open.iter_mut().filter(is_suspect).take_while(|_| !budget.is_spent()) {
             let limit = each.climb.limit.as_ref();
-            let time = budget.share(QUANTIFIED_SHARE).within(QUANTIFIED_TIME);
+            let time = quantified_time(budget);
             if self.ledger.approached(pool, each.objective, limit, &time).is_ok() {
                 each.is_over = true;
                 self.extremes[each.index].tightness = Tightness::Approached;

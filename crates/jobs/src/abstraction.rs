@@ -1,6 +1,7 @@
 //! `abstract`: the tightest bounds on a domain's terms, each with its evidence.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use entail_abstraction::{
@@ -57,7 +58,7 @@ pub(crate) fn run(
         let bounds = bounds.collect();
         let mut models: Vec<_> = models.into_iter().collect();
         models.sort_by_key(|&(_, position)| position);
-        let models = models.into_iter().map(|(model, _)| model).collect();
+        let models = models.into_iter().map(|(model, _)| Rc::unwrap_or_clone(model)).collect();
         let is_empty = extremes.iter().all(|end| status(end) == BoundStatus::Unknown);
         let certificate = (!is_empty).then(|| work.showing(&certificate.script(pool)));
         AbstractAnswer { bounds, models, certificate, ..empty.clone() }
@@ -157,7 +158,7 @@ fn bounds(
     variables: &[Bounded],
     template: &Template,
     ends: &[Extreme],
-    models: &mut BTreeMap<ModelValues, usize>,
+    models: &mut BTreeMap<Rc<ModelValues>, usize>,
 ) -> TermBounds {
     let mut end = |objective: Objective, extreme: &Extreme| {
         let number = extreme.limit.as_ref().map(|limit| objective.oriented(&limit.value));
@@ -166,7 +167,7 @@ fn bounds(
             status: status(extreme),
             number: number.as_ref().map(ToString::to_string),
             strict: extreme.limit.as_ref().is_some_and(|limit| limit.strict),
-            model: extreme.model.as_deref().map(|m| *models.entry(m.clone()).or_insert(next)),
+            model: extreme.model.clone().map(|model| *models.entry(model).or_insert(next)),
         };
         (number.map(|number| template.literal(&number).to_string()), side)
     };
