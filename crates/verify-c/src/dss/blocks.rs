@@ -1,13 +1,13 @@
 //! The block graph. A block is all paths from one place to the next, which is one Horn clause, and
 //! a place is a loop's head or an end of a call that is not inlined, which is one predicate.
 
-use entail_c::horn::{Clauses, Encoding, Graph, symbol_stem};
+use entail_c::horn::{Clauses, Encoding, Graph, Role, symbol_stem};
 use entail_engines::horn::invariants::multiplies;
 use entail_engines::tuning;
 use entail_logic::{Pool, Term, TermMap};
 use entail_systems::{Application, Clause, HornSystem};
 
-use super::messages::Subject;
+use super::messages::{Goal, Subject};
 use super::summary::{Scope, stem};
 
 pub(super) struct Blocks {
@@ -80,6 +80,35 @@ impl Blocks {
     /// `None` for a failure.
     pub fn end(&self, block: usize) -> Option<usize> {
         Some(self.clause(block).head.as_ref()?.predicate)
+    }
+
+    /// The premises through which the way back goes on from the block's end, which is the last goal.
+    /// A call's end comes last, and is followed first.
+    pub fn open_premises(&self, block: usize, end: Option<&Goal>) -> Vec<(usize, Goal)> {
+        let returns = end.is_some_and(|goal| goal.returns);
+        let open = |(slot, premise): (usize, &Application)| {
+            let (place, role) = (premise.predicate, self.clauses.meanings[premise.predicate].role);
+            let goal = Goal { place, returns: returns || role == Role::Summary };
+            (!returns || role != Role::Precondition).then_some((slot, goal))
+        };
+        self.clause(block).body.iter().enumerate().filter_map(open).collect()
+    }
+
+    /// The goals before a block, from those after it. There are none at the program's entry.
+    pub fn goals_before(&self, block: usize, after: &[Goal]) -> Vec<Goal> {
+        let opened = self.open_premises(block, after.last()).into_iter().map(|it| it.1);
+        after[..after.len().saturating_sub(1)].iter().copied().chain(opened).collect()
+    }
+
+    /// The variables at all these goals. Those of a waiting caller have its position, as in `x^0`.
+    pub fn names_at(&self, goals: &[Goal]) -> Vec<String> {
+        let mut all = Vec::new();
+        for (position, goal) in goals.iter().enumerate() {
+            let mark =
+                if position + 1 < goals.len() { format!("^{position}") } else { String::new() };
+            all.extend(self.names[goal.place].iter().map(|name| format!("{name}{mark}")));
+        }
+        all
     }
 
     /// Such a block finds its own fixed point, so its postcondition is all that holds at its place.

@@ -9,7 +9,7 @@ use entail_solver::Budget;
 use super::blocks::Blocks;
 use super::crew::Crew;
 use super::log::Recorder;
-use super::messages::{Analysed, Condition, Direction, Reply, Summary, Task};
+use super::messages::{Analysed, Condition, Direction, Reply, Task};
 use super::rounds::Rounds;
 use super::violations::{Step, Violations};
 use crate::plans::dss::{BACKWARD, FORWARD};
@@ -21,8 +21,8 @@ const GRACE: Duration = Duration::from_secs(1);
 pub(super) enum Ending {
     /// For each place.
     Proved(Vec<Condition>),
-    /// The blocks from the entry to a failure, each with the violation condition at its end.
-    Violated(Vec<(usize, Option<Summary>)>),
+    /// The blocks from a failure back to the entry.
+    Violated(Vec<usize>),
     GaveUp(Stop),
 }
 
@@ -77,12 +77,9 @@ impl<'a> Coordinator<'a> {
                 self.pending.insert(pending.task.id, pending);
             }
             let Some(first) = self.pending.values_mut().min_by_key(|it| it.due) else {
-                return Ending::GaveUp(Stop::Incomplete(if self.violations.met_a_call {
-                    "no postcondition excludes the failure, and dss passes no violation condition \
-                     through a call that is not inlined"
-                } else {
-                    "no postcondition excludes the failure, and no violation reached the entry"
-                }));
+                return Ending::GaveUp(Stop::Incomplete(
+                    "no postcondition excludes the failure, and no violation reached the entry",
+                ));
             };
             let patience = first.due.saturating_duration_since(Instant::now());
             let reply = Some(patience.min(budget.remaining())).filter(|it| !it.is_zero());
@@ -126,6 +123,7 @@ impl<'a> Coordinator<'a> {
             block,
             preconditions,
             direction,
+            goals: step.map_or(Vec::new(), |step| self.violations.goals_after(step).to_vec()),
             trims: self.settings.trims,
             shows_untrimmed: self.recorder.has_room(),
             seed: self.settings.seed,
@@ -135,7 +133,7 @@ impl<'a> Coordinator<'a> {
     }
 
     /// Only the first reply to a task counts. Gives the path if a violation has reached the entry.
-    fn accept(&mut self, reply: Reply) -> Option<Vec<(usize, Option<Summary>)>> {
+    fn accept(&mut self, reply: Reply) -> Option<Vec<usize>> {
         let Pending { task: Task { block, .. }, step, .. } = self.pending.remove(&reply.id)?;
         self.spent[usize::from(step.is_some())] += reply.microseconds;
         let Some(step) = step else {
@@ -147,8 +145,8 @@ impl<'a> Coordinator<'a> {
         };
         match reply.result {
             Analysed::Message(message) => {
-                self.recorder.record(block, self.violations.readers(block), true, &message);
-                if self.blocks.start(block).is_none() {
+                self.recorder.record(block, self.violations.readers(step), true, &message);
+                if self.violations.goals_before(step).is_empty() {
                     return Some(self.violations.path(step));
                 }
                 self.violations.accept(step, Some(message.summary));

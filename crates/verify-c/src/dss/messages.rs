@@ -11,6 +11,14 @@ pub struct Summary {
     pub live: Vec<String>,
 }
 
+/// A place that a failing run must get to, and from which the way back is still open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Goal {
+    pub place: usize,
+    /// It lies in a call that returns, so the way back ends at its function's start.
+    pub returns: bool,
+}
+
 /// A conjunction of disjunctions.
 pub type Condition = Vec<Vec<Summary>>;
 
@@ -32,6 +40,9 @@ pub struct Task {
     /// What holds at the block's start, and of the function that it calls, if any.
     pub preconditions: Vec<Condition>,
     pub direction: Direction,
+    /// Of a violation condition: where the callers wait, from the outermost, and then the block's end.
+    #[serde(default)]
+    pub goals: Vec<Goal>,
     pub trims: bool,
     /// Whether the reply is to show its summary untrimmed too, for the record.
     pub shows_untrimmed: bool,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
-use super::messages::Summary;
+use super::messages::{Goal, Summary};
 
 /// The most that one forward task carries.
 const MOST_BYTES_IN_A_TASK: usize = 200_000;
@@ -14,7 +14,7 @@ const MOST_BYTES_IN_A_TASK: usize = 200_000;
 /// A block is to read a violation condition. They are taken in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Step {
-    /// The blocks from here to the failure, and more for each try that was undecided.
+    /// The blocks from here to the failure, more within calls, and more for each try that was undecided.
     cost: usize,
     pub block: usize,
     /// `None` for the block's own failure.
@@ -22,15 +22,20 @@ pub(super) struct Step {
     pub tries: u32,
 }
 
+/// A condition on the variables at its goals. It has several within a call that returns.
+#[derive(PartialEq, Eq, Hash)]
+struct Violation {
+    goals: Vec<Goal>,
+    summary: Summary,
+}
+
 pub(super) struct Violations<'a> {
     blocks: &'a Blocks,
     /// Each with the step that gave it.
-    all: Vec<(Step, Arc<Summary>)>,
-    seen: FxHashSet<(usize, Arc<Summary>)>,
+    all: Vec<(Step, Arc<Violation>)>,
+    seen: FxHashSet<Arc<Violation>>,
     waiting: BTreeSet<Step>,
     running: usize,
-    /// Whether one was not passed through a call, which takes a summary of the runs that return.
-    pub met_a_call: bool,
 }
 
 impl<'a> Violations<'a> {
@@ -38,7 +43,7 @@ impl<'a> Violations<'a> {
         let failing = (0..blocks.count()).filter(|&block| blocks.end(block).is_none());
         let waiting = failing.map(|block| Step { cost: 1, block, violation: None, tries: 0 });
         let (all, seen) = Default::default();
-        Violations { blocks, all, seen, waiting: waiting.collect(), running: 0, met_a_call: false }
+        Violations { blocks, all, seen, waiting: waiting.collect(), running: 0 }
     }
 
     pub fn count(&self) -> usize {
@@ -49,15 +54,16 @@ impl<'a> Violations<'a> {
         self.waiting.is_empty() && self.running == 0
     }
 
-    /// The earliest at a place.
+    /// The earliest that speak of one place alone.
     pub fn at(&self, place: usize) -> Vec<Summary> {
-        let here = self.all.iter().filter(|(step, _)| self.blocks.start(step.block) == Some(place));
+        let here =
+            self.all.iter().filter(|(_, it)| matches!(it.goals[..], [only] if only.place == place));
         let mut bytes = 0;
         let fits = |summary: &&Summary| {
             bytes += summary.script.len();
             bytes <= MOST_BYTES_IN_A_TASK
         };
-        here.map(|(_, summary)| &**summary).take_while(fits).cloned().collect()
+        here.map(|(_, it)| &it.summary).take_while(fits).cloned().collect()
     }
 
     pub fn take(&mut self) -> Option<Step> {
@@ -65,37 +71,38 @@ impl<'a> Violations<'a> {
     }
 
     pub fn read_by(&self, step: Step) -> Option<&Summary> {
-        Some(&self.all[step.violation?].1)
+        Some(&self.all[step.violation?].1.summary)
     }
 
-    /// The blocks that a violation condition from this one goes to.
-    pub fn readers(&self, block: usize) -> &'a [usize] {
-        self.blocks.start(block).map_or(&[], |place| &self.blocks.ending[place])
+    /// Those of the violation condition that the step reads.
+    pub fn goals_after(&self, step: Step) -> &[Goal] {
+        step.violation.map_or(&[], |it| &self.all[it].1.goals)
+    }
+
+    /// Those of the one that it gives.
+    pub fn goals_before(&self, step: Step) -> Vec<Goal> {
+        self.blocks.goals_before(step.block, self.goals_after(step))
+    }
+
+    /// The blocks that a violation condition from this step goes to.
+    pub fn readers(&self, step: Step) -> &'a [usize] {
+        self.goals_before(step).last().map_or(&[], |goal| &self.blocks.ending[goal.place])
     }
 
     /// The step is over, and gave this violation condition if any.
     pub fn accept(&mut self, step: Step, summary: Option<Summary>) {
         self.running -= 1;
-        let Some((place, summary)) = self.blocks.start(step.block).zip(summary) else { return };
-        let summary = Arc::new(summary);
-        if !self.seen.insert((place, summary.clone())) {
+        let Some(summary) = summary else { return };
+        let found = Arc::new(Violation { goals: self.goals_before(step), summary });
+        if !self.seen.insert(found.clone()) {
             return;
         }
-        for &block in self.readers(step.block) {
-            let premises = self.blocks.clause(block).body.len();
-            self.met_a_call |= premises > 1;
-            if premises <= 1 {
-                // An entry block can end the search, so it goes first.
-                let cost = step.cost + premises;
-                self.waiting.insert(Step {
-                    cost,
-                    block,
-                    violation: Some(self.all.len()),
-                    tries: 0,
-                });
-            }
+        for &block in self.readers(step) {
+            // Each goal takes at least one more block, and one that leaves none can end the search.
+            let cost = step.cost + self.blocks.goals_before(block, &found.goals).len();
+            self.waiting.insert(Step { cost, block, violation: Some(self.all.len()), tries: 0 });
         }
-        self.all.push((step, summary));
+        self.all.push((step, found));
     }
 
     pub fn retry(&mut self, step: Step) {
@@ -103,9 +110,11 @@ impl<'a> Violations<'a> {
         self.waiting.insert(Step { cost: step.cost + 2, tries: step.tries + 1, ..step });
     }
 
-    /// The blocks from this step to the failure, each with the condition at its end.
-    pub fn path(&self, first: Step) -> Vec<(usize, Option<Summary>)> {
+    /// The blocks from the failure back to this step.
+    pub fn path(&self, first: Step) -> Vec<usize> {
         let steps = std::iter::successors(Some(first), |step| Some(self.all[step.violation?].0));
-        steps.map(|step| (step.block, self.read_by(step).cloned())).collect()
+        let mut blocks: Vec<usize> = steps.map(|step| step.block).collect();
+        blocks.reverse();
+        blocks
     }
 }

@@ -12,7 +12,7 @@ use entail_solver::{Answer, Budget, Context, Solver};
 
 use super::blocks::Blocks;
 use super::messages::{Analysed, Direction, Message, Reply, Subject, Summary, Task};
-use super::summary::Scope;
+use super::summary::{Scope, stem};
 use super::trim::{Trimmer, intermediates};
 use crate::plans::dss;
 
@@ -138,23 +138,41 @@ impl Analysis<'_> {
         trimmer.project(self.pool, formula, scope.terms)
     }
 
-    /// The states at the block's start from which it gets to the violation, exactly.
+    /// The states before the block from which it gets to the violation, exactly. A call puts the
+    /// caller's variables aside, and the start of the function that was called takes them up again.
     fn backward(&mut self, violation: Option<&Summary>) -> Option<Analysed> {
-        let (blocks, block) = (self.blocks, self.task.block);
-        let clause = blocks.clause(block);
+        let (blocks, block, goals) = (self.blocks, self.task.block, &self.task.goals);
+        let (clause, mut terms) = (blocks.clause(block), Vec::new());
+        (goals.last().map(|goal| goal.place) == blocks.end(block)).then_some(())?;
+        for goal in &goals[..goals.len().saturating_sub(1)] {
+            for &parameter in &blocks.system.predicates.get(goal.place)?.parameters {
+                let (name, sort) =
+                    (stem(self.pool, parameter).to_string(), self.pool.sort(parameter).clone());
+                terms.push(self.pool.fresh_constant(&name, sort));
+            }
+        }
         let after = match &clause.head {
-            Some(head) => blocks.at(head).read(self.pool, violation?)?,
+            Some(head) => {
+                let (names, terms) =
+                    (blocks.names_at(goals), [&terms[..], &head.arguments].concat());
+                Scope { names: &names, terms: &terms }.read(self.pool, violation?)?
+            }
             None => Term::TRUE,
         };
         let (formula, precondition) =
             (self.pool.and([clause.constraint, after]), self.precondition()?);
-        let checking = self.budget.share(if clause.body.is_empty() { 1.0 } else { dss::POSSIBLE });
-        let scope = match (self.check(&[precondition, formula], &checking), &clause.body[..]) {
-            (Answer::Unsat, _) => return Some(Analysed::Excluded),
-            (Answer::Sat, []) => Scope { names: &[], terms: &[] },
-            (_, [start]) => blocks.at(start),
-            _ => return None,
-        };
+        let before = blocks.goals_before(block, goals);
+        let checking = self.budget.share(if before.is_empty() { 1.0 } else { dss::POSSIBLE });
+        match self.check(&[precondition, formula], &checking) {
+            Answer::Unsat => return Some(Analysed::Excluded),
+            Answer::Unknown(_) if before.is_empty() => return None,
+            _ => {}
+        }
+        let opened = blocks.open_premises(block, goals.last());
+        terms.extend(opened.iter().flat_map(|&(slot, _)| &clause.body[slot].arguments));
+        let names = &blocks.names_at(&before);
+        let (terms, passed) = Scope { names, terms: &terms }.assigned(self.pool);
+        let (scope, formula) = (Scope { names, terms: &terms }, self.pool.and([formula, passed]));
         if blocks.is_loop(block) && self.is_within(formula, violation?, scope) {
             return Some(Analysed::NothingNew);
         }
@@ -162,7 +180,7 @@ impl Analysis<'_> {
         let path_formula = self.pool.and([equations, named[0]]);
         self.send(scope, path_formula, |it, budget| {
             // No variable is live at the entry, so a satisfiable formula says `true`.
-            if clause.body.is_empty() { Term::TRUE } else { it.project(scope, formula, budget) }
+            if before.is_empty() { Term::TRUE } else { it.project(scope, formula, budget) }
         })
     }
 

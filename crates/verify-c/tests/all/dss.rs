@@ -181,6 +181,30 @@ fn nested_loops_recursion_and_several_assertions_are_decided() {
 }
 
 #[test]
+fn violations_pass_back_over_calls_that_return() {
+    let sum = "int sum(int n) { if (n <= 0) return 0; return n + sum(n - 1); }";
+    let fibonacci = "int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }";
+    let reads = "int read(int n) { if (n == 0) return 0; int a = __VERIFIER_nondet_int();
+        assume(0 <= a && a < 10); return a + 10 * read(n - 1); }";
+    let input = "int n = __VERIFIER_nondet_int();";
+    for (function, main, is_safe) in [
+        (sum, "assert(sum(n) != 6);", false),
+        (sum, "int k = 0; while (k < 2) k++; assert(sum(k) + n != 40);", false),
+        (sum, "assume(n > 0); int a = sum(n); assert(sum(a) != 6);", false),
+        (sum, "assume(n < 1); int k = 0; while (k < 2) k++; assert(sum(n) == 0);", true),
+        (fibonacci, "assert(fib(n) != 2);", false),
+        (reads, "for (int i = 0; i < 1; i++) assert(read(2) != 73 || n != 5);", false),
+    ] {
+        let text = format!("{function} int main() {{ {input} {main} }}");
+        let graph = graph(&text);
+        for trims in [false, true] {
+            let network = &mut Network::new(&graph, |_, reply| vec![reply]);
+            assert_eq!(run(&graph, trims, network, &budget()).0, [Some(is_safe)], "{text}");
+        }
+    }
+}
+
+#[test]
 fn lost_late_and_repeated_messages_change_no_verdict() {
     for (last, trims) in [(7, true), (7, false), (5, true), (5, false)] {
         let (graph, mut rng) = (two_loops(last), Rng::with_seed(last as u64));
