@@ -67,7 +67,8 @@ impl Checker<'_> {
                 let claims = claims_of(pool, &unrolling, &goals);
                 is_repeatable = claims.is_some();
                 match claims {
-                    Some(claims) => {
+                    Some(mut claims) => {
+                        is_repeatable = !self.coarsen(pool, &mut claims);
                         (Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool))
                     }
                     None => self.folded(pool, graph, &goals, encoding, *bound)?,

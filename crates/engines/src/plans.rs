@@ -1,6 +1,6 @@
 //! Which engine runs when, and how the time is divided.
 
-use crate::Strategy::{self, Arrays, Bmc, Folds, Invariants, Pdr, Spacer};
+use crate::Strategy::{self, Acceleration, Arrays, Bmc, Folds, Invariants, Pdr, Spacer};
 use crate::horn::Features;
 use crate::schedule::Turn;
 use crate::system::Search::{self, Alternating, Base, Clauses, Guesses, Step, Unaided};
@@ -14,6 +14,7 @@ pub const CLAUSES: &[Turn<Strategy>] = &[
     Turn::then(Invariants).share(0.7),
     Turn::then(Bmc),
     Turn::at(150, Bmc).share(0.03),
+    Turn::then(Acceleration).share(0.08),
     Turn::at(1200, Pdr),
 ];
 

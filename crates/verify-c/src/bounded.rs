@@ -2,6 +2,7 @@
 
 use entail_c::automaton::SiteId;
 use entail_c::horn::{Choices, Encoding, Region, Unrolling};
+use entail_check::coarse_refutation;
 use entail_engines::Stop;
 use entail_engines::schedule::Lane;
 use entail_logic::{Interpretation, Pool, Term};
@@ -67,11 +68,14 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn ask(&self, pool: &Pool, formula: Term) -> (Answer, Solver) {
+    fn ask(&self, pool: &mut Pool, formula: Term) -> (Answer, Solver) {
         let mut solver = self.context.solver();
         solver.assert(pool, self.region.context);
         solver.assert(pool, formula);
-        (if formula == Term::FALSE { Answer::Unsat } else { solver.check(self.budget) }, solver)
+        let whole = pool.and([self.region.context, formula]);
+        let is_refuted = whole == Term::FALSE
+            || coarse_refutation(self.context, pool, whole, self.budget).is_some();
+        (if is_refuted { Answer::Unsat } else { solver.check(self.budget) }, solver)
     }
 
     /// The runs in the region that fail, and the sites at which none does.

@@ -57,11 +57,11 @@ impl<P> Report<P> {
 
 impl Report<Witness> {
     /// Invariants explain more than an unrolling, and a failure under gcc convinces more.
-    /// Other inputs may fail without a leap.
+    /// Other inputs may fail in fewer rounds, which a harness can get through.
     fn is_second_best(&self, graph: &Graph) -> bool {
         let is_unrolled = matches!(self.safe, Some((_, Witness::Unrolling { .. })));
         let is_weak = |it: &Counterexample| {
-            !it.is_portable || !it.story.leaps.is_empty() && !it.story.run.inputs.is_empty()
+            !it.is_portable || it.story.leaps.iter().any(|leap| leap.rounds > u32::MAX.into())
         };
         is_unrolled && !graph.is_straight() || self.failures.iter().any(is_weak)
     }

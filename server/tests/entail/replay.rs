@@ -278,6 +278,26 @@ fn a_model_may_define_a_fold_and_no_other_recursive_function() {
 }
 
 #[test]
+fn a_step_that_stands_for_many_rounds_is_checked_again() {
+    let input = "(set-logic HORN) (declare-fun p (Int) Bool) (assert (p 0))
+        (assert (forall ((x Int)) (=> (and (p x) (distinct x 777)) (p (+ x 2)))))
+        (assert (forall ((x Int)) (=> (and (p x) (= x 2000000000)) false)))";
+    let file = Genuine::new(json!({"job": "verify", "input": input}));
+    let steps = file.0["result"]["trace"].as_array().unwrap();
+    let last = steps.iter().rposition(|it| it["inference"]["leap"].is_object()).unwrap();
+    let leap = |field: &str| format!("/result/trace/{last}/inference/leap/{field}");
+    file.check(&leap("rounds"), 5, REFUTED, "no derivation");
+    file.check(&leap("cycle/0/values/x"), "k", REFUTED, "no derivation");
+    file.check(&leap("cycle/0/values/x"), "true", REFUTED, "does not fit");
+    file.check(&leap("closed_form"), "p(k)", REFUTED, "other facts");
+    file.check("/request/input", input.replace("777", "778000"), REFUTED, "no derivation");
+
+    let input = "unsigned x = 0; while (x < 2000000000u) x += 2; assert(x != 2000000000u);";
+    let file = Genuine::new(json!({"job": "verify", "input": input}));
+    file.check("/result/properties/0/failure/leaps/0/rounds", 5, REFUTED, "other leaps");
+}
+
+#[test]
 fn other_jobs_are_run_again() {
     let input = "method m(s: Seq[Int]) ensures |s| == 0";
     let file = Genuine::new(json!({"job": "sequences", "input": input}));

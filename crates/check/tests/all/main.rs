@@ -7,6 +7,8 @@ mod common;
 mod derivations;
 mod formulas;
 mod games;
+mod groups;
+mod leaps;
 mod programs;
 mod shortest;
 mod structures;

@@ -1,6 +1,7 @@
 //! The tests of the engines, in one binary.
 
 mod cegar;
+mod horn_acceleration;
 mod horn_engines;
 mod horn_passes;
 mod horn_random;

@@ -4,7 +4,9 @@ use entail_api::{HornInference, Safety, Step, VerifyAnswer};
 use entail_check::derivation;
 use entail_logic::smtlib::{Syntax, declaration, quoted, read_value_in};
 use entail_logic::{Model, Pool, Term, TermMap, read_formula};
-use entail_systems::{Folds, HornSource, Inference, LongDerivation, Predicate, Solution, read_horn};
+use entail_systems::{
+    Folds, HornSource, Inference, LongDerivation, Predicate, Solution, read_horn,
+};
 
 use super::subject_of;
 use crate::{Checked, Doubt, Examiner};

@@ -3,3 +3,4 @@
 mod c_memory;
 mod c_programs;
 mod dss;
+mod long_loops;
