@@ -30,6 +30,11 @@ impl Checker<'_> {
                 joins(pool, system, &derived, step, &ends).is_some(),
                 &format!("The rounds of step {step} lead from its premise to its fact."),
             )?;
+            // The claim has no other constant, and a later check is to give the same script.
+            let sort = pool.sort(leap.counter).clone();
+            let named = pool.declare(&format!("round of step {step}"), &[], sort);
+            let counter = named.map_or(leap.counter, |it| pool.variable(it));
+            let claim = pool.substitute(claim, &mut TermMap::from_iter([(leap.counter, counter)]));
             let subject = format!("Each of the {} rounds of step {step}", leap.rounds);
             claims.claim(
                 format!("{subject} keeps its clauses, and ends where the next starts."),
