@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use entail_c::horn::{Clauses, Encoding, Goal, Graph, Region, Unrolling};
+use entail_c::automaton::SiteId;
+use entail_c::horn::{Case, Cases, Clauses, Encoding, Goal, Graph, Region, Unrolling};
 use entail_c::{Interpreter, Outcome};
 use entail_logic::{Pool, Term};
 use entail_systems::Solution;
@@ -16,6 +17,12 @@ const OTHERS_TIME: Duration = Duration::from_millis(800);
 /// A run of at most so many steps is worth spelling out, with so many rounds of each loop.
 const SHORT_RUN: u64 = 2_000;
 const SPELLED_ROUNDS: usize = 8;
+/// Each claim costs a fresh solver, so one may speak of several cases.
+const MOST_CLAIMS: usize = 64;
+const MOST_TERMS: usize = 600_000;
+const BARE_TIME: Duration = Duration::from_secs(60);
+const FOLDED: &str = "constants and ranges leave no way to those places";
+const CASES_FIT: &str = "The cases fit the program.";
 const WITHIN_BOUND: &str = "No run goes beyond the bound.";
 
 /// Why the goals are not reached.
@@ -28,6 +35,8 @@ pub enum Argument {
     /// A [stored](crate::stored_text) formula for each predicate of the program's [`Clauses`], with
     /// the names that those have in a new pool. The goals must be failures.
     Invariants(Vec<String>),
+    /// Each is a [`Case`] as text. Every run stays within them. The goals must be failures.
+    Cases(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,11 +95,17 @@ impl Checker<'_> {
                 }
                 (Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool))
             }
+            Argument::Cases(texts) => {
+                let claims = self.claims_of_cases(pool, graph, encoding, &goals, texts)?;
+                if claims.terms().iter().all(|&claim| claim == Term::TRUE) {
+                    (Ground::Folding, no_proof(FOLDED))
+                } else {
+                    let proved = self.bare_first(BARE_TIME).prove(pool, claims, ())?;
+                    (Ground::Proof, proved.certificate.script(pool))
+                }
+            }
             Argument::Invariants(texts) => {
-                let site =
-                    |goal: &Goal| if let Goal::Failure(site) = *goal { Some(site) } else { None };
-                let sites: Vec<_> = goals.iter().filter_map(site).collect();
-                require(sites.len() == goals.len(), "The invariants are about failures.")?;
+                let sites = sites_of(&goals)?;
                 let system = Clauses::new(pool, graph, encoding).system(pool, &sites).0;
                 let formulas = texts.iter().map(|text| read_stored(pool, text));
                 let solution = Solution(formulas.collect::<Result<_, _>>()?);
@@ -99,6 +114,37 @@ impl Checker<'_> {
         };
 
         Ok(Checked::bare(Unreached { goals, encoding, argument, ground, script, is_repeatable }))
+    }
+
+    fn claims_of_cases(
+        &self,
+        pool: &mut Pool,
+        graph: &Graph,
+        encoding: Encoding,
+        goals: &[Goal],
+        texts: &[String],
+    ) -> Result<Claims, Unproved> {
+        let (sites, unfit) = (sites_of(goals)?, || Unproved::Refuted(CASES_FIT.into()));
+        let cases: Option<Vec<Case>> = texts.iter().map(|text| Case::parse(text)).collect();
+        let cases = cases.ok_or_else(unfit)?;
+        let mut encoder = Cases::new(pool, graph, encoding, &cases).ok_or_else(unfit)?;
+        let mut each = Vec::new();
+        for at in 0..cases.len() {
+            if self.budget.is_spent() || encoder.term_count() > MOST_TERMS {
+                return Err(Unproved::Unknown("its cases are too many to check".into()));
+            }
+            each.push(encoder.claim(&cases, at, &sites));
+        }
+        let (mut claims, together) = (Claims::default(), each.len().div_ceil(MOST_CLAIMS));
+        for (first, some) in (1..).step_by(together).zip(each.chunks(together)) {
+            let subject = match some.len() {
+                1 => format!("case {first}"),
+                count => format!("cases {first} to {}", first + count - 1),
+            };
+            let comment = format!("No path from {subject} fails or leaves the cases.");
+            claims.claim(comment, pool.and(some.iter().copied()));
+        }
+        Ok(claims)
     }
 
     /// Where the encoder has settled all by itself, other encodings may leave the solvers something.
@@ -132,11 +178,10 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        let (ground, remark) = match steps {
-            Some(_) => (Ground::Run, "the program takes no input, so it was simply run"),
-            None => (Ground::Folding, "constants and ranges leave no way to those places"),
-        };
-        Ok((ground, Script::of_no_claim(&format!("This is no proof: {remark}."))))
+        Ok(match steps {
+            Some(_) => (Ground::Run, no_proof("the program takes no input, so it was simply run")),
+            None => (Ground::Folding, no_proof(FOLDED)),
+        })
     }
 
     /// Its steps, if the program has just one run, and that is followed to its end.
@@ -155,6 +200,17 @@ impl Checker<'_> {
         require(!(fails && is_fixed), "The program's one run does not fail.")?;
         Ok(is_fixed.then_some(run.steps))
     }
+}
+
+fn no_proof(remark: &str) -> Script {
+    Script::of_no_claim(&format!("This is no proof: {remark}."))
+}
+
+fn sites_of(goals: &[Goal]) -> Result<Vec<SiteId>, Unproved> {
+    let site = |goal: &Goal| if let Goal::Failure(site) = *goal { Some(site) } else { None };
+    let sites: Vec<_> = goals.iter().filter_map(site).collect();
+    require(sites.len() == goals.len(), "The invariants are about failures.")?;
+    Ok(sites)
 }
 
 /// `None` if they would be just `true`.

@@ -26,7 +26,7 @@ pub(super) struct Encoded {
     pub problem: Problem,
     /// For each clause, its block.
     sources: Vec<usize>,
-    pool: Pool,
+    pub pool: Pool,
 }
 
 /// Each is made by the first search that needs it.

@@ -6,23 +6,29 @@
 //! | unrolling, with all sites as one batch | failures, and proofs for bounded loops | `bounded` |
 //! | Horn clauses over integers and over bit-vectors | invariants, and failures | `inductive` |
 //! | combinations of constants | the invariants of state machines | `values` |
+//! | the program run on ranges | the same for large ones, and their deep failures | `ranges` |
+//! | a few loops at a time | invariants for many loops in a row | `windows` |
+//! | striking off values | failures of puzzles | `domains` |
 //! | each block alone | unreachable branches, and sites that are safe locally | `local` |
 //!
 //! `race` runs them by one of the `plans`, and `dss` is an engine apart. `reach` puts them to another
 //! question: whether a proof is empty.
 
 mod bounded;
+mod domains;
 pub mod dss;
 mod inductive;
 mod invariants;
 mod local;
 mod plans;
 mod race;
+mod ranges;
 mod reach;
 mod runs;
 mod searched;
 mod values;
 mod vocabulary;
+mod windows;
 mod witness;
 
 use std::ops::Deref;

@@ -7,7 +7,7 @@ use entail_engines::plans::CLAUSES;
 use entail_engines::schedule::Turn;
 
 use self::Fit::{Better, Other};
-use self::Search::{Clauses, Runs, Unrolling, Values};
+use self::Search::{Clauses, Domains, Ranges, Runs, Unrolling, Values, Windows};
 
 /// Which of the two encodings: integers suit a program better if they say all that it does.
 #[derive(Clone, Copy)]
@@ -20,6 +20,9 @@ pub(crate) enum Fit {
 pub(crate) enum Search {
     Runs,
     Values,
+    Ranges,
+    Windows,
+    Domains,
     Unrolling(Fit),
     Clauses(Fit, Strategy),
 }
@@ -28,33 +31,46 @@ pub(crate) enum Search {
 pub(crate) struct Shape {
     pub is_straight: bool,
     pub has_floats: bool,
+    pub loops: usize,
     pub suits_integers: bool,
 }
 
 const RUNS: Turn<Search> = Turn::at(20, Runs);
 const UNROLLING: Turn<Search> = Turn::at(0, Unrolling(Better));
+const RANGES: Turn<Search> = Turn::at(100, Ranges).share(0.5);
 const VALUES: Turn<Search> = Turn::at(250, Values);
 
-const STRAIGHT: &[Turn<Search>] = &[RUNS, UNROLLING, Turn::at(100, Unrolling(Other))];
+const STRAIGHT: &[Turn<Search>] =
+    &[RUNS, UNROLLING, Turn::at(100, Unrolling(Other)), Turn::at(150, Domains).share(0.6)];
 const STRAIGHT_FLOATS: &[Turn<Search>] = &[RUNS, UNROLLING];
 const FLOATS: &[Turn<Search>] =
     &[RUNS, UNROLLING, VALUES, Turn::at(300, Clauses(Better, Invariants)).share(0.5)];
 /// Equations that hold only modulo a power of two are found sooner over bit-vectors.
-const LINEAR: &[Turn<Search>] =
-    &[RUNS, UNROLLING.share(0.4), VALUES, Turn::at(200, Clauses(Other, Invariants)).share(0.2)];
-const BITWISE: &[Turn<Search>] = &[RUNS, UNROLLING, VALUES];
+const LINEAR: &[Turn<Search>] = &[
+    RUNS,
+    UNROLLING.share(0.4),
+    RANGES,
+    VALUES,
+    Turn::at(200, Clauses(Other, Invariants)).share(0.2),
+];
+const BITWISE: &[Turn<Search>] = &[RUNS, UNROLLING, RANGES, VALUES];
+
+/// From so many loops on, they are also tried a few at a time.
+const MANY_LOOPS: usize = 8;
+const WINDOWS: Turn<Search> = Turn::at(150, Windows).share(0.7);
 
 /// How much later the second encoding starts.
 const SECOND: u64 = 200;
 
 pub(crate) fn plan(strategy: Strategy, shape: Shape) -> Vec<Turn<Search>> {
+    let windows: &[_] = if shape.loops >= MANY_LOOPS { &[WINDOWS] } else { &[] };
     match strategy {
         Bmc => vec![UNROLLING],
         Auto if shape.is_straight && shape.has_floats => STRAIGHT_FLOATS.to_vec(),
         Auto if shape.is_straight => STRAIGHT.to_vec(),
         Auto if shape.has_floats => FLOATS.to_vec(),
-        Auto if shape.suits_integers => [LINEAR, &clauses(0, Better)].concat(),
-        Auto => [BITWISE, &clauses(0, Other), &clauses(SECOND, Better)].concat(),
+        Auto if shape.suits_integers => [LINEAR, windows, &clauses(0, Better)].concat(),
+        Auto => [BITWISE, windows, &clauses(0, Other), &clauses(SECOND, Better)].concat(),
         one => vec![Turn::at(0, Clauses(Better, one)), Turn::at(SECOND, Clauses(Other, one))],
     }
 }
@@ -91,6 +107,14 @@ pub(crate) mod share {
     /// Explicit values of the program counters alone, and then with each flag.
     pub const COUNTERS: f64 = 0.5;
     pub const FLAGS: f64 = 0.6;
+    /// Ranges that are kept apart by the comparisons of some variables, and of all.
+    pub const SOME_COMPARISONS: f64 = 0.2;
+    pub const ALL_COMPARISONS: f64 = 0.7;
+    /// Whether a run takes a way to a failure that ranges allow.
+    pub const PATH: f64 = 0.3;
+    /// The ranges that all windows assume, and one engine on one window.
+    pub const BACKGROUND: f64 = 0.3;
+    pub const WINDOW: f64 = 0.15;
     /// Simplifying an invariant, before its last proof.
     pub const SIMPLIFYING: f64 = 0.6;
 }

@@ -1,5 +1,6 @@
 //! Races the searches, until one of them settles a site.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,7 @@ use entail_solver::Budget;
 use super::inductive::{self, Encodings};
 use super::plans::{Fit, Search, Shape, of_limit, plan, share};
 use super::witness::Witness;
-use super::{Counterexample, Proof, Searched, bounded, runs, values};
+use super::{Counterexample, Proof, Searched, bounded, domains, ranges, runs, values, windows};
 
 /// Runs come first, alone, for this long.
 const FIRST_RUNS: Duration = Duration::from_millis(4);
@@ -56,14 +57,15 @@ impl<P> Report<P> {
 }
 
 impl Report<Witness> {
-    /// Invariants explain more than an unrolling, and a failure under gcc convinces more.
+    /// Invariants explain more than an unrolling or cases, and a failure under gcc convinces more.
     /// Other inputs may fail in fewer rounds, which a harness can get through.
     fn is_second_best(&self, graph: &Graph) -> bool {
-        let is_unrolled = matches!(self.safe, Some((_, Witness::Unrolling { .. })));
+        let is_listed =
+            matches!(self.safe, Some((_, Witness::Unrolling { .. } | Witness::Cases(_))));
         let is_weak = |it: &Counterexample| {
             !it.is_portable || it.story.leaps.iter().any(|leap| leap.rounds > u32::MAX.into())
         };
-        is_unrolled && !graph.is_straight() || self.failures.iter().any(is_weak)
+        is_listed && !graph.is_straight() || self.failures.iter().any(is_weak)
     }
 
     pub fn checked(self, task: &Task, budget: &Budget) -> Result<Report, Stop> {
@@ -94,6 +96,9 @@ impl Engine<Arena> for Search {
         let (engine, fit) = match self {
             Search::Runs => (runs::ENGINE, None),
             Search::Values => (values::ENGINE, None),
+            Search::Ranges => (ranges::ENGINE, None),
+            Search::Windows => (windows::ENGINE, Some(Fit::Better)),
+            Search::Domains => (domains::ENGINE, None),
             Search::Unrolling(fit) => (bounded::ENGINE, Some(fit)),
             Search::Clauses(fit, engine) => (engine.name(), Some(fit)),
         };
@@ -107,6 +112,9 @@ impl Engine<Arena> for Search {
         (lane.tell)(match self {
             Search::Runs => runs::search(task, &lane.budget),
             Search::Values => inductive::by_values(task, encoded(Fit::Better), lane),
+            Search::Ranges => ranges::search(task, &lane.budget),
+            Search::Windows => windows::search(task, encoded(Fit::Better), lane),
+            Search::Domains => domains::search(task, &lane.budget),
             Search::Unrolling(fit) => bounded::search(task, encoding(fit), lane),
             Search::Clauses(fit, engine) => inductive::search(task, encoded(fit), engine, lane),
         }?);
@@ -123,21 +131,25 @@ pub(super) fn suits_integers(task: &Task) -> bool {
 }
 
 pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Report, Stop> {
-    let (graph, mut second_best) = (&task.graph, None);
+    let (graph, mut second_best) = (&task.graph, VecDeque::new());
     if task.settings.engine == Strategy::Auto {
         let turn = task.settings.timeline.begin(runs::ENGINE);
         let found = runs::search(task, &budget.within(FIRST_RUNS));
         turn.end(if found.is_ok() { Ending::Stopped } else { Ending::OutOfTime });
         match found {
-            Ok(report) if report.is_second_best(graph) => second_best = Some((report, turn)),
+            Ok(report) if report.is_second_best(graph) => second_best.push_back((report, turn)),
             Ok(report) => return report.checked(task, budget).inspect(|_| turn.judge(Ok(()))),
             Err(unforeseen @ Stop::Unconfirmed(_)) => return Err(unforeseen),
             Err(_) => {}
         }
     }
     let (is_straight, has_floats) = (graph.is_straight(), graph.has_floats());
-    let shape =
-        Shape { is_straight, has_floats, suits_integers: !has_floats && suits_integers(task) };
+    let shape = Shape {
+        is_straight,
+        has_floats,
+        loops: graph.loops(),
+        suits_integers: !has_floats && suits_integers(task),
+    };
     let arena = Arc::new(Arena { task: task.clone(), shape, encodings: Encodings::default() });
     let mut race =
         Race::start(&plan(task.settings.engine, shape), arena, &task.settings.timeline, budget);
@@ -147,13 +159,13 @@ pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Repor
         if edges <= SMALL_EDGES { of_limit::PATIENCE_IF_SMALL } else { of_limit::PATIENCE };
     let patience = task.started + task.limit.mul_f64(patience);
     loop {
-        let (report, turn) = match race.hear(second_best.as_ref().map(|_| patience)) {
+        let (report, turn) = match race.hear(second_best.front().map(|_| patience)) {
             Some(Heard { found, turn, .. }) if found.is_second_best(graph) => {
-                second_best.get_or_insert((found, turn));
+                second_best.push_back((found, turn));
                 continue;
             }
             Some(Heard { found, turn, .. }) => (found, turn),
-            None => second_best.take().ok_or_else(|| race.why_no_answer())?,
+            None => second_best.pop_front().ok_or_else(|| race.why_no_answer())?,
         };
         let checking = budget.remaining().max(whole.remaining().mul_f64(share::CHECK));
         let checked = report.checked(task, &whole.within(checking));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use entail_c::automaton::SiteId;
-use entail_c::horn::{Clauses, Encoding, Goal};
+use entail_c::horn::{Case, Clauses, Encoding, Goal};
 use entail_check::{Argument, Checker, Ground, stored_text};
 use entail_engines::Stop;
 use entail_logic::Pool;
@@ -14,10 +14,14 @@ use super::inductive::Encoded;
 use super::invariants::invariants;
 use super::plans::of_limit;
 use super::race::Task;
-use super::{Proof, bounded};
+use super::{Proof, bounded, ranges};
+
+/// More would make too long an invariant to show.
+const MOST_CASES_SHOWN: usize = 40;
 
 pub(super) enum Witness {
     Unrolling { encoding: Encoding, bound: usize },
+    Cases(Vec<Case>),
     Solution { engine: &'static str, encoded: Arc<Encoded>, pool: Box<Pool>, solution: Solution },
 }
 
@@ -28,12 +32,33 @@ impl Witness {
                 let argument = (encoding, Argument::Unrolling(bound));
                 proof(&Context::new(), task, sites, bounded::ENGINE, argument, budget)
             }
+            Witness::Cases(cases) => by_cases(task, &cases, budget),
             Witness::Solution { engine, encoded, mut pool, solution } => {
                 let subject = (encoded.encoding, &encoded.clauses, encoded.problem.given());
                 by_invariants(&Context::new(), &mut pool, task, engine, subject, &solution, budget)
             }
         }
     }
+}
+
+fn by_cases(task: &Task, cases: &[Case], budget: &Budget) -> Result<Proof, Stop> {
+    let by = |encoding| {
+        let argument = (encoding, Argument::Cases(cases.iter().map(Case::to_string).collect()));
+        proof(&Context::new(), task, &task.sites, ranges::ENGINE, argument, budget)
+    };
+    // Arithmetic knows less of some operators than ranges do.
+    let proof = by(Encoding::Integers).or_else(|_| by(Encoding::Bits))?;
+    if cases.len() > MOST_CASES_SHOWN {
+        return Ok(proof);
+    }
+    let (graph, pool) = (&*task.graph, &mut Pool::new());
+    let clauses = Clauses::new(pool, graph, Encoding::Integers);
+    let (system, solution) =
+        (clauses.system(pool, &[]).0, clauses.of_cases(pool, graph, Encoding::Integers, cases));
+    let explaining = budget.within(task.limit.mul_f64(of_limit::EXPLAINING));
+    let invariants =
+        invariants(&Context::new(), pool, (graph, &clauses, &system), &solution, &explaining);
+    Ok(Proof { invariants, ..proof })
 }
 
 /// Of all the task's sites. Making the clauses must have been the first use of the pool.

@@ -54,6 +54,7 @@ pub(crate) fn of_unreached(proof: &Unreached) -> Witness {
         Argument::Unrolling(bound) => (WitnessMethod::Unrolling, *bound, Vec::new()),
         Argument::Blocks => (WitnessMethod::Blocks, 0, Vec::new()),
         Argument::Invariants(formulas) => (WitnessMethod::Invariants, 0, formulas.clone()),
+        Argument::Cases(cases) => (WitnessMethod::Cases, 0, cases.clone()),
     };
     let site = |goal: &Goal| if let Goal::Failure(site) = *goal { Some(site) } else { None };
     let (proves, bits) =
@@ -65,6 +66,7 @@ pub fn unreached(witness: &Witness) -> (Vec<Goal>, Encoding, Argument) {
     let argument = match witness.method {
         WitnessMethod::Unrolling => Argument::Unrolling(witness.depth),
         WitnessMethod::Blocks => Argument::Blocks,
+        WitnessMethod::Cases => Argument::Cases(witness.formulas.clone()),
         _ => Argument::Invariants(witness.formulas.clone()),
     };
     let encoding = if witness.bits { Encoding::Bits } else { Encoding::Integers };

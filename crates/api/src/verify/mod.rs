@@ -176,6 +176,8 @@ pub enum WitnessMethod {
     Unrolling,
     Blocks,
     Invariants,
+    /// Ranges of a C program's variables at its loops, with one case in each of `formulas`.
+    Cases,
     /// A formula for each step of a run that reaches a goal or a deadlock.
     Run,
     /// The viable states of a contract.

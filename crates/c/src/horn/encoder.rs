@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 use super::floats::float_sort;
 use crate::automaton::{BinaryOp, Expr, ExprKind, Program, Scalar, UnaryOp, VariableId, Word};
 
+/// How far back a read of an array is followed.
+const MOST_JOINS: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
     /// Exact.
@@ -38,6 +41,12 @@ pub(super) struct Encoder<'a> {
     pub is_exact: bool,
     /// Whether operators on literals are computed, and not left to a solver.
     pub folds: bool,
+    /// Whether reads are followed through joins, and operands that cannot matter are skipped. That
+    /// pays where much is constant. Clauses do without, since stored invariants use their names.
+    pub is_thorough: bool,
+    /// By array and index.
+    elements: FxHashMap<(Term, Term), Term>,
+    pub numbers: FxHashMap<i128, Term>,
 }
 
 /// What the symbols that stand for a variable of this name begin with.
@@ -61,8 +70,21 @@ impl Symbolic {
 
 impl<'a> Encoder<'a> {
     pub fn new(pool: &'a mut Pool, program: &'a Program, encoding: Encoding) -> Encoder<'a> {
-        let (facts, assumed, wrapped) = Default::default();
-        Encoder { pool, program, encoding, facts, assumed, wrapped, is_exact: true, folds: true }
+        let (facts, assumed, wrapped, elements, numbers) = Default::default();
+        let (is_exact, folds, is_thorough) = (true, true, false);
+        Encoder {
+            pool,
+            program,
+            encoding,
+            facts,
+            assumed,
+            wrapped,
+            is_exact,
+            folds,
+            is_thorough,
+            elements,
+            numbers,
+        }
     }
 
     pub fn is_integer(&self, scalar: Scalar) -> bool {
@@ -174,13 +196,28 @@ impl<'a> Encoder<'a> {
     }
 
     /// Skips the stores that are known to be elsewhere.
-    fn select(&mut self, mut array: Term, index: Term) -> Term {
+    pub fn select(&mut self, array: Term, index: Term) -> Term {
+        self.select_within(array, index, MOST_JOINS)
+    }
+
+    fn select_within(&mut self, mut array: Term, index: Term, joins: usize) -> Term {
         loop {
             let is_literal = |term| self.pool.value(term).is_some();
             match (self.pool.op(array), self.pool.args(array)) {
                 (Op::Store, &[_, at, value]) if at == index => return value,
                 (Op::Store, &[rest, at, _]) if is_literal(at) && is_literal(index) => array = rest,
                 (Op::ConstArray(_), &[value]) => return value,
+                (Op::Ite, &[condition, a, b])
+                    if self.is_thorough && is_literal(index) && joins > 0 =>
+                {
+                    if let Some(&known) = self.elements.get(&(array, index)) {
+                        return known;
+                    }
+                    let [a, b] = [a, b].map(|it| self.select_within(it, index, joins - 1));
+                    let element = self.ite(condition, a, b);
+                    self.elements.insert((array, index), element);
+                    return element;
+                }
                 _ => return self.pool.app(Op::Select, &[array, index]),
             }
         }
@@ -236,7 +273,18 @@ impl<'a> Encoder<'a> {
                 return self.integer_binary(values, *op, parts);
             }
             ExprKind::Binary(op, parts) => {
-                let [a, b] = [0, 1].map(|at| self.value(values, &parts[at]).term);
+                let a = self.value(values, &parts[0]).term;
+                if let (BinaryOp::And | BinaryOp::Or, Some(truth)) = (op, a.as_bool())
+                    && self.is_thorough
+                {
+                    let decides = truth == (*op == BinaryOp::Or);
+                    return if decides {
+                        Symbolic::of(a, scalar)
+                    } else {
+                        self.value(values, &parts[1])
+                    };
+                }
+                let b = self.value(values, &parts[1]).term;
                 match (op, parts[0].scalar) {
                     (BinaryOp::And, _) => self.pool.and([a, b]),
                     (BinaryOp::Or, _) => self.pool.or([a, b]),

@@ -88,6 +88,11 @@ impl Graph {
         self.procedures.len() == 1 && !self.procedures[0].is_head.contains(&true)
     }
 
+    /// With a loop counted once for each copy of its function.
+    pub fn loops(&self) -> usize {
+        self.procedures.iter().flat_map(|it| &it.is_head).filter(|&&is_head| is_head).count()
+    }
+
     pub fn has_floats(&self) -> bool {
         let mut found = false;
         for edge in self.program.functions.iter().flat_map(|function| &function.edges) {

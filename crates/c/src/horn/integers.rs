@@ -10,7 +10,8 @@ const MOST_RUNS: u32 = 4;
 
 impl Encoder<'_> {
     pub fn number(&mut self, value: i128) -> Symbolic {
-        Symbolic { term: self.pool.int(value), low: value, high: value }
+        let term = *self.numbers.entry(value).or_insert_with(|| self.pool.int(value));
+        Symbolic { term, low: value, high: value }
     }
 
     fn known(&self, value: Symbolic) -> Option<i128> {

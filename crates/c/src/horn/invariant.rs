@@ -1,8 +1,9 @@
-//! The invariants that a program was read with, as formulas over its predicates' parameters.
+//! The invariants that a program was read with, or that ranges give, as formulas over its predicates' parameters.
 
 use entail_logic::{Pool, Term};
-use entail_systems::Clause;
+use entail_systems::{Clause, Solution};
 
+use super::cases::{Case, Part};
 use super::clauses::{Clauses, Meaning, Role};
 use super::encoder::{Encoder, Encoding, Symbolic, Values};
 use super::graph::Graph;
@@ -26,6 +27,33 @@ impl Clauses {
             .map(|(&(it, _), &term)| (it, Symbolic::of(term, program.variables[it].scalar)))
             .collect();
         Some(Encoder::new(pool, program, Encoding::Bits).value(&values, invariant).term)
+    }
+
+    /// What cases that fit the program say of scalars.
+    pub fn of_cases(
+        &self,
+        pool: &mut Pool,
+        graph: &Graph,
+        encoding: Encoding,
+        cases: &[Case],
+    ) -> Solution {
+        let (mut encoder, mut formulas) =
+            (Encoder::new(pool, &graph.program, encoding), Vec::new());
+        for (meaning, predicate) in self.meanings.iter().zip(&self.rules.predicates) {
+            let mut any = Vec::new();
+            for case in cases.iter().filter(|it| (0, it.node) == meaning.node) {
+                let bound = |(&(variable, _), &term): (&(usize, bool), &Term)| {
+                    let at = case.bounds.binary_search_by_key(&(variable, Part::Scalar), |it| it.0);
+                    let scalar = graph.program.variables[variable].scalar;
+                    Some(encoder.is_within(term, scalar, case.bounds[at.ok()?].1))
+                };
+                let all: Vec<Term> =
+                    meaning.variables.iter().zip(&predicate.parameters).filter_map(bound).collect();
+                any.push(encoder.pool.and(all));
+            }
+            formulas.push(encoder.pool.or(any));
+        }
+        Solution(formulas)
     }
 
     /// Whether the clause ends a round of a loop, and does not enter it. The round may have passed

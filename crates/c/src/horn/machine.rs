@@ -46,6 +46,8 @@ pub(super) struct Machine<'a> {
     pub encoder: Encoder<'a>,
     pub guards: Guards,
     pub choices: Vec<Choice>,
+    /// Whether the outcomes of conditions are goals.
+    pub notes_branches: bool,
     goals: BTreeMap<Goal, Vec<Term>>,
     assignments: Vec<(VariableId, Term)>,
 }
@@ -65,6 +67,7 @@ impl<'a> Machine<'a> {
             encoder,
             guards: Guards::new(),
             choices: Vec::new(),
+            notes_branches: true,
             goals: BTreeMap::new(),
             assignments: Vec::new(),
         }
@@ -133,7 +136,9 @@ impl<'a> Machine<'a> {
                 state.values.retain(|&variable, _| procedure.live[link.to].contains(variable));
             }
             let (function, edge) = link.edge;
-            if self.graph.program.functions[function].edges[edge].branch.is_some() {
+            if self.notes_branches
+                && self.graph.program.functions[function].edges[edge].branch.is_some()
+            {
                 self.reach(Goal::Branch(function, edge), &state);
             }
             after.push((link, state));

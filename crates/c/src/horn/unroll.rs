@@ -62,7 +62,8 @@ pub fn path_formula(pool: &mut Pool, graph: &Graph, turns: &[Turn], site: SiteId
 impl<'a> Unroller<'a> {
     fn new(pool: &'a mut Pool, graph: &'a Graph, encoding: Encoding, bound: usize) -> Unroller<'a> {
         let most_terms = pool.term_count() + MOST_TERMS;
-        let machine = Machine::new(pool, graph, encoding);
+        let mut machine = Machine::new(pool, graph, encoding);
+        machine.encoder.is_thorough = true;
         Unroller {
             machine,
             bound,

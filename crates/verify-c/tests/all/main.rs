@@ -3,4 +3,5 @@
 mod c_memory;
 mod c_programs;
 mod dss;
+mod large_programs;
 mod long_loops;

@@ -10,6 +10,12 @@ use entail_present::verify::duration;
 const OF_C: &[(&str, &str)] = &[
     ("runs", "It runs the program on random and boundary inputs."),
     ("values", "It lists the combinations of constants that the variables can hold."),
+    ("ranges", "It runs the program on ranges of values, and lists the cases at each loop."),
+    ("windows", "It proves many loops in a row, a few at a time."),
+    (
+        "domains",
+        "It looks for a failure among inputs that have few values, by striking values off.",
+    ),
     ("local", "It looks for the checks that hold whatever came before their block."),
 ];
 
