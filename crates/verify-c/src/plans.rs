@@ -32,6 +32,7 @@ pub(crate) struct Shape {
     pub is_straight: bool,
     pub has_floats: bool,
     pub loops: usize,
+    pub edges: usize,
     pub suits_integers: bool,
 }
 
@@ -53,6 +54,10 @@ const LINEAR: &[Turn<Search>] = &[
     VALUES,
     Turn::at(200, Clauses(Other, Invariants)).share(0.2),
 ];
+/// Large programs mostly compare and copy, and their unrollings are often decided sooner in bits.
+const LARGE_LINEAR: &[Turn<Search>] =
+    &[RUNS, UNROLLING.share(0.4), RANGES, VALUES, Turn::at(200, Unrolling(Other))];
+const LARGE_EDGES: usize = 500;
 const BITWISE: &[Turn<Search>] = &[RUNS, UNROLLING, RANGES, VALUES];
 
 /// From so many loops on, they are also tried a few at a time.
@@ -69,6 +74,9 @@ pub(crate) fn plan(strategy: Strategy, shape: Shape) -> Vec<Turn<Search>> {
         Auto if shape.is_straight && shape.has_floats => STRAIGHT_FLOATS.to_vec(),
         Auto if shape.is_straight => STRAIGHT.to_vec(),
         Auto if shape.has_floats => FLOATS.to_vec(),
+        Auto if shape.suits_integers && shape.edges >= LARGE_EDGES => {
+            [LARGE_LINEAR, windows, &clauses(0, Better)].concat()
+        }
         Auto if shape.suits_integers => [LINEAR, windows, &clauses(0, Better)].concat(),
         Auto => [BITWISE, windows, &clauses(0, Other), &clauses(SECOND, Better)].concat(),
         one => vec![Turn::at(0, Clauses(Better, one)), Turn::at(SECOND, Clauses(Other, one))],

@@ -144,17 +144,18 @@ pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Repor
         }
     }
     let (is_straight, has_floats) = (graph.is_straight(), graph.has_floats());
+    let edges: usize = graph.program.functions.iter().map(|it| it.edges.len()).sum();
     let shape = Shape {
         is_straight,
         has_floats,
         loops: graph.loops(),
+        edges,
         suits_integers: !has_floats && suits_integers(task),
     };
     let arena = Arc::new(Arena { task: task.clone(), shape, encodings: Encodings::default() });
     let mut race =
         Race::start(&plan(task.settings.engine, shape), arena, &task.settings.timeline, budget);
 
-    let edges: usize = graph.program.functions.iter().map(|it| it.edges.len()).sum();
     let patience =
         if edges <= SMALL_EDGES { of_limit::PATIENCE_IF_SMALL } else { of_limit::PATIENCE };
     let patience = task.started + task.limit.mul_f64(patience);

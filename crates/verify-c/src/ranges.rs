@@ -24,7 +24,7 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report<Witness>, St
     while !budget.is_spent() {
         let mut exploration =
             Exploration::new(&task.graph, &task.sites, precision).ok_or(unfit.clone())?;
-        let finer = exploration.finer();
+        let mut finer = exploration.finer();
         let (share, alarms) = match finer {
             Some(Precision::Comparisons(_)) => (share::SOME_COMPARISONS, 1),
             Some(_) => (share::ALL_COMPARISONS, MOST_FALSE_ALARMS),
@@ -42,7 +42,12 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report<Witness>, St
                         return Ok(Report::failed(failure));
                     }
                 }
-                Explored::Stopped => break,
+                // More variables only make more states, unless they leave few paths open.
+                Explored::TooLarge if matches!(finer, Some(Precision::Comparisons(_))) => {
+                    finer = Some(Precision::Comparisons(usize::MAX));
+                    break;
+                }
+                Explored::TooLarge | Explored::Failing => break,
             }
         }
         precision = finer.ok_or(unfit.clone())?;

@@ -12,7 +12,7 @@ use crate::horn::{Case, Part};
 
 /// Of all cases together, each counted with its bounds. One takes 64 bytes.
 const MOST_SIZE: usize = 1_000_000;
-/// With more states at one node of a block, further ones are all joined.
+/// With more states at one node of a block, or more bounds in those, the search ends.
 const MOST_AT_A_NODE: usize = 512;
 const MOST_BOUNDS_AT_A_NODE: usize = 30_000;
 /// Widening comes late, since the ends that matter are often no constants of the program.
@@ -24,8 +24,10 @@ pub enum Explored {
     Closed(Vec<Case>),
     /// From the start to a case that may fail. The search can go on.
     MayFail(Vec<Case>),
-    /// It was cancelled, or has grown too large.
-    Stopped,
+    /// All is explored, and some cases may fail.
+    Failing,
+    /// For its memory, or for its time.
+    TooLarge,
 }
 
 struct Reached {
@@ -96,7 +98,7 @@ impl<'a> Exploration<'a> {
             let case = &mut self.reached[at];
             (case.is_queued, case.visits) = (false, case.visits + 1);
             let block = (self.size <= MOST_SIZE).then(|| self.block(at, cancelled));
-            let Some((stopped, fails)) = block.flatten() else { return Explored::Stopped };
+            let Some((stopped, fails)) = block.flatten() else { return Explored::TooLarge };
             let mut next = Vec::new();
             for (node, states) in stopped.into_values() {
                 next.extend(states.into_iter().map(|(key, it)| self.reach(at, node, key, it)));
@@ -108,7 +110,7 @@ impl<'a> Exploration<'a> {
                 return Explored::MayFail(self.path_to(at));
             }
         }
-        if self.may_fail { Explored::Stopped } else { Explored::Closed(self.cases()) }
+        if self.may_fail { Explored::Failing } else { Explored::Closed(self.cases()) }
     }
 
     /// The position of the case that now holds these states.
@@ -141,8 +143,9 @@ impl<'a> Exploration<'a> {
         let (procedure, case) = (self.procedure, &self.reached[at]);
         let (mut agenda, mut stopped, mut fails) = (Agenda::new(), Agenda::new(), false);
         let (mut running, mut after) = (vec![(case.node, case.known.clone())], Vec::new());
+        let mut is_crowded = false;
         for step in 0.. {
-            if step % STEPS_PER_POLL == 0 && cancelled() {
+            if is_crowded || step % STEPS_PER_POLL == 0 && cancelled() {
                 return None;
             }
             let Some((node, known)) = running.pop() else {
@@ -151,9 +154,9 @@ impl<'a> Exploration<'a> {
                 continue;
             };
             let mut go = |to: usize, known: Known| match procedure.is_head[to] {
-                true => self.wait(&mut stopped, to, known),
+                true => is_crowded |= self.wait(&mut stopped, to, known),
                 false if self.is_join[to] || running.len() > MOST_AT_A_NODE => {
-                    self.wait(&mut agenda, to, known)
+                    is_crowded |= self.wait(&mut agenda, to, known)
                 }
                 false => running.push((to, known)),
             };
@@ -179,19 +182,18 @@ impl<'a> Exploration<'a> {
         Some((stopped, fails))
     }
 
-    fn wait(&self, agenda: &mut Agenda, node: usize, mut known: Known) {
+    /// Whether there are too many at the node now.
+    fn wait(&self, agenda: &mut Agenda, node: usize, mut known: Known) -> bool {
         known.keep(&self.procedure.live[node]);
         let states =
             &mut agenda.entry(self.procedure.ranks[node]).or_insert((node, BTreeMap::new())).1;
-        let mut key = self.cuts.key(&known, self.precision);
+        let key = self.cuts.key(&known, self.precision);
         let most = MOST_AT_A_NODE.min(MOST_BOUNDS_AT_A_NODE / (known.0.len() + 1));
-        if states.len() >= most && !states.contains_key(&key) {
-            key = u64::MAX;
-        }
         if let Some(other) = states.get(&key).filter(|&other| *other != known) {
             known = known.join(other, &self.graph.program);
         }
         states.insert(key, known);
+        states.len() > most.max(1)
     }
 
     fn path_to(&self, last: usize) -> Vec<Case> {
