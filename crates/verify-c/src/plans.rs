@@ -121,7 +121,7 @@ pub(crate) mod share {
     /// Whether a run takes a way to a failure that ranges allow.
     pub const PATH: f64 = 0.3;
     /// The ranges that all windows assume, and one engine on one window.
-    pub const BACKGROUND: f64 = 0.3;
+    pub const BACKGROUND: f64 = 0.5;
     pub const WINDOW: f64 = 0.15;
     /// Simplifying an invariant, before its last proof.
     pub const SIMPLIFYING: f64 = 0.6;

@@ -3,6 +3,7 @@
 use entail_c::horn::{Case, Cases, Choices, Encoding, Exploration, Explored, Precision};
 use entail_engines::Stop;
 use entail_logic::Pool;
+use entail_solver::cores::{self, Weight};
 use entail_solver::{Answer, Budget, Context};
 
 use super::Counterexample;
@@ -22,6 +23,8 @@ pub(super) fn search(task: &Task, budget: &Budget) -> Result<Report<Witness>, St
     let unfit = Stop::Incomplete("the variables' ranges do not rule out a failure");
     let mut precision = Precision::Comparisons(2);
     while !budget.is_spent() {
+        // Comparisons leave few states or soon too many, so the turns cost the others little.
+        let _ahead = (precision != Precision::Values).then(|| cores::hold(Weight::Decision));
         let mut exploration =
             Exploration::new(&task.graph, &task.sites, precision).ok_or(unfit.clone())?;
         let mut finer = exploration.finer();

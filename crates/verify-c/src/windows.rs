@@ -11,6 +11,7 @@ use entail_engines::schedule::Lane;
 use entail_engines::{Settings, Stop, Strategy};
 use entail_logic::{Pool, Term};
 use entail_solver::Answer;
+use entail_solver::cores::{self, Hold, Weight};
 use entail_systems::{Application, Clause, HornSystem, Solution};
 
 use super::inductive::Encoded;
@@ -28,6 +29,8 @@ struct Prover<'a> {
     lane: &'a Lane<'a, Report<Witness>>,
     /// Inductive at all times.
     known: Solution,
+    /// While single loops suffice, the work is short and likely to end in a proof.
+    ahead: Option<Hold>,
 }
 
 pub(super) fn search(
@@ -36,10 +39,11 @@ pub(super) fn search(
     lane: &Lane<Report<Witness>>,
 ) -> Result<Report<Witness>, Stop> {
     let (system, mut pool) = (encoded.problem.given(), Box::new(encoded.pool.clone()));
+    let ahead = Some(cores::hold(Weight::Decision));
     let known = ranges(task, &encoded, &mut pool, lane)
         .unwrap_or_else(|| Solution(vec![Term::TRUE; system.predicates.len()]));
     let settings = Settings { recorder: Default::default(), ..task.settings.clone() };
-    let mut prover = Prover { pool, system, settings, lane, known };
+    let mut prover = Prover { pool, system, settings, lane, known, ahead };
     for query in system.clauses.iter().filter(|clause| clause.head.is_none()) {
         prover.rule_out(query)?;
     }
@@ -76,6 +80,7 @@ impl Prover<'_> {
             if self.solves(&Vec::from_iter(window.iter().copied()), query) {
                 return Ok(());
             }
+            self.ahead = None;
             let size = window.len();
             while window.len() < 2 * size && self.widen(&mut window) {}
             if window.len() == size {
