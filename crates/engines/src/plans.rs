@@ -1,6 +1,6 @@
 //! Which engine runs when, and how the time is divided.
 
-use crate::Strategy::{self, Acceleration, Arrays, Bmc, Folds, Invariants, Pdr, Spacer};
+use crate::Strategy::{self, Acceleration, Arrays, Bmc, Cegar, Folds, Invariants, PdKind, Pdr, Spacer, Tpa};
 use crate::horn::Features;
 use crate::schedule::Turn;
 use crate::system::Search::{self, Alternating, Base, Clauses, Guesses, Step, Unaided};
@@ -13,10 +13,23 @@ pub const CLAUSES: &[Turn<Strategy>] = &[
     Turn::at(0, Bmc).share(0.003),
     Turn::then(Invariants).share(0.7),
     Turn::then(Bmc),
-    Turn::at(150, Bmc).share(0.03),
-    Turn::then(Acceleration).share(0.08),
     Turn::at(1200, Pdr),
+    Turn::at(150, Bmc).share(0.03),
 ];
+
+/// Protocols and circuits over the reals. `pdkind` needs a core to itself for those.
+const WIDE_SYSTEM: &[Turn<Strategy>] = &[
+    Turn::at(0, PdKind),
+    Turn::at(0, Spacer).share(0.02),
+    Turn::then(Bmc).share(0.03),
+    Turn::then(Cegar).share(0.15),
+    Turn::then(Invariants).share(0.15),
+    Turn::then(Spacer).share(0.6),
+    Turn::then(Bmc),
+];
+const WIDE: usize = 30;
+/// On more terms, `cegar` takes much memory and has not been seen to answer.
+const MOST_ABSTRACTED: usize = 15_000;
 
 /// Most properties are settled at once, and sooner without rivals for a core.
 const SYSTEM: &[Turn<Search>] =
@@ -32,9 +45,17 @@ pub fn for_clauses(strategy: Strategy, features: Features) -> Vec<Turn<Strategy>
     if strategy != Strategy::Auto {
         return vec![Turn::at(0, strategy)];
     }
+    let Features { has_arrays, has_lists, has_reals, is_linear, has_loop, width, terms } = features;
+    if is_linear && has_reals && width >= WIDE && !has_arrays {
+        return WIDE_SYSTEM.to_vec();
+    }
+    // Each answers soon or not at all, so the first three follow one another on the last lane.
     let specialists = [
-        (features.has_lists, Turn::at(40, Folds).share(0.6)),
-        (features.has_arrays, Turn::at(80, Arrays).share(0.6)),
+        (has_loop, Turn::then(Acceleration).share(0.08)),
+        (terms <= MOST_ABSTRACTED && !has_lists, Turn::then(Cegar).share(0.3)),
+        (is_linear && !has_arrays && !has_lists, Turn::then(Tpa).share(0.2)),
+        (has_lists, Turn::at(40, Folds).share(0.6)),
+        (has_arrays, Turn::at(80, Arrays).share(0.6)),
     ];
     let specialists = specialists.into_iter().filter_map(|(fits, turn)| fits.then_some(turn));
     CLAUSES.iter().copied().chain(specialists).collect()

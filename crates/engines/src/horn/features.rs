@@ -9,11 +9,13 @@ pub struct Features {
     pub has_arrays: bool,
     pub has_lists: bool,
     pub has_reals: bool,
-    pub has_bits: bool,
     /// No clause has two premises.
     pub is_linear: bool,
     /// Some clause leads from a predicate straight back to it.
     pub has_loop: bool,
+    /// The most arguments of a predicate.
+    pub width: usize,
+    pub terms: usize,
 }
 
 impl Features {
@@ -26,8 +28,10 @@ impl Features {
             has_arrays: has(|it| matches!(it, Sort::Array(parts) if parts.0 == Sort::Int)),
             has_lists: parts.any(|it| it.datatype().is_some_and(|it| it.is_forward())),
             has_reals: has(|it| *it == Sort::Real),
-            has_bits: has(|it| it.width().is_some()),
+            
             is_linear: system.is_linear(),
+width: system.predicates.iter().map(|it| it.parameters.len()).max().unwrap_or(0),
+terms: pool.postorder(&system.terms()).len(),
             has_loop: system.clauses.iter().any(|clause| {
                 matches!(&clause.body[..], [only] if clause.derives() == Some(only.predicate))
             }),
