@@ -10,6 +10,7 @@ use entail_logic::{Pool, Term};
 use entail_systems::Solution;
 
 use crate::certificate::Claims;
+use crate::constant_arrays::{as_constants, could_stop_cvc5};
 use crate::{Checked, Checker, Script, Unproved, read_stored, require};
 
 /// For other encodings, where the first leaves nothing to prove.
@@ -78,7 +79,7 @@ impl Checker<'_> {
                 match claims {
                     Some(mut claims) => {
                         is_repeatable = !self.coarsen(pool, &mut claims);
-                        (Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool))
+                        (Ground::Proof, self.script(pool, claims, &mut is_repeatable)?)
                     }
                     None => self.folded(pool, graph, &goals, encoding, *bound)?,
                 }
@@ -93,15 +94,17 @@ impl Checker<'_> {
                         claims.claim(comment, never(pool, region, any));
                     }
                 }
-                (Ground::Proof, self.prove(pool, claims, ())?.certificate.script(pool))
+                (Ground::Proof, self.script(pool, claims, &mut is_repeatable)?)
             }
             Argument::Cases(texts) => {
                 let claims = self.claims_of_cases(pool, graph, encoding, &goals, texts)?;
                 if claims.terms().iter().all(|&claim| claim == Term::TRUE) {
                     (Ground::Folding, no_proof(FOLDED))
                 } else {
-                    let proved = self.bare_first(BARE_TIME).prove(pool, claims, ())?;
-                    (Ground::Proof, proved.certificate.script(pool))
+                    (
+                        Ground::Proof,
+                        self.bare_first(BARE_TIME).script(pool, claims, &mut is_repeatable)?,
+                    )
                 }
             }
             Argument::Invariants(texts) => {
@@ -114,6 +117,20 @@ impl Checker<'_> {
         };
 
         Ok(Checked::bare(Unreached { goals, encoding, argument, ground, script, is_repeatable }))
+    }
+
+    /// Of the claims, once they are proved. It is one that cvc5 can run to its end.
+    fn script(
+        &self,
+        pool: &mut Pool,
+        mut claims: Claims,
+        is_repeatable: &mut bool,
+    ) -> Result<Script, Unproved> {
+        if could_stop_cvc5(pool, &claims.terms()) {
+            *is_repeatable = false;
+            claims.claims.iter_mut().for_each(|(_, claim)| *claim = as_constants(pool, *claim));
+        }
+        Ok(self.prove(pool, claims, ())?.certificate.script(pool))
     }
 
     fn claims_of_cases(

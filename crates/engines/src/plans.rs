@@ -1,13 +1,15 @@
 //! Which engine runs when, and how the time is divided.
 
-use crate::Strategy::{self, Acceleration, Arrays, Bmc, Cegar, Folds, Invariants, PdKind, Pdr, Spacer, Tpa};
+use crate::Strategy::{
+    self, Acceleration, Arrays, Bmc, Cegar, Folds, Invariants, PdKind, Pdr, Spacer, Tpa,
+};
 use crate::horn::Features;
 use crate::schedule::Turn;
 use crate::system::Search::{self, Alternating, Base, Clauses, Guesses, Step, Unaided};
 
 /// Most derivations are shallow, so `bmc` comes early and briefly. Spacer's second turn starts from
 /// the invariants that have been proved by then.
-pub const CLAUSES: &[Turn<Strategy>] = &[
+const CLAUSES: &[Turn<Strategy>] = &[
     Turn::at(0, Spacer).share(0.5),
     Turn::then(Spacer),
     Turn::at(0, Bmc).share(0.003),
@@ -28,7 +30,7 @@ const WIDE_SYSTEM: &[Turn<Strategy>] = &[
     Turn::then(Bmc),
 ];
 const WIDE: usize = 30;
-/// On more terms, `cegar` takes much memory and has not been seen to answer.
+/// On more terms, `cegar` and `arrays` take much time and memory, and have not been seen to answer.
 const MOST_ABSTRACTED: usize = 15_000;
 
 /// Most properties are settled at once, and sooner without rivals for a core.
@@ -55,7 +57,7 @@ pub fn for_clauses(strategy: Strategy, features: Features) -> Vec<Turn<Strategy>
         (terms <= MOST_ABSTRACTED && !has_lists, Turn::then(Cegar).share(0.3)),
         (is_linear && !has_arrays && !has_lists, Turn::then(Tpa).share(0.2)),
         (has_lists, Turn::at(40, Folds).share(0.6)),
-        (has_arrays, Turn::at(80, Arrays).share(0.6)),
+        (has_arrays && terms <= MOST_ABSTRACTED, Turn::at(80, Arrays).share(0.6)),
     ];
     let specialists = specialists.into_iter().filter_map(|(fits, turn)| fits.then_some(turn));
     CLAUSES.iter().copied().chain(specialists).collect()

@@ -78,16 +78,17 @@ impl Folds {
             for sort in &sorts {
                 let plain = sort.to_string().replace(|c: char| !c.is_ascii_alphanumeric(), " ");
                 let name = [word].into_iter().chain(plain.split_whitespace());
-                let name = name.collect::<Vec<_>>().join("_");
-                let is_taken = !pool.members_named(&name).is_empty()
-                    || system.predicates.iter().any(|it| it.name == name)
-                    || pool.lookup(&name).is_some_and(|it| mentioned.contains(&it));
+                let mut name = name.collect::<Vec<_>>().join("_");
                 let result = if measure == Measure::Sorted { Sort::Bool } else { Sort::Int };
-                if !is_taken
-                    && folds.suits(measure, sort)
-                    && let Ok(symbol) = pool.declare(&name, std::slice::from_ref(sort), result)
-                {
-                    folds.0.push(Fold { measure, sort: sort.clone(), symbol });
+                while folds.suits(measure, sort) && folds.find(measure, sort).is_none() {
+                    let is_taken = !pool.members_named(&name).is_empty()
+                        || system.predicates.iter().any(|it| it.name == name)
+                        || pool.lookup(&name).is_some_and(|it| mentioned.contains(&it));
+                    let sorts = std::slice::from_ref(sort);
+                    if !is_taken && let Ok(symbol) = pool.declare(&name, sorts, result.clone()) {
+                        folds.0.push(Fold { measure, sort: sort.clone(), symbol });
+                    }
+                    name.push('_');
                 }
             }
         }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use entail_engines::Strategy::{self, Auto, Bmc, Invariants};
-use entail_engines::plans::CLAUSES;
+use entail_engines::horn::Features;
+use entail_engines::plans::for_clauses;
 use entail_engines::schedule::Turn;
 
 use self::Fit::{Better, Other};
@@ -34,6 +35,8 @@ pub(crate) struct Shape {
     pub loops: usize,
     pub edges: usize,
     pub suits_integers: bool,
+    /// Of its clauses over integers.
+    pub features: Features,
 }
 
 const RUNS: Turn<Search> = Turn::at(20, Runs);
@@ -69,27 +72,31 @@ const SECOND: u64 = 200;
 
 pub(crate) fn plan(strategy: Strategy, shape: Shape) -> Vec<Turn<Search>> {
     let windows: &[_] = if shape.loops >= MANY_LOOPS { &[WINDOWS] } else { &[] };
+    // So many searches share the cores that the specialists get one encoding, and `tpa` no turn.
+    let integers = Features { is_linear: false, ..shape.features };
+    let bits = Features { has_arrays: false, terms: usize::MAX, ..integers };
     match strategy {
         Bmc => vec![UNROLLING],
         Auto if shape.is_straight && shape.has_floats => STRAIGHT_FLOATS.to_vec(),
         Auto if shape.is_straight => STRAIGHT.to_vec(),
         Auto if shape.has_floats => FLOATS.to_vec(),
         Auto if shape.suits_integers && shape.edges >= LARGE_EDGES => {
-            [LARGE_LINEAR, windows, &clauses(0, Better)].concat()
+            [LARGE_LINEAR, windows, &clauses(0, Better, integers)].concat()
         }
-        Auto if shape.suits_integers => [LINEAR, windows, &clauses(0, Better)].concat(),
-        Auto => [BITWISE, windows, &clauses(0, Other), &clauses(SECOND, Better)].concat(),
+        Auto if shape.suits_integers => [LINEAR, windows, &clauses(0, Better, integers)].concat(),
+        Auto => [BITWISE, windows, &clauses(0, Other, integers), &clauses(SECOND, Better, bits)]
+            .concat(),
         one => vec![Turn::at(0, Clauses(Better, one)), Turn::at(SECOND, Clauses(Other, one))],
     }
 }
 
 /// The plan for Horn clauses, put off by so many milliseconds.
-fn clauses(delay: u64, fit: Fit) -> Vec<Turn<Search>> {
+fn clauses(delay: u64, fit: Fit, features: Features) -> Vec<Turn<Search>> {
     let turn = |&Turn { engine, start, share }: &Turn<Strategy>| {
         let start = start.map(|start| start + Duration::from_millis(delay));
         Turn { engine: Clauses(fit, engine), start, share }
     };
-    CLAUSES.iter().map(turn).collect()
+    for_clauses(Auto, features).iter().map(turn).collect()
 }
 
 /// What one step of the work gets, of the time that is left to it.

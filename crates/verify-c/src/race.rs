@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use entail_c::automaton::SiteId;
 use entail_c::horn::{Clauses, Encoding, Graph};
+use entail_engines::horn::Features;
 use entail_engines::schedule::{Engine, Heard, Lane, Race};
 use entail_engines::timeline::{Ending, Label};
 use entail_engines::{Settings, Stop, Strategy, tuning};
@@ -122,12 +123,12 @@ impl Engine<Arena> for Search {
     }
 }
 
-/// Whether linear arithmetic says all that the program does.
-pub(super) fn suits_integers(task: &Task) -> bool {
+/// Whether linear arithmetic says all that the program does, and what its clauses are then like.
+pub(super) fn in_integers(task: &Task) -> (bool, Features) {
     let pool = &mut Pool::new();
     let clauses = Clauses::new(pool, &task.graph, Encoding::Integers);
     let system = clauses.system(pool, &task.sites).0;
-    clauses.is_exact && tuning::is_linear(pool, &system.terms())
+    (clauses.is_exact && tuning::is_linear(pool, &system.terms()), Features::of(pool, &system))
 }
 
 pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Report, Stop> {
@@ -145,13 +146,10 @@ pub(super) fn race(task: &Task, budget: &Budget, whole: &Budget) -> Result<Repor
     }
     let (is_straight, has_floats) = (graph.is_straight(), graph.has_floats());
     let edges: usize = graph.program.functions.iter().map(|it| it.edges.len()).sum();
-    let shape = Shape {
-        is_straight,
-        has_floats,
-        loops: graph.loops(),
-        edges,
-        suits_integers: !has_floats && suits_integers(task),
-    };
+    let (suits_integers, features) =
+        if has_floats { Default::default() } else { in_integers(task) };
+    let shape =
+        Shape { is_straight, has_floats, loops: graph.loops(), edges, suits_integers, features };
     let arena = Arc::new(Arena { task: task.clone(), shape, encodings: Encodings::default() });
     let mut race =
         Race::start(&plan(task.settings.engine, shape), arena, &task.settings.timeline, budget);

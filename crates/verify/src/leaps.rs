@@ -1,7 +1,7 @@
 //! A leap of a derivation as a result holds it, with `k` for the number of a round, and the way back.
 
 use entail_api::{HornLeap, HornMove};
-use entail_logic::smtlib::term_text;
+use entail_logic::smtlib::{declaration, quoted, term_text};
 use entail_logic::{Pool, Sort, Term, TermMap, infix, read_formula};
 use entail_systems::{HornSource, Leap, Move};
 
@@ -40,11 +40,13 @@ pub fn read(pool: &mut Pool, source: &HornSource, stored: &HornLeap) -> Option<L
             named_constants(pool, source, source.system.clauses.get(each.clause)?)
         {
             let (wanted, text) = (pool.sort(constant), each.values.get(&name)?);
-            let script = format!(
-                "(declare-const {COUNTER} {sort}) (declare-fun value ({sort} {wanted}) Bool)
-                 (assert (value {COUNTER} {text}))"
-            );
+            // A datatype may have taken either name. The counter's is then the one that it was stored with.
             let own = &mut pool.with_same_sorts();
+            let k = own.fresh_symbol(COUNTER, &[], sort.clone());
+            let value = own.fresh_symbol("value", &[sort.clone(), wanted.clone()], Sort::Bool);
+            let declared = [k, value].map(|it| declaration(own, it)).concat();
+            let [k, value] = [k, value].map(|it| quoted(own.name(it)).into_owned());
+            let script = format!("{declared} (assert ({value} {k} {text}))");
             let read = read_formula(own, &script).ok()?.term;
             let &[k, term] = own.args(read) else { return None };
             (own.constants(&[read]) == [k] && *own.sort(k) == sort).then_some(())?;

@@ -274,6 +274,8 @@ fn a_model_may_define_a_fold_and_no_other_recursive_function() {
     let file = Genuine::new(json!({"job": "verify", "input": input, "engine": "folds"}));
     let endless = "(define-fun-rec size_N ((x N)) Int (+ 1 (size_N x)))
         (define-fun p ((x N) (i Int)) Bool (= i (size_N x)))";
+    let undefined = "(define-fun p ((x N) (i Int)) Bool (= i (size_N x)))";
+    file.check("/result/model", undefined, REFUTED, "lacks the definition");
     file.check("/result/model", endless, REFUTED, "no list of definitions");
 }
 
@@ -291,6 +293,9 @@ fn a_step_that_stands_for_many_rounds_is_checked_again() {
     file.check(&leap("cycle/0/values/x"), "true", REFUTED, "does not fit");
     file.check(&leap("closed_form"), "p(k)", REFUTED, "other facts");
     file.check("/request/input", input.replace("777", "778000"), REFUTED, "no derivation");
+
+    let named = "(declare-datatypes ((R 0)) (((k (value Int))))) (declare-fun p";
+    Genuine::new(json!({"job": "verify", "input": input.replace("(declare-fun p", named)}));
 
     let input = "unsigned x = 0; while (x < 2000000000u) x += 2; assert(x != 2000000000u);";
     let file = Genuine::new(json!({"job": "verify", "input": input}));

@@ -90,8 +90,8 @@ fn a_function_of_the_clauses_is_no_fold_whatever_its_name() {
     let list = system.clauses[1].body[0].arguments[0];
     let sort = pool.sort(list).clone();
     let symbol = pool.declare("size_L", std::slice::from_ref(&sort), Sort::Int).unwrap();
-    assert!(Folds::of(pool, &system).find(Measure::Size, &sort).is_some());
+    assert_eq!(Folds::of(pool, &system).find(Measure::Size, &sort).unwrap().symbol, symbol);
     let [call, zero] = [pool.app(Op::Apply(symbol), &[list]), pool.int(0)];
     system.clauses[1].constraint = pool.app(Op::Lt, &[call, zero]);
-    assert!(Folds::of(pool, &system).find(Measure::Size, &sort).is_none());
+    assert_ne!(Folds::of(pool, &system).find(Measure::Size, &sort).unwrap().symbol, symbol);
 }

@@ -28,7 +28,6 @@ impl Features {
             has_arrays: has(|it| matches!(it, Sort::Array(parts) if parts.0 == Sort::Int)),
             has_lists: parts.any(|it| it.datatype().is_some_and(|it| it.is_forward())),
             has_reals: has(|it| *it == Sort::Real),
-            
             is_linear: system.is_linear(),
 width: system.predicates.iter().map(|it| it.parameters.len()).max().unwrap_or(0),
 terms: pool.postorder(&system.terms()).len(),

@@ -50,6 +50,9 @@ fn solves(examiner: &mut Examiner, source: &HornSource, answer: &VerifyAnswer) -
     let model = declared + model;
     let definitions = source.system.predicates.iter().map(|it| definition(pool, &model, it));
     let solution = Solution(definitions.collect::<Result<_, _>>()?);
+    let mut used = folds.used(pool, &solution.0).into_iter();
+    let is_whole = used.all(|it| model.contains(&declaration(pool, it.symbol)));
+    Doubt::unless(is_whole, "the model lacks the definition of a fold")?;
     let proved = examiner.check("the model breaks a clause", |it, pool| {
         it.solution(pool, &source.system, solution)
     })?;

@@ -11,6 +11,8 @@ pub const VERSION: &str = "1.4.2";
 /// It is looked for where Z3's library is.
 const FILE: &str = "libcvc5parser-1.4.2.so";
 const SMT_LIB_2_6: c_int = 0;
+/// This error comes from the middle of a check. Further commands would corrupt the heap.
+const GIVES_UP_MIDWAY: &str = "does not yet support write-chains";
 
 type Handle = *mut c_void;
 type Text = *const c_char;
@@ -65,6 +67,7 @@ pub(super) struct Instance {
     solver: Handle,
     symbols: Handle,
     parser: Handle,
+    is_broken: bool,
 }
 
 fn c_string(text: &str) -> Result<CString, Error> {
@@ -85,7 +88,14 @@ impl Instance {
         let instance = unsafe {
             let terms = (api.cvc5_term_manager_new)();
             let (solver, symbols) = ((api.cvc5_new)(terms), (api.cvc5_symbol_manager_new)(terms));
-            Instance { api, terms, solver, symbols, parser: (api.cvc5_parser_new)(solver, symbols) }
+            Instance {
+                api,
+                terms,
+                solver,
+                symbols,
+                parser: (api.cvc5_parser_new)(solver, symbols),
+                is_broken: false,
+            }
         };
         instance.last_error().map(|()| instance)
     }
@@ -109,6 +119,9 @@ impl Instance {
 
     /// What the commands print. It stops at the first that cannot be read, or after the budget.
     pub fn run(&mut self, commands: &str, budget: &Budget) -> Result<String, Error> {
+        if self.is_broken {
+            return Err(Error("it stopped at an error".into()));
+        }
         let (api, text, mut printed) = (self.api, c_string(commands)?, String::new());
         // SAFETY: the handles are alive, the parser copies the text, and it owns its commands.
         unsafe {
@@ -127,8 +140,13 @@ impl Instance {
                 if command.is_null() {
                     return Ok(printed);
                 }
-                printed.extend(copied((api.cvc5_cmd_invoke)(command, self.solver, self.symbols)));
+                let reply = copied((api.cvc5_cmd_invoke)(command, self.solver, self.symbols));
                 self.last_error()?;
+                self.is_broken = reply.as_ref().is_some_and(|it| it.contains(GIVES_UP_MIDWAY));
+                printed.extend(reply);
+                if self.is_broken {
+                    return Ok(printed);
+                }
             }
         }
     }

@@ -46,3 +46,14 @@ fn a_late_answer_is_not_taken_for_the_next() {
     );
     assert!(matches!(session.check("(check-sat)", &ample()), Answer::Unknown(_)));
 }
+
+#[test]
+fn nothing_runs_after_the_error_that_breaks_it() {
+    let [zeros, ones] = [0, 1].map(|it| format!("(store ((as const (Array Int Int)) {it}) x 0)"));
+    let arrays = "(declare-const a (Array Int Int))";
+    let script = format!("{X} {arrays} (assert (= a {zeros})) (assert (= a {ones})) (check-sat)");
+    let mut session = Session::new(&[("incremental", "true")]);
+    let printed = session.run(&format!("{script} (echo \"next\")"), &ample()).unwrap();
+    assert!(printed.contains("write-chains") && !printed.contains("next"), "{printed}");
+    assert!(session.run("(check-sat)", &ample()).is_err());
+}

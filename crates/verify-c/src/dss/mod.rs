@@ -38,7 +38,7 @@ pub use log::{Block, Log, Sent};
 use messages::Subject;
 pub use worker::Worker;
 
-use super::race::{Report, Task, suits_integers};
+use super::race::{Report, Task, in_integers};
 use super::{Finding, settle};
 use crate::plans::dss::FIRST_ENCODING;
 use entail_engines::plans::share::SEARCHING;
@@ -60,7 +60,7 @@ pub fn check_program(
         if graph.has_floats() {
             return attempt(true, 1.0);
         }
-        let uses_bits = !suits_integers(task);
+        let uses_bits = !in_integers(task).0;
         attempt(uses_bits, FIRST_ENCODING)
             .or_else(|why| if budget.is_spent() { Err(why) } else { attempt(!uses_bits, 1.0) })
     });
