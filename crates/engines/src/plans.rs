@@ -53,9 +53,9 @@ pub fn for_clauses(strategy: Strategy, features: Features) -> Vec<Turn<Strategy>
     }
     // Each answers soon or not at all, so the first three follow one another on the last lane.
     let specialists = [
-        (has_loop, Turn::then(Acceleration).share(0.08)),
-        (terms <= MOST_ABSTRACTED && !has_lists, Turn::then(Cegar).share(0.3)),
-        (is_linear && !has_arrays && !has_lists, Turn::then(Tpa).share(0.2)),
+        (has_loop, Turn::then(Acceleration).share(0.04)),
+        (terms <= MOST_ABSTRACTED && !has_lists, Turn::then(Cegar).share(0.6)),
+        (is_linear && !has_arrays && !has_lists, Turn::then(Tpa).share(0.6)),
         (has_lists, Turn::at(40, Folds).share(0.6)),
         (has_arrays && terms <= MOST_ABSTRACTED, Turn::at(80, Arrays).share(0.6)),
     ];

@@ -1,12 +1,12 @@
 //! Runs the engines of a plan side by side. They share the run's [`cores`] in turns.
 
 use std::cell::LazyCell;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::{Duration, Instant};
 
 use entail_solver::cores::{self, Hold, Weight};
-use entail_solver::{Budget, Context};
+use entail_solver::{Budget, Context, Crowding};
 
 use crate::plans::share::{LATEST_START, SEARCHING};
 use crate::timeline::{Ending, Entry, Label, Timeline};
@@ -14,6 +14,7 @@ use crate::{Stop, locked};
 
 /// How long engines whose time is up get to say how far they came.
 const GRACE: Duration = Duration::from_millis(100);
+const MEMORY_LOOK: Duration = Duration::from_millis(40);
 /// Freeing a context takes a core, which the check of a witness needs first.
 const BEFORE_FREEING: Duration = Duration::from_millis(100);
 /// A new race ends that wait, or the contexts of many short races would pile up.
@@ -103,6 +104,8 @@ pub struct Race<E, F> {
     searching: Budget,
     stop: Stop,
     log: Log,
+    /// One or two searches may use all the memory.
+    crowding: Option<Crowding>,
     _core: Hold,
     /// Dropping them ends the lanes that still wait for their start. Each thread that lingers
     /// would keep a heap of its own, and many short races would fill them all.
@@ -138,7 +141,8 @@ impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
             );
         }
         let _core = cores::hold(Weight::Finish);
-        Race { news, whole, searching, stop: Stop::OutOfTime, log, _core, _gates: gates }
+        let crowding = (gates.len() > 2).then(Crowding::default);
+        Race { news, whole, searching, stop: Stop::OutOfTime, log, crowding, _core, _gates: gates }
     }
 
     /// The next thing found, unless all have stopped or `patience` ends first.
@@ -147,9 +151,17 @@ impl<E: Copy + Send + 'static, F: Send + 'static> Race<E, F> {
         let end = patience.map_or(end, |patience| patience.min(end));
         loop {
             let time = end.saturating_duration_since(Instant::now());
-            match cores::idle(|| self.news.recv_timeout(time)).ok()? {
-                Ok(found) => return Some(found),
-                Err(stop) => self.note(stop),
+            match cores::idle(|| self.news.recv_timeout(time.min(MEMORY_LOOK))) {
+                Ok(Ok(found)) => return Some(found),
+                Ok(Err(stop)) => self.note(stop),
+                Err(RecvTimeoutError::Timeout) if time > MEMORY_LOOK => {
+                    if self.crowding.as_mut().is_some_and(Crowding::relieve) {
+                        self.note(Stop::Bound(
+                            "an engine was stopped for its use of memory".into(),
+                        ));
+                    }
+                }
+                Err(_) => return None,
             }
         }
     }

@@ -240,7 +240,7 @@ pub fn check_version() -> Result<()> {
 }
 
 /// 0 is no limit.
-static MEMORY_LIMIT_MB: AtomicU32 = AtomicU32::new(0);
+pub(crate) static MEMORY_LIMIT_MB: AtomicU32 = AtomicU32::new(0);
 
 /// Makes Z3 give up past this much memory, counted over the whole process.
 pub fn limit_memory(megabytes: u32) {

@@ -23,3 +23,9 @@ pub(crate) fn prepare() {
         }
     }
 }
+
+/// Returns freed memory to the system. A thread's arena would keep it from the other threads.
+pub(crate) fn give_back() {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::malloc_trim(0) };
+}

@@ -6,6 +6,7 @@
 mod budget;
 mod context;
 pub mod cores;
+mod crowding;
 pub mod cvc5;
 mod datatypes;
 mod from_z3;
@@ -27,6 +28,7 @@ mod watchdog;
 
 pub use budget::Budget;
 pub use context::{Context, Error, check_version, limit_memory, version};
+pub use crowding::Crowding;
 pub use metered::memory_in_use;
 pub use model::SolverModel;
 pub use preprocess::Preprocessed;

@@ -38,6 +38,11 @@ pub(crate) fn wake() {
     CHANGED.notify_one();
 }
 
+/// The budget of the oldest call that is still meant to go on.
+pub(crate) fn longest_running() -> Option<Budget> {
+    watched().calls.iter().map(|(_, budget)| budget).find(|it| !it.is_spent()).cloned()
+}
+
 /// Runs a Z3 call on the target, which must outlive it.
 pub(crate) fn guard<T>(target: Target, budget: &Budget, call: impl FnOnce() -> T) -> T {
     static START: Once = Once::new();

@@ -5,6 +5,8 @@
 mod abstraction;
 
 use abstraction::Abstraction;
+use entail_logic::{Pool, Term};
+use entail_solver::{Budget, Context};
 use entail_systems::Measure::{self, Greatest, Height, Last, Least, Size, Sorted, Sum};
 use entail_systems::{Folds, Solution};
 
@@ -25,7 +27,7 @@ const ATTEMPTS: &[(&[Measure], bool)] = &[
 ];
 /// Of the time that is left: one attempt, and within that Spacer alone and the guesses.
 const ATTEMPT: f64 = 0.4;
-const FIRST_LOOK: f64 = 0.08;
+const FIRST_LOOK: f64 = 0.05;
 const GUESSING: f64 = 0.4;
 
 pub(super) fn solve(search: Search) -> Result<Witness, Stop> {
@@ -56,15 +58,18 @@ pub(super) fn solve(search: Search) -> Result<Witness, Stop> {
 fn arithmetic(Search { context, pool, system, settings, budget }: Search) -> Option<Solution> {
     let reduced = preprocess(pool, system);
     let (system, known) = (&reduced.system, std::cell::RefCell::new(Vec::new()));
-    let (look, guessing) = (&budget.share(FIRST_LOOK), || budget.share(GUESSING));
-    let found = spacer::solve(Search { context, pool, system, settings, budget: look }, &[], false)
+    // A context in which Spacer was interrupted can crash Z3 when it is used again.
+    let ask_spacer = |pool: &mut Pool, budget: &Budget, known: &[(usize, Term)]| {
+        let context = &Context::new();
+        spacer::solve(Search { context, pool, system, settings, budget }, known, false)
+    };
+    let found = ask_spacer(pool, &budget.share(FIRST_LOOK), &[])
         .or_else(|_| {
-            let search = Search { context, pool, system, settings, budget: &guessing() };
+            let search =
+                Search { context, pool, system, settings, budget: &budget.share(GUESSING) };
             invariants::solve(search, |_, facts| known.borrow_mut().extend_from_slice(facts))
         })
-        .or_else(|_| {
-            spacer::solve(Search { context, pool, system, settings, budget }, &known.borrow(), true)
-        });
+        .or_else(|_| ask_spacer(pool, budget, &known.borrow()));
     let Ok(Witness::Safe(solution)) = found else { return None };
     let solution = needed(context, pool, system, &solution, budget)?;
     given_solution(&reduced, context, pool, &solution, budget)
