@@ -55,7 +55,7 @@ pub fn for_clauses(strategy: Strategy, features: Features) -> Vec<Turn<Strategy>
     let specialists = [
         (has_loop, Turn::then(Acceleration).share(0.04)),
         (terms <= MOST_ABSTRACTED && !has_lists, Turn::then(Cegar).share(0.6)),
-        (is_linear && !has_arrays && !has_lists, Turn::then(Tpa).share(0.6)),
+        (is_linear && !has_arrays && !has_lists, Turn::then(Tpa).share(0.3)),
         (has_lists, Turn::at(40, Folds).share(0.6)),
         (has_arrays && terms <= MOST_ABSTRACTED, Turn::at(80, Arrays).share(0.6)),
     ];

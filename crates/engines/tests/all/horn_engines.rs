@@ -123,3 +123,9 @@ fn every_engine_takes_datatypes_and_strings() {
         }
     }
 }
+
+#[test]
+fn invariants_list_the_facts_where_they_are_few() {
+    let step = "(=> (and (p x y z) (< z 12)) (p (mod (+ (* 7 x) y) 101) (mod (* 3 x) 53) (+ z 1)))";
+    proves(Strategy::Invariants, "Int", &["(p 1 1 0)", step, "(=> (p x y z) (distinct x 50))"]);
+}

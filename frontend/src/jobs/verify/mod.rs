@@ -87,7 +87,8 @@ pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
     let answer = whole.as_ref().unwrap_or(answer);
     let (evidence, search) = (evidence(request, answer), search::view(request, answer));
     // Who asked for the steps wants to see them first.
-    if search::recorded(answer).is_some() { [search, evidence] } else { [evidence, search] }.into_any()
+    if search::recorded(answer).is_some() { [search, evidence] } else { [evidence, search] }
+        .into_any()
 }
 
 fn evidence(request: &Request, answer: &VerifyAnswer) -> AnyView {

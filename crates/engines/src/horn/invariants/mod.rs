@@ -1,5 +1,6 @@
 //! Invariants guessed from random runs, in rounds of ever richer shapes.
 
+mod listing;
 mod questions;
 mod vocabulary;
 
@@ -79,6 +80,9 @@ pub(super) fn solve(search: Search, proved: impl Fn(&Pool, &Facts)) -> Result<Wi
             proved(pool, &new);
             known = stronger;
         }
+    }
+    if let Some(solution) = listing::solution(context, pool, system, &budget.share(share::GUESS)) {
+        return Ok(Witness::Safe(solution));
     }
     match runs.explore(pool, usize::MAX, 1_000, &budget.within(LAST_RUNS)) {
         Some(derivation) => Ok(Witness::Unsafe(derivation)),

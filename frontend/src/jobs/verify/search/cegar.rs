@@ -56,7 +56,8 @@ fn path(step: &SearchStep, held: &Abstraction) -> AnyView {
     let first = spurious.map_or(last_window, |at| at.saturating_sub(2).min(last_window));
     let end = all.len().min(first + MOST_LISTED);
     let link = |from: &[usize], is_spurious: bool, target: AnyView| {
-        let label = format!("{} {}", if is_spurious { "spurious step" } else { "step" }, source(from));
+        let label =
+            format!("{} {}", if is_spurious { "spurious step" } else { "step" }, source(from));
         view! {
             <li class:spurious=is_spurious>
                 <span class="link">{label}</span>
@@ -64,7 +65,8 @@ fn path(step: &SearchStep, held: &Abstraction) -> AnyView {
             </li>
         }
     };
-    let shown = |at: usize| link(all[at].from, spurious == Some(at), state(all[at].statement, None));
+    let shown =
+        |at: usize| link(all[at].from, spurious == Some(at), state(all[at].statement, None));
     let gap = |count: usize| {
         (count > 0).then(|| view! { <li><span class="link">{count} " more"</span></li> })
     };
@@ -79,7 +81,11 @@ fn path(step: &SearchStep, held: &Abstraction) -> AnyView {
     .into_any()
 }
 
-fn list<T>(mut items: Vec<T>, is_first: impl Fn(&T) -> bool, item: impl Fn(T) -> AnyView) -> AnyView {
+fn list<T>(
+    mut items: Vec<T>,
+    is_first: impl Fn(&T) -> bool,
+    item: impl Fn(T) -> AnyView,
+) -> AnyView {
     if items.is_empty() {
         return view! { <p class="muted">"None."</p> }.into_any();
     }
@@ -91,7 +97,11 @@ fn list<T>(mut items: Vec<T>, is_first: impl Fn(&T) -> bool, item: impl Fn(T) ->
 
 fn source(from: &[usize]) -> String {
     let numbers: Vec<String> = from.iter().map(usize::to_string).collect();
-    if from.is_empty() { "from the start".into() } else { format!("from {}", numbers.join(" and ")) }
+    if from.is_empty() {
+        "from the start".into()
+    } else {
+        format!("from {}", numbers.join(" and "))
+    }
 }
 
 fn state(statement: &Statement, source: Option<String>) -> AnyView {

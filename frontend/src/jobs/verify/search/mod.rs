@@ -25,13 +25,19 @@ pub fn view(request: &Request, answer: &VerifyAnswer) -> AnyView {
             && (answer.properties.iter().flat_map(|property| &property.proof))
                 .any(|proof| proof.invariants.as_ref().is_some_and(|it| !it.is_empty()));
         let induction = if needs_help { "invariants" } else { "k-induction" };
-        let offers = [("Watch k-induction", Some(induction)), ("Watch PDR", Some("pdr")), ("Watch CEGAR", Some("cegar"))];
+        let offers = [
+            ("Watch k-induction", Some(induction)),
+            ("Watch PDR", Some("pdr")),
+            ("Watch CEGAR", Some("cegar")),
+        ];
         return offer_recording(request, &offers);
     };
     let (name, label, title, board): (_, _, _, fn(&SearchRecording, usize) -> AnyView) =
         match recording.method {
             SearchMethod::Pdr => ("pdr", "PDR", "PDR, step by step", pdr::board),
-            SearchMethod::Cegar => ("cegar", "CEGAR", "Predicate abstraction, step by step", cegar::board),
+            SearchMethod::Cegar => {
+                ("cegar", "CEGAR", "Predicate abstraction, step by step", cegar::board)
+            }
             SearchMethod::Induction | SearchMethod::Portfolio => {
                 ("induction", "Induction", "k-induction, step by step", induction::board)
             }
