@@ -12,6 +12,8 @@ use crate::{Checked, Checker, Confirmers, Unproved, require};
 
 /// Each claim costs a fresh solver, so larger systems have several clauses in one claim.
 const MOST_CLAIMS: usize = 24;
+/// What a further wording gets of the time that is left.
+const AFTER_A_FAILURE: f64 = 0.4;
 const BARE_TIME: Duration = Duration::from_secs(60);
 
 /// How a clause is put to the solvers. Each wording implies the clause.
@@ -49,10 +51,17 @@ impl Checker<'_> {
             let claims = claims(pool, system, &solution, (&folds, &used), wording);
             let is_fragile = could_stop_cvc5(pool, &claims.terms());
 
-            match self.bare_first(BARE_TIME).prove(pool, claims, solution.clone()) {
+            // A solver may take for ever over a false claim with quantifiers, and other witnesses wait.
+            let budget = self.budget.share(if last.is_some() { AFTER_A_FAILURE } else { 1.0 });
+            match self.within(&budget).bare_first(BARE_TIME).prove(pool, claims, solution.clone()) {
                 // Only a script that cvc5 has run to its end is known not to stop it.
                 Ok(proved) if is_fragile && proved.certificate.confirmers() == Confirmers::Z3 => {}
                 Ok(proved) => return Ok(proved),
+                Err(refuted @ Unproved::Refuted(_))
+                    if wording.has_constant_arrays && !has_premises =>
+                {
+                    return Err(refuted);
+                }
                 Err(why) => last = Some(why),
             }
         }

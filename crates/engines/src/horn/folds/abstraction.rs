@@ -75,7 +75,17 @@ impl Viewer<'_> {
         match (pool.op(term), &pool.args(term).to_vec()[..]) {
             (Op::Eq, &[a, b]) if is_data(pool, a) => match same(pool, a, b) {
                 (same, true) => vec![pool.eq(term, same)],
-                (same, false) => vec![pool.implies(term, same)],
+                (same, false) => {
+                    // A constructor without fields has one value.
+                    let bare = (0..).zip(fields_of(pool.sort(a))).filter(|it| it.1.is_empty());
+                    let both = |(at, _)| {
+                        let tests = [a, b].map(|it| pool.app(Op::Is(at), &[it]));
+                        pool.and(tests)
+                    };
+                    let cases: Vec<Term> = bare.map(both).collect();
+                    let is_same = pool.or(cases);
+                    vec![pool.implies(term, same), pool.implies(is_same, term)]
+                }
             },
             (Op::Ite, &[condition, a, b]) if is_data(pool, a) => {
                 let [a, b] = [a, b].map(|it| same(pool, term, it).0);
