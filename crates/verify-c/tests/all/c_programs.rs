@@ -256,7 +256,8 @@ fn wrong_inputs_are_rejected() {
 fn a_spent_budget_stops_only_a_long_replay() {
     let text = "int unset, i = 0, n = __VERIFIER_nondet_int();
         if (n < 0 && unset) n = 0;
-        while (i < n) i++;
+        unsigned mixed = 1; // It has no closed form, so every round is taken.
+        while (i < n) { i++; mixed = mixed * 5 + 3; }
         assert(i != n);";
     let graph = graph(text, Checks::default());
     let choices = |rounds| Choices::of_inputs(vec![rounds]);
