@@ -87,6 +87,8 @@ pub mod share {
     pub const GUESS: f64 = 0.35;
     /// Where there are program counters, little can be proved without telling them apart.
     pub const GUESS_BY_LOCATION: f64 = 0.55;
+    /// Listing all facts, once the guesses have failed.
+    pub const LISTING: f64 = 0.85;
     /// The random runs before a guess.
     pub const SAMPLING: f64 = 0.2;
     /// Several properties as one, before each is tried alone.

@@ -81,7 +81,8 @@ pub(super) fn solve(search: Search, proved: impl Fn(&Pool, &Facts)) -> Result<Wi
             known = stronger;
         }
     }
-    if let Some(solution) = listing::solution(context, pool, system, &budget.share(share::GUESS)) {
+    if let Some(solution) = listing::solution(context, pool, system, &budget.share(share::LISTING))
+    {
         return Ok(Witness::Safe(solution));
     }
     match runs.explore(pool, usize::MAX, 1_000, &budget.within(LAST_RUNS)) {
