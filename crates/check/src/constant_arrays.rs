@@ -2,17 +2,21 @@
 
 use entail_logic::{Op, Pool, Sort, Term, TermMap};
 
+/// Those among the terms that no quantifier has a part in.
+fn constant_arrays(pool: &Pool, terms: &[Term]) -> Vec<Term> {
+    let is_constant = |&it: &Term| {
+        matches!(pool.op(it), Op::ConstArray(_)) && pool.loose_variables(it).is_empty()
+    };
+    terms.iter().copied().filter(is_constant).collect()
+}
+
 /// Those that could make cvc5 stop.
 fn compared(pool: &Pool, terms: &[Term]) -> Vec<Term> {
     let all = pool.postorder(terms);
-    let has = |test: &dyn Fn(Term) -> bool| all.iter().any(|&it| test(it));
     let is_array = |sort: &&Sort| matches!(sort, Sort::Array(_));
-    let mut constants = all.clone();
-    constants.retain(|&it| {
-        matches!(pool.op(it), Op::ConstArray(_)) && pool.loose_variables(it).is_empty()
-    });
+    let constants = constant_arrays(pool, &all);
     let is_connected = !constants.is_empty()
-        && has(&|term| match pool.op(term) {
+        && all.iter().any(|&term| match pool.op(term) {
             Op::Eq | Op::Distinct => {
                 Sort::parts([pool.sort(pool.args(term)[0])]).iter().any(is_array)
             }
@@ -51,12 +55,9 @@ pub(crate) fn as_variables(pool: &mut Pool, body: &mut Term, head: &mut Term) ->
 /// that is read. That is as good where no arrays are compared, and needs no quantifier.
 pub(crate) fn as_constants(pool: &mut Pool, claim: Term) -> Term {
     let mut reads = pool.postorder(&[claim]);
+    let arrays = constant_arrays(pool, &reads);
     reads.retain(|&it| pool.op(it) == Op::Select && pool.loose_variables(it).is_empty());
     let (mut premises, mut images) = (Vec::new(), TermMap::default());
-    let mut arrays = pool.postorder(&[claim]);
-    arrays.retain(|&it| {
-        matches!(pool.op(it), Op::ConstArray(_)) && pool.loose_variables(it).is_empty()
-    });
     for array in arrays {
         let constant = pool.fresh_constant("filled", pool.sort(array).clone());
         for &read in &reads {
